@@ -1,1 +1,63 @@
-//! The Mu compiler.
+//! The compiler from Mu, a memory-safe language whose statements are about one x86 instruction each, to SubX.
+#![allow(dead_code)]
+
+mod body;
+mod check;
+mod compile;
+mod optimize;
+mod primitives;
+mod program;
+mod register;
+mod runtime;
+mod unit;
+
+pub use subx::{Diagnostic, Outcome, Source};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Flavour {
+    #[default]
+    Default,
+    Strip,
+}
+
+/// How to compile.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Optimize, instead of translating each statement directly.
+    pub optimize: bool,
+    /// What the executable holds beside code and data.
+    pub flavour: Flavour,
+    /// The label to start at instead of `Entry`.
+    #[doc(hidden)]
+    pub entry: Option<String>,
+    /// Emit the optimizer's intermediate form after this pass.
+    #[doc(hidden)]
+    pub dump_after: Option<String>,
+    /// Take every source as SubX, whatever its name.
+    #[doc(hidden)]
+    pub all_subx: bool,
+}
+
+/// Finds every error and warning in a program. A source whose name ends in `.subx` is SubX, and any other is Mu.
+pub fn check(sources: &[Source]) -> Outcome<()> {
+    let built = build(sources, &Options { flavour: Flavour::Strip, ..Options::default() });
+    Outcome { output: built.output.map(drop), diagnostics: built.diagnostics }
+}
+
+/// Compiles a program to complete SubX text: its own functions, then the parts of the library that they reach.
+pub fn emit(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
+    compile::emit(sources, options)
+}
+
+/// Compiles a program to an i386 ELF executable: the same one that [`subx::assemble`] makes of [`emit`]'s text.
+pub fn build(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
+    compile::build(sources, options)
+}
+
+/// What the commands and the tests need. None of it is stable.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::compile::{Test, tests};
+    pub use crate::primitives::{CONDITIONS, FORMS};
+}

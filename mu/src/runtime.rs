@@ -1,0 +1,54 @@
+//! The library routines that generated code calls on its own account. Arguments are pushed last to first.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Routine {
+    /// (position, length); does not return.
+    IndexFailed,
+    /// (offset, size in bytes); does not return.
+    OffsetFailed,
+    /// (position, element size); does not return.
+    PositionOverflowed,
+    /// Reports what a fault at a null address reports; does not return.
+    NullFailed,
+    /// Does not return.
+    LookupFailed,
+    /// (handle's address, size)
+    Allocate,
+    /// (handle's address, count, element size)
+    Populate,
+    /// (handle's address, count, element size)
+    PopulateStream,
+    /// (from, to, size)
+    CopyBytes,
+    /// (address, size)
+    ZeroOut,
+    /// (stream, address, size)
+    WriteToStream,
+    /// (stream, address, size)
+    ReadFromStream,
+    /// Replaces the count on the stack with that many zero words, touching every page. Keeps the flags.
+    PushZeros,
+}
+
+impl Routine {
+    /// Each with its name in the library, in the order of the variants.
+    pub const ALL: [(Routine, &'static str); 13] = [
+        (Routine::IndexFailed, "__index-failed"),
+        (Routine::OffsetFailed, "__offset-failed"),
+        (Routine::PositionOverflowed, "__position-overflowed"),
+        (Routine::NullFailed, "__null-failed"),
+        (Routine::LookupFailed, "__lookup-failed"),
+        (Routine::Allocate, "__allocate"),
+        (Routine::Populate, "__populate"),
+        (Routine::PopulateStream, "__populate-stream"),
+        (Routine::CopyBytes, "copy-bytes"),
+        (Routine::ZeroOut, "zero-out"),
+        (Routine::WriteToStream, "write-to-stream"),
+        (Routine::ReadFromStream, "read-from-stream"),
+        (Routine::PushZeros, "__push-zeros"),
+    ];
+}
+
+/// The stack may move this far without being touched, and still meet its guard page. A larger variable is pushed
+/// where it is declared, so that an overflow names that line.
+pub const LARGEST_UNTOUCHED_STACK: u32 = 2048;
