@@ -1,0 +1,123 @@
+# Messages on standard error, in the form `FILE:LINE: error: MESSAGE`.
+# The self-hosted tools stop at their first error, so no `fail` function returns.
+
+const Failure-status 1
+const Usage-status 2
+
+# Refuses the line that holds `position`.
+fn fail-at sources: (addr source-set), position: int, message: (addr array byte) {
+  var file: int, line: int <- locate-position sources, position
+  fail-in-line sources, file, line, message
+}
+
+# Refuses the text from `start` up to `end`, and quotes it after the message.
+fn fail-on-range sources: (addr source-set), start: int, end: int, message: (addr array byte) {
+  var text: (addr array byte) <- lookup sources.text.bytes
+  fail-quoting sources, start, message, text, start, end
+}
+
+# Refuses the line that holds `position`, and quotes an interned name after the message.
+fn fail-on-name sources: (addr source-set), position: int, message: (addr array byte), names: (addr name-table), id: int {
+  var start: int, end: int <- name-range names, id
+  var spellings: (addr array byte) <- lookup names.spellings.bytes
+  fail-quoting sources, position, message, spellings, start, end
+}
+
+fn fail-quoting sources: (addr source-set), position: int, message: (addr array byte), text: (addr array byte), start: int, end: int {
+  var storage: byte-buffer
+  var report: (addr byte-buffer) <- address storage
+  var file: int, line: int <- locate-position sources, position
+  put-location report, sources, file, line
+  put-string report, "error: "
+  put-string report, message
+  put-string report, ": `"
+  put-range report, text, start, end
+  put-string report, "`"
+  exit-with-report report, Failure-status
+}
+
+fn fail-in-line sources: (addr source-set), file: int, line: int, message: (addr array byte) {
+  var storage: byte-buffer
+  var report: (addr byte-buffer) <- address storage
+  put-location report, sources, file, line
+  put-string report, "error: "
+  put-string report, message
+  exit-with-report report, Failure-status
+}
+
+# For a fault of a whole file.
+fn fail-on-file name: (addr array byte), message: (addr array byte) {
+  var storage: byte-buffer
+  var report: (addr byte-buffer) <- address storage
+  put-string report, name
+  put-string report, ": error: "
+  put-string report, message
+  exit-with-report report, Failure-status
+}
+
+# `result` is what a system call gave: a negated errno.
+fn fail-on-system-error name: (addr array byte), result: int {
+  var storage: byte-buffer
+  var report: (addr byte-buffer) <- address storage
+  put-string report, name
+  put-string report, ": error: "
+  negate result
+  put-errno-meaning report, result
+  exit-with-report report, Failure-status
+}
+
+fn put-errno-meaning report: (addr byte-buffer), errno: int {
+  {
+    break-if errno != 2/ENOENT
+    put-string report, "no such file or folder"
+    return
+  }
+  {
+    break-if errno != 13/EACCES
+    put-string report, "permission denied"
+    return
+  }
+  {
+    break-if errno != 21/EISDIR
+    put-string report, "this is a folder, not a file"
+    return
+  }
+  {
+    break-if errno != 28/ENOSPC
+    put-string report, "no space left on the device"
+    return
+  }
+  put-string report, "the system refused, with errno "
+  put-decimal report, errno
+}
+
+# For a fault that has no place.
+fn fail message: (addr array byte) {
+  var storage: byte-buffer
+  var report: (addr byte-buffer) <- address storage
+  put-string report, "error: "
+  put-string report, message
+  exit-with-report report, Failure-status
+}
+
+fn fail-with-usage usage: (addr array byte) {
+  var storage: byte-buffer
+  var report: (addr byte-buffer) <- address storage
+  put-string report, "usage: "
+  put-string report, usage
+  exit-with-report report, Usage-status
+}
+
+fn put-location report: (addr byte-buffer), sources: (addr source-set), file: int, line: int {
+  put-source-path report, sources, file
+  put-string report, ":"
+  put-decimal report, line
+  put-string report, ": "
+}
+
+# Writes `report` as one line.
+fn exit-with-report report: (addr byte-buffer), status: int {
+  put-byte report, '\n'
+  write-whole-buffer Standard-error, report
+  exit-program status
+}

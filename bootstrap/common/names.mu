@@ -1,0 +1,171 @@
+# Name tables: equal pieces of text get equal ids, dense from 0 in order of first sight.
+# What a tool knows about a name therefore goes in an array indexed by id.
+# A table keeps its own copy of each name, so names may come from any text.
+
+const Smallest-name-table 64
+
+# The id of the text from `start` up to `end`. A new name's id is the table's old `count`.
+fn intern self: (addr name-table), text: (addr array byte), start: int, end: int -> _: int {
+  var hash: int <- hash-range text, start, end
+  var id: int <- find-hashed-name self, text, start, end, hash
+  {
+    break-if id != Not-found
+    id <- add-name self, text, start, end, hash
+  }
+  return id
+}
+
+fn intern-string self: (addr name-table), name: (addr array byte) -> _: int {
+  var string: (addr array byte) <- copy name
+  var size: int <- length string
+  var id: int <- intern self, string, 0, size
+  return id
+}
+
+# The id of the text from `start` up to `end`, or Not-found.
+fn find-name self: (addr name-table), text: (addr array byte), start: int, end: int -> _: int {
+  var hash: int <- hash-range text, start, end
+  var id: int <- find-hashed-name self, text, start, end, hash
+  return id
+}
+
+fn find-string self: (addr name-table), name: (addr array byte) -> _: int {
+  var string: (addr array byte) <- copy name
+  var size: int <- length string
+  var id: int <- find-name self, string, 0, size
+  return id
+}
+
+# Where a name lies in the table's `spellings`: its start and its end.
+fn name-range self: (addr name-table), id: int -> _: int, _: int {
+  var table: (addr name-table) <- copy self
+  var entries: (addr array name-entry) <- lookup table.entries
+  var at: int <- copy id
+  var entry: (addr name-entry) <- index entries, at
+  var end: int <- copy entry.start
+  end <- add entry.size
+  return entry.start, end
+}
+
+fn put-name out: (addr byte-buffer), table: (addr name-table), id: int {
+  var start: int, end: int <- name-range table, id
+  var spellings: (addr array byte) <- lookup table.spellings.bytes
+  put-range out, spellings, start, end
+}
+
+# FNV-1a, with the high bits folded down because only the low ones choose a slot.
+fn hash-range text: (addr array byte), start: int, end: int -> _: int {
+  var bytes: (addr array byte) <- copy text
+  var position: int <- copy start
+  var hash: int <- copy 0x811c9dc5
+  {
+    break-if position >= end
+    var source: (addr byte) <- index bytes, position
+    var character: byte <- copy-byte *source
+    hash <- xor character
+    hash <- multiply 0x01000193
+    position <- increment
+    loop
+  }
+  var high: int <- copy hash
+  high <- shift-right 15
+  hash <- xor high
+  return hash
+}
+
+# Like `find-name`, for a caller that already has the text's `hash-range`.
+fn find-hashed-name self: (addr name-table), text: (addr array byte), start: int, end: int, hash: int -> _: int {
+  var table: (addr name-table) <- copy self
+  var slots: (addr array name-slot) <- lookup table.slots
+  var place: int <- copy hash
+  var size: int <- copy end
+  size <- subtract start
+  {
+    var mask: int <- copy table.slot-count
+    break-if mask = 0
+    mask <- decrement
+    place <- and mask
+    var slot: (addr name-slot) <- index slots, place
+    place <- increment
+    var id: int <- copy slot.id-plus-one
+    break-if id = 0
+    loop-if slot.hash != hash
+    id <- decrement
+    var entries: (addr array name-entry) <- lookup table.entries
+    var entry: (addr name-entry) <- index entries, id
+    loop-if entry.size != size
+    var spellings: (addr array byte) <- lookup table.spellings.bytes
+    var same?: boolean <- bytes-equal? spellings, entry.start, text, start, size
+    loop-if same? = 0/false
+    return id
+  }
+  return Not-found
+}
+
+# Adds a name that the table does not have, and returns its id.
+fn add-name self: (addr name-table), text: (addr array byte), start: int, end: int, hash: int -> _: int {
+  var table: (addr name-table) <- copy self
+  var id: int <- copy table.count
+  {
+    var half: int <- copy table.slot-count
+    half <- shift-right 1
+    break-if id < half
+    grow-name-table table
+  }
+  increment table.count
+  fill-free-slot table, hash, table.count
+  var entries: (addr array name-entry) <- lookup table.entries
+  var entry: (addr name-entry) <- index entries, id
+  copy-to entry.start, table.spellings.size
+  copy-to entry.size, end
+  subtract-from entry.size, start
+  var spellings: (addr byte-buffer) <- get table, spellings
+  put-range spellings, text, start, end
+  return id
+}
+
+fn fill-free-slot self: (addr name-table), hash: int, id-plus-one: int {
+  var slots: (addr array name-slot) <- lookup self.slots
+  var mask: int <- copy self.slot-count
+  mask <- decrement
+  var place: int <- copy hash
+  {
+    place <- and mask
+    var slot: (addr name-slot) <- index slots, place
+    place <- increment
+    loop-if slot.id-plus-one != 0
+    copy-to slot.hash, hash
+    copy-to slot.id-plus-one, id-plus-one
+  }
+}
+
+fn grow-name-table self: (addr name-table) {
+  var entries: (addr handle array name-entry) <- get self, entries
+  var slots: (addr handle array name-slot) <- get self, slots
+  var old-count: int <- copy self.slot-count
+  {
+    break-if old-count != 0
+    var half: int <- copy Smallest-name-table
+    half <- shift-right 1
+    populate entries, half
+    populate slots, Smallest-name-table
+    copy-to self.slot-count, Smallest-name-table
+    var spellings: (addr byte-buffer) <- get self, spellings
+    reserve-bytes spellings, 0
+    return
+  }
+  double-array entries
+  var old-slots: (addr array name-slot) <- lookup *slots
+  shift-left self.slot-count, 1
+  var new-count: int <- copy self.slot-count
+  populate slots, new-count
+  var place: int <- copy 0
+  {
+    break-if place >= old-count
+    var old: (addr name-slot) <- index old-slots, place
+    place <- increment
+    loop-if old.id-plus-one = 0
+    fill-free-slot self, old.hash, old.id-plus-one
+    loop
+  }
+}
