@@ -1,0 +1,31 @@
+//! What the caller chooses about a build.
+
+/// How much an executable holds besides its segments. Every label has the same address in all three.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flavour {
+    /// A non-executable stack, sections, symbols, and what debuggers and run-time errors need to name a line.
+    #[default]
+    Default,
+    /// Only a non-executable stack.
+    Strip,
+    /// Nothing: exactly the bytes that the original SubX translator writes.
+    Classic,
+}
+
+/// Settings for [`assemble`](crate::assemble).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The kind of executable to write.
+    pub flavour: Flavour,
+    /// The label at which the program starts.
+    #[doc(hidden)]
+    pub entry: String,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options { flavour: Flavour::Default, entry: "Entry".to_owned() }
+    }
+}
