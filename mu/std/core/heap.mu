@@ -1,0 +1,175 @@
+# The heap. It grows until the system refuses, and nothing in it is ever freed,
+# so an addr into it stays valid and new memory is already zero.
+
+# Doubles the length of an array, keeping its elements. The new ones are zero.
+# Other handles and addrs keep pointing at the old array.
+fn grow-array items: (addr handle array _T) {
+  var bytes: (addr handle array byte) <- copy items
+  var old: (addr array byte) <- lookup *bytes
+  var size: int <- length old
+  var doubled: int <- __doubled size
+  populate bytes, doubled
+  var new: (addr array byte) <- lookup *bytes
+  var from: int <- __data old
+  var to: int <- __data new
+  __copy-bytes from, to, size
+}
+
+# Doubles the capacity of a stream, keeping its contents and positions. Other
+# handles and addrs keep pointing at the old stream.
+fn grow-stream items: (addr handle stream _T) {
+  var bytes: (addr handle stream byte) <- copy items
+  var old: (addr stream byte) <- lookup *bytes
+  var header: (addr __stream) <- copy old
+  var capacity: int <- __doubled header.capacity
+  __move-stream bytes, capacity
+}
+
+# Makes sure that `size` more bytes fit in a stream, by creating it or moving it
+# to a larger one. Look the handle up again afterwards.
+fn reserve-stream bytes: (addr handle stream byte), size: int {
+  var old: (addr stream byte) <- lookup *bytes
+  {
+    break-if old != 0
+    populate-stream bytes, size
+    return
+  }
+  var header: (addr __stream) <- copy old
+  var room: int <- copy header.capacity
+  room <- subtract header.write
+  break-if size <= room
+  # Growing by at least the capacity keeps a series of appends linear.
+  var capacity: int <- copy header.capacity
+  {
+    break-if capacity >= size
+    capacity <- copy size
+  }
+  capacity <- add header.capacity
+  __move-stream bytes, capacity
+}
+
+# Points `out` at a new array with the same elements as `items`.
+fn copy-array-object items: (addr array _T), out: (addr handle array _T) {
+  var bytes: (addr array byte) <- copy items
+  var copy-of-bytes: (addr handle array byte) <- copy out
+  var from: int <- __data bytes
+  var size: int <- length bytes
+  __copy-to-array from, size, copy-of-bytes
+}
+
+sig __allocate out: (addr __handle), size: int
+sig __copy-bytes from: int, to: int, size: int
+sig __zero-out start: int, size: int
+
+fn __doubled size: int -> _: int {
+  {
+    break-if size != 0
+    __fail "cannot double a capacity of 0", 0, 0
+  }
+  var doubled: int <- __total-size 2, size
+  return doubled
+}
+
+fn __move-stream bytes: (addr handle stream byte), capacity: int {
+  var old: (addr stream byte) <- lookup *bytes
+  populate-stream bytes, capacity
+  var new: (addr stream byte) <- lookup *bytes
+  var old-header: (addr __stream) <- copy old
+  var new-header: (addr __stream) <- copy new
+  var from: int <- __stream-data old
+  __write-bytes new, from, old-header.write
+  var position: int <- copy old-header.read
+  copy-to new-header.read, position
+}
+
+# The address of an array's first byte.
+fn __data bytes: (addr array byte) -> _: int {
+  var start: int <- copy bytes
+  start <- add 4
+  return start
+}
+
+fn __copy-to-array from: int, size: int, out: (addr handle array byte) {
+  var raw: (addr __handle) <- copy out
+  __populate raw, size, 1
+  var to: int <- copy raw.payload
+  to <- add 8
+  __copy-bytes from, to, size
+}
+
+# The address of a new array that holds a copy of `size` bytes.
+fn __new-array from: int, size: int -> _: int {
+  var raw: __handle
+  var raw-address: (addr __handle) <- address raw
+  var out: (addr handle array byte) <- copy raw-address
+  __copy-to-array from, size, out
+  var start: int <- copy raw.payload
+  start <- add 4
+  return start
+}
+
+fn __populate out: (addr __handle), count: int, element-size: int {
+  __allocate-elements out, count, element-size, 4
+}
+
+fn __populate-stream out: (addr __handle), count: int, element-size: int {
+  __allocate-elements out, count, element-size, __Stream-header-size
+}
+
+# The header of an array and that of a stream both end with the size in bytes.
+fn __allocate-elements out: (addr __handle), count: int, element-size: int, header-size: int {
+  var size: int <- __total-size count, element-size
+  var whole: int <- copy size
+  whole <- add header-size
+  __allocate out, whole
+  var last-word: int <- copy out.payload
+  last-word <- add header-size
+  var size-field: (addr int) <- copy last-word
+  copy-to *size-field, size
+}
+
+fn __total-size count: int, element-size: int -> _: int {
+  var most: int <- copy __Largest-object
+  {
+    break-if element-size = 0
+    most <- divide element-size
+  }
+  {
+    compare count, most
+    break-if-addr<=
+    __fail "cannot allocate %d elements of size %d", count, element-size
+  }
+  var size: int <- copy count
+  size <- multiply element-size
+  return size
+}
+
+const __Heap-chunk-size 0x800000
+const __Large-object 0x80000
+
+# Finds `size` bytes that `heap` has no room for. A large object gets a mapping
+# to itself, so that the rest of the current chunk is not wasted.
+fn __grow-heap heap: (addr __pool), size: int -> _: int {
+  {
+    compare size, __Large-object
+    break-if-addr<
+    var mapping: int <- __map-memory size
+    return mapping
+  }
+  var start: int <- __map-memory __Heap-chunk-size
+  copy-to heap.next, start
+  add-to heap.next, size
+  copy-to heap.limit, start
+  add-to heap.limit, __Heap-chunk-size
+  return start
+}
+
+fn __map-memory size: int -> _: int {
+  var start: int <- __raw-system-call __Sys-mmap2, 0, size, 3/read-write, 0x22/private-anonymous
+  {
+    compare start, -4096
+    break-if-addr<=
+    __fail "out of memory: the system refused %d more bytes", size, 0
+  }
+  return start
+}

@@ -1,0 +1,222 @@
+# Run-time errors.
+#
+# A failed check or a fault flushes standard output, says on standard error what
+# happened and which calls led there, and exits with status 1. The calls come from
+# the line table (docs/marks.md), so a stripped program gives only the message.
+
+# Reports an error and exits. In `format`, each `%d` is a number and each `%s` a
+# string; they stand for `first` and then `second`.
+sig __fail format: (addr array byte), first: int, second: int
+
+# The address of the line table.
+sig __line-table -> _: int
+
+fn __index-failed position: int, count: int {
+  __fail "index %d is out of bounds for an array of length %d", position, count
+}
+
+fn __offset-failed offset: int, size: int {
+  __fail "offset %d is out of bounds for an array of %d bytes", offset, size
+}
+
+fn __position-overflowed position: int, element-size: int {
+  __fail "index %d is out of bounds for any array with elements of size %d", position, element-size
+}
+
+fn __null-failed {
+  __fail "null address", 0, 0
+}
+
+fn __lookup-failed {
+  __fail "lookup failed: the handle does not match its allocation", 0, 0
+}
+
+fn __report-fault signal: int, target: int, code: int, stack: int, frame: int {
+  var message: (addr array byte) <- copy "division by zero or overflow"
+  {
+    break-if signal = 8/SIGFPE
+    message <- copy "null address"
+    compare target, 0x1000000
+    break-if-addr<
+    message <- copy "stack overflow"
+    var distance: int <- copy target
+    distance <- subtract stack
+    distance <- add 0x10000
+    compare distance, 0x100000
+    break-if-addr<
+    message <- copy "invalid address"
+  }
+  __report message, 0, 0, code, stack, frame
+}
+
+const __Innermost-calls 16
+const __Outermost-calls 4
+
+# `code`, `stack` and `frame` are eip, esp and ebp at the point of failure.
+fn __report format: (addr array byte), first: int, second: int, code: int, stack: int, frame: int {
+  __divert-output __Stderr
+  print-string 0/screen, "error: "
+  __print-line format, first, second
+  var count: int <- __print-calls code, stack, frame, 0, __Innermost-calls
+  var resume: int <- copy count
+  resume <- subtract __Outermost-calls
+  var hidden: int <- copy resume
+  hidden <- subtract __Innermost-calls
+  {
+    break-if hidden <= 0
+    __print-line "  ... %d more calls", hidden, 0
+  }
+  {
+    break-if hidden > 0
+    resume <- copy __Innermost-calls
+  }
+  __print-calls code, stack, frame, resume, count
+  exit 1
+}
+
+# Each line is flushed, because walking a damaged stack may end the program.
+fn __print-line format: (addr array byte), first: int, second: int {
+  var next: int <- __data format
+  var end: int <- length format
+  end <- add next
+  {
+    break-if next = end
+    var here: (addr byte) <- copy next
+    var letter: byte <- copy-byte *here
+    {
+      break-if letter = '%'
+      __print 0/screen, next, 1
+    }
+    next <- increment
+    loop-if letter != '%'
+    here <- copy next
+    letter <- copy-byte *here
+    next <- increment
+    {
+      break-if letter != 'd'
+      print-int32-decimal 0/screen, first
+    }
+    {
+      break-if letter != 's'
+      var text: (addr array byte) <- copy first
+      print-string 0/screen, text
+    }
+    copy-to first, second
+    loop
+  }
+  print-string 0/screen, "\n"
+  __flush-output
+}
+
+# Walks the calls from the innermost out, prints those numbered from `first` up
+# to `limit`, and returns how many there are. The library's private functions
+# do not count. The stack only ever unwinds upwards, so the walk ends.
+fn __print-calls code: int, stack: int, frame: int, first: int, limit: int -> _: int {
+  var count: int <- copy 0
+  {
+    var found: int <- __find-row code
+    break-if found = 0
+    var row: (addr __row) <- copy found
+    var place: (addr __place) <- copy row.place
+    count <- __print-inlined-calls place, row.line, count, first, limit
+    var return-slot: int, frame-slot: int <- __find-slots place, code, stack, frame
+    compare return-slot, stack
+    break-if-addr<
+    var slot: (addr int) <- copy return-slot
+    copy-to code, *slot
+    decrement code  # into the call instruction
+    copy-to stack, return-slot
+    add-to stack, 4
+    loop-if frame-slot = 0
+    slot <- copy frame-slot
+    copy-to frame, *slot
+    loop
+  }
+  return count
+}
+
+# Where the return address is, and where the caller's ebp is (0: still in ebp).
+fn __find-slots place: (addr __place), code: int, stack: int, frame: int -> _: int, _: int {
+  var return-slot: int <- copy place.return-offset
+  {
+    break-if return-slot < 0
+    return-slot <- add stack
+    var frame-slot: int <- copy place.ebp-offset
+    {
+      break-if frame-slot >= 0
+      return return-slot, 0
+    }
+    frame-slot <- add stack
+    return return-slot, frame-slot
+  }
+  var instruction: (addr byte) <- copy code
+  var opcode: byte <- copy-byte *instruction
+  {
+    break-if opcode != 0x55/push-ebp
+    return stack, 0
+  }
+  return-slot <- copy frame
+  return-slot <- add 4
+  return return-slot, frame
+}
+
+# Prints a place and each call that it was inlined at. Returns the new `count`.
+fn __print-inlined-calls place: (addr __place), line: int, count: int, first: int, limit: int -> _: int {
+  {
+    {
+      var name: int <- copy place.function
+      name <- add 4
+      var start: (addr int) <- copy name
+      var letters: int <- copy *start
+      letters <- and 0xffff
+      break-if letters = 0x5f5f/two-underscores
+      increment count
+      break-if count <= first
+      break-if count > limit
+      var function: (addr array byte) <- copy place.function
+      print-string 0/screen, "  at "
+      print-string 0/screen, function
+      __print-line " (%s:%d)", place.file, line
+    }
+    break-if place.site = 0
+    var site: (addr __site) <- copy place.site
+    copy-to line, site.line
+    var caller: (addr __place) <- copy site.caller
+    copy-to place, caller
+    loop
+  }
+  return count
+}
+
+# The address of the row that covers `code`, or 0.
+fn __find-row code: int -> _: int {
+  var table: int <- __line-table
+  var row-count: (addr int) <- copy table
+  var low: int <- copy 0
+  var high: int <- copy *row-count
+  var found: int <- copy 0
+  {
+    break-if low >= high
+    var middle: int <- copy low
+    middle <- add high
+    middle <- shift-right 1
+    var position: int <- copy middle
+    position <- multiply __Row-size
+    position <- add table
+    position <- add 4
+    var row: (addr __row) <- copy position
+    {
+      compare code, row.address
+      break-if-addr>=
+      high <- copy middle
+    }
+    loop-if high = middle
+    low <- copy middle
+    low <- increment
+    found <- copy 0
+    loop-if row.place = 0
+    found <- copy position
+    loop
+  }
+  return found
+}

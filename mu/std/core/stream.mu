@@ -1,0 +1,215 @@
+# Streams.
+#
+# A stream has a fixed capacity, a write position and a read position. Writing
+# past the capacity or reading past the write position is a run-time error, and
+# reading frees no room. `reserve-stream` and `grow-stream` make a heap stream larger.
+
+# Appends `text`; a null string is empty. SubX may pass a descriptor as `out`.
+fn write out: (addr stream byte), text: (addr array byte) {
+  break-if text = 0
+  var from: int <- copy text
+  from <- add 4
+  var size: int <- length text
+  __send out, from, size
+}
+
+# Appends the bytes of `text` from position `start` up to, but not including, `end`.
+fn write-range out: (addr stream byte), text: (addr array byte), start: int, end: int {
+  var size: int <- length text
+  {
+    break-if start < 0
+    break-if start > end
+    break-if end > size
+    var from: int <- __data text
+    from <- add start
+    subtract-from end, start
+    __write-bytes out, from, end
+    return
+  }
+  __fail "the range from %d to %d is out of bounds", start, end
+}
+
+# Moves the unread part of `in` to `out`. SubX may pass a descriptor as `out`.
+fn write-stream out: (addr stream byte), in: (addr stream byte) {
+  var size: int <- __unread-size in
+  var from: int <- __consume in, size
+  __send out, from, size
+}
+
+# Appends the low byte of `n`.
+fn append-byte out: (addr stream byte), n: int {
+  var header: (addr __stream) <- copy out
+  var position: int <- copy header.write
+  {
+    break-if position < header.capacity
+    __stream-full header, 1
+  }
+  increment header.write
+  var start: int <- copy out
+  position <- add start
+  position <- add __Stream-header-size
+  var to: (addr byte) <- copy position
+  var low: byte <- copy-byte n
+  copy-byte-to *to, low
+}
+
+# Appends the four bytes of `n`, lowest first.
+fn write-int out: (addr stream byte), n: int {
+  var bytes: (addr int) <- address n
+  var from: int <- copy bytes
+  __write-bytes out, from, 4
+}
+
+# Takes the next byte.
+fn read-byte in: (addr stream byte) -> _: byte {
+  var position: int <- __consume in, 1
+  var from: (addr byte) <- copy position
+  var next: byte <- copy-byte *from
+  return next
+}
+
+# Whether all that was written has been read.
+fn stream-empty? items: (addr stream _) -> _: boolean {
+  var header: (addr __stream) <- copy items
+  {
+    break-if header.read < header.write
+    return 1/true
+  }
+  return 0/false
+}
+
+# Whether there is no room left to write.
+fn stream-full? items: (addr stream _) -> _: boolean {
+  var header: (addr __stream) <- copy items
+  {
+    break-if header.write < header.capacity
+    return 1/true
+  }
+  return 0/false
+}
+
+# How many bytes have been written, read or not.
+fn stream-size bytes: (addr stream byte) -> _: int {
+  var header: (addr __stream) <- copy bytes
+  return header.write
+}
+
+# Empties a stream and zeroes its whole capacity.
+fn clear-stream items: (addr stream _) {
+  var header: (addr __stream) <- copy items
+  copy-to header.write, 0
+  copy-to header.read, 0
+  var start: int <- copy header
+  start <- add __Stream-header-size
+  __zero-out start, header.capacity
+}
+
+# Forgets all but the first `size` bytes written, in constant time.
+fn truncate-stream bytes: (addr stream byte), size: int {
+  var header: (addr __stream) <- copy bytes
+  {
+    compare size, header.write
+    break-if-addr<=
+    __fail "cannot truncate to %d bytes a stream of %d", size, header.write
+  }
+  copy-to header.write, size
+  break-if header.read <= size
+  copy-to header.read, size
+}
+
+# Moves the read position back to the start.
+fn rewind-stream items: (addr stream _) {
+  var header: (addr __stream) <- copy items
+  copy-to header.read, 0
+}
+
+# Points `out` at a new array of the unread elements, and leaves them unread.
+fn stream-to-array items: (addr stream _T), out: (addr handle array _T) {
+  var bytes: (addr stream byte) <- copy items
+  var copy-of-bytes: (addr handle array byte) <- copy out
+  var from: int <- __unread bytes
+  var size: int <- __unread-size bytes
+  __copy-to-array from, size, copy-of-bytes
+}
+
+# Whether all that was written, read or not, equals `text`.
+fn stream-data-equal? bytes: (addr stream byte), text: (addr array byte) -> _: boolean {
+  var start: int <- __stream-data bytes
+  var size: int <- stream-size bytes
+  var equal?: boolean <- __bytes-equal-string? start, size, text
+  return equal?
+}
+
+# The address of a stream's first byte.
+fn __stream-data bytes: (addr stream byte) -> _: int {
+  var start: int <- copy bytes
+  start <- add __Stream-header-size
+  return start
+}
+
+# The address of a stream's first unread byte.
+fn __unread in: (addr stream byte) -> _: int {
+  var start: int <- __consume in, 0
+  return start
+}
+
+fn __unread-size in: (addr stream byte) -> _: int {
+  var header: (addr __stream) <- copy in
+  var size: int <- copy header.write
+  size <- subtract header.read
+  return size
+}
+
+# Marks `size` bytes as read, and returns their address.
+fn __consume in: (addr stream byte), size: int -> _: int {
+  var header: (addr __stream) <- copy in
+  var left: int <- copy header.write
+  left <- subtract header.read
+  {
+    compare size, left
+    break-if-addr<=
+    __fail "stream empty: cannot read %d bytes with %d left", size, left
+  }
+  var start: int <- copy in
+  start <- add __Stream-header-size
+  start <- add header.read
+  add-to header.read, size
+  return start
+}
+
+fn __read-bytes in: (addr stream byte), to: int, size: int {
+  var from: int <- __consume in, size
+  __copy-bytes from, to, size
+}
+
+fn __write-bytes out: (addr stream byte), from: int, size: int {
+  var header: (addr __stream) <- copy out
+  var room: int <- copy header.capacity
+  room <- subtract header.write
+  {
+    compare size, room
+    break-if-addr<=
+    __stream-full header, size
+  }
+  var to: int <- copy out
+  to <- add __Stream-header-size
+  to <- add header.write
+  add-to header.write, size
+  __copy-bytes from, to, size
+}
+
+fn __stream-full header: (addr __stream), size: int {
+  __fail "stream full: no room for %d more bytes in a capacity of %d", size, header.capacity
+}
+
+# Writes to a stream or to a descriptor. 0 is a null stream, not standard input.
+fn __send out: (addr stream byte), from: int, size: int {
+  var descriptor: int <- copy out
+  {
+    break-if descriptor <= 0
+    break-if descriptor >= __Descriptor-limit
+    __write-descriptor descriptor, from, size
+    return
+  }
+  __write-bytes out, from, size
+}
