@@ -1,1 +1,5 @@
-fn main() {}
+//! The `mu` command.
+
+fn main() -> std::process::ExitCode {
+    mu_toolchain::mu_main()
+}

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `subx` command.
+
+fn main() -> std::process::ExitCode {
+    mu_toolchain::subx_main()
+}

@@ -11,14 +11,7 @@ mod register;
 mod runtime;
 mod unit;
 
-pub use subx::{Diagnostic, Outcome, Source};
-
-#[derive(Clone, Copy, Debug, Default)]
-pub enum Flavour {
-    #[default]
-    Default,
-    Strip,
-}
+pub use subx::{Diagnostic, Flavour, Outcome, Source};
 
 /// How to compile.
 #[derive(Clone, Debug, Default)]

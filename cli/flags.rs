@@ -1,0 +1,51 @@
+//! The arguments that both commands share. Their doc comments are the help text.
+
+use crate::launch::Via;
+use crate::report::Format;
+use clap::{Args, ValueHint};
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct MessageFlags {
+    /// How to print errors and warnings, on stderr
+    #[arg(long = "message-format", global = true, value_enum, default_value_t, display_order = 100)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct BuildFlags {
+    /// Where to write the executable; `-` is stdout [default: the first file's name, without folder or extension]
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+    /// Leave out symbols and line numbers
+    #[arg(long)]
+    pub strip: bool,
+}
+
+#[derive(Args)]
+pub struct RunFlags {
+    /// What runs the program [default: the first that works here]
+    #[arg(long, value_enum)]
+    pub via: Option<Via>,
+    /// Arguments for the program
+    #[arg(last = true, value_name = "ARG")]
+    pub arguments: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub struct TestFlags {
+    /// Run only the tests whose names contain this text
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub filter: Option<String>,
+    /// What runs the tests [default: the first that works here]
+    #[arg(long, value_enum)]
+    pub via: Option<Via>,
+}
+
+#[derive(Args)]
+pub struct EmitFlags {
+    /// Show addresses, bytes and source side by side
+    #[arg(long)]
+    pub listing: bool,
+}

@@ -1,0 +1,173 @@
+//! Reads the files named on the command line, and refuses those that cannot be source text with a message that names
+//! the cause. What is wrong inside a text is for the libraries to say.
+
+use memmap2::Mmap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use subx::Source;
+
+/// The most that one command reads, over all its files.
+const SIZE_LIMIT: u64 = 1 << 30;
+/// A file is judged to be text or not by this many bytes.
+const HEAD_SIZE: usize = 1024;
+/// Below this size, copying a file is cheaper than mapping it.
+const MAP_THRESHOLD: u64 = 1 << 20;
+const ELF_MAGIC: &[u8] = b"\x7fELF";
+pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+/// One file, in memory.
+pub struct Input {
+    /// As typed.
+    pub path: PathBuf,
+    /// What diagnostics call it.
+    pub shown: String,
+    /// What output calls it. This is never an absolute path, so output does not depend on where a build ran.
+    name: String,
+    bytes: Bytes,
+}
+
+enum Bytes {
+    Copied(Vec<u8>),
+    Mapped(Mmap),
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Bytes::Copied(bytes) => bytes,
+            Bytes::Mapped(bytes) => bytes,
+        }
+    }
+}
+
+/// Why a file cannot be used.
+#[derive(Debug)]
+pub struct Refusal {
+    pub code: &'static str,
+    pub file: String,
+    pub message: String,
+    pub help: Option<&'static str>,
+}
+
+impl Refusal {
+    fn new(code: &'static str, path: &Path, cause: &str, help: Option<&'static str>) -> Self {
+        let file = shown_name(path);
+        Refusal { code, message: format!("`{file}` {cause}"), file, help }
+    }
+}
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn shown_name(path: &Path) -> String {
+    if is_standard_stream(path) { "<stdin>".to_owned() } else { path.to_string_lossy().into_owned() }
+}
+
+/// Reads every file, so that one run names all that are missing.
+pub fn read_all(paths: &[PathBuf]) -> Result<Vec<Input>, Vec<Refusal>> {
+    let (mut inputs, mut refusals) = (Vec::new(), Vec::new());
+    let mut room = SIZE_LIMIT;
+    for path in paths {
+        match read(path, room) {
+            Ok(bytes) => {
+                room -= bytes.len() as u64;
+                inputs.push(Input::new(path, bytes));
+            }
+            Err(error) => refusals.push(explain_read_error(path, &error)),
+        }
+    }
+    if refusals.is_empty() { Ok(inputs) } else { Err(refusals) }
+}
+
+fn read(path: &Path, room: u64) -> io::Result<Bytes> {
+    if is_standard_stream(path) {
+        return read_stream(io::stdin().lock(), 0, room);
+    }
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > room {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    // SAFETY: the mapping is only read. Like any compiler, we rely on a source staying as it is during the build.
+    if size >= MAP_THRESHOLD
+        && let Ok(mapping) = unsafe { memmap2::MmapOptions::new().populate().map(&file) }
+    {
+        return Ok(Bytes::Mapped(mapping));
+    }
+    read_stream(file, size as usize, room)
+}
+
+fn read_stream(stream: impl Read, expected_size: usize, room: u64) -> io::Result<Bytes> {
+    let mut stream = stream.take(room + 1);
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(expected_size)?;
+    stream.by_ref().take(HEAD_SIZE as u64).read_to_end(&mut bytes)?;
+    // A stream of binary data may never end, and its head is enough to refuse it.
+    if bytes.len() == HEAD_SIZE && (bytes.starts_with(ELF_MAGIC) || !bytes.contains(&0)) {
+        stream.read_to_end(&mut bytes)?;
+    }
+    if bytes.len() as u64 > room { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(Bytes::Copied(bytes)) }
+}
+
+fn explain_read_error(path: &Path, error: &io::Error) -> Refusal {
+    match error.kind() {
+        io::ErrorKind::NotFound => Refusal::new("missing-file", path, "cannot be read: no such file", None),
+        io::ErrorKind::FileTooLarge => {
+            Refusal::new("input-too-large", path, "is too large: the limit for all input together is 1 GiB", None)
+        }
+        _ if path.is_dir() => Refusal::new(
+            "folder-as-input",
+            path,
+            "is a folder (a directory), not a file",
+            Some("name the files that are in it"),
+        ),
+        _ => Refusal::new("unreadable-file", path, &format!("cannot be read: {error}"), None),
+    }
+}
+
+impl Input {
+    fn new(path: &Path, bytes: Bytes) -> Self {
+        let name = shown_name(if path.is_absolute() { path.file_name().map_or(path, Path::new) } else { path });
+        Input { path: path.to_owned(), shown: shown_name(path), name, bytes }
+    }
+
+    /// A source that the command itself wrote.
+    pub fn generated(name: &str, text: Vec<u8>) -> Self {
+        Input::new(Path::new(name), Bytes::Copied(text))
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn source(&self) -> Source<'_> {
+        Source::new(&self.name, self.bytes())
+    }
+
+    pub fn is_executable(&self) -> bool {
+        self.bytes.starts_with(ELF_MAGIC)
+    }
+
+    /// Says why this is not source text, if it is not.
+    pub fn refusal_as_source(&self) -> Option<Refusal> {
+        let head = &self.bytes[..self.bytes.len().min(HEAD_SIZE)];
+        let text = self.bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&self.bytes);
+        let save_as_utf8 = Some("save it as UTF-8");
+        let (code, cause, help) = match head {
+            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => ("wrong-encoding", "is UTF-32 text", save_as_utf8),
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0x7e, 0, 1..=0x7e, 0, ..] | [0, 1..=0x7e, 0, 1..=0x7e, ..] => {
+                ("wrong-encoding", "is UTF-16 text", save_as_utf8)
+            }
+            _ if self.is_executable() => ("binary-file", "is a binary file (an ELF executable), not source text", None),
+            _ if head.contains(&0) => ("binary-file", "is a binary file, not source text: it holds a NUL byte", None),
+            _ if text.iter().all(u8::is_ascii_whitespace) => ("empty-file", "is empty", None),
+            _ => return None,
+        };
+        Some(Refusal::new(code, &self.path, cause, help))
+    }
+}

@@ -1,0 +1,141 @@
+//! A program's files together with the way to build them, and what `build`, `run`, `check` and `emit` do with those.
+//! Each step shows its diagnostics, and fails with `Reported` if one is an error.
+
+use crate::flags::RunFlags;
+use crate::input::{self, Input, Refusal};
+use crate::report::{self, Format};
+use crate::status::Reported;
+use crate::{launch, output};
+use anyhow::Result;
+use std::path::PathBuf;
+use subx::{Flavour, Outcome, Source};
+
+/// What turns the files into an executable.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pipeline {
+    /// The assembler alone.
+    Subx,
+    /// The compiler's linker, with every file taken as SubX.
+    SubxWithLibrary,
+    Mu {
+        optimize: bool,
+    },
+}
+
+pub struct Job {
+    pub inputs: Vec<Input>,
+    pub pipeline: Pipeline,
+    format: Format,
+}
+
+impl Job {
+    pub fn read(paths: &[PathBuf], pipeline: Pipeline, format: Format) -> Result<Job> {
+        let inputs = input::read_all(paths).map_err(|refusals| refuse(&refusals, format))?;
+        Ok(Job { inputs, pipeline, format })
+    }
+
+    pub fn build(&self, flavour: Flavour, destination: Option<PathBuf>) -> Result<()> {
+        let sources = self.sources()?;
+        let destination = destination.unwrap_or_else(|| output::default_name(&self.inputs));
+        output::protect_inputs(&destination, &self.inputs)?;
+        output::write_executable(&destination, &self.settle(self.compile(&sources, flavour, None))?)
+    }
+
+    pub fn run(&self, flags: &RunFlags) -> Result<()> {
+        match &self.inputs[..] {
+            [built] if built.is_executable() => launch::run(built.bytes(), built.path.as_os_str(), flags),
+            inputs => {
+                launch::run(&self.executable(Flavour::Default, None)?, output::default_name(inputs).as_os_str(), flags)
+            }
+        }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        match self.pipeline {
+            Pipeline::Mu { .. } => self.settle(mu::check(&self.sources()?)),
+            Pipeline::Subx | Pipeline::SubxWithLibrary => self.executable(Flavour::Strip, None).map(drop),
+        }
+    }
+
+    pub fn emit(&self, after_pass: Option<String>) -> Result<()> {
+        output::print(match self.pipeline {
+            Pipeline::Mu { .. } => {
+                let mut options = self.compiler_options();
+                options.dump_after = after_pass;
+                self.settle(mu::emit(&self.sources()?, &options))?
+            }
+            Pipeline::Subx | Pipeline::SubxWithLibrary => self.with_subx_text(subx::expand)?,
+        })
+    }
+
+    pub fn list(&self) -> Result<()> {
+        output::print(self.with_subx_text(subx::listing)?)
+    }
+
+    /// Builds the program in memory. It starts at `entry`, or else at `Entry`.
+    pub fn executable(&self, flavour: Flavour, entry: Option<&str>) -> Result<Vec<u8>> {
+        self.settle(self.compile(&self.sources()?, flavour, entry))
+    }
+
+    pub fn sources(&self) -> Result<Vec<Source<'_>>> {
+        let refusals: Vec<_> = self.inputs.iter().filter_map(Input::refusal_as_source).collect();
+        if !refusals.is_empty() {
+            return Err(refuse(&refusals, self.format));
+        }
+        Ok(self.inputs.iter().map(Input::source).collect())
+    }
+
+    pub fn compiler_options(&self) -> mu::Options {
+        let mut options = mu::Options::default();
+        options.optimize = self.pipeline == Pipeline::Mu { optimize: true };
+        options.all_subx = self.pipeline == Pipeline::SubxWithLibrary;
+        options
+    }
+
+    /// Shows the diagnostics and takes the output.
+    pub fn settle<T>(&self, outcome: Outcome<T>) -> Result<T> {
+        report::diagnostics(&outcome.diagnostics, &self.inputs, self.format);
+        Ok(outcome.output.ok_or(Reported)?)
+    }
+
+    /// For a step whose warnings another step shows.
+    pub fn settle_quietly<T>(&self, outcome: Outcome<T>) -> Result<T> {
+        match outcome.output {
+            Some(output) => Ok(output),
+            None => self.settle(outcome),
+        }
+    }
+
+    fn compile(&self, sources: &[Source], flavour: Flavour, entry: Option<&str>) -> Outcome<Vec<u8>> {
+        if self.pipeline == Pipeline::Subx {
+            let mut options = subx::Options::default();
+            options.flavour = flavour;
+            if let Some(label) = entry {
+                options.entry = label.to_owned();
+            }
+            subx::assemble(sources, &options)
+        } else {
+            let mut options = self.compiler_options();
+            options.flavour = flavour;
+            options.entry = entry.map(str::to_owned);
+            mu::build(sources, &options)
+        }
+    }
+
+    /// Applies one of the assembler's functions to the whole program's SubX text.
+    fn with_subx_text<T>(&self, step: fn(&[Source]) -> Outcome<T>) -> Result<T> {
+        if self.pipeline == Pipeline::Subx {
+            return self.settle(step(&self.sources()?));
+        }
+        // A build locates errors in the user's files; `step` could only locate them in the joined text.
+        self.executable(Flavour::Strip, None)?;
+        let text = self.settle_quietly(mu::emit(&self.sources()?, &self.compiler_options()))?;
+        let joined = Job { inputs: vec![Input::generated("<linked>", text)], pipeline: Pipeline::Subx, ..*self };
+        joined.settle_quietly(step(&joined.sources()?))
+    }
+}
+
+fn refuse(refusals: &[Refusal], format: Format) -> anyhow::Error {
+    report::refusals(refusals, format);
+    Reported.into()
+}

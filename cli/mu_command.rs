@@ -1,0 +1,114 @@
+//! The subcommands of `mu`. Doc comments are the help text.
+
+use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, TestFlags};
+use crate::job::{Job, Pipeline};
+use crate::report::Format;
+use crate::{support_files, testing};
+use anyhow::Result;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
+use std::path::PathBuf;
+use subx::Flavour;
+
+/// Compile Mu, a memory-safe language close to x86, to 32-bit Linux executables
+#[derive(Parser)]
+#[command(
+    name = "mu",
+    version,
+    after_help = "\
+Examples:
+  mu run hello.mu                   Build a program and run it
+  mu build -O main.mu shapes.mu     Write an optimized executable, ./main
+  mu test shapes.mu                 Run the functions named test-*
+  mu emit hello.mu                  Show the SubX that a program becomes
+
+Exit status: 0 for success, 1 for errors in the input, 2 for wrong usage."
+)]
+pub struct Mu {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub messages: MessageFlags,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write an executable
+    #[command(after_help = "Example:\n  mu build -O main.mu fast.subx -o game")]
+    Build {
+        #[command(flatten)]
+        program: Program,
+        #[command(flatten)]
+        flags: BuildFlags,
+    },
+    /// Build a program, or take a built one, and run it; exit with its status
+    #[command(after_help = "Example:\n  mu run count.mu -- notes.txt")]
+    Run {
+        #[command(flatten)]
+        program: Program,
+        #[command(flatten)]
+        flags: RunFlags,
+    },
+    /// Run the functions named test-*, each in a process of its own
+    #[command(after_help = "Example:\n  mu test parser.mu parser-test.mu --filter number")]
+    Test {
+        #[command(flatten)]
+        program: Program,
+        #[command(flatten)]
+        flags: TestFlags,
+    },
+    /// Report errors and warnings, and write nothing
+    #[command(after_help = "Example:\n  mu check main.mu --message-format json")]
+    Check(Files),
+    /// Print the whole program as SubX text
+    #[command(after_help = "Example:\n  mu emit hello.mu | subx build - -o hello")]
+    Emit {
+        #[command(flatten)]
+        program: Program,
+        #[command(flatten)]
+        flags: EmitFlags,
+        /// Print the optimizer's intermediate form after this pass instead
+        #[arg(long, value_name = "PASS", requires = "optimize", conflicts_with = "listing")]
+        after: Option<String>,
+    },
+    #[command(hide = true)]
+    SupportFiles { folder: PathBuf },
+}
+
+#[derive(Args)]
+pub struct Files {
+    /// Source files, in order; a name that ends in .subx is SubX, and `-` is stdin
+    #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    paths: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Program {
+    #[command(flatten)]
+    files: Files,
+    /// Optimize for speed
+    #[arg(short = 'O')]
+    optimize: bool,
+}
+
+impl Program {
+    fn read(&self, format: Format) -> Result<Job> {
+        Job::read(&self.files.paths, Pipeline::Mu { optimize: self.optimize }, format)
+    }
+}
+
+impl Command {
+    pub fn execute(self, format: Format) -> Result<()> {
+        match self {
+            Command::Build { program, flags } => {
+                let flavour = if flags.strip { Flavour::Strip } else { Flavour::Default };
+                program.read(format)?.build(flavour, flags.output)
+            }
+            Command::Run { program, flags } => program.read(format)?.run(&flags),
+            Command::Test { program, flags } => testing::run(program.read(format)?, &flags),
+            Command::Check(files) => Program { files, optimize: false }.read(format)?.check(),
+            Command::Emit { program, flags, .. } if flags.listing => program.read(format)?.list(),
+            Command::Emit { program, after, .. } => program.read(format)?.emit(after),
+            Command::SupportFiles { folder } => support_files::write(Mu::command(), &folder),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Shows errors and warnings on stderr, for people or as JSON. Whatever the input holds, a report is of bounded size
+//! and has no character that a terminal would obey.
+
+mod human;
+mod json;
+mod place;
+mod printable;
+
+use crate::input::{Input, Refusal};
+use clap::ValueEnum;
+use place::{Locator, Place};
+pub use printable::printable_lines;
+use std::io::Write;
+use subx::{Diagnostic, Severity};
+
+/// The most errors and warnings that one run shows.
+const SHOWN_LIMIT: usize = 100;
+
+/// Doc comments are the help text.
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// With the source line, underlined
+    #[default]
+    Human,
+    /// One object per line
+    Json,
+}
+
+/// A problem of any origin, ready to be shown.
+struct Problem<'a> {
+    is_error: bool,
+    code: &'a str,
+    message: &'a str,
+    file: Option<&'a str>,
+    place: Option<Place<'a>>,
+    notes: Vec<(&'a str, Option<Place<'a>>)>,
+    help: Option<&'a str>,
+}
+
+impl<'a> Problem<'a> {
+    fn error(code: &'a str, message: &'a str) -> Self {
+        Problem { is_error: true, code, message, file: None, place: None, notes: Vec::new(), help: None }
+    }
+
+    fn locate(diagnostic: &'a Diagnostic, locator: &mut Locator<'a>) -> Self {
+        let place = locator.locate(diagnostic.span);
+        Problem {
+            is_error: is_error(diagnostic),
+            file: place.as_ref().map(|place| place.file),
+            place,
+            notes: diagnostic.notes.iter().map(|note| (&*note.message, locator.locate(note.span))).collect(),
+            help: diagnostic.help.as_deref(),
+            ..Problem::error(diagnostic.code, &diagnostic.message)
+        }
+    }
+}
+
+/// How many problems there were, shown or not.
+struct Tally {
+    errors: usize,
+    warnings: usize,
+}
+
+fn is_error(diagnostic: &Diagnostic) -> bool {
+    diagnostic.severity == Severity::Error
+}
+
+/// Shows a library's diagnostics in their order. Past the limit, warnings give way to errors.
+pub fn diagnostics(diagnostics: &[Diagnostic], inputs: &[Input], format: Format) {
+    if diagnostics.is_empty() {
+        return;
+    }
+    let errors = diagnostics.iter().filter(|diagnostic| is_error(diagnostic)).count();
+    let mut warnings_seen = 0;
+    let has_room = |diagnostic: &&Diagnostic| {
+        warnings_seen += usize::from(!is_error(diagnostic));
+        is_error(diagnostic) || errors + warnings_seen <= SHOWN_LIMIT
+    };
+    let mut locator = Locator::new(inputs);
+    let problems = diagnostics.iter().filter(has_room).map(|diagnostic| Problem::locate(diagnostic, &mut locator));
+    show(problems, Some(Tally { errors, warnings: diagnostics.len() - errors }), format);
+}
+
+/// Shows why whole files cannot be used.
+pub fn refusals(refusals: &[Refusal], format: Format) {
+    let problems = refusals.iter().map(|refusal| Problem {
+        file: Some(&refusal.file),
+        help: refusal.help,
+        ..Problem::error(refusal.code, &refusal.message)
+    });
+    show(problems, Some(Tally { errors: refusals.len(), warnings: 0 }), format);
+}
+
+/// Shows an error that is not about the input.
+pub fn failure(code: &str, message: &str, format: Format) {
+    show([Problem::error(code, message)].into_iter(), None, format);
+}
+
+fn show<'a>(problems: impl Iterator<Item = Problem<'a>>, tally: Option<Tally>, format: Format) {
+    let problems: Vec<_> = problems.take(SHOWN_LIMIT).collect();
+    let summary = tally.filter(|tally| tally.errors + tally.warnings > 1);
+    let text = match format {
+        Format::Human => human::render(&problems, summary),
+        Format::Json => json::render(&problems, summary),
+    };
+    // With stderr gone there is nobody left to tell.
+    let _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+impl Tally {
+    fn is_cut_short(&self) -> bool {
+        self.errors + self.warnings > SHOWN_LIMIT
+    }
+
+    fn describe(&self) -> String {
+        let counts: Vec<_> = [(self.errors, "error"), (self.warnings, "warning")]
+            .into_iter()
+            .filter(|&(count, _)| count > 0)
+            .map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
+            .collect();
+        let cut = if self.is_cut_short() { format!("; only {SHOWN_LIMIT} are shown") } else { String::new() };
+        format!("{} in all{cut}", counts.join(" and "))
+    }
+}

@@ -1,0 +1,112 @@
+//! The subcommands of `subx`. Doc comments are the help text.
+
+use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, TestFlags};
+use crate::job::{Job, Pipeline};
+use crate::report::Format;
+use crate::{support_files, testing};
+use anyhow::Result;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
+use std::path::PathBuf;
+use subx::Flavour;
+
+/// Assemble SubX, a notation for x86 machine code, to 32-bit Linux executables
+#[derive(Parser)]
+#[command(
+    name = "subx",
+    version,
+    after_help = "\
+Examples:
+  subx run exit.subx                Build a program and run it
+  subx build --std count.subx       Write ./count, linked with the standard library
+  subx test --std count.subx        Run the labels named test-*
+  subx emit --listing exit.subx     Show the bytes of each line
+
+Exit status: 0 for success, 1 for errors in the input, 2 for wrong usage."
+)]
+pub struct Subx {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub messages: MessageFlags,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write an executable
+    #[command(after_help = "Example:\n  subx build --strip start.subx main.subx -o tool")]
+    Build {
+        #[command(flatten)]
+        program: Program,
+        #[command(flatten)]
+        flags: BuildFlags,
+        /// Write exactly the bytes that the original SubX translator writes
+        #[arg(long, conflicts_with = "strip")]
+        classic: bool,
+    },
+    /// Build a program, or take a built one, and run it; exit with its status
+    #[command(after_help = "Example:\n  subx run echo.subx --via qemu -- one two")]
+    Run {
+        #[command(flatten)]
+        program: Program,
+        #[command(flatten)]
+        flags: RunFlags,
+    },
+    /// Call the labels named test-*, each in a process of its own
+    #[command(after_help = "Example:\n  subx test --std scan.subx --filter digit")]
+    Test {
+        #[command(flatten)]
+        program: Program,
+        #[command(flatten)]
+        flags: TestFlags,
+    },
+    /// Report errors and warnings, and write nothing
+    #[command(after_help = "Example:\n  subx check main.subx --message-format json")]
+    Check(Program),
+    /// Print the program as bare SubX, with all sugar expanded
+    #[command(after_help = "Example:\n  subx emit --listing main.subx")]
+    Emit {
+        #[command(flatten)]
+        program: Program,
+        #[command(flatten)]
+        flags: EmitFlags,
+    },
+    #[command(hide = true)]
+    SupportFiles { folder: PathBuf },
+}
+
+#[derive(Args)]
+pub struct Program {
+    /// Source files, in order; `-` is stdin
+    #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    paths: Vec<PathBuf>,
+    /// Link the parts of the standard library that the program reaches
+    #[arg(long)]
+    std: bool,
+}
+
+impl Program {
+    fn read(&self, format: Format) -> Result<Job> {
+        Job::read(&self.paths, if self.std { Pipeline::SubxWithLibrary } else { Pipeline::Subx }, format)
+    }
+}
+
+impl Command {
+    pub fn execute(self, format: Format) -> Result<()> {
+        match self {
+            Command::Build { program, flags, classic } => {
+                let flavour = match (flags.strip, classic) {
+                    (true, _) => Flavour::Strip,
+                    (_, true) => Flavour::Classic,
+                    _ => Flavour::Default,
+                };
+                program.read(format)?.build(flavour, flags.output)
+            }
+            Command::Run { program, flags } => program.read(format)?.run(&flags),
+            Command::Test { program, flags } => testing::run(program.read(format)?, &flags),
+            Command::Check(program) => program.read(format)?.check(),
+            Command::Emit { program, flags } if flags.listing => program.read(format)?.list(),
+            Command::Emit { program, .. } => program.read(format)?.emit(None),
+            Command::SupportFiles { folder } => support_files::write(Subx::command(), &folder),
+        }
+    }
+}
