@@ -15,8 +15,7 @@ fn read-file name: (addr array byte), out: (addr handle array byte) -> _: int {
   return status
 }
 
-# Points `out` at all the rest of standard input. Input that was already fetched
-# by `read-line-from-real-keyboard` is not included.
+# Points `out` at all the rest of standard input.
 fn read-stdin out: (addr handle array byte) -> _: int {
   var status: int <- __read-fully __Stdin, out
   return status
@@ -125,14 +124,28 @@ fn __close descriptor: int -> _: int {
   return status
 }
 
+# The address of a handle to the bytes of standard input that were read ahead.
+sig __input-state -> _: int
+
 # Reads once into the free room of `out`. Returns the count, or a negative error number.
 fn __read-descriptor descriptor: int, out: (addr stream byte) -> _: int {
+  var count: int <- copy 0
+  {
+    break-if descriptor != __Stdin
+    var state: int <- __input-state
+    var read-ahead: (addr handle stream byte) <- copy state
+    var pending: (addr stream byte) <- lookup *read-ahead
+    break-if pending = 0
+    count <- __move-what-fits out, pending
+    break-if count = 0
+    return count
+  }
   var header: (addr __stream) <- copy out
   var to: int <- __stream-data out
   to <- add header.write
   var room: int <- copy header.capacity
   room <- subtract header.write
-  var count: int <- __system-call __Sys-read, descriptor, to, room
+  count <- __system-call __Sys-read, descriptor, to, room
   {
     break-if count < 0
     add-to header.write, count

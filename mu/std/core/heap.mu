@@ -164,8 +164,11 @@ fn __grow-heap heap: (addr __pool), size: int -> _: int {
   return start
 }
 
+# A null check reads a byte even of an empty record, so a spare word follows.
 fn __map-memory size: int -> _: int {
-  var start: int <- __raw-system-call __Sys-mmap2, 0, size, 3/read-write, 0x22/private-anonymous
+  var padded: int <- copy size
+  padded <- add 4
+  var start: int <- __raw-system-call __Sys-mmap2, 0, padded, 3/read-write, 0x22/private-anonymous
   {
     compare start, -4096
     break-if-addr<=

@@ -36,7 +36,7 @@ fn __report-fault signal: int, target: int, code: int, stack: int, frame: int {
   {
     break-if signal = 8/SIGFPE
     message <- copy "null address"
-    compare target, 0x1000000
+    compare target, 0x08000000
     break-if-addr<
     message <- copy "stack overflow"
     var distance: int <- copy target

@@ -15,18 +15,9 @@ fn write out: (addr stream byte), text: (addr array byte) {
 
 # Appends the bytes of `text` from position `start` up to, but not including, `end`.
 fn write-range out: (addr stream byte), text: (addr array byte), start: int, end: int {
-  var size: int <- length text
-  {
-    break-if start < 0
-    break-if start > end
-    break-if end > size
-    var from: int <- __data text
-    from <- add start
-    subtract-from end, start
-    __write-bytes out, from, end
-    return
-  }
-  __fail "the range from %d to %d is out of bounds", start, end
+  subtract-from end, start
+  var from: int <- __range text, start, end
+  __write-bytes out, from, end
 }
 
 # Moves the unread part of `in` to `out`. SubX may pass a descriptor as `out`.
@@ -196,6 +187,21 @@ fn __write-bytes out: (addr stream byte), from: int, size: int {
   to <- add header.write
   add-to header.write, size
   __copy-bytes from, to, size
+}
+
+# Moves as many unread bytes as there is room for, and returns their count.
+fn __move-what-fits out: (addr stream byte), in: (addr stream byte) -> _: int {
+  var header: (addr __stream) <- copy out
+  var count: int <- copy header.capacity
+  count <- subtract header.write
+  var unread: int <- __unread-size in
+  {
+    break-if count <= unread
+    count <- copy unread
+  }
+  var from: int <- __consume in, count
+  __write-bytes out, from, count
+  return count
 }
 
 fn __stream-full header: (addr __stream), size: int {
