@@ -55,40 +55,16 @@ fn fail-on-file name: (addr array byte), message: (addr array byte) {
   exit-with-report report, Failure-status
 }
 
-# `result` is what a system call gave: a negated errno.
-fn fail-on-system-error name: (addr array byte), result: int {
-  var storage: byte-buffer
-  var report: (addr byte-buffer) <- address storage
-  put-string report, name
-  put-string report, ": error: "
-  negate result
-  put-errno-meaning report, result
-  exit-with-report report, Failure-status
-}
-
-fn put-errno-meaning report: (addr byte-buffer), errno: int {
-  {
-    break-if errno != 2/ENOENT
-    put-string report, "no such file or folder"
-    return
-  }
-  {
-    break-if errno != 13/EACCES
-    put-string report, "permission denied"
-    return
-  }
-  {
-    break-if errno != 21/EISDIR
-    put-string report, "this is a folder, not a file"
-    return
-  }
-  {
-    break-if errno != 28/ENOSPC
-    put-string report, "no space left on the device"
-    return
-  }
-  put-string report, "the system refused, with errno "
-  put-decimal report, errno
+# `status` is the negative error number that the library gave for the file.
+fn fail-on-system-error name: (addr array byte), status: int {
+  var storage: (stream byte 64)
+  var meaning: (addr stream byte) <- address storage
+  write-system-error meaning, status
+  var text-storage: (handle array byte)
+  var text-handle: (addr handle array byte) <- address text-storage
+  stream-to-array meaning, text-handle
+  var text: (addr array byte) <- lookup text-storage
+  fail-on-file name, text
 }
 
 # For a fault that has no place.
@@ -118,6 +94,10 @@ fn put-location report: (addr byte-buffer), sources: (addr source-set), file: in
 # Writes `report` as one line.
 fn exit-with-report report: (addr byte-buffer), status: int {
   put-byte report, '\n'
-  write-whole-buffer Standard-error, report
-  exit-program status
+  var storage: (handle array byte)
+  var text-handle: (addr handle array byte) <- address storage
+  buffer-to-string report, text-handle
+  var text: (addr array byte) <- lookup storage
+  eprint-string text
+  exit status
 }

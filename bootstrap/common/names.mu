@@ -95,7 +95,7 @@ fn find-hashed-name self: (addr name-table), text: (addr array byte), start: int
     var entry: (addr name-entry) <- index entries, id
     loop-if entry.size != size
     var spellings: (addr array byte) <- lookup table.spellings.bytes
-    var same?: boolean <- bytes-equal? spellings, entry.start, text, start, size
+    var same?: boolean <- ranges-equal? spellings, entry.start, text, start, size
     loop-if same? = 0/false
     return id
   }
@@ -154,7 +154,7 @@ fn grow-name-table self: (addr name-table) {
     reserve-bytes spellings, 0
     return
   }
-  double-array entries
+  grow-array entries
   var old-slots: (addr array name-slot) <- lookup *slots
   shift-left self.slot-count, 1
   var new-count: int <- copy self.slot-count

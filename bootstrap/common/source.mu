@@ -4,45 +4,87 @@
 # needs to look for the end of the text inside a line. Carriage returns are still there.
 # A file that cannot be read, or is not text, ends the program with a message.
 
-const Read-only 0
-const File-kind-mask 0xf000
-const Folder-kind 0x4000
-const Regular-file-kind 0x8000
-const Interrupted -4
-const Smallest-read 0x10000
+# A file is judged to be text or not by this many bytes.
+const Source-head-size 1024
 
 # Adds the file called `name`, or standard input if that is `-`.
 fn read-source self: (addr source-set), name: (addr array byte) {
-  var text: (addr byte-buffer) <- get self, text
+  var storage: (handle array byte)
+  var contents: (addr handle array byte) <- address storage
   {
     var standard-input?: boolean <- string-equal? name, "-"
     break-if standard-input? = 0/false
-    start-source self, "<stdin>"
-    read-to-end text, Standard-input, "<stdin>"
-    finish-source self, "<stdin>"
+    var outcome: int <- read-stdin contents
+    add-file-contents self, "<stdin>", contents, outcome
     return
   }
-  var mode: int, size: int <- file-status name
+  var status: int <- read-file name, contents
+  add-file-contents self, name, contents, status
+}
+
+# `status` tells how reading the file went.
+fn add-file-contents self: (addr source-set), name: (addr array byte), contents: (addr handle array byte), status: int {
   {
-    break-if mode >= 0
-    fail-on-system-error name, mode
+    break-if status = 0
+    fail-on-system-error name, status
   }
-  mode <- and File-kind-mask
+  var bytes: (addr array byte) <- lookup *contents
+  var size: int <- length bytes
+  var start: int <- copy 0
   {
-    break-if mode != Folder-kind
-    fail-on-file name, "this is a folder, not a file"
+    var marked?: boolean <- range-starts-with? bytes, 0, size, "\xef\xbb\xbf"
+    break-if marked? = 0/false
+    start <- copy 3
   }
-  var descriptor: int <- open-descriptor name, Read-only, 0
-  {
-    break-if descriptor >= 0
-    fail-on-system-error name, descriptor
-  }
+  refuse-unless-text bytes, start, size, name
   start-source self, name
-  size <- add Smallest-read
-  reserve-bytes text, size
-  read-to-end text, descriptor, name
-  close-descriptor descriptor
-  finish-source self, name
+  var text: (addr byte-buffer) <- get self, text
+  adopt: {
+    {
+      # A first file becomes the text as it is, which saves copying a large one.
+      break-if start != 0
+      break-if text.size != 0
+      var text-bytes: (addr handle array byte) <- get text, bytes
+      copy-object contents, text-bytes
+      copy-to text.size, size
+      copy-to text.capacity, size
+      break adopt
+    }
+    put-range text, bytes, start, size
+  }
+  end-last-line self
+}
+
+fn refuse-unless-text text: (addr array byte), start: int, end: int, name: (addr array byte) {
+  {
+    var little-endian?: boolean <- range-starts-with? text, 0, end, "\xff\xfe"
+    var big-endian?: boolean <- range-starts-with? text, 0, end, "\xfe\xff"
+    little-endian? <- or big-endian?
+    break-if little-endian? = 0/false
+    fail-on-file name, "the file is UTF-16 text; save it as UTF-8"
+  }
+  {
+    var head-end: int <- copy end
+    {
+      break-if head-end <= Source-head-size
+      head-end <- copy Source-head-size
+    }
+    var zero: int <- find-byte text, 0, head-end, 0
+    break-if zero = head-end
+    fail-on-file name, "this is a binary file or UTF-16, not source text"
+  }
+  {
+    break-if start = end
+    var character: int <- byte-at text, start
+    increment start
+    loop-if character = ' '
+    loop-if character = '\t'
+    loop-if character = '\n'
+    loop-if character = '\r'
+    loop-if character = 0xc/form-feed
+    return
+  }
+  fail-on-file name, "the file is empty"
 }
 
 # Adds text that is already in memory, as if it were a file called `name`.
@@ -60,63 +102,6 @@ fn start-source self: (addr source-set), name: (addr array byte) {
   put-string names, name
   var name-ends: (addr int-vector) <- get self, name-ends
   push-int name-ends, names.size
-}
-
-fn read-to-end text: (addr byte-buffer), descriptor: int, name: (addr array byte) {
-  reserve-bytes text, Smallest-read
-  var room: int <- copy text.capacity
-  room <- subtract text.size
-  var bytes: (addr array byte) <- lookup text.bytes
-  var count: int <- read-descriptor descriptor, bytes, text.size, room
-  break-if count = 0
-  loop-if count = Interrupted
-  {
-    break-if count > 0
-    fail-on-system-error name, count
-  }
-  add-to text.size, count
-  loop
-}
-
-# Checks the file that was just read, and gives it the shape that scanners rely on.
-fn finish-source self: (addr source-set), name: (addr array byte) {
-  var starts: (addr int-vector) <- get self, starts
-  var start: int <- last-int starts
-  var text: (addr array byte) <- lookup self.text.bytes
-  refuse-unless-text text, start, self.text.size, name
-  {
-    var marked?: boolean <- range-starts-with? text, start, self.text.size, "\xef\xbb\xbf"
-    break-if marked? = 0/false
-    remove-byte-order-mark self, start
-  }
-  end-last-line self
-}
-
-fn refuse-unless-text text: (addr array byte), start: int, end: int, name: (addr array byte) {
-  {
-    break-if start != end
-    fail-on-file name, "the file is empty"
-  }
-  {
-    var little-endian?: boolean <- range-starts-with? text, start, end, "\xff\xfe"
-    var big-endian?: boolean <- range-starts-with? text, start, end, "\xfe\xff"
-    little-endian? <- or big-endian?
-    break-if little-endian? = 0/false
-    fail-on-file name, "the file is UTF-16; save it as UTF-8"
-  }
-  var zero: int <- find-byte text, start, end, 0
-  break-if zero = end
-  fail-on-file name, "this is a binary file, not source text"
-}
-
-fn remove-byte-order-mark self: (addr source-set), start: int {
-  var text: (addr array byte) <- lookup self.text.bytes
-  subtract-from self.text.size, 3
-  var count: int <- copy self.text.size
-  count <- subtract start
-  var from: int <- copy start
-  from <- add 3
-  copy-elements text, from, text, start, count
 }
 
 fn end-last-line self: (addr source-set) {

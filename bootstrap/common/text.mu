@@ -14,7 +14,7 @@ fn range-equal? text: (addr array byte), start: int, end: int, expected: (addr a
   subtract-from end, size
   {
     break-if start != end
-    var same?: boolean <- bytes-equal? text, start, string, 0, size
+    var same?: boolean <- ranges-equal? text, start, string, 0, size
     return same?
   }
   return 0/false
@@ -26,7 +26,7 @@ fn range-starts-with? text: (addr array byte), start: int, end: int, prefix: (ad
   subtract-from end, size
   {
     break-if start > end
-    var same?: boolean <- bytes-equal? text, start, string, 0, size
+    var same?: boolean <- ranges-equal? text, start, string, 0, size
     return same?
   }
   return 0/false
@@ -38,7 +38,7 @@ fn range-ends-with? text: (addr array byte), start: int, end: int, suffix: (addr
   subtract-from end, size
   {
     break-if start > end
-    var same?: boolean <- bytes-equal? text, end, string, 0, size
+    var same?: boolean <- ranges-equal? text, end, string, 0, size
     return same?
   }
   return 0/false

@@ -45,7 +45,3 @@ type source-set {
 }
 
 const Not-found -1
-
-const Standard-input 0
-const Standard-output 1
-const Standard-error 2

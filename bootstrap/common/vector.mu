@@ -24,7 +24,7 @@ fn grow-vector self: (addr int-vector) {
     copy-to self.capacity, Smallest-vector
     return
   }
-  double-array items
+  grow-array items
   shift-left self.capacity, 1
 }
 
