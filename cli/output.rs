@@ -78,7 +78,10 @@ pub fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
     // The temporary file's random name would only confuse a message.
-    let mut fresh = builder.tempfile_in(folder).map_err(|error| io::Error::from(error.kind()))?;
+    let mut fresh = builder.tempfile_in(folder).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => io::Error::other("no such folder"),
+        kind => kind.into(),
+    })?;
     fresh.as_file_mut().write_all(bytes)?;
     if let Some(signal) = interrupt.received() {
         drop(fresh);

@@ -1,0 +1,9 @@
+//! Tests that use the commands as a person would. They share one binary, to link once: add a module for each subject.
+
+mod cases;
+mod commands;
+mod diagnostics;
+mod input_files;
+mod output_files;
+mod support;
+mod test_command;

@@ -1,0 +1,125 @@
+//! `mu test` and `subx test`.
+
+use crate::support::{Scratch, errors, exit_subx, has_tool, stdout};
+use predicates::prelude::*;
+use predicates::str::{contains, ends_with, is_match};
+
+const TESTS_MU: &str = "\
+fn test-passes {
+  check-ints-equal 4, 4, \"sum\"
+}
+fn test-aborts {
+  var cells: (array int 2)
+  var position/ecx: int <- copy 2
+  var cell/eax: (addr int) <- index cells, position
+}
+fn test-fails {
+  check-ints-equal 41, 42, \"answer\"
+}
+fn test-passes-afterwards {
+}
+";
+
+#[test]
+fn failures_name_their_line_and_values_and_the_rest_still_run() {
+    let scratch = Scratch::with("a.mu", TESTS_MU);
+    let mut ways = vec![vec![], vec!["-O"], vec!["--via", "emulator"]];
+    ways.extend(has_tool("qemu-i386").then(|| vec!["--via", "qemu"]));
+    for flags in ways {
+        (scratch.mu(&["test", "a.mu"]).args(flags).assert().code(1))
+            .stdout(is_match(r"(?s)^test-passes \.\.\. ok\ntest-aborts \.\.\. FAILED\n.*a\.mu:7\b").unwrap())
+            .stdout(is_match(r"(?s)test-fails \.\.\. FAILED\n.*a\.mu:10\b").unwrap())
+            .stdout(contains("41").and(contains("42")).and(contains("test-driver").not()))
+            .stdout(ends_with("test-passes-afterwards ... ok\n2 passed, 2 failed\n"));
+    }
+    assert_eq!(scratch.names(), ["a.mu"]);
+}
+
+#[test]
+fn the_filter_picks_tests_by_name() {
+    let scratch = Scratch::with("a.mu", TESTS_MU);
+    let expected = "test-passes ... ok\ntest-passes-afterwards ... ok\n2 passed, 0 failed\n";
+    assert_eq!(stdout(&mut scratch.mu(&["test", "a.mu", "--filter", "-pass"])), expected);
+    assert_eq!(stdout(&mut scratch.mu(&["test", "a.mu", "--filter", "none"])), "0 passed, 0 failed\n");
+}
+
+#[test]
+fn main_does_not_run() {
+    let scratch = Scratch::with("a.mu", "fn main -> _/ebx: int {\n  run-tests\n  return 9\n}\nfn test-one {\n}\n");
+    scratch.mu(&["test", "a.mu"]).assert().success().stdout(ends_with("1 passed, 0 failed\n"));
+}
+
+#[test]
+fn a_program_with_errors_runs_no_test() {
+    let scratch = Scratch::with("a.mu", "fn test-one {\n  nonsense\n}\n");
+    let stderr = errors(&mut scratch.mu(&["test", "a.mu"]));
+    assert_eq!(stderr.matches("a.mu:2:3").count(), 1, "{stderr}");
+}
+
+#[test]
+fn a_bare_subx_test_fails_by_crashing_or_by_counting_a_failure() {
+    let tests = "\
+Num-test-failures:
+  0/imm32
+test-in-data:
+== code
+test-counts:
+  81 0/subop/add *Num-test-failures 0x100/imm32
+  c3/return
+test-crashes:
+  b8/copy-to-eax 0/imm32
+  8b/-> *eax 0/r32/eax
+  c3/return
+test-passes:
+  c3/return
+";
+    let scratch = Scratch::with("a.subx", exit_subx(9) + tests);
+    let verdicts =
+        r"(?s)^test-counts \.\.\. FAILED\ntest-crashes \.\.\. FAILED \(.*test-passes \.\.\. ok\n1 passed, 2 failed\n$";
+    scratch.subx(&["test", "a.subx"]).assert().code(1).stdout(is_match(verdicts).unwrap());
+}
+
+/// A program whose `Entry` sets `Ready`, and runs the tests if `jump` falls through on its count of arguments.
+fn with_own_entry(jump: &str) -> Scratch {
+    let set_up = format!(
+        "Entry:\n  c7 0/subop/copy *Ready 0/imm32\n  81 7/subop/compare *esp 2/imm32\n  {jump} $main/disp8\n  (run-tests)\n$main:"
+    );
+    let rest = "\
+Ready:
+  1/imm32
+Num-test-failures:
+  0/imm32
+== code
+test-needs-set-up:
+  8b/-> *Ready 0/r32/eax
+  01/add-to *Num-test-failures 0/r32/eax
+  c3/return
+test-needs-nothing:
+  c3/return
+";
+    Scratch::with("a.subx", exit_subx(0).replace("Entry:", &set_up) + rest)
+}
+
+#[test]
+fn an_entry_that_calls_run_tests_sets_things_up_first() {
+    for flags in [&[][..], &["--via", "emulator"]] {
+        let scratch = with_own_entry("75/jump-if-!=");
+        scratch.subx(&["test", "a.subx"]).args(flags).assert().success().stdout(ends_with("2 passed, 0 failed\n"));
+    }
+}
+
+#[test]
+fn an_entry_that_never_gets_to_run_tests_is_passed_over() {
+    let scratch = with_own_entry("eb/jump");
+    scratch.subx(&["test", "a.subx"]).assert().code(1).stdout(ends_with("1 passed, 1 failed\n"));
+}
+
+#[test]
+fn subx_tests_use_the_librarys_checks() {
+    let tests = "== code\ntest-good:\n  (check-ints-equal 1 1 \"one\")\n  c3\ntest-bad:\n  (check-ints-equal 1 2 \"two\")\n  c3\n";
+    for entry in ["", "Entry:\n  (run-tests)\n  (exit 0)\n"] {
+        let scratch = Scratch::with("a.subx", format!("{tests}{entry}"));
+        let report = contains("a.subx:6").and(ends_with("1 passed, 1 failed\n"));
+        scratch.subx(&["test", "a.subx", "--std"]).assert().code(1).stdout(report);
+    }
+}
