@@ -2,6 +2,7 @@
 
 use crate::launch::Via;
 use crate::report::Format;
+use crate::workbench::TraceFlags;
 use clap::{Args, ValueHint};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -28,6 +29,8 @@ pub struct RunFlags {
     /// What runs the program [default: the first that works here]
     #[arg(long, value_enum)]
     pub via: Option<Via>,
+    #[command(flatten)]
+    pub trace: TraceFlags,
     /// Arguments for the program
     #[arg(last = true, value_name = "ARG")]
     pub arguments: Vec<OsString>,

@@ -1,6 +1,8 @@
 //! Runs an i386 executable that is in memory: on the processor, under qemu-i386 or in our emulator.
 
 use crate::flags::RunFlags;
+use crate::status::Usage;
+use crate::workbench;
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use std::ffi::OsStr;
@@ -87,9 +89,15 @@ impl Via {
 
 /// Becomes the program, so that signals reach it and its status is ours. Returns only on failure.
 pub fn run(executable: &[u8], name: &OsStr, flags: &RunFlags) -> Result<()> {
-    let via = Via::choose(flags.via)?;
+    let via = match flags.via {
+        Some(Via::Native | Via::Qemu) if flags.trace.wanted() => bail!(Usage("only --via emulator can trace".into())),
+        _ if flags.trace.wanted() => Via::Emulator,
+        wanted => Via::choose(wanted)?,
+    };
     if via == Via::Emulator {
-        bail!("this build has no emulator");
+        let argv = [&[name.to_owned()], &flags.arguments[..]].concat();
+        let status = workbench::emulate(executable, &argv, &flags.trace);
+        std::process::exit(status.with_context(|| format!("cannot run `{}`", name.display()))?.into());
     }
     require_i386(executable, name)?;
     let image = Image::new(executable)?;

@@ -15,6 +15,7 @@ mod status;
 mod subx_command;
 mod support_files;
 mod testing;
+mod workbench;
 
 use clap::Parser;
 use std::process::ExitCode;

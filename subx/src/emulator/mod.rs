@@ -1,0 +1,90 @@
+//! Runs an i386 Linux executable on any host: takes the file and a [`Host`], and returns the exit status.
+//!
+//! A program that keeps to the instruction table and to the system calls in `kernel` behaves as it does natively, signal
+//! handlers included. Where Linux would kill it, the host gets a report instead.
+
+mod address_space;
+mod blocks;
+mod cpu;
+mod execute;
+mod flags;
+mod float;
+mod host;
+mod kernel;
+mod memory;
+mod places;
+mod report;
+mod signals;
+mod specialize;
+mod step;
+mod trace;
+
+pub use host::{Clock, Errno, FileStatus, Host, OpenMode, TerminalSettings};
+pub use trace::Trace;
+
+use address_space::AddressSpace;
+use blocks::{Blocks, LONGEST_BLOCK};
+use cpu::{Cpu, Trap};
+use kernel::{Kernel, Stop};
+use trace::Tracer;
+
+use crate::executable::{ElfError, Executable};
+
+/// How a program is started.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    /// The first is the program's name.
+    pub arguments: Vec<Vec<u8>>,
+    /// Each is `NAME=VALUE`.
+    pub environment: Vec<Vec<u8>>,
+    pub trace: Option<Trace>,
+}
+
+/// Runs a program to its end. After a fatal signal the status is 128 plus its number, as in a shell.
+pub fn run(file: &[u8], launch: &Launch, host: &mut dyn Host) -> Result<u8, ElfError> {
+    let executable = Executable::read(file)?;
+    let mut cpu = Cpu::new();
+    let address_space = AddressSpace::load(&mut cpu, file, &executable)?;
+    address_space::push_arguments(&mut cpu, &launch.arguments, &launch.environment)?;
+    let tracer = launch.trace.as_ref().map(|trace| Tracer::new(trace, &executable)).transpose()?;
+    let mut kernel = Kernel::new(host, address_space, &mut cpu.memory);
+
+    let stop = tracer.and_then(|tracer| run_traced(&mut cpu, &mut kernel, tracer).err());
+    let stop = stop.unwrap_or_else(|| run_freely(&mut cpu, &mut kernel));
+    if let Some(report) = report::describe_stop(stop, &cpu, &executable, host) {
+        host.report(&report);
+    }
+    Ok(stop.status())
+}
+
+fn run_freely(cpu: &mut Cpu, kernel: &mut Kernel) -> Stop {
+    let mut blocks = Blocks::new(LONGEST_BLOCK);
+    loop {
+        if let Err(trap) = blocks.run_one(cpu) {
+            if let Err(stop) = kernel.handle(cpu, trap) {
+                return stop;
+            }
+            blocks.forget_changed_code(cpu);
+        }
+    }
+}
+
+/// Runs until the program stops or the trace is complete.
+fn run_traced(cpu: &mut Cpu, kernel: &mut Kernel, mut tracer: Tracer) -> Result<(), Stop> {
+    let mut blocks = Blocks::new(1);
+    let mut state = Ok(());
+    while state.is_ok() && !tracer.finished {
+        tracer.before_step(cpu);
+        let trap = blocks.run_one(cpu).err();
+        if let Some(trap) = trap {
+            state = kernel.handle(cpu, trap);
+            blocks.forget_changed_code(cpu);
+        }
+        if !tracer.after_step(cpu, trap.is_some_and(|trap| trap != Trap::SystemCall), kernel.host) {
+            return Err(Stop::BrokenPipe);
+        }
+    }
+    tracer.show(kernel.host);
+    cpu.memory.journal = None;
+    state
+}
