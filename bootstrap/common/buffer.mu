@@ -17,7 +17,7 @@ fn reserve-bytes self: (addr byte-buffer), count: int {
   copy-to buffer.capacity, capacity
   break-if buffer.size = 0
   var new: (addr array byte) <- lookup buffer.bytes
-  copy-range old, 0, buffer.size, new, 0
+  copy-range old, 0, new, 0, buffer.size
 }
 
 # Twice the old size and the new bytes, so that one large file gets little more than it needs.
@@ -95,7 +95,7 @@ fn put-range self: (addr byte-buffer), text: (addr array byte), start: int, end:
     reserve-bytes buffer, count
   }
   var bytes: (addr array byte) <- lookup buffer.bytes
-  copy-range text, start, end, bytes, buffer.size
+  copy-range text, start, bytes, buffer.size, count
   copy-to buffer.size, size
 }
 
@@ -177,5 +177,5 @@ fn buffer-to-string self: (addr byte-buffer), out: (addr handle array byte) {
   break-if size = 0
   var from: (addr array byte) <- lookup self.bytes
   var into: (addr array byte) <- lookup *result
-  copy-range from, 0, size, into, 0
+  copy-range from, 0, into, 0, size
 }

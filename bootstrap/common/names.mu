@@ -95,7 +95,7 @@ fn find-hashed-name self: (addr name-table), text: (addr array byte), start: int
     var entry: (addr name-entry) <- index entries, id
     loop-if entry.size != size
     var spellings: (addr array byte) <- lookup table.spellings.bytes
-    var same?: boolean <- ranges-equal? spellings, entry.start, text, start, size
+    var same?: boolean <- range-equal? spellings, entry.start, text, start, size
     loop-if same? = 0/false
     return id
   }

@@ -1,7 +1,7 @@
 fn test-range-comparisons {
-  var result: boolean <- range-equal? "(abc)", 1, 4, "abc"
+  var result: boolean <- range-is? "(abc)", 1, 4, "abc"
   check result, "the same text"
-  result <- range-equal? "(abc)", 1, 4, "ab"
+  result <- range-is? "(abc)", 1, 4, "ab"
   check-not result, "a prefix is not equal"
   result <- range-starts-with? "(abc)", 1, 4, "ab"
   check result, "a prefix"

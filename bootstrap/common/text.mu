@@ -8,13 +8,13 @@ fn byte-at text: (addr array byte), position: int -> _: int {
   return value
 }
 
-fn range-equal? text: (addr array byte), start: int, end: int, expected: (addr array byte) -> _: boolean {
+fn range-is? text: (addr array byte), start: int, end: int, expected: (addr array byte) -> _: boolean {
   var string: (addr array byte) <- copy expected
   var size: int <- length string
   subtract-from end, size
   {
     break-if start != end
-    var same?: boolean <- ranges-equal? text, start, string, 0, size
+    var same?: boolean <- range-equal? text, start, string, 0, size
     return same?
   }
   return 0/false
@@ -26,7 +26,7 @@ fn range-starts-with? text: (addr array byte), start: int, end: int, prefix: (ad
   subtract-from end, size
   {
     break-if start > end
-    var same?: boolean <- ranges-equal? text, start, string, 0, size
+    var same?: boolean <- range-equal? text, start, string, 0, size
     return same?
   }
   return 0/false
@@ -38,7 +38,7 @@ fn range-ends-with? text: (addr array byte), start: int, end: int, suffix: (addr
   subtract-from end, size
   {
     break-if start > end
-    var same?: boolean <- ranges-equal? text, end, string, 0, size
+    var same?: boolean <- range-equal? text, end, string, 0, size
     return same?
   }
   return 0/false
