@@ -165,5 +165,6 @@ pub fn runs_natively() -> bool {
 
 fn announce_skip(reason: &str) {
     // Unlike `eprintln!`, this is seen when the test passes.
-    writeln!(std::io::stderr(), "skipping {}: {reason}", std::thread::current().name().unwrap_or("a test")).unwrap();
+    let line = format!("skipping {}: {reason}\n", std::thread::current().name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
