@@ -4,11 +4,13 @@
 mod body;
 mod check;
 mod compile;
+mod explain;
 mod optimize;
 mod primitives;
 mod program;
 mod register;
 mod runtime;
+mod syntax;
 mod unit;
 
 pub use subx::{Diagnostic, Flavour, Outcome, Source};

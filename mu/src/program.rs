@@ -1,10 +1,30 @@
 //! All declarations of a program and of the library. Bodies are only located here; the checker reads them one by one.
+//!
+//! [`Program::declare`] finds the names ([`scan`]), lays out the records ([`records`]) and reads the headers
+//! ([`headers`]). What it refuses is kept and marked, so that no use of it draws a second error.
 
+mod headers;
+mod records;
+mod scan;
+pub mod storage;
+pub mod types;
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use subx::{Diagnostic, Source, Span};
 
+use self::types::{Type, UndefinedNames};
 use crate::body::FunctionId;
 use crate::register::Register;
+use crate::syntax::literals::Literal;
+use crate::syntax::words::Lines;
+use crate::syntax::{File, Word};
 
+/// A position in [`Program::records`].
+pub type RecordId = u32;
+
+#[derive(Default)]
 pub struct Program<'a> {
     /// The program's sources as given, then the library's. `Span::file` counts in this list.
     pub files: Vec<Source<'a>>,
@@ -12,6 +32,36 @@ pub struct Program<'a> {
     pub functions: Vec<Function<'a>>,
     /// The program's own in source order, then the library's.
     pub records: Vec<Record<'a>>,
+    /// The parameters and outputs of all functions.
+    slots: Vec<Slot<'a>>,
+    /// The program's own names, then the library's.
+    namespaces: [Namespace<'a>; 2],
+    field_positions: FxHashMap<(RecordId, Word<'a>), u32>,
+    /// The opaque types and type parameters that declarations mention.
+    pub undefined_names: UndefinedNames<'a>,
+    /// What lines too broken to declare anything may have been meant to declare.
+    lost_names: FxHashSet<Word<'a>>,
+}
+
+#[derive(Default)]
+struct Namespace<'a> {
+    functions: FxHashMap<Word<'a>, FunctionId>,
+    records: FxHashMap<Word<'a>, RecordId>,
+    constants: FxHashMap<Word<'a>, Constant<'a>>,
+}
+
+/// Whose code a name is in. The program sees its own names and then the library's; the library sees only its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Side {
+    #[default]
+    Program,
+    Library,
+}
+
+impl Side {
+    fn of(is_in_library: bool) -> Self {
+        if is_in_library { Side::Library } else { Side::Program }
+    }
 }
 
 /// A `fn` or a `sig`.
@@ -23,6 +73,14 @@ pub struct Function<'a> {
     /// False for a `sig`.
     pub has_body: bool,
     pub outputs: Vec<Register>,
+    /// From `fn` or `sig` to the last word of that line.
+    pub header: Word<'a>,
+    /// What follows the header, with the closing brace. Absent for a `sig`, and where it cannot be checked.
+    pub body: Option<Lines<'a>>,
+    /// The header was refused, so calls cannot be checked against it.
+    pub is_broken: bool,
+    parameters: Range<u32>,
+    results: Range<u32>,
 }
 
 impl Function<'_> {
@@ -35,6 +93,26 @@ impl Function<'_> {
     pub fn reads_registers(&self) -> bool {
         !self.has_body && !self.is_in_library || self.is_system_call()
     }
+
+    /// Whether `run-tests` calls it. That passes nothing and expects every register back.
+    pub fn is_test(&self) -> bool {
+        self.is_named_like_test() && self.parameters.is_empty() && self.results.is_empty()
+    }
+
+    fn is_named_like_test(&self) -> bool {
+        self.has_body && !self.is_in_library && self.name.starts_with(b"test-")
+    }
+
+    pub fn side(&self) -> Side {
+        Side::of(self.is_in_library)
+    }
+}
+
+/// A parameter or an output.
+pub struct Slot<'a> {
+    pub name: Word<'a>,
+    pub type_text: Word<'a>,
+    pub ty: Type,
 }
 
 pub struct Record<'a> {
@@ -42,6 +120,10 @@ pub struct Record<'a> {
     pub is_in_library: bool,
     pub size: u32,
     pub fields: Vec<Field<'a>>,
+    /// Where the definition has the name.
+    pub span: Span,
+    /// Some line of the definition could not be read, so fields may be missing.
+    pub is_broken: bool,
 }
 
 pub struct Field<'a> {
@@ -49,6 +131,14 @@ pub struct Field<'a> {
     pub offset: u32,
     /// The type as written.
     pub type_text: &'a [u8],
+    pub ty: Type,
+}
+
+#[derive(Clone, Copy)]
+pub struct Constant<'a> {
+    /// Absent if it was refused.
+    pub value: Option<Literal<'a>>,
+    pub span: Span,
 }
 
 /// What a program is made from.
@@ -64,21 +154,85 @@ pub struct Input<'a> {
 }
 
 impl<'a> Program<'a> {
-    pub fn declare(input: &Input<'a>, _diagnostics: &mut Vec<Diagnostic>) -> Self {
-        Program { files: input.files.clone(), functions: Vec::new(), records: Vec::new() }
+    pub fn declare(input: &Input<'a>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let mut program = Program { files: input.files.clone(), ..Program::default() };
+        let earlier = diagnostics.len();
+        for index in (0..input.files.len()).filter(|&index| input.is_mu[index]) {
+            program.scan(program.file(index as u32), Side::of(index >= input.own_files), diagnostics);
+        }
+        if input.needs_main && diagnostics.len() == earlier && program.own_function(b"main").is_none() {
+            program.missing_main(input).report(diagnostics);
+        }
+        program.lay_out_records(diagnostics);
+        program.read_headers(diagnostics);
+        program
+    }
+
+    pub fn file(&self, index: u32) -> File<'a> {
+        File { index, text: self.files[index as usize].text }
     }
 
     pub fn function(&self, id: FunctionId) -> &Function<'a> {
         &self.functions[id as usize]
     }
 
+    pub fn parameters(&self, function: &Function) -> &[Slot<'a>] {
+        &self.slots[function.parameters.start as usize..function.parameters.end as usize]
+    }
+
+    pub fn results(&self, function: &Function) -> &[Slot<'a>] {
+        &self.slots[function.results.start as usize..function.results.end as usize]
+    }
+
+    pub fn record(&self, id: RecordId) -> &Record<'a> {
+        &self.records[id as usize]
+    }
+
+    pub fn field(&self, record: RecordId, name: Word<'a>) -> Option<&Field<'a>> {
+        self.field_positions.get(&(record, name)).map(|&position| &self.record(record).fields[position as usize])
+    }
+
     /// The program's own `fn` or `sig` of this name.
-    pub fn own_function(&self, _name: &[u8]) -> Option<FunctionId> {
-        None
+    pub fn own_function(&self, name: &[u8]) -> Option<FunctionId> {
+        self.function_of(Side::Program, name)
     }
 
     /// The library's `fn` or `sig` of this name, private or not.
-    pub fn library_function(&self, _name: &[u8]) -> Option<FunctionId> {
-        None
+    pub fn library_function(&self, name: &[u8]) -> Option<FunctionId> {
+        self.function_of(Side::Library, name)
     }
+
+    pub fn function_of(&self, side: Side, name: &[u8]) -> Option<FunctionId> {
+        self.namespaces[side as usize].functions.get(name).copied()
+    }
+
+    pub fn visible_function(&self, side: Side, name: Word) -> Option<FunctionId> {
+        self.visible(side, name, |names| names.functions.get(name).copied())
+    }
+
+    pub fn visible_constant(&self, side: Side, name: Word) -> Option<Constant<'a>> {
+        self.visible(side, name, |names| names.constants.get(name).copied())
+    }
+
+    fn visible<T>(&self, side: Side, name: Word, find: impl Fn(&Namespace<'a>) -> Option<T>) -> Option<T> {
+        find(&self.namespaces[side as usize]).or_else(|| {
+            let sees_library = side == Side::Program && !is_private(name);
+            sees_library.then(|| find(&self.namespaces[Side::Library as usize])).flatten()
+        })
+    }
+
+    /// The names of one side's constants, in no particular order.
+    pub fn constant_names(&self, side: Side) -> impl Iterator<Item = Word<'a>> {
+        self.namespaces[side as usize].constants.keys().copied()
+    }
+
+    /// Whether an error has already been reported that may explain why this name is unknown.
+    pub fn is_lost(&self, name: Word) -> bool {
+        self.lost_names.contains(name)
+    }
+}
+
+/// Whether a name of the library is hidden from programs.
+pub fn is_private(name: Word) -> bool {
+    name.starts_with(b"__")
 }

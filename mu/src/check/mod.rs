@@ -1,22 +1,280 @@
-//! Reads and checks one function's body at a time.
+//! Reads and checks one function's body at a time, in a single pass over its lines.
+//!
+//! Takes a [`Program`] and makes a [`Body`] that cannot corrupt memory (docs/safety.md). A rule that fails returns a
+//! [`Refusal`], and checking goes on with the next line. Whatever that line was meant to declare still exists, so one
+//! mistake draws one error. How an error is worded is the business of [`crate::explain`].
 
+mod blocks;
+mod branches;
+mod calls;
+mod explain;
+mod flags;
+mod lifetimes;
+mod objects;
+mod operands;
+mod primitives;
+mod scope;
+mod variables;
+mod verbs;
+
+use std::mem;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use subx::Diagnostic;
 
-use crate::body::{Body, FunctionId};
-use crate::program::Program;
+use self::blocks::{DeadCode, OpenBlock};
+use self::flags::FlagState;
+use self::lifetimes::Lifetimes;
+use self::operands::Value;
+use self::scope::Scope;
+use self::verbs::Verb;
+pub use self::verbs::built_in_verbs;
+use crate::body::{Action, Body, FunctionId, Statement, VariableId};
+use crate::explain::{Checked, Problem, Refusal, problems};
+use crate::program::types::{Type, UndefinedNames, Written};
+use crate::program::{Function, Program, Side};
+use crate::register::Register;
+use crate::syntax::{File, Word};
+
+/// A function is not read past this many errors, and draws no more warnings than this.
+pub const MOST_DIAGNOSTICS_PER_FUNCTION: usize = 100;
 
 /// Holds the buffers that one thread reuses from function to function.
 pub struct Checker<'p, 'a> {
     program: &'p Program<'a>,
+    /// Each type's text is parsed once for each [`Side`].
+    known_types: [FxHashMap<Word<'a>, Written>; 2],
+    /// Those that only bodies mention. Their numbers follow the program's.
+    undefined_names: UndefinedNames<'a>,
+
+    // The function.
+    id: FunctionId,
+    file: File<'a>,
+    side: Side,
+    body: Body<'a>,
+    /// What the checker knows of each of the body's variables.
+    locals: Vec<Local>,
+    variables: Scope<'a>,
+    /// Gives each block's name its position in `open_blocks`.
+    labels: Scope<'a>,
+    /// The variable that each register holds.
+    holders: [Option<VariableId>; Register::COUNT],
+    open_blocks: Vec<OpenBlock<'a>>,
+    type_parameters: FxHashSet<u32>,
+    frame_size: u64,
+    flags: FlagState<'a>,
+    dead_code: Option<DeadCode>,
+    lifetimes: Lifetimes<'a>,
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+    /// Also true after a refusal that an earlier error explains.
+    has_failed: bool,
+    reported_as_unknown: FxHashSet<Word<'a>>,
+
+    // The statement.
+    line: u32,
+    text: Word<'a>,
+    /// The name of its primitive or function.
+    verb: Word<'a>,
+    outputs: Vec<Value<'a>>,
+    inouts: Vec<Value<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Local {
+    ty: Type,
+    /// How many blocks are open where it is declared: none for a parameter.
+    depth: u32,
 }
 
 impl<'p, 'a> Checker<'p, 'a> {
     pub fn new(program: &'p Program<'a>) -> Self {
-        Checker { program }
+        Checker {
+            program,
+            known_types: Default::default(),
+            undefined_names: UndefinedNames::default(),
+            id: 0,
+            file: File::default(),
+            side: Side::Program,
+            body: Body::default(),
+            locals: Vec::new(),
+            variables: Scope::default(),
+            labels: Scope::default(),
+            holders: Default::default(),
+            open_blocks: Vec::new(),
+            type_parameters: FxHashSet::default(),
+            frame_size: 0,
+            flags: FlagState::UNREACHABLE,
+            dead_code: None,
+            lifetimes: Lifetimes::default(),
+            errors: Vec::new(),
+            warnings: Vec::new(),
+            has_failed: false,
+            reported_as_unknown: FxHashSet::default(),
+            line: 0,
+            text: &[],
+            verb: &[],
+            outputs: Vec::new(),
+            inouts: Vec::new(),
+        }
     }
 
     /// Replaces `body` with the function's. Returns whether it can be translated, which it cannot after an error.
-    pub fn check(&mut self, _function: FunctionId, _body: &mut Body<'a>, _diagnostics: &mut Vec<Diagnostic>) -> bool {
-        false
+    pub fn check(&mut self, function: FunctionId, body: &mut Body<'a>, diagnostics: &mut Vec<Diagnostic>) -> bool {
+        let Some(mut lines) = self.program.function(function).body else { return false };
+        mem::swap(&mut self.body, body);
+        self.start(function, lines.number);
+        let mut words = Vec::with_capacity(32);
+        let mut ends_with_return = false;
+        while lines.read(&mut words) {
+            if words[0] != b"}" || self.open_blocks.len() > 1 {
+                ends_with_return = words[0] == b"return";
+            }
+            self.line = lines.number;
+            self.text = self.file.join(&words);
+            if !self.open_blocks.is_empty()
+                && self.errors.len() < MOST_DIAGNOSTICS_PER_FUNCTION
+                && let Err(refusal) = self.check_line(&words)
+            {
+                self.recover(refusal, &words);
+            }
+        }
+        self.finish(ends_with_return);
+        mem::swap(&mut self.body, body);
+        diagnostics.append(&mut self.errors);
+        diagnostics.append(&mut self.warnings);
+        !self.has_failed
+    }
+
+    fn function(&self) -> &'p Function<'a> {
+        self.program.function(self.id)
+    }
+
+    fn start(&mut self, id: FunctionId, header_line: u32) {
+        let function = self.program.function(id);
+        (self.id, self.file, self.side) = (id, self.program.file(function.span.file), function.side());
+        (self.line, self.text) = (header_line, function.header);
+        self.body.clear();
+        self.locals.clear();
+        self.variables.forget_since(0);
+        self.labels.forget_since(0);
+        self.holders = Default::default();
+        self.open_blocks.clear();
+        self.frame_size = 0;
+        self.flags = FlagState::undefined_by(function.name);
+        self.dead_code = None;
+        self.lifetimes.clear();
+        self.has_failed = function.is_broken;
+        // Replaced rather than cleared, which would cost every later function the size of the largest.
+        self.type_parameters = FxHashSet::default();
+        self.reported_as_unknown = FxHashSet::default();
+        self.declare_parameters();
+        self.open_block(None);
+    }
+
+    fn finish(&mut self, ends_with_return: bool) {
+        if !self.has_failed {
+            self.check_lifetimes();
+        }
+        if !ends_with_return && !self.program.results(self.function()).is_empty() {
+            self.report(self.missing_return());
+        }
+    }
+
+    fn check_line(&mut self, words: &[Word<'a>]) -> Checked {
+        self.outputs.clear();
+        self.inouts.clear();
+        match *words {
+            [b"{"] => self.open_inner_block(None),
+            [b"}"] => {
+                self.close_block();
+                Ok(())
+            }
+            [b"var", ..] => self.declaration(words),
+            [[label @ .., b':'], b"{"] => self.open_inner_block(Some(label)),
+            _ => self.statement(words),
+        }
+    }
+
+    /// `statement = (output* "<-")? verb inout*`
+    fn statement(&mut self, words: &[Word<'a>]) -> Checked {
+        let Some(arrow) = words.iter().position(|&word| word == b"<-") else {
+            let verb = self.read_operation(words)?;
+            return self.check_operation(verb, &words[1..]);
+        };
+        if arrow == 0 {
+            return Err(self.refuse(&problems::MISSING_OUTPUT, words[0]));
+        }
+        for &word in &words[..arrow] {
+            let output = self.output(word)?;
+            self.outputs.push(output);
+        }
+        let verb = self.read_after_arrow(&words[arrow..])?;
+        self.check_operation(verb, &words[arrow + 2..])
+    }
+
+    fn read_after_arrow(&mut self, words: &[Word<'a>]) -> Checked<Verb> {
+        let [arrow] = words else { return self.read_operation(&words[1..]) };
+        Err(self.refuse(&problems::MISSING_OPERATION, arrow))
+    }
+
+    /// Resolves the verb and its inouts. That comes before a `var` declares anything, so they see the old names.
+    fn read_operation(&mut self, words: &[Word<'a>]) -> Checked<Verb> {
+        self.verb = words[0];
+        let verb = self.resolve_verb(words)?;
+        match verb {
+            Verb::Branch(_) => (),
+            Verb::Get(_) => self.read_inouts(&words[1..words.len().min(2)])?,
+            _ => self.read_inouts(&words[1..])?,
+        }
+        Ok(verb)
+    }
+
+    fn check_operation(&mut self, verb: Verb, inouts: &[Word<'a>]) -> Checked {
+        match verb {
+            Verb::Primitive(forms) => self.primitive(forms),
+            Verb::Get(form) => self.get(form, inouts),
+            Verb::Call(callee) => self.call(callee),
+            _ if !self.outputs.is_empty() => Err(self.refuse(&problems::JUMP_WITH_OUTPUT, self.verb)),
+            Verb::Return => self.check_return(),
+            Verb::Branch(branch) => self.branch(branch, inouts),
+        }
+    }
+
+    /// Adds a statement that has the current outputs and inouts.
+    fn emit(&mut self, action: Action) {
+        let operands = &mut self.body.operands;
+        let start = operands.len() as u32;
+        operands.extend(self.outputs.drain(..).map(|output| output.operand));
+        let middle = operands.len() as u32;
+        operands.extend(self.inouts.drain(..).map(|inout| inout.operand));
+        let (outputs, inouts) = (start..middle, middle..operands.len() as u32);
+        let text = mem::take(&mut self.text);
+        self.body.statements.push(Statement { action, line: self.line, text, outputs, inouts });
+    }
+
+    fn refuse(&self, problem: &'static Problem, word: Word) -> Refusal {
+        self.file.refuse(problem, word)
+    }
+
+    fn report(&mut self, refusal: Refusal) {
+        self.has_failed = true;
+        refusal.report(&mut self.errors);
+    }
+
+    fn warn(&mut self, warning: Refusal) {
+        if self.warnings.len() < MOST_DIAGNOSTICS_PER_FUNCTION {
+            warning.report(&mut self.warnings);
+        }
+    }
+
+    /// Reports a refused line, and does what it was probably meant to do to the blocks, the names and the flags.
+    #[cold]
+    fn recover(&mut self, refusal: Refusal, words: &[Word<'a>]) {
+        let refusal = self.blame_punctuation(refusal, words);
+        self.report(self.file.blame_odd_character(refusal, words));
+        self.flags = FlagState::SET;
+        self.salvage_declarations(words);
+        self.salvage_blocks(words);
     }
 }

@@ -1,0 +1,43 @@
+//! Errors in branches and `return`.
+
+use super::super::Checker;
+use crate::explain::{Refusal, count, problems, show};
+use crate::primitives::Condition;
+use crate::syntax::Word;
+
+impl Checker<'_, '_> {
+    #[cold]
+    pub(in crate::check) fn missing_return(&self) -> Refusal {
+        let refusal = self.refuse(&problems::MISSING_RETURN, self.function().name);
+        let Some(last) = self.body.statements.last().filter(|last| last.text == b"}") else { return refusal };
+        refusal
+            .note(self.file.span(last.text), "it ends here")
+            .help("add a `return` before this brace, even if none reaches it")
+    }
+
+    #[cold]
+    pub(in crate::check) fn wrong_return_count(&self) -> Refusal {
+        let function = self.function();
+        let counts = [count(self.program.results(function).len(), "output"), count(self.inouts.len(), "value")];
+        let refusal =
+            self.refuse_with(&problems::WRONG_RETURN_COUNT, self.verb, &[&function.name, &counts[0], &counts[1]]);
+        let has_none = self.program.results(function).is_empty();
+        self.with_header(refusal, function)
+            .help_if(has_none.then_some("declare an output in the header, as in `-> _: int`"))
+    }
+
+    #[cold]
+    pub(in crate::check) fn signed_branch_on_floats(&self, condition: &Condition, compare: Word) -> Refusal {
+        let stem = show(&self.verb[..self.verb.len() - condition.name.len()]);
+        self.refuse_with(&problems::SIGNED_BRANCH_ON_FLOATS, self.verb, &[&format!("{stem}float{}", condition.name)])
+            .note(self.file.span(compare), "this compares floats")
+    }
+
+    #[cold]
+    pub(in crate::check) fn undefined_flags(&self, branch: Word, cause: Word) -> Refusal {
+        let is_entry = std::ptr::eq(cause, self.function().name);
+        let message =
+            if is_entry { "nothing has set them since the function began" } else { "this leaves them undefined" };
+        self.refuse(&problems::UNDEFINED_FLAGS, branch).note(self.file.span(cause), message)
+    }
+}

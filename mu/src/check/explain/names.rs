@@ -1,0 +1,165 @@
+//! Names that mean nothing, or not what they did.
+
+use super::super::Checker;
+use super::super::lifetimes::{Flow, Node};
+use super::super::operands::Value;
+use super::super::verbs::built_in_verbs;
+use super::MOST_CANDIDATES;
+use crate::body::VariableId;
+use crate::explain::names::did_you_mean;
+use crate::explain::syntax::is_hex;
+use crate::explain::{Refusal, problems, show};
+use crate::program::RecordId;
+use crate::register::Register;
+use crate::syntax::bindings::Binding;
+use crate::syntax::literals::literal;
+use crate::syntax::{Word, is_name};
+
+impl<'a> Checker<'_, 'a> {
+    /// `name` is all of `word`, or its part before a dot.
+    #[cold]
+    pub(in crate::check) fn unknown_variable(&mut self, name: Word<'a>, word: Word<'a>) -> Refusal {
+        if self.program.is_lost(name) || !self.reported_as_unknown.insert(name) && is_name(name) {
+            return Refusal::FOLLOW_ON;
+        }
+        if !is_name(name) {
+            let help = matches!(word, b"(" | b")").then_some("operands are not in parentheses, and do not nest");
+            return self.refuse(&problems::UNEXPECTED_WORD, word).help_if(help);
+        }
+        let refusal = self.refuse(&problems::UNKNOWN_VARIABLE, name);
+        let recent = self.body.variables.iter().rev().take(MOST_CANDIDATES).map(|variable| variable.name);
+        if let Some(gone) = recent.clone().find(|&known| known == name) {
+            return refusal
+                .note(self.file.span(gone), "this one ended with its block")
+                .help("declare it before that block");
+        }
+        let before_slash = name.split(|&byte| byte == b'/').next().unwrap_or(name);
+        let help = match name {
+            b"true" => Some("write `1/true`".to_owned()),
+            b"false" | b"null" => Some(format!("write `0/{}`", show(name))),
+            [b'&', rest @ ..] => Some(format!("take its address first: `var p: (addr ...) <- address {}`", show(rest))),
+            [b'/', b'/' | b'*', ..] => Some("a comment starts with `#`".to_owned()),
+            _ if self.variables.find(before_slash).is_some() => {
+                Some(format!("only its declaration names a register; write `{}`", show(before_slash)))
+            }
+            _ if self.program.visible_function(self.side, name).is_some() => Some(format!(
+                "it is a function, and calls do not nest; write `var result: ... <- {}` first",
+                show(name)
+            )),
+            _ => {
+                let in_scope = recent.filter(|known| self.variables.find(known).is_some());
+                let near =
+                    did_you_mean(name, in_scope.chain(self.program.constant_names(self.side).take(MOST_CANDIDATES)));
+                near.or_else(|| {
+                    (is_hex(name) && name.len() > 1).then(|| format!("a hex number is written `0x{}`", show(name)))
+                })
+            }
+        };
+        refusal.help_if(help)
+    }
+
+    /// `word` is a star and something that is no variable.
+    #[cold]
+    pub(in crate::check) fn cannot_dereference(&mut self, word: Word<'a>) -> Refusal {
+        match &word[1..] {
+            [] => {
+                self.refuse(&problems::UNEXPECTED_WORD, word).help("a star goes directly before a variable, as in `*p`")
+            }
+            [b'*', ..] => self.refuse(&problems::ADDR_NOT_IN_VARIABLE, &word[1..]),
+            name if name.contains(&b'.') => self
+                .refuse(&problems::UNEXPECTED_WORD, &word[..1])
+                .help(format!("a field needs no star: `{}`", show(name))),
+            name => self.unknown_variable(name, word),
+        }
+    }
+
+    /// `words` are the verb and its inouts.
+    #[cold]
+    pub(in crate::check) fn unknown_verb(&self, words: &[Word<'a>]) -> Refusal {
+        let word = words[0];
+        if self.program.is_lost(word) {
+            return Refusal::FOLLOW_ON;
+        }
+        if word.starts_with(b"break") || word.starts_with(b"loop") {
+            let usual = "the conditions are `=`, `!=`, `<`, `>`, `<=` and `>=`, as in `break-if-<` or `break-if a < b`";
+            let help = did_you_mean(word, built_in_verbs()).unwrap_or_else(|| usual.to_owned());
+            return self.refuse(&problems::UNKNOWN_CONDITION, word).help(help);
+        }
+        let has_output = self.file.offset(word) > self.file.offset(self.text);
+        let is_operand = self.variables.find(word).is_some() || literal(word).is_some() || word[0] == b'*';
+        let help = match (word, words.get(1).copied()) {
+            _ if is_operand && has_output => Some(format!("to copy a value, write `<- copy {}`", show(word))),
+            (_, Some(b"=" | b":=")) => Some(format!("assignment is written `{} <- copy ...`", show(word))),
+            _ if is_operand => {
+                Some("a statement starts with what it does, as in `x <- add 1` or `increment x`".to_owned())
+            }
+            (b"continue", _) => Some("`loop` goes back to the start of the block".to_owned()),
+            (b"let", _) => Some("a declaration starts with `var`".to_owned()),
+            ([b'/', b'/' | b'*', ..], _) => Some("a comment starts with `#`".to_owned()),
+            (b"const" | b"sig" | b"type" | b"fn", _) => Some(format!("`{}` goes outside any function", show(word))),
+            _ => None,
+        };
+        self.refuse(&problems::UNKNOWN_FUNCTION, word).help_if(help)
+    }
+
+    #[cold]
+    pub(in crate::check) fn unknown_field(&self, id: RecordId, name: Word) -> Refusal {
+        let record = self.program.record(id);
+        if record.is_broken {
+            return Refusal::FOLLOW_ON;
+        }
+        let names = record.fields.iter().take(MOST_CANDIDATES).map(|field| field.name);
+        let list = || names.clone().map(|name| format!("`{}`", show(name))).collect::<Vec<_>>().join(", ");
+        let all = || (1..=8).contains(&record.fields.len()).then(|| format!("its fields are {}", list()));
+        self.refuse_with(&problems::UNKNOWN_FIELD, name, &[&record.name])
+            .note(record.span, "it is defined here")
+            .help_if(did_you_mean(name, names.clone()).or_else(all))
+    }
+
+    #[cold]
+    pub(in crate::check) fn unknown_label(&self, word: Word) -> Refusal {
+        let labels = self.open_blocks.iter().rev().take(MOST_CANDIDATES).filter_map(|block| block.label);
+        self.refuse(&problems::UNKNOWN_LABEL, word).help_if(did_you_mean(word, labels))
+    }
+
+    #[cold]
+    pub(in crate::check) fn hidden_variable(
+        &self,
+        word: Word,
+        register: Register,
+        id: VariableId,
+        holder: VariableId,
+    ) -> Refusal {
+        let (name, holder) = (self.body.variable(id).name, self.body.variable(holder).name);
+        self.refuse_with(&problems::HIDDEN_VARIABLE, word, &[&register.name(), &holder])
+            .note(self.file.span(name), format!("`{}` is declared in {} here", show(name), register.name()))
+            .note(
+                self.file.span(holder),
+                format!("`{}` takes {} here, until its block ends", show(holder), register.name()),
+            )
+    }
+
+    #[cold]
+    pub(in crate::check) fn missing_initializer(&self, binding: Binding) -> Refusal {
+        let zero = if binding.type_text == b"float" { "0.0" } else { "0" };
+        self.refuse_with(&problems::MISSING_INITIALIZER, binding.name, &[&binding.register.unwrap_or_default(), &zero])
+    }
+
+    #[cold]
+    pub(in crate::check) fn read_before_written(&self, output: Value) -> Refusal {
+        self.refuse_with(&problems::READ_BEFORE_WRITTEN, output.word, &[&self.verb])
+    }
+
+    #[cold]
+    pub(in crate::check) fn addr_outlives_target(&self, flow: Flow, target: VariableId) -> Refusal {
+        let target = self.body.variable(target).name;
+        let keeper = if let Node::Variable(id) = flow.to { Some(self.body.variable(id).name) } else { None };
+        let subject = keeper.map_or("a variable whose address is taken".to_owned(), |name| format!("`{}`", show(name)));
+        let refusal = self
+            .refuse_with(&problems::ADDR_OUTLIVES_TARGET, flow.word, &[&subject, &target])
+            .note(self.file.span(target), format!("`{}` lasts only until its block is left", show(target)));
+        keeper
+            .into_iter()
+            .fold(refusal, |refusal, name| refusal.note(self.file.span(name), format!("{subject} lasts longer")))
+    }
+}

@@ -1,0 +1,208 @@
+//! Statements whose words, or whose operands' places, fit no form.
+
+use super::super::operands::Value;
+use super::super::verbs::forms_named;
+use super::super::{Checker, MOST_DIAGNOSTICS_PER_FUNCTION};
+use super::whereabouts;
+use crate::body::Place;
+use crate::explain::forms::describe;
+use crate::explain::{Refusal, count, problems, show};
+use crate::primitives::{FORMS, Form};
+use crate::program::Function;
+use crate::program::types::Type;
+use crate::syntax::Word;
+use crate::syntax::types::Constructor::Addr;
+use crate::syntax::words::{is_brace, split_line};
+
+/// The primitive that does the same to memory as `verb` does to a register, or the reverse.
+fn counterpart(verb: Word, has_output: bool) -> Option<&'static str> {
+    let stem =
+        |name: &'static str| ["-to", "-from", "-with"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name);
+    let form = forms_named(verb).first()?;
+    FORMS
+        .iter()
+        .find(|other| stem(other.name) == stem(form.name) && other.output.is_some() == has_output)
+        .map(|other| other.name)
+}
+
+/// `verb a, b`
+fn spell_operation(verb: &str, inouts: &[Word]) -> String {
+    let inouts: Vec<_> = inouts.iter().map(|word| show(word)).collect();
+    format!("{verb} {}", inouts.join(", ")).trim_end().to_owned()
+}
+
+fn place_name(value: &Value) -> &'static str {
+    match (value.place(), value.operand.is_float) {
+        (Place::Text { .. }, _) => "string",
+        (Place::Literal(_), false) => "number",
+        (Place::Literal(_), true) => "float",
+        (Place::Register(_), false) => "reg",
+        (Place::Register(_), true) => "xmm",
+        (_, false) => "mem",
+        (_, true) => "float-mem",
+    }
+}
+
+impl<'a> Checker<'_, 'a> {
+    /// Where a refused line's punctuation is wrong, that is the cause, whichever rule noticed first.
+    #[cold]
+    pub(in crate::check) fn blame_punctuation(&self, refusal: Refusal, words: &[Word<'a>]) -> Refusal {
+        if let Some(brace) = words.iter().find(|word| is_brace(word)) {
+            let help = match *words {
+                [b"if" | b"while" | b"for" | b"else", ..] | [b"}", b"else", ..] => Some(
+                    "Mu has only blocks: leave one early with `break-if a < b`, and repeat it with `loop`".to_owned(),
+                ),
+                [label, b"{"] if !is_brace(label) => {
+                    Some(format!("a block's name ends in a colon: `{}: {{`", show(label)))
+                }
+                _ => None,
+            };
+            return self.refuse(&problems::MISPLACED_BRACE, brace).help_if(help);
+        }
+        let is_joined = |word: &&Word| word.len() > 2 && word[0] != b'"' && word.windows(2).any(|pair| pair == b"<-");
+        if refusal.code().is_none() {
+            refusal
+        } else if let Some(arrow) = words.iter().filter(|&&word| word == b"<-").nth(1) {
+            self.refuse(&problems::EXTRA_ARROW, arrow)
+        } else if let Some(word) = words.iter().find(is_joined) {
+            self.refuse_with(&problems::MISSING_SPACE, word, &[&"<-"])
+        } else if words[0].ends_with(b":") {
+            let is_label = words.len() == 1;
+            self.refuse(if is_label { &problems::MISSING_BRACE } else { &problems::MISSING_VAR }, words[0])
+        } else {
+            refusal
+        }
+    }
+
+    /// Whether a further refusal among a statement's inouts is worth its own error.
+    #[cold]
+    pub(in crate::check) fn is_independent(&self, refusal: &Refusal, words: &[Word]) -> bool {
+        const MOST_WORDS: usize = 20;
+        let is_plain =
+            |word: &Word| (word.is_ascii() || word[0] == b'"') && !matches!(*word, b"<-" | b"(" | b"{" | b"}" | b"//");
+        let has_room = words.len() <= MOST_WORDS && self.errors.len() < MOST_DIAGNOSTICS_PER_FUNCTION;
+        refusal.code().is_none() || has_room && words.iter().all(is_plain)
+    }
+
+    /// A word that is no binding follows the type in a `var`.
+    #[cold]
+    pub(in crate::check) fn missing_arrow(&self, word: Word) -> Refusal {
+        let is_initializer = matches!(word, b"=" | b":=" | b"->") || !forms_named(word).is_empty();
+        let help = match () {
+            () if is_initializer => "a first value is given as in `var n: int <- copy 0`",
+            () if word == b")" => "it closes no parenthesis",
+            () => "a type of several words goes in parentheses, as in `(addr array byte)`",
+        };
+        self.refuse(&problems::UNEXPECTED_WORD, word).help(help)
+    }
+
+    #[cold]
+    pub(in crate::check) fn output_not_in_register(&self, value: Value<'a>) -> Refusal {
+        let mut words = Vec::new();
+        split_line(self.text, &mut words);
+        let rewritten = match words[..] {
+            [_, b"<-", verb, ref inouts @ ..] if value.is_in_memory() && inouts.len() < 2 => {
+                counterpart(verb, false).map(|verb| spell_operation(verb, &[&[value.word], inouts].concat()))
+            }
+            _ => None,
+        };
+        let usual = || format!("take the result in a variable, and then write `copy-to {}, result`", show(value.word));
+        let help =
+            rewritten.map(|statement| format!("write `{statement}`")).or_else(|| value.is_in_memory().then(usual));
+        let refusal = self.refuse_with(&problems::OUTPUT_NOT_IN_REGISTER, value.word, &[&whereabouts(value)]);
+        self.with_declaration(refusal, value).help_if(help)
+    }
+
+    #[cold]
+    pub(in crate::check) fn no_such_form(&self, forms: &[&Form]) -> Refusal {
+        let list = |values: &[Value]| values.iter().take(9).map(place_name).collect::<Vec<_>>().join(", ");
+        let arrow = if self.outputs.is_empty() { "" } else { " <- " };
+        let given = format!("{}{arrow}{} {}", list(&self.outputs), show(self.verb), list(&self.inouts));
+        let choices = describe(forms).iter().map(|form| format!("`{form}`")).collect::<Vec<_>>().join(" or ");
+        let choices = format!("it is written {choices}");
+        let help = self.fix_for_form().map_or_else(|| choices.clone(), |fix| format!("{fix}\n{choices}"));
+        let refusal = self.refuse_with(&problems::NO_SUCH_FORM, self.verb, &[&given.trim_end()]).help(help);
+        self.outputs
+            .iter()
+            .chain(&self.inouts)
+            .take(2)
+            .fold(refusal, |refusal, &value| self.with_declaration(refusal, value))
+    }
+
+    fn fix_for_form(&self) -> Option<String> {
+        let words: Vec<_> = self.inouts.iter().map(|value| value.word).collect();
+        let operands = || self.outputs.iter().chain(&self.inouts);
+        if self.verb == b"compare" {
+            return self.fix_for_comparison();
+        }
+        if let Some(first) = self.inouts.first().filter(|_| self.outputs.is_empty()) {
+            let is_register = matches!(first.place(), Place::Register(_));
+            match counterpart(self.verb, is_register) {
+                Some(verb) if is_register && first.ty.is(Addr) && verb.as_bytes() != self.verb && words.len() == 2 => {
+                    return Some(format!("to change what it points at, write `*{}`", show(first.word)));
+                }
+                Some(verb) if is_register && words.len() <= 2 => {
+                    return Some(format!("write `{} <- {}`", show(first.word), spell_operation(verb, &words[1..])));
+                }
+                Some(verb) if first.is_in_memory() && verb.as_bytes() != self.verb && words.len() == 2 => {
+                    return Some(format!("write `{}`", spell_operation(verb, &words)));
+                }
+                _ => (),
+            }
+        }
+        if operands().any(|value| matches!(value.place(), Place::Text { .. })) {
+            return Some("copy the string to a variable first".to_owned());
+        }
+        self.fix_for_mixed_floats()
+    }
+
+    pub(super) fn fix_for_mixed_floats(&self) -> Option<String> {
+        let operands = || self.outputs.iter().chain(&self.inouts);
+        let other = operands().find(|value| value.ty.is_scalar() && value.ty != Type::FLOAT)?;
+        operands().find(|value| value.ty == Type::FLOAT).filter(|_| operands().count() == 2)?;
+        Some(match other.place() {
+            _ if matches!(self.verb, b"convert" | b"truncate" | b"reinterpret") => return None,
+            Place::Literal(value) => format!("a float literal has a point: `{}.0`", value as i32),
+            _ => "ints and floats do not mix; `convert` turns one into the other".to_owned(),
+        })
+    }
+
+    #[cold]
+    pub(in crate::check) fn not_in_memory(&self, value: Value) -> Refusal {
+        self.with_declaration(self.refuse_with(&problems::NOT_IN_MEMORY, value.word, &[&whereabouts(value)]), value)
+    }
+
+    #[cold]
+    pub(in crate::check) fn dereferenced_base(&self, base: Value) -> Refusal {
+        let help = match base.ty.is(Addr) {
+            true => format!("copy `{}` to a variable first", show(base.word)),
+            false => format!("write `{}`", show(&base.word[1..])),
+        };
+        self.refuse_with(&problems::DEREFERENCED_BASE, base.word, &[&self.verb]).help(help)
+    }
+
+    #[cold]
+    pub(in crate::check) fn wrong_argument_count(&self, callee: &Function) -> Refusal {
+        let wanted = self.program.parameters(callee);
+        let word = self.inouts.get(wanted.len()).map_or(self.verb, |extra| extra.word);
+        let lacks_screen = wanted.len() == self.inouts.len() + 1 && wanted[0].type_text == b"(addr screen)";
+        let refusal = self.refuse_with(
+            &problems::WRONG_ARGUMENT_COUNT,
+            word,
+            &[&self.verb, &count(wanted.len(), "argument"), &self.inouts.len().to_string()],
+        );
+        self.with_header(refusal, callee)
+            .help_if(lacks_screen.then_some("the first is the screen; `0/screen` is the real one"))
+    }
+
+    #[cold]
+    pub(in crate::check) fn wrong_output_count(&self, callee: &Function) -> Refusal {
+        let counts = [count(callee.outputs.len(), "result"), count(self.outputs.len(), "output")];
+        self.with_header(self.refuse_with(&problems::WRONG_OUTPUT_COUNT, self.verb, &[&counts[0], &counts[1]]), callee)
+    }
+
+    pub(super) fn with_header(&self, refusal: Refusal, function: &Function) -> Refusal {
+        let span = self.program.file(function.span.file).span(function.header);
+        refusal.note(span, format!("`{}` is declared here", show(function.name)))
+    }
+}

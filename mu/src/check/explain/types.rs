@@ -1,0 +1,266 @@
+//! Operands of the wrong type.
+
+use super::super::Checker;
+use super::super::calls::Substitution;
+use super::super::operands::Value;
+use crate::body::Place;
+use crate::explain::{Problem, Refusal, problems, show};
+use crate::program::types::{Base, Type};
+use crate::program::{Function, Slot};
+use crate::syntax::types::Constructor::{self, Addr, Array, Group, Handle, Offset, Stream};
+
+fn without_groups(ty: Type) -> (Vec<Constructor>, Base) {
+    (ty.constructors.iter().filter(|&constructor| constructor != Group).collect(), ty.base)
+}
+
+/// A declared type with what its type parameter is known to stand for.
+fn substitute(declared: Type, substitution: &Substitution) -> Type {
+    let Base::Parameter(parameter) = declared.base else { return declared };
+    let constructors: Vec<_> = declared.constructors.iter().collect();
+    substitution.get(parameter).map_or(declared, |bound| constructors.into_iter().rfold(bound, Type::within))
+}
+
+impl<'a> Checker<'_, 'a> {
+    /// "`x` is `int`, but ...", for a problem whose later details are given.
+    fn about(&self, problem: &'static Problem, value: Value, second: &[u8], third: &str) -> Refusal {
+        self.with_declaration(
+            self.refuse_with(problem, value.word, &[&self.describe(value.ty), &second, &third]),
+            value,
+        )
+    }
+
+    #[cold]
+    pub(in crate::check) fn wrong_type(&self, value: Value, wanted: &str) -> Refusal {
+        let name = show(value.word);
+        let help = match (value.ty.inside(Addr), wanted) {
+            (Some(target), "a handle") if target.is(Handle) => Some(format!("write `*{name}`")),
+            (Some(target), _) if target.is(Handle) => {
+                Some(format!("find what the handle leads to with `lookup *{name}`"))
+            }
+            (Some(Type::INT), "`int`") => Some(format!("write `*{name}`")),
+            _ if value.ty.is(Handle) => Some(format!("find what it leads to with `lookup {name}`")),
+            (_, "`int`") if value.ty.is_scalar() => Some(format!("`var n: int <- copy {name}` makes an int of it")),
+            _ => None,
+        };
+        self.about(&problems::TYPE_MISMATCH, value, wanted.as_bytes(), "").help_if(help)
+    }
+
+    #[cold]
+    pub(in crate::check) fn not_a_record(&self, value: Value) -> Refusal {
+        let refusal = self.wrong_type(value, "a record or the addr of one");
+        let is_opaque = matches!(value.ty.inside(Addr).and_then(Type::as_plain), Some(Base::Opaque(_)));
+        refusal.help_if(is_opaque.then(|| format!("no type {} is defined", self.describe(Type::plain(value.ty.base)))))
+    }
+
+    #[cold]
+    pub(in crate::check) fn wrong_shape_of_type(&self, value: Value, constructors: &[Constructor]) -> Refusal {
+        let wanted = constructors.iter().fold("`(".to_owned(), |text, outer| text + outer.name() + " ") + "...)`";
+        let lacks_addr = value.is_in_memory() && constructors.get(1).is_none_or(|&inner| value.ty.is(inner));
+        let payload =
+            value.ty.inside(Addr).and_then(|handle| handle.inside(Handle)).filter(|_| constructors.len() == 3);
+        let help = if lacks_addr { Some(self.take_address_first(value)) } else { payload.map(allocator) };
+        self.about(&problems::TYPE_MISMATCH, value, wanted.as_bytes(), "").help_if(help)
+    }
+
+    fn take_address_first(&self, value: Value) -> String {
+        let ty = self.program.spell(value.ty.within(Addr), &self.undefined_names.names);
+        format!("take its address first: `var p: {ty} <- address {}`", show(value.word))
+    }
+
+    #[cold]
+    pub(in crate::check) fn mismatch(&self, value: Value, wanted: Type) -> Refusal {
+        let refusal = self.about(&problems::TYPE_MISMATCH, value, self.describe(wanted).as_bytes(), "");
+        refusal.help_if(self.fix_for_mismatch(value, wanted))
+    }
+
+    fn fix_for_mismatch(&self, value: Value, wanted: Type) -> Option<String> {
+        let (given, name) = (value.ty, show(value.word));
+        let points_at = |ty: Type| wanted.inside(Addr).is_some_and(|target| target == ty || target.is_generic());
+        let is_undefined = |ty: Type| matches!(ty.base, Base::Opaque(_));
+        Some(match value.place() {
+            _ if without_groups(given) == without_groups(wanted) => "the parentheses are part of a type".to_owned(),
+            _ if self.describe(given) == self.describe(wanted) => {
+                "the library has its own type of that name; rename the program's".to_owned()
+            }
+            _ if given.inside(Addr) == Some(wanted) => format!("write `*{name}`"),
+            _ if given.inside(Handle).is_some_and(points_at) => format!("find what it leads to with `lookup {name}`"),
+            _ if value.is_in_memory() && points_at(given) && !given.is(Addr) => self.take_address_first(value),
+            Place::Literal(bits) if wanted == Type::FLOAT => {
+                format!("a float literal has a point: `{}.0`", bits as i32)
+            }
+            Place::Literal(_) if wanted.is(Addr) || wanted.is(Offset) => {
+                "the only literal that fits is a plain `0`".to_owned()
+            }
+            Place::Literal(_) if wanted.is(Handle) => {
+                "a handle that is declared on the stack starts out empty".to_owned()
+            }
+            _ if wanted.is(Offset) => {
+                "an offset comes from `compute-offset` on an array of the same elements".to_owned()
+            }
+            _ if given.is_scalar() && wanted.is_scalar() => match () {
+                () if given == Type::FLOAT || wanted == Type::FLOAT => {
+                    "`convert` turns ints and floats into each other".to_owned()
+                }
+                () if wanted == Type::BYTE => format!("`var b: byte <- copy-byte {name}` takes its low byte"),
+                () => format!("`copy` turns it into {}", self.describe(wanted)),
+            },
+            _ if given.is_scalar() && wanted.is(Addr) => {
+                "an addr comes from `address`, `get`, `index` or `lookup`".to_owned()
+            }
+            _ if given.constructors == wanted.constructors && (is_undefined(given) || is_undefined(wanted)) => {
+                let base = if is_undefined(given) { given.base } else { wanted.base };
+                format!("no type {} is defined", self.describe(Type::plain(base)))
+            }
+            _ => return None,
+        })
+    }
+
+    #[cold]
+    pub(in crate::check) fn cannot_copy(&self, target: Value, source: Value) -> Refusal {
+        self.with_declaration(self.mismatch(source, target.ty), target)
+    }
+
+    #[cold]
+    pub(in crate::check) fn needs_copy_byte(&self, target: Value, source: Value) -> Refusal {
+        let (to, from) = (show(target.word), show(source.word));
+        match target.is_in_memory() {
+            true => self.wrong_type(source, "a literal").help(format!("write `copy-byte-to {to}, {from}`")),
+            false => self.mismatch(source, Type::BYTE).help(format!("write `copy-byte {from}` to take its low byte")),
+        }
+    }
+
+    #[cold]
+    pub(in crate::check) fn wrong_byte_target(&self, target: Value) -> Refusal {
+        match target.is_in_memory() {
+            true => self.wrong_type(target, "the deref of an `(addr byte)`").help("`copy-to` stores a whole word"),
+            false => self.wrong_result(target, Type::BYTE),
+        }
+    }
+
+    #[cold]
+    pub(in crate::check) fn wrong_result(&self, output: Value, result: Type) -> Refusal {
+        let gives_addr = result.inside(Addr) == Some(output.ty) && matches!(self.verb, b"get" | b"index");
+        let help =
+            gives_addr.then(|| format!("declare it as {}, and read the value through `*`", self.describe(result)));
+        self.about(&problems::WRONG_OUTPUT_TYPE, output, self.verb, &self.describe(result)).help_if(help)
+    }
+
+    #[cold]
+    pub(in crate::check) fn not_one_word(&self, value: Value) -> Refusal {
+        let help = match value.ty.outermost() {
+            Some(Handle) => "handles are copied with `copy-handle` and compared with `handle-equal?`",
+            Some(Array) => "reach an element with `index`",
+            Some(Stream) => "use `read-from-stream` and `write-to-stream`",
+            _ if value.ty.as_record().is_some() => "name one of its fields, or copy it whole with `copy-object`",
+            _ => "only the functions that know its type can use it",
+        };
+        self.about(&problems::NOT_ONE_WORD, value, self.verb, "").help(help)
+    }
+
+    #[cold]
+    pub(in crate::check) fn arithmetic_on(&self, value: Value) -> Refusal {
+        let help = match value.ty.inside(Addr) {
+            Some(target) if target.is_scalar() => Some(format!(
+                "`*{}` is the number that it points at; other elements are reached with `index`",
+                show(value.word)
+            )),
+            _ if value.ty.is(Offset) => Some("change the position, and use `compute-offset` again".to_owned()),
+            _ => None,
+        };
+        self.about(&problems::NOT_A_NUMBER, value, self.verb, "").help_if(help)
+    }
+
+    /// The statement's two inouts.
+    #[cold]
+    pub(in crate::check) fn cannot_compare(&self) -> Refusal {
+        let (left, right) = (self.inouts[0], self.inouts[1]);
+        let both = self.file.through(left.word, right.word);
+        let refusal =
+            self.refuse_with(&problems::CANNOT_COMPARE, both, &[&self.describe(left.ty), &self.describe(right.ty)]);
+        self.with_declaration(self.with_declaration(refusal, left), right).help_if(self.fix_for_comparison())
+    }
+
+    pub(super) fn fix_for_comparison(&self) -> Option<String> {
+        let [left, right] = self.inouts[..] else { return None };
+        Some(match () {
+            () if [left, right].iter().any(|value| matches!(value.place(), Place::Text { .. })) => {
+                "strings are compared with `string-equal?`".to_owned()
+            }
+            () if left.ty.is_number() => "a literal goes second".to_owned(),
+            () if left.ty.is(Addr) && left.ty.inner().is_scalar() && right.ty.is_scalar() => {
+                format!(
+                    "`*{}` is the value that it points at; an addr itself is compared only with `0`",
+                    show(left.word)
+                )
+            }
+            () => return self.fix_for_mixed_floats(),
+        })
+    }
+
+    #[cold]
+    pub(in crate::check) fn unknown_size(&self, value: Value, part: Type) -> Refusal {
+        let help = match part.base {
+            _ if part.is_sequence() && self.verb == b"allocate" => allocator(part),
+            _ if part.is(Array) => {
+                "an array's size is not in its type; work on its elements, or use `copy-array-object`".to_owned()
+            }
+            _ if part.is(Stream) => {
+                "a stream's size is not in its type; use `clear-stream` or `write-stream`".to_owned()
+            }
+            Base::Parameter(_) => "a generic function is compiled once, for types of any size".to_owned(),
+            _ => "no type of that name is defined".to_owned(),
+        };
+        let ty = self.program.spell(part, &self.undefined_names.names);
+        self.with_declaration(self.refuse_with(&problems::UNKNOWN_SIZE, value.word, &[&ty]), value).help(help)
+    }
+
+    #[cold]
+    pub(in crate::check) fn wrong_argument(
+        &self,
+        argument: Value,
+        callee: &Function,
+        parameter: &Slot,
+        bound: &Substitution,
+    ) -> Refusal {
+        let wanted = substitute(parameter.ty, bound);
+        let why = if wanted == parameter.ty { "" } else { ", and an earlier argument has settled its type" };
+        let message = format!("`{}` declares the parameter here{why}", show(callee.name));
+        self.with_slot(self.mismatch(argument, wanted), callee, parameter, message)
+    }
+
+    #[cold]
+    pub(in crate::check) fn wrong_call_output(
+        &self,
+        output: Value,
+        callee: &Function,
+        result: &Slot,
+        bound: &Substitution,
+    ) -> Refusal {
+        let message = format!("`{}` declares the output here", show(callee.name));
+        self.with_slot(self.wrong_result(output, substitute(result.ty, bound)), callee, result, message)
+    }
+
+    #[cold]
+    pub(in crate::check) fn wrong_return_value(&self, value: Value, result: &Slot) -> Refusal {
+        self.with_slot(
+            self.mismatch(value, result.ty),
+            self.function(),
+            result,
+            "the output is declared here".to_owned(),
+        )
+    }
+
+    fn with_slot(&self, refusal: Refusal, function: &Function, slot: &Slot, message: String) -> Refusal {
+        let file = self.program.file(function.span.file);
+        refusal.note(file.span(file.through(slot.name, slot.type_text)), message)
+    }
+}
+
+fn allocator(payload: Type) -> String {
+    match payload.outermost() {
+        Some(Array) => "an array is made with `populate`, which takes its length",
+        Some(Stream) => "a stream is made with `populate-stream`, which takes its capacity",
+        _ => "a single object is made with `allocate`",
+    }
+    .to_owned()
+}

@@ -1,0 +1,87 @@
+//! Follows what may have set the processor's flags, along every path to a branch.
+//!
+//! Paths that go forward are merged as the lines are read. A `loop` goes back to lines already checked, so each block
+//! remembers the first branch that relies on the flags it began with.
+
+use super::Checker;
+use crate::body::Place;
+use crate::explain::Checked;
+use crate::primitives::{Condition, Flags, Test};
+use crate::syntax::Word;
+
+#[derive(Clone, Copy)]
+pub struct FlagState<'a> {
+    /// A statement that leaves them undefined, on some path to here.
+    undefined_by: Option<Word<'a>>,
+    /// A compare of floats that set them, on some path to here.
+    float_compare: Option<Word<'a>>,
+    /// They may be unchanged since the open block at this position began.
+    unchanged_since: usize,
+}
+
+impl<'a> FlagState<'a> {
+    /// Set by an integer instruction on every path.
+    pub const SET: Self = FlagState { undefined_by: None, float_compare: None, unchanged_since: usize::MAX };
+    /// Where no path leads, nothing is wrong with them either.
+    pub const UNREACHABLE: Self = Self::SET;
+
+    pub fn undefined_by(word: Word<'a>) -> Self {
+        FlagState { undefined_by: Some(word), ..Self::SET }
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.undefined_by = self.undefined_by.or(other.undefined_by);
+        self.float_compare = self.float_compare.or(other.float_compare);
+        self.unchanged_since = self.unchanged_since.min(other.unchanged_since);
+    }
+
+    pub fn enter_block(&mut self, position: usize) {
+        self.unchanged_since = self.unchanged_since.min(position);
+    }
+
+    pub fn leave_block(&mut self, at_breaks: Self, position: usize) {
+        self.merge(at_breaks);
+        if self.unchanged_since >= position {
+            self.unchanged_since = usize::MAX;
+        }
+    }
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn change_flags(&mut self, effect: Flags) {
+        self.flags = match effect {
+            _ if self.dead_code.is_some() => return,
+            Flags::Kept => return,
+            Flags::UndefinedThroughAddr if !matches!(self.inouts[0].operand.place, Place::Indirect(..)) => return,
+            Flags::Set => FlagState::SET,
+            Flags::SetByFloats => FlagState { float_compare: Some(self.verb), ..FlagState::SET },
+            Flags::Undefined | Flags::UndefinedThroughAddr => FlagState::undefined_by(self.verb),
+        };
+    }
+
+    pub(super) fn test_flags(&mut self, condition: &Condition) -> Checked {
+        if let Some(compare) = self.flags.float_compare.filter(|_| condition.test == Test::Signed) {
+            return Err(self.signed_branch_on_floats(condition, compare));
+        }
+        if let Some(cause) = self.flags.undefined_by.take() {
+            self.warn(self.undefined_flags(self.verb, cause));
+        } else {
+            for block in self.open_blocks.iter_mut().skip(self.flags.unchanged_since) {
+                block.early_branch.get_or_insert(self.verb);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn break_with_flags(&mut self, target: usize) {
+        self.open_blocks[target].flags_at_end.merge(self.flags);
+    }
+
+    pub(super) fn loop_with_flags(&mut self, target: usize) {
+        if let Some(cause) = self.flags.undefined_by
+            && let Some(branch) = self.open_blocks[target].early_branch.take()
+        {
+            self.warn(self.undefined_flags(branch, cause));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The primitives that work on records, arrays, streams and handles.
+//!
+//! Each rule checks the types, makes its first inout the object itself where the table says so, and returns the size of
+//! the element or object if the operation needs one. That size always comes from a type that tells it.
+
+use super::Checker;
+use super::operands::Value;
+use super::verbs::forms_named;
+use crate::body::{Action, Place};
+use crate::explain::Checked;
+use crate::primitives::{Form, Operation};
+use crate::program::types::Type;
+use crate::syntax::Word;
+use crate::syntax::types::Constructor::{self, Addr, Array, Handle, Offset, Stream};
+
+impl<'a> Checker<'_, 'a> {
+    /// `out <- address m`
+    pub(super) fn address(&mut self) -> Checked {
+        let object = self.inouts[0];
+        if !object.is_in_memory() {
+            return Err(self.not_in_memory(object));
+        }
+        self.point_into(object, object.ty)
+    }
+
+    /// `out <- address p.x` must fail through null like `get`, or the result would be a small addr that is not null.
+    pub(super) fn address_of_field(&mut self) -> Checked {
+        self.apply_form(forms_named(b"get")[0])
+    }
+
+    /// `out <- get record, field`
+    pub(super) fn get(&mut self, form: &'static Form, words: &[Word<'a>]) -> Checked {
+        let ([_], &[base, name]) = (&self.outputs[..], words) else { return Err(self.no_such_form(&[form])) };
+        self.inouts[0] = self.field(self.inouts[0], name, base)?;
+        self.point_into(self.inouts[0], self.inouts[0].ty)?;
+        self.change_flags(form.flags);
+        self.emit(Action::Primitive { form, size: 0 });
+        Ok(())
+    }
+
+    /// `out <- index array, position`
+    pub(super) fn index(&mut self) -> Checked<u32> {
+        let (element, size) = self.array_element()?;
+        let position = self.inouts[1];
+        match position.ty.inside(Offset) {
+            None => self.require_int(position)?,
+            Some(counted) if counted == element => (),
+            Some(_) => return Err(self.mismatch(position, element.within(Offset))),
+        }
+        self.point_into(self.inouts[0], element)?;
+        Ok(size)
+    }
+
+    /// `out <- compute-offset array, position`
+    pub(super) fn compute_offset(&mut self) -> Checked<u32> {
+        let (element, size) = self.array_element()?;
+        self.require_int(self.inouts[1])?;
+        self.require_output(Offset, element)?;
+        Ok(size)
+    }
+
+    /// `out <- length array`
+    pub(super) fn length(&mut self) -> Checked<u32> {
+        let (_, size) = self.array_element()?;
+        if self.outputs[0].ty == Type::INT { Ok(size) } else { Err(self.wrong_result(self.outputs[0], Type::INT)) }
+    }
+
+    /// `out <- lookup handle`
+    pub(super) fn lookup(&self) -> Checked {
+        let handle = self.inouts[0];
+        self.require_output(Addr, handle.ty.inside(Handle).ok_or_else(|| self.wrong_type(handle, "a handle"))?)
+    }
+
+    /// `allocate handle-address`
+    pub(super) fn allocate(&self) -> Checked<u32> {
+        self.size_of_part(self.inouts[0], self.unwrap(self.inouts[0], &[Addr, Handle])?)
+    }
+
+    /// `populate handle-address, count` and `populate-stream`
+    pub(super) fn populate(&self, operation: Operation) -> Checked<u32> {
+        let sequence = if operation == Operation::Populate { Array } else { Stream };
+        let element = self.unwrap(self.inouts[0], &[Addr, Handle, sequence])?;
+        self.require_int(self.inouts[1])?;
+        self.size_of_part(self.inouts[0], element)
+    }
+
+    /// `copy-object from, to` and `clear-object address`
+    pub(super) fn whole_objects(&self) -> Checked<u32> {
+        let object = self.unwrap(self.inouts[0], &[Addr])?;
+        if let Some(&to) = self.inouts.get(1) {
+            self.require_addr_of(to, object)?;
+        }
+        self.size_of_part(self.inouts[0], object)
+    }
+
+    /// `read-from-stream stream, address` and `write-to-stream`
+    pub(super) fn stream_transfer(&self) -> Checked<u32> {
+        let element = self.unwrap(self.inouts[0], &[Addr, Stream])?;
+        self.require_addr_of(self.inouts[1], element)?;
+        self.size_of_part(self.inouts[0], element)
+    }
+
+    /// The first inout is an array on the stack, or a variable that holds the addr of one.
+    fn array_element(&mut self) -> Checked<(Type, u32)> {
+        let base = self.inouts[0];
+        if matches!(base.place(), Place::Indirect(..)) && (base.ty.is(Array) || base.ty.is(Addr)) {
+            return Err(self.dereferenced_base(base));
+        }
+        let array = if base.ty.is(Addr) { self.dereference(base, base.word)? } else { base };
+        let element = array.ty.inside(Array).ok_or_else(|| self.wrong_type(base, "an array or the addr of one"))?;
+        self.inouts[0] = array;
+        Ok((element, self.size_of_part(base, element)?))
+    }
+
+    /// The output gets the addr of some `part` of `object`.
+    fn point_into(&mut self, object: Value<'a>, part: Type) -> Checked {
+        self.require_output(Addr, part.ungrouped())?;
+        self.take_address(object, self.outputs[0]);
+        Ok(())
+    }
+
+    fn require_output(&self, constructor: Constructor, inner: Type) -> Checked {
+        let output = self.outputs[0];
+        let fits = output.ty.inside(constructor) == Some(inner);
+        if fits { Ok(()) } else { Err(self.wrong_result(output, inner.within(constructor))) }
+    }
+
+    fn require_addr_of(&self, value: Value<'a>, target: Type) -> Checked {
+        if value.ty.inside(Addr) == Some(target) { Ok(()) } else { Err(self.mismatch(value, target.within(Addr))) }
+    }
+
+    /// The `T` of a value whose type is `(constructors... T)`.
+    fn unwrap(&self, value: Value<'a>, constructors: &[Constructor]) -> Checked<Type> {
+        let inner = constructors.iter().try_fold(value.ty, |ty, &constructor| ty.inside(constructor));
+        inner.ok_or_else(|| self.wrong_shape_of_type(value, constructors))
+    }
+
+    fn size_of_part(&self, value: Value<'a>, part: Type) -> Checked<u32> {
+        self.program.size_of(part).ok_or_else(|| self.unknown_size(value, part))
+    }
+}

@@ -1,0 +1,178 @@
+//! Finds the row of the primitives table that fits a statement, and checks the types of those that work on one word.
+//!
+//! A row tells where operands may be. Their types are checked here and in [`super::objects`]: an addr, a handle or an
+//! offset only ever gets a value of its own type, so none can be forged.
+
+use super::Checker;
+use super::operands::Value;
+use crate::body::{Action, Home, Place};
+use crate::explain::{Checked, problems};
+use crate::primitives::{Class, Form, Operation, Shape};
+use crate::program::Side;
+use crate::program::types::Type;
+use crate::syntax::types::Constructor::{Addr, Offset};
+
+fn has_shape(value: &Value, shape: Shape) -> bool {
+    let is_float = value.operand.is_float;
+    match (shape, value.place()) {
+        (Shape::Word, _) => !is_float,
+        (Shape::Float, _) => is_float,
+        (Shape::Text, place) => matches!(place, Place::Text { .. }),
+        (Shape::Number, _) => value.ty.is_number(),
+        (Shape::Int, Place::Register(_)) => !is_float,
+        (Shape::FloatInMemory, Place::Literal(_)) => is_float,
+        (Shape::Int | Shape::IntInMemory | Shape::IntTarget, _) => value.is_in_memory() && !is_float,
+        (Shape::FloatInMemory | Shape::FloatTarget, _) => value.is_in_memory() && is_float,
+        // The rule of each such operation finds the object, which an addr may stand for.
+        (Shape::Object, _) => true,
+    }
+}
+
+impl<'a> Checker<'_, 'a> {
+    /// A form that Mu has always had is the primitive. Otherwise a function of the same name comes first.
+    pub(super) fn primitive(&mut self, forms: &'static [&'static Form]) -> Checked {
+        let form = self.fitting_form(forms);
+        if form.is_none_or(|form| form.is_added) {
+            let is_dropped_lookup = forms[0].operation == Operation::Lookup && self.outputs.is_empty();
+            let side = if is_dropped_lookup { Side::Library } else { self.side };
+            if let Some(function) = self.program.function_of(side, self.verb) {
+                return self.call(function);
+            }
+        }
+        self.apply_form(form.ok_or_else(|| self.no_such_form(forms))?)
+    }
+
+    #[inline]
+    pub(super) fn fitting_form(&self, forms: &[&'static Form]) -> Option<&'static Form> {
+        let class = match &self.outputs[..] {
+            [] => None,
+            [output] => Some(if output.operand.is_float { Class::Xmm } else { Class::General }),
+            _ => return None,
+        };
+        let is_by_offset = self.inouts.get(1).is_some_and(|position| position.ty.is(Offset));
+        forms.iter().copied().find(|form| {
+            form.output.map(|output| output.class) == class
+                && form.inouts.len() == self.inouts.len()
+                && form.inouts.iter().zip(&self.inouts).all(|(&(shape, _), value)| has_shape(value, shape))
+                && !(is_by_offset && form.operation == Operation::Index)
+        })
+    }
+
+    pub(super) fn apply_form(&mut self, form: &'static Form) -> Checked {
+        use Operation::*;
+        if form.output.is_some_and(|output| !output.is_write_only) {
+            self.require_old_value(self.outputs[0])?;
+        }
+        let mut size = 0;
+        match form.operation {
+            Copy if form.name == "reinterpret" => self.reinterpret()?,
+            Copy => self.copy()?,
+            CopyByte => self.copy_byte()?,
+            Compare | FloatCompare => self.compare(self.inouts[0], self.inouts[1])?,
+            IntToFloat => self.require_int(self.inouts[0])?,
+            Round => self.require_int(self.outputs[0])?,
+            Address if matches!(self.inouts[0].place(), Place::Indirect(_, 1..)) => return self.address_of_field(),
+            Address | Get => self.address()?,
+            Index | IndexByOffset => size = self.index()?,
+            ComputeOffset => size = self.compute_offset()?,
+            Length => size = self.length()?,
+            Lookup => self.lookup()?,
+            Allocate => size = self.allocate()?,
+            Populate | PopulateStream => size = self.populate(form.operation)?,
+            CopyObject | ClearObject => size = self.whole_objects()?,
+            ReadFromStream | WriteToStream => size = self.stream_transfer()?,
+            Add | Subtract | And | Or | Xor | Increment | Decrement | Negate | Not | Multiply | Divide | Remainder
+            | ShiftLeft | ShiftRight | ShiftRightSigned | FloatAdd | FloatSubtract | FloatMultiply | FloatDivide
+            | FloatMin | FloatMax | Reciprocal | SquareRoot | InverseSquareRoot | Truncate => self.arithmetic()?,
+        }
+        self.change_flags(form.flags);
+        self.emit(Action::Primitive { form, size });
+        Ok(())
+    }
+
+    /// A variable that is being declared starts from the one whose register it takes, so there must be one.
+    fn require_old_value(&self, output: Value<'a>) -> Checked {
+        let Place::Register(id) = output.place() else { return Ok(()) };
+        let variable = self.body.variable(id);
+        let is_new = variable.declared_at == self.body.statements.len() as u32;
+        // After an error, a refused declaration may have been meant to fill the register.
+        if is_new && !matches!(variable.home, Home::Named { hides: Some(_), .. }) && !self.has_failed {
+            return Err(self.read_before_written(output));
+        }
+        Ok(())
+    }
+
+    fn arithmetic(&self) -> Checked {
+        let misfit = self.outputs.iter().chain(&self.inouts).find(|value| !value.ty.is_scalar());
+        misfit.map_or(Ok(()), |&value| Err(self.arithmetic_on(value)))
+    }
+
+    fn reinterpret(&self) -> Checked {
+        self.arithmetic()?;
+        if self.inouts[0].ty == Type::BYTE { Err(self.wrong_type(self.inouts[0], "`int`")) } else { Ok(()) }
+    }
+
+    fn target_and_source(&self) -> (Value<'a>, Value<'a>) {
+        (*self.outputs.first().unwrap_or(&self.inouts[0]), self.inouts[self.inouts.len() - 1])
+    }
+
+    /// `copy` and `copy-to`
+    fn copy(&mut self) -> Checked {
+        let (target, source) = self.target_and_source();
+        self.require_word(target)?;
+        self.require_word(source)?;
+        if target.ty == Type::BYTE {
+            let is_byte_to_register = source.ty == Type::BYTE && !target.is_in_memory();
+            return match source.ty.is_number() {
+                true => self.require_byte_range(source),
+                false if is_byte_to_register => Ok(()),
+                false => Err(self.needs_copy_byte(target, source)),
+            };
+        }
+        if target.ty == source.ty && target.ty.is(Addr) {
+            self.copy_addr(source, target);
+        }
+        let is_null = source.ty == Type::ZERO && (target.ty.is(Addr) || target.ty.is(Offset));
+        let is_library_cast = self.side == Side::Library && target.ty.is(Addr);
+        if target.ty.is_scalar() || target.ty == source.ty || is_null || is_library_cast {
+            return Ok(());
+        }
+        Err(self.cannot_copy(target, source))
+    }
+
+    /// `copy-byte` and `copy-byte-to`
+    fn copy_byte(&self) -> Checked {
+        let (target, source) = self.target_and_source();
+        if target.ty != Type::BYTE || matches!(target.place(), Place::Frame(..)) {
+            return Err(self.wrong_byte_target(target));
+        }
+        if source.ty.is_number() && target.is_in_memory() {
+            return self.require_byte_range(source);
+        }
+        self.require_word(source)
+    }
+
+    fn compare(&self, left: Value<'a>, right: Value<'a>) -> Checked {
+        self.require_word(left)?;
+        self.require_word(right)?;
+        let is_null_test = left.ty.is(Addr) && right.ty == Type::ZERO;
+        if left.ty.is_scalar() || left.ty == right.ty || is_null_test { Ok(()) } else { Err(self.cannot_compare()) }
+    }
+
+    #[inline]
+    fn require_word(&self, value: Value<'a>) -> Checked {
+        if value.ty.is(Addr) || self.program.fits_register(value.ty) { Ok(()) } else { Err(self.not_one_word(value)) }
+    }
+
+    /// An int or an integer literal.
+    pub(super) fn require_int(&self, value: Value<'a>) -> Checked {
+        if value.ty == Type::INT || value.ty.is_number() { Ok(()) } else { Err(self.wrong_type(value, "`int`")) }
+    }
+
+    pub(super) fn require_byte_range(&self, number: Value<'a>) -> Checked {
+        match number.place() {
+            Place::Literal(0x100..) => Err(self.refuse(&problems::BYTE_OUT_OF_RANGE, number.word)),
+            _ => Ok(()),
+        }
+    }
+}

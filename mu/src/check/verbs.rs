@@ -1,0 +1,68 @@
+//! What the name in a statement stands for: a primitive, a jump or a function.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::Checker;
+use super::branches::{Branch, Direction, When};
+use crate::body::FunctionId;
+use crate::explain::Checked;
+use crate::primitives::{CONDITIONS, FORMS, Form, Operation};
+use crate::syntax::Word;
+
+#[derive(Clone, Copy)]
+pub enum Verb {
+    /// All forms of one name, in the table's order.
+    Primitive(&'static [&'static Form]),
+    /// The one primitive that has a word which is no operand.
+    Get(&'static Form),
+    Branch(Branch),
+    Return,
+    Call(FunctionId),
+}
+
+static FORMS_BY_NAME: LazyLock<Vec<&Form>> = LazyLock::new(|| {
+    let mut forms: Vec<_> = FORMS.iter().collect();
+    forms.sort_by_key(|form| form.name);
+    forms
+});
+
+static BUILT_IN: LazyLock<FxHashMap<Box<[u8]>, Verb>> = LazyLock::new(|| {
+    let mut verbs = FxHashMap::default();
+    let mut add = |parts: &[&str], verb| verbs.insert(parts.concat().into_bytes().into(), verb);
+    for forms in FORMS_BY_NAME.chunk_by(|left, right| left.name == right.name) {
+        let is_get = forms[0].operation == Operation::Get;
+        add(&[forms[0].name], if is_get { Verb::Get(forms[0]) } else { Verb::Primitive(forms) });
+    }
+    for (stem, direction) in [("break", Direction::Break), ("loop", Direction::Loop)] {
+        add(&[stem], Verb::Branch(Branch { direction, when: When::Always }));
+        add(&[stem, "-if"], Verb::Branch(Branch { direction, when: When::Comparing }));
+        for condition in CONDITIONS {
+            add(&[stem, "-if-", condition.name], Verb::Branch(Branch { direction, when: When::Flags(condition) }));
+        }
+    }
+    add(&["return"], Verb::Return);
+    verbs
+});
+
+pub fn built_in_verbs<'n>() -> impl Iterator<Item = Word<'n>> {
+    BUILT_IN.keys().map(|name| &**name)
+}
+
+/// The forms of a primitive, or none if there is no such primitive.
+pub fn forms_named(name: Word) -> &'static [&'static Form] {
+    match BUILT_IN.get(name) {
+        Some(Verb::Primitive(forms)) => forms,
+        Some(Verb::Get(form)) => std::slice::from_ref(form),
+        _ => &[],
+    }
+}
+
+impl<'a> Checker<'_, 'a> {
+    /// `words` are the verb and its inouts.
+    pub(super) fn resolve_verb(&self, words: &[Word<'a>]) -> Checked<Verb> {
+        let function = || self.program.visible_function(self.side, words[0]).map(Verb::Call);
+        BUILT_IN.get(words[0]).copied().or_else(function).ok_or_else(|| self.unknown_verb(words))
+    }
+}

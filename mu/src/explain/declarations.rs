@@ -1,0 +1,107 @@
+//! Errors in declarations, and in where a type is stored.
+
+use subx::Span;
+
+use super::names::did_you_mean;
+use super::{Refusal, problems, show};
+use crate::program::types::{Base, Type};
+use crate::program::{Input, Program};
+use crate::register::Register;
+use crate::syntax::types::Constructor::Addr;
+use crate::syntax::types::parse;
+use crate::syntax::words::Lines;
+use crate::syntax::{File, Word};
+
+/// The name at the heart of a type's text.
+fn base_name(text: Word<'_>) -> Word<'_> {
+    parse(text).map_or(text, |syntax| syntax.name)
+}
+
+/// The words inside a type's outer parentheses.
+fn inside(text: Word<'_>) -> Word<'_> {
+    text.strip_prefix(b"(").and_then(|text| text.strip_suffix(b")")).unwrap_or(text)
+}
+
+impl File<'_> {
+    #[cold]
+    pub fn defined_twice(self, kind: &str, name: Word, first: Span) -> Refusal {
+        self.refuse_with(&problems::DEFINED_TWICE, name, &[kind.as_bytes()]).note(first, "the first definition is here")
+    }
+
+    /// The type is stored by value, but does not tell its size.
+    #[cold]
+    pub fn has_no_size(self, ty: Type, text: Word) -> Refusal {
+        let help = match ty.base {
+            _ if ty.is_sequence() => "an array or a stream is passed by its addr, as in `(addr array int)`".to_owned(),
+            Base::Parameter(_) => format!("it may stand for any type, so use `(addr {})`", show(base_name(text))),
+            _ => return self.refuse(&problems::UNKNOWN_TYPE, base_name(text)),
+        };
+        let subject = if ty.is_sequence() { text } else { base_name(text) };
+        self.refuse_with(&problems::UNKNOWN_SIZE, text, &[subject]).help(help)
+    }
+
+    #[cold]
+    pub fn unknown_type_parameter(self, text: Word) -> Refusal {
+        self.refuse(&problems::UNKNOWN_TYPE_PARAMETER, base_name(text))
+    }
+
+    #[cold]
+    pub fn invalid_field_type(self, ty: Type, text: Word) -> Refusal {
+        let help = match ty.outermost() {
+            Some(sequence) if sequence.is_sequence() => {
+                format!("hold it by a handle, as in `(handle {} {})`", sequence.name(), show(base_name(text)))
+            }
+            Some(Addr) => "the record might outlive what the addr points at; use a `handle`".to_owned(),
+            _ if ty.base == Base::Slice => "a slice is made of addrs; use a `(handle array byte)`".to_owned(),
+            _ => "fields are whole words; use an `int`".to_owned(),
+        };
+        self.refuse(&problems::INVALID_FIELD_TYPE, text).help(help)
+    }
+
+    #[cold]
+    pub fn missing_capacity(self, text: Word) -> Refusal {
+        self.refuse_with(&problems::MISSING_CAPACITY, text, &[&[b"(", inside(text)].concat()])
+    }
+
+    #[cold]
+    pub fn too_large_for_register(self, ty: Type, size: Option<u32>, text: Word) -> Refusal {
+        if size.is_none() && !ty.is_sequence() {
+            return self.has_no_size(ty, text);
+        }
+        self.refuse(&problems::TOO_LARGE_FOR_REGISTER, text)
+    }
+
+    #[cold]
+    pub fn unknown_register(self, name: Word) -> Refusal {
+        let usable = Register::GENERAL.iter().chain(&Register::FLOAT).map(|register| register.name().as_bytes());
+        let near = did_you_mean(name, usable).filter(|_| Register::named(name).is_none());
+        self.refuse(&problems::UNKNOWN_REGISTER, name).help_if(near)
+    }
+
+    #[cold]
+    pub fn wrong_register(self, ty: Type, name: Word, text: Word) -> Refusal {
+        let usable = match ty {
+            Type::FLOAT => "one of xmm0 to xmm7",
+            Type::BYTE => "eax, ecx, edx or ebx",
+            _ => "eax, ecx, edx, ebx, esi or edi",
+        };
+        self.refuse_with(&problems::WRONG_REGISTER, name, &[text, usable.as_bytes()])
+    }
+}
+
+impl Program<'_> {
+    #[cold]
+    pub fn missing_main(&self, input: &Input) -> Refusal {
+        let own = (0..input.own_files).find(|&index| input.is_mu[index]);
+        let file = if self.files.is_empty() { File::default() } else { self.file(own.unwrap_or_default() as u32) };
+        let is_empty = input.own_files == 1 && !Lines::new(file.text).read(&mut Vec::new());
+        let has_tests =
+            self.functions.iter().any(|function| !function.is_in_library && function.name.starts_with(b"test-"));
+        let help = match () {
+            () if is_empty => Some("the file is empty; a program starts at `fn main -> _: int {`"),
+            () if has_tests => Some("a program starts at `fn main -> _: int {`; to run its tests alone, use `mu test`"),
+            () => None,
+        };
+        file.refuse(&problems::MISSING_MAIN, &file.text[..0]).help_if(help)
+    }
+}

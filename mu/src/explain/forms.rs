@@ -1,0 +1,48 @@
+//! Writes the rows of the primitives table the way that errors and the manual show them.
+
+use crate::primitives::{Class, Form, Operation, Shape};
+
+/// The forms of one primitive, as in `reg <- add reg|mem|number`. Rows that differ only in their last inout are joined.
+pub fn describe(forms: &[&Form]) -> Vec<String> {
+    let mut rows: Vec<(String, Vec<&str>)> = Vec::new();
+    for form in forms {
+        let mut inouts = inouts(form);
+        let last = inouts.pop();
+        let output = form.output.map_or("", |output| if output.class == Class::Xmm { "xmm <- " } else { "reg <- " });
+        let start = inouts.iter().fold(format!("{output}{} ", form.name), |text, inout| text + inout + ", ");
+        match rows.iter_mut().find(|(known, choices)| *known == start && choices.is_empty() == last.is_none()) {
+            Some((_, choices)) => choices.extend(last.filter(|last| !choices.contains(last))),
+            None => rows.push((start, last.into_iter().collect())),
+        }
+    }
+    rows.into_iter().map(|(start, choices)| (start + &choices.join("|")).trim_end().to_owned()).collect()
+}
+
+fn inouts(form: &Form) -> Vec<&'static str> {
+    match form.operation {
+        Operation::Get => vec!["record", "field"],
+        Operation::Index | Operation::ComputeOffset => vec!["array", "position"],
+        Operation::IndexByOffset => vec!["array", "offset"],
+        Operation::Length => vec!["array"],
+        Operation::Lookup => vec!["handle"],
+        Operation::Allocate => vec!["handle-addr"],
+        Operation::Populate | Operation::PopulateStream => vec!["handle-addr", "count"],
+        Operation::CopyObject => vec!["from-addr", "to-addr"],
+        Operation::ClearObject => vec!["addr"],
+        Operation::ReadFromStream | Operation::WriteToStream => vec!["stream-addr", "addr"],
+        _ => form.inouts.iter().map(|&(shape, _)| shape_name(shape)).collect(),
+    }
+}
+
+fn shape_name(shape: Shape) -> &'static str {
+    match shape {
+        Shape::Int => "reg|mem",
+        Shape::Float => "xmm|float-mem|float",
+        Shape::IntInMemory | Shape::IntTarget | Shape::Object => "mem",
+        Shape::FloatInMemory => "float-mem|float",
+        Shape::FloatTarget => "float-mem",
+        Shape::Number => "number",
+        Shape::Text => "string",
+        Shape::Word => "reg|mem|number|string",
+    }
+}

@@ -1,0 +1,163 @@
+//! Reads the parameters and outputs of every function, once all types are known.
+//!
+//! ```text
+//! header = ("fn" | "sig") name binding* ("->" binding*)? "{"?
+//! ```
+
+use subx::Diagnostic;
+
+use super::storage::LARGEST_RECORD;
+use super::types::Type;
+use super::{Function, Program, Slot};
+use crate::explain::{Checked, Report, problems};
+use crate::register::Register;
+use crate::syntax::bindings::{Binding, binding};
+use crate::syntax::types::Constructor::Addr;
+use crate::syntax::words::split_line;
+use crate::syntax::{File, Word};
+
+/// The state of reading one header.
+struct Header<'h, 'a> {
+    program: &'h mut Program<'a>,
+    diagnostics: &'h mut Vec<Diagnostic>,
+    file: File<'a>,
+    id: usize,
+    parameter_bytes: u32,
+    /// The register that each output names.
+    named: &'h mut Vec<Option<Register>>,
+}
+
+impl Program<'_> {
+    pub(super) fn read_headers(&mut self, diagnostics: &mut Vec<Diagnostic>) {
+        let (mut words, mut named) = (Vec::new(), Vec::new());
+        for id in 0..self.functions.len() {
+            let function = &self.functions[id];
+            if function.is_broken && function.body.is_none() {
+                continue;
+            }
+            words.clear();
+            named.clear();
+            split_line(function.header, &mut words);
+            let bindings = &words[2..words.len() - usize::from(function.has_body)];
+            let file = self.file(function.span.file);
+            let mut header = Header { program: self, diagnostics, file, id, parameter_bytes: 0, named: &mut named };
+            if let Err(refusal) = header.read(bindings) {
+                file.blame_odd_character(refusal, &words).report(diagnostics);
+                self.functions[id].is_broken = true;
+                self.functions[id].body = None;
+            }
+        }
+    }
+}
+
+impl<'a> Header<'_, 'a> {
+    fn function(&mut self) -> &mut Function<'a> {
+        &mut self.program.functions[self.id]
+    }
+
+    fn is_main(&mut self) -> bool {
+        self.function().name == b"main" && !self.function().is_in_library
+    }
+
+    /// Fails if the header cannot be read to its end. Other errors only mark a slot.
+    fn read(&mut self, mut words: &[Word<'a>]) -> Checked {
+        let first_parameter = self.program.slots.len() as u32;
+        while words.first().is_some_and(|&word| word != b"->") {
+            let parameter = binding(self.file, &mut words)?;
+            let ty = self.parameter(parameter);
+            self.push(parameter, ty);
+        }
+        let first_result = self.program.slots.len() as u32;
+        words = words.get(1..).unwrap_or_default();
+        while !words.is_empty() {
+            let output = binding(self.file, &mut words)?;
+            let ty = self.output(output);
+            self.push(output, ty);
+        }
+        self.function().parameters = first_parameter..first_result;
+        self.function().results = first_result..self.program.slots.len() as u32;
+        if self.function().is_broken {
+            return Ok(());
+        }
+        self.assign_registers()?;
+        self.check_special_names()
+    }
+
+    fn push(&mut self, binding: Binding<'a>, ty: Checked<Type>) {
+        self.function().is_broken |= ty.is_err();
+        let ty = ty.or_report(self.diagnostics).unwrap_or(Type::REFUSED);
+        self.program.slots.push(Slot { name: binding.name, type_text: binding.type_text, ty });
+    }
+
+    fn read_type(&mut self, binding: Binding<'a>) -> Checked<Type> {
+        let side = self.function().side();
+        self.program.read_declared_type(self.file, side, binding.type_text)
+    }
+
+    fn parameter(&mut self, parameter: Binding<'a>) -> Checked<Type> {
+        if let Some(register) = parameter.register {
+            return Err(self.file.refuse_with(&problems::PARAMETER_IN_REGISTER, register, &[parameter.name]));
+        }
+        let ty = self.read_type(parameter)?;
+        let is_trusted = self.function().is_in_library || self.is_main();
+        let size = self.program.allow_in_parameter(self.file, ty, parameter.type_text, is_trusted)?;
+        if self.parameter_bytes + size > LARGEST_RECORD {
+            return Err(self.file.refuse(&problems::PARAMETERS_TOO_LARGE, parameter.name));
+        }
+        self.parameter_bytes += size;
+        Ok(ty)
+    }
+
+    fn output(&mut self, output: Binding<'a>) -> Checked<Type> {
+        if output.name != b"_" {
+            return Err(self.file.refuse(&problems::NAMED_OUTPUT, output.name));
+        }
+        let ty = self.read_type(output)?;
+        if ty.is(Addr) && !self.function().is_in_library {
+            return Err(self.file.refuse(&problems::ADDR_AS_OUTPUT, output.type_text));
+        }
+        let register = self.program.allow_in_register(self.file, ty, output.type_text, output.register)?;
+        if let Some(name) = output.register.filter(|_| self.named.contains(&register)) {
+            return Err(self.file.refuse(&problems::OUTPUTS_SHARE_REGISTER, name));
+        }
+        if self.named.len() == Register::GENERAL.len() + Register::FLOAT.len() {
+            return Err(self.file.refuse(&problems::TOO_MANY_OUTPUTS, output.name));
+        }
+        self.named.push(register);
+        Ok(ty)
+    }
+
+    /// Gives each output that names no register the first one that is free.
+    fn assign_registers(&mut self) -> Checked {
+        let general: &[Register] = if self.is_main() { &[Register::EBX] } else { &Register::GENERAL };
+        let results = self.program.results(&self.program.functions[self.id]);
+        for (position, result) in results.iter().enumerate() {
+            if self.named[position].is_none() {
+                let candidates = if result.ty == Type::FLOAT { &Register::FLOAT } else { general };
+                let free = candidates.iter().find(|&&register| !self.named.contains(&Some(register)));
+                let free = free.ok_or_else(|| self.file.refuse(&problems::TOO_MANY_OUTPUTS, result.name))?;
+                self.named[position] = Some(*free);
+            }
+        }
+        self.function().outputs = self.named.iter().flatten().copied().collect();
+        Ok(())
+    }
+
+    /// The library calls `main` and the tests without knowing their headers.
+    fn check_special_names(&mut self) -> Checked {
+        let is_main = self.is_main();
+        let function = &self.program.functions[self.id];
+        if function.is_named_like_test() && !function.is_test() {
+            self.file.refuse(&problems::TEST_NOT_RUN, function.name).report(self.diagnostics);
+        }
+        let is_right_for_main = || {
+            matches!(self.program.parameters(function), [] | [Slot { ty: Type::COMMAND_LINE, .. }])
+                && matches!(self.program.results(function), [Slot { ty: Type::INT, .. }])
+                && function.outputs == [Register::EBX]
+        };
+        if is_main && !is_right_for_main() {
+            return Err(self.file.refuse(&problems::WRONG_MAIN, function.name));
+        }
+        Ok(())
+    }
+}
