@@ -7,7 +7,7 @@ use super::Checker;
 use super::operands::Value;
 use super::verbs::forms_named;
 use crate::body::{Action, Place};
-use crate::explain::Checked;
+use crate::explain::{Checked, problems};
 use crate::primitives::{Form, Operation};
 use crate::program::types::Type;
 use crate::syntax::Word;
@@ -20,7 +20,22 @@ impl<'a> Checker<'_, 'a> {
         if !object.is_in_memory() {
             return Err(self.not_in_memory(object));
         }
-        self.point_into(object, object.ty)
+        let ty = self.retype_as_bytes(object).unwrap_or(object.ty);
+        self.point_into(object, ty)
+    }
+
+    /// Existing programs declare a `(handle array T)` and then take its address as that of a `(handle array byte)`.
+    /// Straight after the declaration nothing has relied on the `T` yet, so it is safe to change the variable's type.
+    fn retype_as_bytes(&mut self, object: Value<'a>) -> Option<Type> {
+        const BYTES: Type = Type::BYTE.within(Array).within(Handle);
+        let Place::Frame(id, _) = object.place() else { return None };
+        let is_fresh = matches!(self.body.statements.last()?.action, Action::Declare(latest) if latest == id);
+        let is_other_array = object.ty != BYTES && object.ty.inside(Handle)?.is(Array);
+        (is_fresh && is_other_array && self.outputs[0].ty == BYTES.within(Addr)).then(|| {
+            self.warn(self.refuse(&problems::HANDLE_RETYPED, object.word));
+            self.locals[id as usize].ty = BYTES;
+            BYTES
+        })
     }
 
     /// `out <- address p.x` must fail through null like `get`, or the result would be a small addr that is not null.

@@ -99,6 +99,7 @@ problems! {
     DEREFERENCED_BASE: Error "dereferenced-base", "`{1}` takes the addr of an array, not a deref", "";
     TYPE_MISMATCH: Error "type-mismatch", "`{0}` is {1}, but {2} is needed here", "";
     WRONG_OUTPUT_TYPE: Error "wrong-output-type", "`{0}` is {1}, but `{2}` gives {3}", "declare it as {3}";
+    HANDLE_RETYPED: Warning "handle-retyped", "`{0}` is declared with other elements, but is a `(handle array byte)` from here on", "declare it as one";
     NOT_ONE_WORD: Error "not-one-word", "`{0}` is {1}, but `{2}` works on a single word", "";
     NOT_A_NUMBER: Error "not-a-number", "`{0}` is {1}, but `{2}` works on numbers", "";
     CANNOT_COMPARE: Error "cannot-compare", "{1} cannot be compared with {2}", "";
