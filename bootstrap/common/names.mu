@@ -3,6 +3,8 @@
 # A table keeps its own copy of each name, so names may come from any text.
 
 const Smallest-name-table 64
+const Hash-seed 0x811c9dc5
+const Hash-multiplier 0x01000193
 
 # The id of the text from `start` up to `end`. A new name's id is the table's old `count`.
 fn intern self: (addr name-table), text: (addr array byte), start: int, end: int -> _: int {
@@ -57,13 +59,13 @@ fn put-name out: (addr byte-buffer), table: (addr name-table), id: int {
 fn hash-range text: (addr array byte), start: int, end: int -> _: int {
   var bytes: (addr array byte) <- copy text
   var position: int <- copy start
-  var hash: int <- copy 0x811c9dc5
+  var hash: int <- copy Hash-seed
   {
     break-if position >= end
     var source: (addr byte) <- index bytes, position
     var character: byte <- copy-byte *source
     hash <- xor character
-    hash <- multiply 0x01000193
+    hash <- multiply Hash-multiplier
     position <- increment
     loop
   }

@@ -1,0 +1,255 @@
+# Assembles one instruction. Its words first fill *slots*, in any order. Then the opcode's row says
+# which slots to take out and emit. One that is missing, or left over, is an error.
+
+# Assembles the instruction that starts with the current word.
+fn assemble-instruction self: (addr assembler) {
+  var opcode: int <- parse-opcode self
+  {
+    var more?: boolean <- next-word self
+    break-if more? = 0/false
+    add-operand self
+    loop
+  }
+  emit-instruction self, opcode
+}
+
+# Reads one to three words, and returns their bytes as one number.
+fn parse-opcode self: (addr assembler) -> _: int {
+  var text: (addr array byte) <- lookup self.sources.text.bytes
+  var opcode: int <- copy 0
+  {
+    var next: int <- hex-pair-value text, self.word.start
+    var size: int <- copy self.word.datum-end
+    size <- subtract self.word.start
+    break-if next = Not-found
+    break-if size != 2
+    opcode <- shift-left 8
+    opcode <- or next
+    {
+      var prefix: int <- prefix-number opcode
+      break-if prefix != 0
+      return opcode
+    }
+    var more?: boolean <- next-word self
+    loop-if more? != 0/false
+  }
+  refuse-word self, "expected an opcode, in words of two hex digits"
+  return 0
+}
+
+fn add-operand self: (addr assembler) {
+  {
+    var sigil?: boolean <- word-is-sigil? self
+    break-if sigil? = 0/false
+    add-sigil self
+    return
+  }
+  var kind: int <- word-kind self
+  {
+    break-if kind != Not-found
+    var placeholder?: boolean <- word-is? self, "."
+    {
+      break-if placeholder? != 0/false
+      refuse-word self, "this operand needs a kind, such as /imm32"
+    }
+    return
+  }
+  var meaning: int, value: int <- parse-field self, self.word.start, kind
+  fill-slot self, kind, meaning, value
+}
+
+fn fill-number self: (addr assembler), kind: int, number: int {
+  fill-slot self, kind, Means-number, number
+}
+
+fn fill-slot self: (addr assembler), kind: int, meaning: int, value: int {
+  var slot: int, size: int <- slot-and-size self, kind
+  var slots: (addr array operand-slot) <- lookup self.slots
+  var operand: (addr operand-slot) <- index slots, slot
+  {
+    break-if operand.size = 0
+    refuse-word self, "the instruction already has this operand"
+  }
+  copy-to operand.size, size
+  copy-to operand.meaning, meaning
+  copy-to operand.value, value
+  increment self.filled-count
+}
+
+# The number in a slot, or Not-found if it is empty. It is for the slots of ModR/M and SIB.
+fn peek-slot self: (addr assembler), slot: int -> _: int {
+  var slots: (addr array operand-slot) <- lookup self.slots
+  var at: int <- copy slot
+  var operand: (addr operand-slot) <- index slots, at
+  {
+    break-if operand.size = 0
+    return operand.value
+  }
+  return Not-found
+}
+
+# Empties the slot of a kind that the instruction needs. Returns the value and the meaning that it had.
+fn take-field self: (addr assembler), kind: int -> _: int, _: int {
+  var slot: int, size: int <- slot-and-size self, kind
+  var slots: (addr array operand-slot) <- lookup self.slots
+  var operand: (addr operand-slot) <- index slots, slot
+  {
+    break-if operand.size = size
+    var sources: (addr source-set) <- get self, sources
+    var names: (addr name-table) <- get self, kind-names
+    fail-on-name sources, self.line-start, "this instruction needs an operand of the kind", names, kind
+  }
+  copy-to operand.size, 0
+  decrement self.filled-count
+  return operand.value, operand.meaning
+}
+
+fn take-bits self: (addr assembler), kind: int -> _: int {
+  var value: int, meaning: int <- take-field self, kind
+  return value
+}
+
+# Emits an instruction from the filled slots, and leaves them all empty.
+fn emit-instruction self: (addr assembler), opcode: int {
+  var middle: int <- middle-field self
+  var modrm: int, trailer: int <- find-row self, opcode, middle
+  {
+    break-if modrm != No-instruction
+    refuse-line self, "there is no instruction with this opcode and subop"
+  }
+  emit-opcode self, opcode
+  {
+    break-if modrm = No-modrm
+    take-middle-field self, modrm
+    emit-address self, modrm, middle
+  }
+  {
+    break-if trailer = No-trailer
+    emit-trailer self, trailer
+  }
+  break-if self.filled-count = 0
+  refuse-line self, "this instruction has an operand that it does not take"
+}
+
+# The subop or the r32, or 0. They share three bits, so a line may give both if they agree.
+fn middle-field self: (addr assembler) -> _: int {
+  var subop: int <- peek-slot self, Slot-subop
+  var register: int <- peek-slot self, Slot-reg
+  {
+    break-if subop = Not-found
+    {
+      break-if register = Not-found
+      break-if register = subop
+      refuse-line self, "the subop and the r32 share three bits, and they differ"
+    }
+    return subop
+  }
+  {
+    break-if register = Not-found
+    return register
+  }
+  return 0
+}
+
+fn take-middle-field self: (addr assembler), modrm: int {
+  break-if modrm = Rm-alone
+  {
+    break-if modrm != Rm-and-subop
+    take-bits self, Kind-subop
+    take-optional-bits self, Kind-r32
+    return
+  }
+  take-bits self, Kind-r32
+  take-optional-bits self, Kind-subop
+}
+
+# An absent field counts as 0.
+fn take-optional-bits self: (addr assembler), kind: int -> _: int {
+  var slot: int, size: int <- slot-and-size self, kind
+  var bits: int <- peek-slot self, slot
+  {
+    break-if bits = Not-found
+    take-bits self, kind
+    return bits
+  }
+  return 0
+}
+
+fn emit-opcode self: (addr assembler), opcode: int {
+  {
+    break-if opcode <= 0xff
+    var prefix: int <- copy opcode
+    prefix <- shift-right 8
+    emit-opcode self, prefix
+  }
+  emit-byte self, opcode
+}
+
+# Emits the ModR/M byte, and the SIB byte and the displacement if it calls for them.
+fn emit-address self: (addr assembler), modrm: int, middle: int {
+  var base: int <- take-bits self, Kind-rm32
+  var mode: int <- take-bits self, Kind-mod
+  emit-bit-fields self, mode, middle, base
+  {
+    break-if mode != Mod-direct
+    {
+      break-if modrm != Memory-and-reg
+      refuse-line self, "a register has no address"
+    }
+    return
+  }
+  {
+    break-if base != Esp
+    base <- take-bits self, Kind-base
+    var register: int <- take-bits self, Kind-index
+    var scale: int <- take-optional-bits self, Kind-scale
+    emit-bit-fields self, scale, register, base
+  }
+  emit-displacement self, mode, base
+}
+
+# ModR/M and SIB both hold fields of two, three and three bits.
+fn emit-bit-fields self: (addr assembler), high: int, middle: int, low: int {
+  var bits: int <- copy high
+  bits <- shift-left 3
+  bits <- or middle
+  bits <- shift-left 3
+  bits <- or low
+  emit-byte self, bits
+}
+
+fn emit-displacement self: (addr assembler), mode: int, base: int {
+  {
+    break-if mode != Mod-disp8
+    var number: int, number-meaning: int <- take-field self, Kind-disp8
+    {
+      break-if number-meaning = Means-number
+      refuse-line self, "the disp8 of an address must be a number"
+    }
+    emit-byte self, number
+    return
+  }
+  {
+    break-if mode = Mod-disp32
+    break-if base = Ebp
+    return
+  }
+  var value: int, meaning: int <- take-field self, Kind-disp32
+  emit-field self, meaning, value, 4, Use-address
+}
+
+# Emits the immediate, or a jump's target.
+fn emit-trailer self: (addr assembler), kind: int {
+  var value: int, meaning: int <- take-field self, kind
+  var slot: int, size: int <- slot-and-size self, kind
+  {
+    break-if slot != Slot-immediate
+    emit-field self, meaning, value, size, Use-address
+    return
+  }
+  {
+    break-if meaning != Means-string
+    refuse-line self, "a string is data, so it cannot be jumped to"
+  }
+  emit-field self, meaning, value, size, Use-distance
+}

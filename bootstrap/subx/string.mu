@@ -1,0 +1,114 @@
+# String literals: where one ends, and the bytes that it stands for.
+
+# From inside a string, the position of its closing quote, or else that of the newline.
+fn closing-quote source: (addr array byte), start: int -> _: int {
+  var text: (addr array byte) <- copy source
+  var position: int <- copy start
+  position <- decrement
+  {
+    position <- increment
+    var next: (addr byte) <- index text, position
+    var character: byte <- copy-byte *next
+    break-if character = '"'
+    break-if character = '\n'
+    loop-if character != '\\'
+    position <- increment
+    var escaped: int <- byte-at text, position
+    loop-if escaped != '\n'
+  }
+  return position
+}
+
+# Gives the literal at `start` a copy of its own. Returns its offset in the current segment's literals.
+fn keep-literal self: (addr assembler), start: int -> _: int {
+  check-string-ends-datum self, start
+  copy-to self.repeatable?, 0/false
+  var segments: (addr array segment) <- lookup self.segments
+  var number: int <- copy self.current-segment
+  var current: (addr segment) <- index segments, number
+  var literals: (addr byte-buffer) <- get current, literals
+  var offset: int <- copy literals.size
+  put-literal literals, self, start
+  return offset
+}
+
+fn check-string-ends-datum self: (addr assembler), start: int {
+  var text: (addr array byte) <- lookup self.sources.text.bytes
+  increment start
+  var end: int <- closing-quote text, start
+  {
+    var character: int <- byte-at text, end
+    break-if character = '"'
+    refuse-line self, "this string has no closing quote"
+  }
+  end <- increment
+  break-if end = self.word.datum-end
+  refuse-word self, "only metadata can follow a string's closing quote"
+}
+
+# Appends the size and the bytes of the closed literal whose opening quote is at `start`.
+fn put-literal out: (addr byte-buffer), self: (addr assembler), start: int {
+  var text: (addr array byte) <- lookup self.sources.text.bytes
+  var size-offset: int <- copy out.size
+  put-little-endian out, 0, 4
+  increment start
+  var end: int <- closing-quote text, start
+  {
+    var backslash: int <- find-byte text, start, end, '\\'
+    put-range out, text, start, backslash
+    break-if backslash = end
+    var escaped: int, next: int <- decode-escape text, backslash
+    {
+      break-if escaped != Not-found
+      refuse-line self, "the escapes are \\n, \\t, \\r, \\0, \\\", \\\\ and \\xNN"
+    }
+    put-byte out, escaped
+    copy-to start, next
+    loop
+  }
+  var size: int <- copy out.size
+  size <- subtract size-offset
+  size <- subtract 4
+  var bytes: (addr array byte) <- lookup out.bytes
+  store-little-endian bytes, size-offset, size, 4
+}
+
+# The byte that an escape stands for, or Not-found, and the position after the escape.
+fn decode-escape text: (addr array byte), backslash: int -> _: int, _: int {
+  var position: int <- copy backslash
+  position <- increment
+  var letter: int <- byte-at text, position
+  position <- increment
+  {
+    break-if letter != 'x'
+    var number: int <- hex-pair-value text, position
+    position <- add 2
+    return number, position
+  }
+  var letters: (addr array byte) <- copy "ntr0\"\\"
+  var count: int <- length letters
+  var which: int <- find-byte letters, 0, count, letter
+  {
+    break-if which = count
+    var escaped: int <- byte-at "\n\t\r\0\"\\", which
+    return escaped, position
+  }
+  return Not-found, position
+}
+
+# The value of the two hex digits at `position`, or Not-found.
+fn hex-pair-value text: (addr array byte), position: int -> _: int {
+  {
+    var character: int <- byte-at text, position
+    var high: int <- hex-digit-value character
+    break-if high = Not-found
+    increment position
+    character <- byte-at text, position
+    var low: int <- hex-digit-value character
+    break-if low = Not-found
+    high <- shift-left 4
+    high <- or low
+    return high
+  }
+  return Not-found
+}

@@ -1,0 +1,200 @@
+# The assembler's state, and the records in it. main.mu says how the files fit together.
+
+# ---- The instruction table (x86.mu)
+
+# What an instruction's ModR/M byte holds.
+const No-instruction 0
+const No-modrm 1
+const Rm-and-reg 2
+const Memory-and-reg 3  # mod 3 is not allowed
+const Rm-and-subop 4
+const Rm-alone 5
+
+const No-trailer -1
+
+# A row for each of 6 prefixes, 256 last bytes and 8 subops.
+const Row-count 12288
+
+type instruction-row {
+  modrm: int
+  trailer: int  # the kind of the immediate or the jump target that ends the instruction
+}
+
+# ---- Words and fields (word.mu, field.mu)
+
+type source-word {
+  start: int
+  datum-end: int  # where its metadata starts
+  end: int
+  initial: int  # the byte at `start`
+}
+
+# The metadata that says which field a word fills.
+const Kind-mod 0
+const Kind-rm32 1
+const Kind-xm32 2
+const Kind-r32 3
+const Kind-x32 4
+const Kind-subop 5
+const Kind-base 6
+const Kind-index 7
+const Kind-scale 8
+const Kind-disp8 9
+const Kind-disp16 10
+const Kind-disp32 11
+const Kind-imm8 12
+const Kind-imm16 13
+const Kind-imm32 14
+const Kind-count 15
+
+type kind-row {
+  slot: int
+  size: int
+  largest-negative: int  # as a magnitude
+  largest-positive: int
+}
+
+# What a field stands for, and so what its value is.
+const Means-number 0
+const Means-label 1  # the label's id
+const Means-string 2  # an offset in the segment's `literals`
+const Means-loop 3  # in a reference, the place in `block-edges`
+const Means-break 4  # likewise
+
+# ---- Instructions (instruction.mu, sigil.mu)
+
+# The parts of an encoding that one word may fill.
+const Slot-mod 0
+const Slot-rm 1
+const Slot-reg 2
+const Slot-subop 3
+const Slot-base 4
+const Slot-index 5
+const Slot-scale 6
+const Slot-displacement 7
+const Slot-immediate 8
+const Slot-count 9
+
+type operand-slot {
+  size: int  # 0 while the slot is empty
+  meaning: int
+  value: int
+}
+
+const Mod-indirect 0
+const Mod-disp8 1
+const Mod-disp32 2
+const Mod-direct 3
+
+const Esp 4  # as rm it asks for a SIB byte, and as an index it means none
+const Ebp 5  # as rm or base under mod 0 it asks for a bare disp32
+
+# An address in brackets: base + index<<scale + offset.
+type address-sum {
+  base: int
+  index: int
+  scale: int
+  offset: int
+}
+
+# ---- Labels and blocks (label.mu, blocks.mu)
+
+# The first ids in `label-names` go to the words that cannot be labels, registers first.
+const First-byte-register 8
+const First-float-register 16
+const Register-count 24
+const Reserved-loop 24
+const Reserved-break 25
+const Reserved-count 27
+
+# What a label or a brace marks.
+type place {
+  definitions: int  # how many lines define it
+  segment: int
+  offset: int
+  position: int  # of the first such line
+}
+
+# ---- Segments and the holes in them (segment.mu, link.mu)
+
+const Page-size 0x1000
+
+type segment {
+  contents: byte-buffer
+  literals: byte-buffer  # the strings that it refers to; they end up at the end of `data`
+  position: int  # of its first header
+  address: int  # as requested, until the layout is made
+  file-offset: int
+  literals-offset: int  # within `data`
+}
+
+const Use-address 0
+const Use-distance 1  # from the end of the hole
+
+# A hole in a segment, and what belongs there.
+type reference {
+  segment: int
+  offset: int
+  size: int
+  use: int
+  meaning: int
+  value: int
+  position: int
+}
+
+# What the first occurrence of a line made (cache.mu).
+type cached-line {
+  code-start: int
+  code-end: int
+  first-reference: int
+  reference-end: int
+}
+
+type assembler {
+  sources: source-set
+
+  # Tables
+  rows: (handle array instruction-row)
+  kind-names: name-table
+  kinds: (handle array kind-row)
+
+  # The line being read
+  line-start: int
+  position: int
+  word: source-word
+  slots: (handle array operand-slot)
+  filled-count: int
+  argument-starts: int-vector
+  repeatable?: boolean  # whether the line is worth remembering
+
+  # Segments, by the id of their names
+  segment-names: name-table
+  segments: (handle array segment)
+  current-segment: int
+  code-segment: int
+  out: byte-buffer  # the current segment's contents, which are copied back when it is left
+
+  # Labels, by the id of their names
+  label-names: name-table
+  labels: (handle array place)
+  tests: int-vector
+
+  # Blocks. Each has two places in a row: its start and its end.
+  block-edges: (handle array place)
+  edge-count: int
+  open-blocks: int-vector
+  unpaired-brace?: boolean
+
+  references: (handle array reference)
+  reference-count: int
+
+  line-texts: name-table
+  cached-lines: (handle array cached-line)
+
+  # The earliest of the errors that span more than one line
+  link-error: byte-buffer
+  link-error-position: int
+}
+
+# The length that a growable array starts with.
+const First-length 64

@@ -1,0 +1,220 @@
+# Splits a line into words, and reads what a single word says: its datum, its kind and its number.
+#
+# `position` is where reading goes on, and never passes the line's newline. Each call of `next-word`
+# leaves its word in `word`.
+
+# Returns false at the end of the line or at a comment.
+fn next-word self: (addr assembler) -> _: boolean {
+  var found?: boolean <- next-word-before self, ' '
+  return found?
+}
+
+# Like `next-word`, but the word also ends at `closer`. It is empty if it starts there.
+fn next-word-before self: (addr assembler), closer: int -> _: boolean {
+  var text: (addr array byte) <- lookup self.sources.text.bytes
+  var start: int, initial: int <- skip-blanks text, self.position
+  copy-to self.position, start
+  {
+    break-if initial = '\n'
+    break-if initial = '#'
+    copy-to self.word.start, start
+    copy-to self.word.initial, initial
+    {
+      break-if initial > '*'
+      start <- skip-enclosed text, start
+    }
+    var end: int <- piece-end text, start, '/', closer
+    copy-to self.word.datum-end, end
+    end <- piece-end text, end, ' ', closer
+    copy-to self.word.end, end
+    copy-to self.position, end
+    return 1/true
+  }
+  return 0/false
+}
+
+# The first position from `start` on that holds no blank, and the byte there.
+fn skip-blanks source: (addr array byte), start: int -> _: int, _: int {
+  var text: (addr array byte) <- copy source
+  var position: int <- copy start
+  var character: byte <- copy 0
+  position <- decrement
+  {
+    position <- increment
+    var next: (addr byte) <- index text, position
+    character <- copy-byte *next
+    loop-if character = ' '
+    break-if character > '\r'
+    loop-if character = '\t'
+    loop-if character = '\r'
+  }
+  return position, character
+}
+
+# The first position from `start` on that holds a blank, a newline, `separator` or `closer`.
+# Those two must not come after `/` in ASCII.
+fn piece-end source: (addr array byte), start: int, separator: int, closer: int -> _: int {
+  var text: (addr array byte) <- copy source
+  var position: int <- copy start
+  position <- decrement
+  {
+    position <- increment
+    var next: (addr byte) <- index text, position
+    var character: byte <- copy-byte *next
+    loop-if character > '/'
+    break-if character = separator
+    break-if character = ' '
+    break-if character = '\n'
+    break-if character = closer
+    break-if character = '\t'
+    loop-if character != '\r'
+  }
+  return position
+}
+
+# Skips the string or the bracketed sigil at `start`, if there is one: inside those, anything goes.
+# One that is not closed takes the rest of the line, and is refused when it is parsed.
+fn skip-enclosed text: (addr array byte), start: int -> _: int {
+  var initial: int <- byte-at text, start
+  var position: int <- copy start
+  position <- increment
+  {
+    break-if initial != '"'
+    position <- closing-quote text, position
+    position <- after-closer text, position, '"'
+    return position
+  }
+  {
+    break-if initial != '*'
+    var bracket: int <- byte-at text, position
+    var closer: int <- closing-bracket bracket
+    break-if closer = Not-found
+    position <- after-closer text, position, closer
+    return position
+  }
+  return start
+}
+
+fn closing-bracket bracket: int -> _: int {
+  {
+    break-if bracket != '('
+    return ')'
+  }
+  {
+    break-if bracket != '['
+    return ']'
+  }
+  return Not-found
+}
+
+# The position after the next `closer`, or else that of the newline.
+fn after-closer source: (addr array byte), start: int, closer: int -> _: int {
+  var text: (addr array byte) <- copy source
+  var position: int <- copy start
+  {
+    var next: (addr byte) <- index text, position
+    var character: byte <- copy-byte *next
+    break-if character = '\n'
+    position <- increment
+    loop-if character != closer
+  }
+  return position
+}
+
+fn word-is? self: (addr assembler), expected: (addr array byte) -> _: boolean {
+  var text: (addr array byte) <- lookup self.sources.text.bytes
+  var same?: boolean <- range-is? text, self.word.start, self.word.end, expected
+  return same?
+}
+
+fn word-is-sigil? self: (addr assembler) -> _: boolean {
+  {
+    break-if self.word.initial = '%'
+    break-if self.word.initial = '*'
+    return 0/false
+  }
+  return 1/true
+}
+
+fn expect-end-of-line self: (addr assembler) {
+  var more?: boolean <- next-word self
+  break-if more? = 0/false
+  refuse-word self, "only a comment can follow this statement"
+}
+
+# The one kind that the word's metadata names, or Not-found.
+fn word-kind self: (addr assembler) -> _: int {
+  var text: (addr array byte) <- lookup self.sources.text.bytes
+  var names: (addr name-table) <- get self, kind-names
+  var kind: int <- copy Not-found
+  var end: int <- copy self.word.datum-end
+  {
+    break-if end = self.word.end
+    var start: int <- copy end
+    start <- increment
+    end <- piece-end text, start, '/', '/'
+    var named: int <- find-name names, text, start, end
+    loop-if named = Not-found
+    {
+      break-if kind = Not-found
+      refuse-word self, "this word has two kinds"
+    }
+    kind <- copy named
+    loop
+  }
+  return kind
+}
+
+# Whether SubX reads a datum as a number rather than a name.
+fn number-like? text: (addr array byte), start: int, end: int -> _: boolean {
+  {
+    var initial: int <- byte-at text, start
+    subtract-from end, start
+    break-if end = 2
+    break-if initial = '-'
+    initial <- subtract '0'
+    compare initial, 9
+    break-if-addr<=
+    return 0/false
+  }
+  return 1/true
+}
+
+# Reads hex digits after an optional `0x`. Gives false for anything else, and for more than 32 bits.
+fn parse-magnitude text: (addr array byte), start: int, end: int -> _: int, _: boolean {
+  {
+    var prefixed?: boolean <- range-starts-with? text, start, end, "0x"
+    break-if prefixed? = 0/false
+    add-to start, 2
+  }
+  var magnitude: int <- copy 0
+  {
+    break-if start >= end
+    var character: int <- byte-at text, start
+    var digit: int <- hex-digit-value character
+    break-if digit = Not-found
+    compare magnitude, 0x10000000
+    break-if-addr>=
+    magnitude <- shift-left 4
+    magnitude <- or digit
+    increment start
+    loop-if start < end
+    return magnitude, 1/true
+  }
+  return 0, 0/false
+}
+
+# Refuses the current line, and quotes the latest word.
+fn refuse-word self: (addr assembler), message: (addr array byte) {
+  var sources: (addr source-set) <- get self, sources
+  fail-on-range sources, self.word.start, self.word.end, message
+}
+
+fn refuse-line self: (addr assembler), message: (addr array byte) {
+  refuse-at self, self.line-start, message
+}
+
+fn refuse-at self: (addr assembler), position: int, message: (addr array byte) {
+  var sources: (addr source-set) <- get self, sources
+  fail-at sources, position, message
+}
