@@ -1,37 +1,71 @@
-//! The ways into the assembler. Only their signatures are settled so far: each refuses every program.
+//! The ways into the assembler. Each cuts the sources into fragments, links them, and presents the result.
 
-use crate::{Diagnostic, Flavour, Options, Outcome, Source, Span};
+use crate::fragment::{Fragment, Recording, split};
+use crate::link::{self, Program};
+use crate::marks::locations::Locations;
+use crate::{Diagnostic, Options, Outcome, Source, Span, output};
 
-fn unfinished<T>() -> Outcome<T> {
-    let error = Diagnostic::error("unfinished", Span::default(), "the assembler is not written yet");
-    Outcome { output: None, diagnostics: vec![error] }
-}
+/// With this limit, every offset within a fragment fits in 32 bits.
+const LARGEST_SOURCE: usize = 1 << 30;
 
 /// Makes an i386 Linux executable of the sources, joined in order.
-pub fn assemble(_sources: &[Source], _options: &Options) -> Outcome<Vec<u8>> {
-    unfinished()
+///
+/// ```
+/// use subx::{Options, Source};
+///
+/// let text = "
+///     == code 0x09000000
+///     Entry:
+///       bb/copy-to-ebx 0x2a/imm32
+///       b8/copy-to-eax 1/imm32/exit
+///       cd/syscall 0x80/imm8
+///     == data 0x0a000000
+/// ";
+/// let outcome = subx::assemble(&[Source::new("answer.subx", text)], &Options::default());
+/// assert!(outcome.output.unwrap().starts_with(b"\x7fELF"));
+/// ```
+pub fn assemble(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
+    let program = link_sources(sources, &options.entry, options.flavour.into());
+    then(program, |program| output::executable(program, options.flavour, sources))
 }
 
-/// Rewrites a program as bare SubX, which assembles to the same bytes.
-pub fn expand(_sources: &[Source]) -> Outcome<Vec<u8>> {
-    unfinished()
+/// Rewrites a program as bare SubX, which assembles to the same segments.
+pub fn expand(sources: &[Source]) -> Outcome<Vec<u8>> {
+    let program = link_sources(sources, &Options::default().entry, Recording::Nothing);
+    then(program, |program| crate::expand::expand(program, sources).map_err(|error| vec![*error]))
 }
 
 /// Shows each line of a program beside its address and bytes.
-pub fn listing(_sources: &[Source]) -> Outcome<String> {
-    unfinished()
+pub fn listing(sources: &[Source]) -> Outcome<String> {
+    let program = link_sources(sources, &Options::default().entry, Recording::Lines);
+    then(program, |program| Ok(crate::listing::listing(program, sources)))
 }
 
-/// An independent piece of a program. It starts in the code segment, with no block open.
-pub struct Fragment;
+/// Gives the same bytes as assembling the joined text from stdin. In a diagnostic, `file` is the fragment's position.
+pub fn link(mut fragments: Vec<Fragment>, options: &Options) -> Outcome<Vec<u8>> {
+    (0..).zip(&mut fragments).for_each(|(position, fragment)| fragment.file = position);
+    let program = link::link(fragments, &options.entry, options.flavour.into());
+    then(program, |program| output::executable(program, options.flavour, &[]))
+}
 
-impl Fragment {
-    pub fn assemble(_text: &[u8], _flavour: Flavour) -> Fragment {
-        Fragment
+/// Lends out what a program's marks resolve to.
+pub fn with_locations<T>(sources: &[Source], inspect: impl FnOnce(&Locations) -> T) -> Outcome<T> {
+    let program = link_sources(sources, &Options::default().entry, Recording::Locations);
+    then(program, |program| Ok(inspect(&output::locations(program, sources))))
+}
+
+fn link_sources(sources: &[Source], entry: &str, recording: Recording) -> Outcome<Program> {
+    if let Some(file) = sources.iter().position(|source| source.text.len() > LARGEST_SOURCE) {
+        let span = Span { file: file as u32, start: 0, end: 0 };
+        let error = Diagnostic::error("source-too-large", span, "this file is larger than 1 GiB").with_help("split it");
+        return Outcome { output: None, diagnostics: vec![error] };
     }
+    link::link(split::assemble(sources, recording), entry, recording)
 }
 
-/// Gives the same bytes as assembling the joined text. In a diagnostic, `file` is the fragment's position.
-pub fn link(_fragments: Vec<Fragment>, _options: &Options) -> Outcome<Vec<u8>> {
-    unfinished()
+fn then<T>(linked: Outcome<Program>, present: impl FnOnce(&Program) -> Result<T, Vec<Diagnostic>>) -> Outcome<T> {
+    let Outcome { output, mut diagnostics } = linked;
+    let output = output.and_then(|program| present(&program).map_err(|errors| diagnostics.extend(errors)).ok());
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+    Outcome { output, diagnostics }
 }

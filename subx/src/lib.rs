@@ -3,11 +3,20 @@
 mod assemble;
 mod decode;
 mod diagnostic;
+mod elf;
 mod emulator;
 mod executable;
+mod expand;
+mod fragment;
+mod link;
+mod listing;
+mod marks;
 mod notation;
 mod options;
+mod output;
 mod source;
+mod suggest;
+mod syntax;
 
 pub use assemble::{assemble, expand, listing};
 pub use diagnostic::{Diagnostic, Note, Outcome, Severity, Span};
@@ -26,5 +35,8 @@ pub mod internal {
     pub mod emulator {
         pub use crate::emulator::*;
     }
-    pub use crate::assemble::{Fragment, link};
+    pub use crate::assemble::{link, with_locations};
+    pub use crate::fragment::Fragment;
+    pub use crate::marks::locations;
+    pub use crate::syntax::label::{is_valid as is_valid_label, source_name};
 }

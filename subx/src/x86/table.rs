@@ -204,6 +204,7 @@ const fn control(t: &mut Table) {
         row(0xfb, Op::Sti, "sti", "enable-interrupts", &[], "enable interrupts; under Linux, a fault")
             .sets("i").with(Effects::SIDE_EFFECTS),
         row(0x90, Op::Nop, "nop", "no-op", &[], "do nothing"),
+        row(0x6690, Op::Nop, "nop", "no-op", &[], "do nothing, in two bytes"),
         row(0x0f1f, Op::Nop, "nop", "no-op", &[UNUSED], "do nothing, in as many bytes as {0} takes").subop(0),
     ]);
     let mut n = 0;

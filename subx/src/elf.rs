@@ -1,0 +1,190 @@
+//! Completes an executable around the bytes of its segments.
+//!
+//! The segments start where a classic file has them, after one program header each. The other flavours need one more
+//! header, so they leave that room zero and put their table after the segments. No address depends on the flavour.
+
+use crate::link::{PAGE, Segment};
+use goblin::elf32::header::{self, Header, SIZEOF_EHDR};
+use goblin::elf32::program_header::{PF_R, PF_W, PF_X, PT_GNU_STACK, PT_LOAD, ProgramHeader, SIZEOF_PHDR};
+use goblin::elf32::section_header::{self as section, SIZEOF_SHDR, SectionHeader};
+use goblin::elf32::sym::{self, SIZEOF_SYM, Sym};
+use scroll::{Endian, ctx::TryIntoCtx};
+use std::borrow::Cow;
+use std::fmt::Debug;
+
+pub struct Symbol<'a> {
+    pub name: Cow<'a, [u8]>,
+    pub address: u32,
+    pub size: u32,
+    /// Its segment's position.
+    pub segment: usize,
+}
+
+/// A section that is not loaded, such as `.debug_line`.
+pub struct Section {
+    pub name: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+pub fn headers_size(segment_count: usize) -> u64 {
+    (SIZEOF_EHDR + SIZEOF_PHDR * segment_count) as u64
+}
+
+/// A file under construction. It starts as the image of its segments.
+pub struct File<'a> {
+    bytes: Vec<u8>,
+    segments: &'a [Segment],
+    header: Header,
+}
+
+impl<'a> File<'a> {
+    pub fn new(image: Vec<u8>, segments: &'a [Segment], entry: u32) -> File<'a> {
+        let mut e_ident = [0; header::SIZEOF_IDENT];
+        e_ident[..4].copy_from_slice(header::ELFMAG);
+        e_ident[4..7].copy_from_slice(&[header::ELFCLASS32, header::ELFDATA2LSB, header::EV_CURRENT]);
+        let header = Header {
+            e_ident,
+            e_type: header::ET_EXEC,
+            e_machine: header::EM_386,
+            e_version: header::EV_CURRENT.into(),
+            e_entry: entry,
+            e_phoff: SIZEOF_EHDR as u32,
+            e_ehsize: SIZEOF_EHDR as u16,
+            e_phentsize: SIZEOF_PHDR as u16,
+            e_phnum: segments.len() as u16,
+            ..Header::default()
+        };
+        File { bytes: image, segments, header }
+    }
+
+    fn loads(&self) -> impl Iterator<Item = ProgramHeader> + use<'a> {
+        self.segments.iter().map(|segment| ProgramHeader {
+            p_type: PT_LOAD,
+            p_offset: segment.file_offset as u32,
+            p_vaddr: segment.address as u32,
+            p_paddr: segment.address as u32,
+            p_filesz: segment.size as u32,
+            p_memsz: segment.size as u32,
+            p_flags: PF_R | if segment.is_code() { PF_X } else { PF_W },
+            p_align: PAGE as u32,
+        })
+    }
+
+    /// Pads the file to a multiple of four bytes, and returns its length.
+    fn align(&mut self) -> u32 {
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        self.bytes.len() as u32
+    }
+
+    pub fn with_classic_headers(mut self) -> Self {
+        for (position, load) in self.loads().enumerate() {
+            put(&mut self.bytes, headers_size(position) as usize, load);
+        }
+        self
+    }
+
+    pub fn with_stack_header(mut self) -> Self {
+        self.header.e_phoff = self.align();
+        self.header.e_phnum += 1;
+        let stack =
+            ProgramHeader { p_type: PT_GNU_STACK, p_flags: PF_R | PF_W, p_align: 0x10, ..ProgramHeader::default() };
+        self.loads().chain([stack]).for_each(|header| push(&mut self.bytes, header));
+        self
+    }
+
+    /// Adds a section for each segment, the symbols, and the `extra` sections.
+    pub fn with_sections(mut self, symbols: &[Symbol], extra: &[Section]) -> Self {
+        let mut names = vec![0];
+        let mut headers = vec![SectionHeader::default()];
+        for segment in self.segments {
+            let name = if segment.is_code() { b".text".to_vec() } else { [b".", &segment.name[..]].concat() };
+            headers.push(SectionHeader {
+                sh_name: add_string(&mut names, &name),
+                sh_type: section::SHT_PROGBITS,
+                sh_flags: section::SHF_ALLOC
+                    | if segment.is_code() { section::SHF_EXECINSTR } else { section::SHF_WRITE },
+                sh_addr: segment.address as u32,
+                sh_offset: segment.file_offset as u32,
+                sh_size: segment.size as u32,
+                sh_addralign: 1,
+                ..SectionHeader::default()
+            });
+        }
+        let mut name = |name: &str| add_string(&mut names, name.as_bytes());
+        for Section { name: text, bytes } in extra {
+            headers.push(self.append(name(text), section::SHT_PROGBITS, bytes));
+        }
+        let (table, strings) = self.symbol_table(symbols);
+        headers.push(SectionHeader {
+            sh_link: headers.len() as u32 + 1,
+            sh_info: 1, // Only the null symbol is local.
+            sh_addralign: 4,
+            sh_entsize: SIZEOF_SYM as u32,
+            ..self.append(name(".symtab"), section::SHT_SYMTAB, &table)
+        });
+        headers.push(self.append(name(".strtab"), section::SHT_STRTAB, &strings));
+        let own_name = name(".shstrtab");
+        headers.push(self.append(own_name, section::SHT_STRTAB, &names));
+
+        self.header.e_shoff = self.align();
+        self.header.e_shentsize = SIZEOF_SHDR as u16;
+        self.header.e_shnum = headers.len() as u16;
+        self.header.e_shstrndx = self.header.e_shnum - 1;
+        headers.into_iter().for_each(|header| push(&mut self.bytes, header));
+        self
+    }
+
+    fn append(&mut self, sh_name: u32, sh_type: u32, bytes: &[u8]) -> SectionHeader {
+        let sh_offset = self.align();
+        self.bytes.extend_from_slice(bytes);
+        SectionHeader {
+            sh_name,
+            sh_type,
+            sh_offset,
+            sh_size: bytes.len() as u32,
+            sh_addralign: 1,
+            ..SectionHeader::default()
+        }
+    }
+
+    /// The contents of `.symtab` and `.strtab`.
+    fn symbol_table(&self, symbols: &[Symbol]) -> (Vec<u8>, Vec<u8>) {
+        let (mut table, mut strings) = (vec![0; SIZEOF_SYM], vec![0]);
+        for symbol in symbols {
+            let kind = if self.segments[symbol.segment].is_code() { sym::STT_FUNC } else { sym::STT_OBJECT };
+            let entry = Sym {
+                st_name: add_string(&mut strings, &symbol.name),
+                st_value: symbol.address,
+                st_size: symbol.size,
+                st_info: sym::STB_GLOBAL << 4 | kind,
+                st_other: 0,
+                st_shndx: symbol.segment as u16 + 1,
+            };
+            push(&mut table, entry);
+        }
+        (table, strings)
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        put(&mut self.bytes, 0, self.header);
+        self.bytes
+    }
+}
+
+fn add_string(table: &mut Vec<u8>, string: &[u8]) -> u32 {
+    let offset = table.len() as u32;
+    table.extend_from_slice(string);
+    table.push(0);
+    offset
+}
+
+/// Appends one of goblin's structures. In a 32-bit file each is as large as it is in memory.
+fn push<T: TryIntoCtx<Endian, Error: Debug>>(bytes: &mut Vec<u8>, value: T) {
+    let end = bytes.len();
+    bytes.resize(end + size_of::<T>(), 0);
+    put(bytes, end, value);
+}
+
+fn put<T: TryIntoCtx<Endian, Error: Debug>>(bytes: &mut [u8], offset: usize, value: T) {
+    value.try_into_ctx(&mut bytes[offset..], Endian::Little).expect("there is room for the structure");
+}

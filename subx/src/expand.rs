@@ -1,0 +1,199 @@
+//! Rewrites a valid program as bare SubX: no sigils, calls, blocks, strings or generated code.
+//!
+//! Lines without sugar are copied as they are, and other lines keep their comments and their remaining words.
+
+use crate::Source;
+use crate::link::{GENERATED, Program};
+use crate::syntax::field::{Field, Value};
+use crate::syntax::instruction::Instruction;
+use crate::syntax::sigil::{self, Address};
+use crate::syntax::word::{Kind, Word, Words, signed_hex};
+use crate::syntax::{self, CODE, Parsed, Statement, call, string};
+use crate::x86::{Op, REGISTERS};
+
+struct Expander<'a> {
+    out: Vec<u8>,
+    /// What generated labels start with. No label of the program does.
+    prefix: String,
+    /// The position of the current segment in `segments`.
+    segment: usize,
+    segments: Vec<&'a [u8]>,
+    /// For each segment, the definitions of the literals that occur in it.
+    literals: Vec<Vec<u8>>,
+    literal_count: usize,
+    open_blocks: Vec<usize>,
+    block_count: usize,
+}
+
+pub fn expand(program: &Program, sources: &[Source]) -> Parsed<Vec<u8>> {
+    let segments: Vec<_> = program.layout.segments.iter().map(|segment| &segment.name[..]).collect();
+    let mut expander = Expander {
+        out: Vec::new(),
+        prefix: unused_prefix(program),
+        segment: 0,
+        literals: vec![Vec::new(); segments.len()],
+        segments,
+        literal_count: 0,
+        open_blocks: Vec::new(),
+        block_count: 0,
+    };
+    for source in sources {
+        syntax::lines(source.text, 0).try_for_each(|line| expander.line(line))?;
+    }
+    let Expander { mut out, literals, literal_count, .. } = expander;
+    if let Some((_, written)) = program.fragments.split_last().filter(|(last, _)| last.file == GENERATED) {
+        out.extend_from_slice(b"\n== code\n");
+        out.extend(crate::link::run_tests(written, &program.layout).unwrap_or_default());
+    }
+    if literal_count > 0 {
+        out.extend_from_slice(b"\n== data\n");
+        out.extend(literals.concat());
+    }
+    Ok(out)
+}
+
+/// `$` and more underscores than any label has there.
+fn unused_prefix(program: &Program) -> String {
+    let names =
+        program.fragments.iter().flat_map(|fragment| fragment.labels.iter().map(|label| fragment.name(label.name)));
+    let underscores =
+        names.filter_map(|name| Some(name.strip_prefix(b"$")?.iter().take_while(|&&byte| byte == b'_').count()));
+    format!("${}", "_".repeat(underscores.max().unwrap_or(0) + 1))
+}
+
+impl Expander<'_> {
+    fn put(&mut self, text: impl AsRef<[u8]>) {
+        self.out.extend_from_slice(text.as_ref());
+    }
+
+    fn line(&mut self, line: Word) -> Parsed<()> {
+        let line = line.part(0..line.text.trim_ascii_end().len());
+        let indent = &line.text[..line.text.len() - line.text.trim_ascii_start().len()];
+        match syntax::statement(line, self.segments[self.segment] == CODE)? {
+            Statement::Blank | Statement::Label(_) => self.put(line.text),
+            Statement::Header { name, .. } => {
+                self.segment = self.segments.iter().position(|known| *known == name.text).unwrap_or(0);
+                self.put(line.text);
+            }
+            Statement::Open(brace) => {
+                self.block_count += 1;
+                self.open_blocks.push(self.block_count);
+                self.block_label(line, brace, "loop");
+            }
+            Statement::Close(brace) => {
+                self.block_label(line, brace, "break");
+                self.open_blocks.pop();
+            }
+            Statement::Call(words) => {
+                let mut instructions = Vec::new();
+                call::expand(words, &mut instructions, &mut Vec::new())?;
+                self.put([indent, b"# ", words.0.text].concat());
+                for instruction in &instructions {
+                    self.put([b"\n", indent].concat());
+                    self.instruction_of_call(instruction)?;
+                }
+            }
+            Statement::Data(words) | Statement::Instruction(_, words) => self.words(line, words)?,
+        }
+        self.put("\n");
+        Ok(())
+    }
+
+    fn block_edge(&self, edge: &str) -> String {
+        format!("{}{edge}-{}", self.prefix, self.open_blocks.last().unwrap_or(&0))
+    }
+
+    fn block_label(&mut self, line: Word, brace: Word, edge: &str) {
+        let (before, after) = line.text.split_at((brace.start - line.start) as usize);
+        let gap = if after.get(1) == Some(&b'#') { ": " } else { ":" };
+        self.put([before, self.block_edge(edge).as_bytes(), gap.as_bytes(), &after[1..]].concat());
+    }
+
+    /// Copies a line, replacing the sugar among `words`.
+    fn words(&mut self, line: Word, words: Words) -> Parsed<()> {
+        let mut rest = line;
+        for word in words {
+            let datum = word.datum();
+            let is_sigil = matches!(datum.text, [b'%' | b'*', ..]);
+            if is_sigil || matches!(datum.text, [b'"', ..] | b"loop" | b"break") {
+                let (before, replaced) = ((word.start - rest.start) as usize, if is_sigil { word } else { datum });
+                self.put(&rest.text[..before]);
+                rest = rest.after(before + replaced.text.len());
+                if is_sigil {
+                    self.address(&sigil::parse(word)?)?
+                } else {
+                    self.value(&Field::parse(datum, Kind::Imm32)?)?
+                }
+            }
+        }
+        self.put(rest.text);
+        Ok(())
+    }
+
+    fn instruction_of_call(&mut self, instruction: &Instruction) -> Parsed<()> {
+        let row = instruction.row;
+        self.put(match row.subop {
+            Some(subop) => format!("{} {subop}/subop/{}", row.opcode, row.name()),
+            None if row.op == Op::Movss => format!("{}/{} {}/x32", row.opcode, row.name(), instruction.reg),
+            None => format!("{}/{}", row.opcode, row.name()),
+        });
+        if let Some(address) = &instruction.address {
+            self.put(" ");
+            self.address(address)?;
+        }
+        instruction.trailer.iter().try_for_each(|field| self.field(field))
+    }
+
+    fn address(&mut self, address: &Address) -> Parsed<()> {
+        let register = |number: u8| REGISTERS[number as usize];
+        let Address { mode, rm, .. } = *address;
+        self.put(match (address.class, address.sib) {
+            (Some(class), _) => format!("3/mod/direct {rm}/rm32/{}", class.names()[rm as usize]),
+            (_, Some(sigil::Sib { base, index, scale })) => {
+                let index_name = if index == 4 { "none" } else { register(index) };
+                format!("{mode}/mod 4/rm32/sib {base}/base/{} {index}/index/{index_name} {scale}/scale", register(base))
+            }
+            _ if (mode, rm) == (0, 5) => "0/mod 5/rm32/absolute".into(),
+            _ => format!("{mode}/mod {rm}/rm32/{}", register(rm)),
+        });
+        address.displacement.iter().try_for_each(|field| self.field(field))
+    }
+
+    fn field(&mut self, field: &Field) -> Parsed<()> {
+        self.put(" ");
+        self.value(field)?;
+        self.put(format!("/{}", field.kind));
+        Ok(())
+    }
+
+    fn value(&mut self, field: &Field) -> Parsed<()> {
+        match field.value {
+            Value::Number(number) => self.put(signed_hex((number as i32).into())),
+            Value::Name => self.put(field.datum.text),
+            Value::Loop => self.put(self.block_edge("loop")),
+            Value::Break => self.put(self.block_edge("break")),
+            Value::String => {
+                let label = self.define_literal(field.datum)?;
+                self.put(label);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the literal's label.
+    fn define_literal(&mut self, literal: Word) -> Parsed<String> {
+        self.literal_count += 1;
+        let label = format!("{}string-{}", self.prefix, self.literal_count);
+        let mut bytes = Vec::new();
+        string::decode(literal, |run| bytes.extend_from_slice(run))?;
+        let definition = &mut self.literals[self.segment];
+        definition.extend([label.as_bytes(), b":  # ", literal.text].concat());
+        definition.extend(format!("\n  {}/imm32/size\n", signed_hex(bytes.len() as i64)).bytes());
+        for run in bytes.chunks(16) {
+            definition.push(b' ');
+            run.iter().for_each(|byte| definition.extend(format!(" {byte:02x}").bytes()));
+            definition.push(b'\n');
+        }
+        Ok(label)
+    }
+}

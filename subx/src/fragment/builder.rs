@@ -1,0 +1,359 @@
+//! Makes a fragment from text, in one pass. A line in error is reported, and the lines after it are still read.
+
+use super::cache::{Cache, Hole, Key};
+use super::{
+    Brace, Context, Edge, Fragment, Label, MOST_ERRORS, Name, Opening, Recording, Reference, Section, Target, Usage,
+};
+use crate::marks::{self, Event, What};
+use crate::syntax::field::{self, Field, Value};
+use crate::syntax::instruction::{self, Code, Instruction};
+use crate::syntax::word::{Word, Words, is_blank};
+use crate::syntax::{self, Parsed, Statement, call, string};
+use crate::{Diagnostic, suggest};
+use std::cell::RefCell;
+
+/// Text shorter than this is assembled sooner than a cache is set up.
+const WORTH_CACHING: usize = 16 * 1024;
+
+thread_local!(static CACHE: RefCell<Cache> = RefCell::new(Cache::new()));
+
+/// `start` is where `text` lies in its source.
+pub fn build(text: &[u8], start: u32, context: Context, recording: Recording) -> Fragment {
+    let mut builder = Builder {
+        out: Fragment { bytes: Vec::with_capacity(text.len() / 6), ..Fragment::default() },
+        context,
+        recording,
+        under_line_mark: false,
+        blocks: Vec::new(),
+        waiting: Vec::new(),
+        call: Vec::new(),
+        errors: Vec::new(),
+        warnings: Vec::new(),
+    };
+    builder.open_section(Opening::Continued);
+    let all = Word { text, start };
+    if text.len() < WORTH_CACHING {
+        builder.lines(all, None);
+    } else {
+        CACHE.with_borrow_mut(|cache| builder.lines(all, Some(cache)));
+    }
+    builder.finish()
+}
+
+struct Builder<'a> {
+    out: Fragment,
+    context: Context,
+    recording: Recording,
+    /// Whether a mark is known to locate the code, which then needs no events of its own.
+    under_line_mark: bool,
+    /// The open blocks, each with the length that `waiting` had when it opened.
+    blocks: Vec<(Brace, usize)>,
+    /// References to the edges of open blocks.
+    waiting: Vec<(Edge, Reference)>,
+    /// Room for the instructions of one call.
+    call: Vec<Instruction<'a>>,
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// The number of blanks that `text` starts with. Spaces are counted eight at a time.
+#[inline]
+fn indentation(text: &[u8]) -> usize {
+    let spaces = |eight: &[u8; 8]| (u64::from_le_bytes(*eight) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
+    let quick = text.first_chunk().map_or(0, spaces) as usize;
+    quick + text[quick..].iter().take_while(|&&byte| is_blank(byte)).count()
+}
+
+impl<'a> Builder<'a> {
+    fn lines(&mut self, all: Word<'a>, mut cache: Option<&mut Cache>) {
+        for line in syntax::lines(all.text, all.start) {
+            self.out.line_count += 1;
+            if self.recording == Recording::Lines {
+                self.record(What::Own(self.out.line_count));
+            }
+            let onwards = &all.text[(line.start - all.start) as usize..];
+            let indent = indentation(onwards);
+            let line = line.after(indent);
+            match line.text {
+                [b'#', b'@', mark @ ..] if self.recording == Recording::Locations => self.mark(mark),
+                [] | [b'#', ..] => {}
+                _ => {
+                    let cache = cache.as_deref_mut().filter(|_| self.context == Context::Code);
+                    let cache = cache.zip(Key::new(&onwards[indent..], line.text.len()));
+                    if let Err(error) = self.line(line, cache) {
+                        self.recover(line, *error);
+                        if self.errors.len() >= MOST_ERRORS {
+                            self.out.abandoned = true;
+                            return;
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn line(&mut self, line: Word<'a>, mut cache: Option<(&mut Cache, Key)>) -> Parsed<()> {
+        let Some(entry) = cache.as_mut().and_then(|(cache, key)| cache.get(key)) else {
+            return self.statement(line, cache);
+        };
+        self.locate_code();
+        let start = self.push_code(&entry.code);
+        if let Some(Hole { offset, usage, value, datum }) = entry.hole {
+            self.refer(start + u32::from(offset), usage, value, line.part(datum.0.into()..datum.1.into()))?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn statement(&mut self, line: Word<'a>, cache: Option<(&mut Cache, Key)>) -> Parsed<()> {
+        if self.context == Context::BeforeAnyHeader
+            && let Some(first) = Words(line).next().filter(|first| first.text != b"==")
+        {
+            let error = first.error("outside-segment", "this line is in no segment");
+            return Err(error.with_help("start the program with `== code 0x09000000`").into());
+        }
+        self.warnings.truncate(MOST_ERRORS);
+        match syntax::statement(line, self.context != Context::Data)? {
+            Statement::Blank => {}
+            Statement::Header { name, address } => self.header(name, address),
+            Statement::Label(name) => self.label(name),
+            Statement::Open(brace) => self.blocks.push((self.brace(Edge::Loop, brace), self.waiting.len())),
+            Statement::Close(brace) => self.close_block(self.brace(Edge::Break, brace)),
+            Statement::Call(words) => {
+                let mut instructions = std::mem::take(&mut self.call);
+                call::expand(words, &mut instructions, &mut self.warnings)?;
+                self.locate_code();
+                for instruction in instructions.drain(..) {
+                    self.instruction(&instruction, &instruction.encode())?;
+                }
+                self.call = instructions;
+            }
+            Statement::Data(words) => self.data(words)?,
+            Statement::Instruction(first, rest) => {
+                let warnings_before = self.warnings.len();
+                let instruction = instruction::parse(first, rest, &mut self.warnings)?;
+                let code = instruction.encode();
+                self.locate_code();
+                self.instruction(&instruction, &code)?;
+                if let Some((cache, key)) = cache.filter(|_| self.warnings.len() == warnings_before) {
+                    remember(cache, key, line, &instruction, code);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn offset(&self) -> u32 {
+        self.out.bytes.len() as u32
+    }
+
+    /// Returns the offset of the code.
+    #[inline]
+    fn push_code(&mut self, code: &Code) -> u32 {
+        let start = self.out.bytes.len();
+        // Copying a fixed amount is quicker than copying the right amount.
+        self.out.bytes.extend_from_slice(&code.bytes);
+        self.out.bytes.truncate(start + code.len as usize);
+        start as u32
+    }
+
+    fn instruction(&mut self, instruction: &Instruction<'a>, code: &Code) -> Parsed<()> {
+        let start = self.push_code(code);
+        for (offset, usage, field) in holes(instruction, code).into_iter().flatten() {
+            self.refer(start + u32::from(offset), usage, field.value, field.datum)?;
+        }
+        Ok(())
+    }
+
+    fn data(&mut self, words: Words<'a>) -> Parsed<()> {
+        if self.context == Context::Code {
+            self.locate_code();
+        }
+        for word in words {
+            let field = field::data(word, &mut self.warnings)?;
+            self.warnings.truncate(MOST_ERRORS);
+            let offset = self.offset();
+            self.out.bytes.extend_from_slice(&field.number().to_le_bytes()[..field.kind.size().into()]);
+            self.refer(offset, Usage::Absolute, field.value, field.datum)?;
+        }
+        Ok(())
+    }
+
+    fn keep_name(&mut self, name: &[u8]) -> Name {
+        let start = self.out.text.len() as u32;
+        self.out.text.extend_from_slice(name);
+        Name { start, len: name.len() as u32, hash: super::hash(name) }
+    }
+
+    /// Notes that the bytes at `offset` are to hold what `datum` stands for.
+    fn refer(&mut self, offset: u32, usage: Usage, value: Value, datum: Word) -> Parsed<()> {
+        let target = match value {
+            Value::Number(_) => return Ok(()),
+            Value::Name => Target::Label(self.keep_name(datum.text)),
+            Value::String => Target::Literal(self.literal(datum)?),
+            Value::Loop => Target::Block(Edge::Loop, self.out.loose_braces.len() as u32),
+            Value::Break => Target::Block(Edge::Break, self.out.loose_braces.len() as u32),
+        };
+        let reference = Reference { offset, usage, target, position: (datum.start, datum.span().end) };
+        match target {
+            Target::Block(edge, _) if !self.blocks.is_empty() => self.waiting.push((edge, reference)),
+            _ => self.out.references.push(reference),
+        }
+        Ok(())
+    }
+
+    fn literal(&mut self, datum: Word) -> Parsed<u32> {
+        let pool = &mut self.out.literals;
+        let start = pool.len();
+        pool.extend_from_slice(&[0; 4]);
+        string::decode(datum, |bytes| pool.extend_from_slice(bytes))?;
+        let size = (pool.len() - start - 4) as u32;
+        pool[start..start + 4].copy_from_slice(&size.to_le_bytes());
+        Ok(start as u32)
+    }
+
+    fn label(&mut self, name: Word) {
+        if self.recording == Recording::Locations && self.context == Context::Code && !name.text.starts_with(b"$") {
+            self.record(What::Function(self.out.labels.len() as u32));
+        }
+        let label = Label { name: self.keep_name(name.text), offset: self.offset(), position: name.start };
+        self.out.labels.push(label);
+    }
+
+    fn brace(&self, edge: Edge, word: Word) -> Brace {
+        Brace { edge, offset: self.offset(), span: word.span() }
+    }
+
+    /// Settles the block's jumps here when it can, which is nearly always.
+    fn close_block(&mut self, close: Brace) {
+        let Some((open, first_waiting)) = self.blocks.pop() else { return self.out.loose_braces.push(close) };
+        let in_one_section = self.out.sections.last().is_some_and(|section| section.bytes.start <= open.offset);
+        for (edge, reference) in self.waiting.drain(first_waiting..) {
+            let target = if edge == Edge::Loop { open.offset } else { close.offset };
+            let Reference { offset, usage, .. } = reference;
+            let hole = &mut self.out.bytes[offset as usize..];
+            if !in_one_section || usage == Usage::Absolute || usage.fill(hole, offset, target).is_err() {
+                self.out.references.push(Reference { target: Target::Offset(target), ..reference });
+            }
+        }
+    }
+
+    fn header(&mut self, name: Word, address: Option<u32>) {
+        self.context = Context::of_segment(name.text);
+        self.close_section();
+        let opening = Opening::Header { name: self.keep_name(name.text), span: name.span(), address };
+        self.open_section(opening);
+    }
+
+    fn open_section(&mut self, opening: Opening) {
+        let (bytes, literals) = (self.offset(), self.out.literals.len() as u32);
+        self.out.sections.push(Section { opening, bytes: bytes..bytes, literals: literals..literals });
+    }
+
+    fn close_section(&mut self) {
+        if let Some(section) = self.out.sections.last_mut() {
+            section.bytes.end = self.out.bytes.len() as u32;
+            section.literals.end = self.out.literals.len() as u32;
+        }
+        self.out.bytes.push(0);
+    }
+
+    #[inline]
+    fn record(&mut self, what: What) {
+        self.out.events.push(Event { offset: self.offset(), what });
+    }
+
+    #[inline]
+    fn locate_code(&mut self) {
+        if self.recording == Recording::Locations && !self.under_line_mark {
+            self.record(What::Own(self.out.line_count));
+        }
+    }
+
+    /// Line marks are most of all marks, so they are read here. The rest are kept as text.
+    fn mark(&mut self, text: &[u8]) {
+        if let Some(line) = marks::plain_line(text) {
+            self.under_line_mark = true;
+            return self.record(What::Line(line));
+        }
+        if text.trim_ascii_start().starts_with(b"copy") {
+            self.under_line_mark = false;
+            self.record(What::Own(self.out.line_count));
+        }
+        self.record(What::Text(self.out.text.len() as u32));
+        self.out.text.extend_from_slice(text);
+        self.out.text.push(b'\n');
+    }
+
+    /// Reports a line's error, and notes what the line may have meant so that it causes no others.
+    #[cold]
+    fn recover(&mut self, line: Word, error: Diagnostic) {
+        let is_repeat =
+            error.code == "outside-segment" && self.errors.last().is_some_and(|last| last.code == error.code);
+        let mut outside_strings = Words(line).filter(|word| !word.text.starts_with(b"\""));
+        let guilty =
+            outside_strings.clone().find(|word| word.start <= error.span.start && error.span.start < word.span().end);
+        if !is_repeat {
+            let lookalike =
+                guilty.and_then(suggest::lookalike).or_else(|| outside_strings.find_map(suggest::lookalike));
+            self.errors.push(lookalike.unwrap_or(error));
+        }
+        if let Some(name) = syntax::segment_opened_by(line) {
+            self.header(name, Some(crate::link::UNKNOWN_ADDRESS));
+        }
+        let is_alone = Words(line).nth(1).is_none();
+        for word in Words(line) {
+            if let Some(name) = word.text.strip_suffix(b":").or(is_alone.then_some(word.text)) {
+                let name = self.keep_name(name);
+                self.out.doubtful_labels.push(name);
+            }
+            self.out.doubtful_braces |= matches!(word.text, [b'{' | b'}', ..] | [.., b'{' | b'}']);
+        }
+    }
+
+    fn finish(mut self) -> Fragment {
+        self.close_section();
+        let mut fragment = self.out;
+        // A waiting reference belongs to the last block that opened before it and is still open.
+        for (position, (edge, reference)) in self.waiting.into_iter().enumerate() {
+            let depth = self.blocks.partition_point(|(_, first_waiting)| *first_waiting <= position);
+            let target = Target::Block(edge, (fragment.loose_braces.len() + depth) as u32);
+            fragment.references.push(Reference { target, ..reference });
+        }
+        fragment.loose_braces.extend(self.blocks.into_iter().map(|(brace, _)| brace));
+        fragment.diagnostics = self.errors;
+        fragment.diagnostics.append(&mut self.warnings);
+        fragment
+    }
+}
+
+/// The fields of an instruction that stand for addresses, with their offsets, in the order of their words.
+fn holes<'a>(instruction: &Instruction<'a>, code: &Code) -> [Option<(u8, Usage, Field<'a>)>; 2] {
+    let is_address = |field: &Field| !matches!(field.value, Value::Number(_));
+    let trailer_offset = code.len - instruction.trailer.map_or(0, |field| field.kind.size());
+    let displacement = instruction.displacement().filter(is_address);
+    let displacement = displacement.map(|field| (trailer_offset - 4, Usage::Absolute, field));
+    let trailer = instruction.trailer.filter(is_address).map(|field| match field.kind.size() {
+        1 => (trailer_offset, Usage::Relative8(code.bytes[0]), field),
+        _ if instruction.is_relative() => (trailer_offset, Usage::Relative32, field),
+        _ => (trailer_offset, Usage::Absolute, field),
+    });
+    match (displacement, trailer) {
+        (Some((.., first)), Some((.., second))) if first.datum.start < second.datum.start => [displacement, trailer],
+        (Some(_), None) => [displacement, None],
+        _ => [trailer, displacement],
+    }
+}
+
+fn remember(cache: &mut Cache, key: Key, line: Word, instruction: &Instruction, code: Code) {
+    match holes(instruction, &code) {
+        [None, None] => cache.insert(key, code, None),
+        // A `$` label is seldom used twice.
+        [Some((offset, usage, Field { datum, value, .. })), None] if !datum.text.starts_with(b"$") => {
+            let datum = ((datum.start - line.start) as u8, (datum.span().end - line.start) as u8);
+            cache.insert(key, code, Some(Hole { offset, usage, value, datum }));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,150 @@
+//! Joins fragments into a program: lays them out, resolves every reference, and reports what spans more than one line.
+
+mod blocks;
+mod labels;
+mod layout;
+mod patch;
+
+pub use layout::{Layout, PAGE, Segment, UNKNOWN_ADDRESS, check_segments};
+
+use crate::fragment::{Fragment, MOST_ERRORS, Recording};
+use crate::syntax::DATA;
+use crate::{Diagnostic, Outcome, Severity, Span};
+use blocks::Blocks;
+use labels::Labels;
+use patch::Resolver;
+use rayon::prelude::*;
+
+/// Fewer references than this are resolved sooner than threads are started.
+const WORTH_THREADS: usize = 20_000;
+/// How many undefined labels get a search for a near name.
+const MOST_SEARCHES: usize = 20;
+/// The `file` of the fragment that holds the generated `run-tests`.
+pub const GENERATED: u32 = u32::MAX;
+
+/// A program without errors, and with every hole filled.
+pub struct Program {
+    pub fragments: Vec<Fragment>,
+    pub layout: Layout,
+    pub entry: u32,
+}
+
+pub fn link(mut fragments: Vec<Fragment>, entry: &str, recording: Recording) -> Outcome<Program> {
+    let mut diagnostics = line_diagnostics(&mut fragments);
+    if fragments.iter().any(|fragment| fragment.abandoned) {
+        return Outcome { output: None, diagnostics };
+    }
+    let mut layout = Layout::new(&fragments, &mut diagnostics);
+    if let Some(text) = run_tests(&fragments, &layout) {
+        fragments.push(Fragment { file: GENERATED, ..Fragment::in_code(&text, recording) });
+        layout = Layout::new(&fragments, &mut Vec::new());
+    }
+
+    let mut contents: Vec<_> = fragments.iter_mut().map(|fragment| std::mem::take(&mut fragment.bytes)).collect();
+    let labels = Labels::new(&fragments, &mut diagnostics);
+    let blocks = Blocks::new(&fragments, &layout, &mut diagnostics);
+    let resolver = Resolver { fragments: &fragments, layout: &layout, labels, blocks };
+    let patch = |(position, bytes): (usize, &mut Vec<u8>)| resolver.patch(position, bytes);
+    let failures: Vec<_> = if is_large(&fragments) {
+        contents.par_iter_mut().enumerate().map(patch).collect()
+    } else {
+        contents.iter_mut().enumerate().map(patch).collect()
+    };
+    let failures = failures.iter().flatten().take(MOST_ERRORS).enumerate();
+    diagnostics.extend(failures.map(|(count, failure)| resolver.explain(failure, count < MOST_SEARCHES)));
+    if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+        return Outcome { output: None, diagnostics };
+    }
+
+    // A mistake on some line could be the cause of any of these, so they wait until there is none.
+    diagnostics.extend(check_segments(&layout.segments));
+    let entry = entry_point(&resolver, entry).map_err(|error| diagnostics.push(*error)).unwrap_or_default();
+    fragments.iter_mut().zip(contents).for_each(|(fragment, bytes)| fragment.bytes = bytes);
+    Outcome::unless_errors(diagnostics, || Program { fragments, layout, entry })
+}
+
+fn is_large(fragments: &[Fragment]) -> bool {
+    fragments.len() > 2 && fragments.iter().map(|fragment| fragment.references.len()).sum::<usize>() > WORTH_THREADS
+}
+
+/// Takes out the first errors and the first warnings, and says which file each is in.
+fn line_diagnostics(fragments: &mut [Fragment]) -> Vec<Diagnostic> {
+    let (mut errors, mut warnings) = (Vec::<Diagnostic>::new(), Vec::new());
+    for fragment in fragments {
+        for mut diagnostic in std::mem::take(&mut fragment.diagnostics) {
+            let kept = if diagnostic.severity == Severity::Error { &mut errors } else { &mut warnings };
+            let is_repeat = diagnostic.code == "outside-segment" && !kept.is_empty();
+            if kept.len() < MOST_ERRORS && !is_repeat {
+                diagnostic.span.file = fragment.file;
+                diagnostic.notes.iter_mut().for_each(|note| note.span.file = fragment.file);
+                kept.push(diagnostic);
+            }
+        }
+    }
+    errors.extend(warnings);
+    errors
+}
+
+/// The text of `run-tests`, if the program has tests and does not define it.
+pub fn run_tests(fragments: &[Fragment], layout: &Layout) -> Option<Vec<u8>> {
+    let mut calls = Vec::new();
+    for (position, fragment) in fragments.iter().enumerate() {
+        for label in &fragment.labels {
+            let name = fragment.name(label.name);
+            if name == b"run-tests" {
+                return None;
+            }
+            if name.starts_with(b"test-") && layout.point(fragments, position, label.offset).in_code {
+                calls.extend([b"  e8/call ", name, b"/disp32\n"]);
+            }
+        }
+    }
+    (!calls.is_empty()).then(|| [b"run-tests:\n", &calls.concat()[..], b"  c3/return\n"].concat())
+}
+
+fn entry_point(resolver: &Resolver, name: &str) -> Result<u32, Box<Diagnostic>> {
+    let Some(definition) = resolver.labels.find(name.as_bytes()) else {
+        let error = Diagnostic::error("missing-entry", Span::default(), format!("the program has no `{name}` label"));
+        let error = error.with_help(format!("put the line `{name}:` before the first instruction to run"));
+        return Err(resolver.with_near_name(error, name.as_bytes()).into());
+    };
+    let point = resolver.point_of(definition);
+    if point.in_code {
+        return Ok(point.address);
+    }
+    let span = resolver.fragments[definition.fragment()].locate(definition.label(resolver.fragments).span());
+    let error = Diagnostic::error("entry-in-data", span, format!("`{name}` is data, so it cannot be run"));
+    Err(error.with_help("move it under `== code`").into())
+}
+
+impl Program {
+    /// The file up to the end of its last segment, with room left for the headers.
+    pub fn image(&self) -> Vec<u8> {
+        let segments = &self.layout.segments;
+        let mut image = vec![0; segments.last().map_or(0, |last| last.file_offset + last.size) as usize];
+        let mut copy = |segment: Option<&Segment>, address: u32, bytes: &[u8]| {
+            if let Some(segment) = segment {
+                let start = segment.file_offset + u64::from(address) - segment.address;
+                image[start as usize..][..bytes.len()].copy_from_slice(bytes);
+            }
+        };
+        let data = self.layout.segment(DATA);
+        for (fragment, placements) in self.fragments.iter().zip(&self.layout.placements) {
+            for (section, placement) in fragment.sections.iter().zip(placements) {
+                let Some(segment) = placement.segment else { continue };
+                let (bytes, literals) = (&section.bytes, &section.literals);
+                copy(
+                    segments.get(segment),
+                    placement.address,
+                    &fragment.bytes[bytes.start as usize..bytes.end as usize],
+                );
+                copy(
+                    data,
+                    placement.literals_address,
+                    &fragment.literals[literals.start as usize..literals.end as usize],
+                );
+            }
+        }
+        image
+    }
+}

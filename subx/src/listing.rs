@@ -1,0 +1,86 @@
+//! Shows each line of a valid program beside its address and the bytes that it became.
+
+use crate::Source;
+use crate::fragment::Fragment;
+use crate::link::{GENERATED, Program};
+use crate::marks::What;
+use crate::syntax::{self, Statement, word::Word};
+use std::fmt::Write;
+
+const BYTES_A_ROW: usize = 11;
+const ADDRESS_WIDTH: usize = 10;
+
+/// The program's fragments must have recorded their lines.
+pub fn listing(program: &Program, sources: &[Source]) -> String {
+    let mut out = String::new();
+    let mut lines = sources.iter().flat_map(|source| syntax::lines(source.text, 0));
+    for (position, fragment) in program.fragments.iter().enumerate() {
+        let mut show = |offsets: &[u32], lines: &mut dyn Iterator<Item = Word>| {
+            for (index, line) in (0..offsets.len()).zip(lines) {
+                let start = offsets[index];
+                let section_end = fragment.sections[fragment.section_at(start)].bytes.end;
+                let end = offsets.get(index + 1).map_or(section_end, |&next| next.min(section_end));
+                let is_label = matches!(
+                    syntax::statement(line, true),
+                    Ok(Statement::Label(_) | Statement::Open(_) | Statement::Close(_))
+                );
+                let address = (start < end || is_label)
+                    .then(|| program.layout.point(&program.fragments, position, start).address);
+                rows(&mut out, address, &fragment.bytes[start as usize..end as usize], line.text);
+            }
+        };
+        if fragment.file == GENERATED {
+            let text = crate::link::run_tests(&program.fragments[..position], &program.layout).unwrap_or_default();
+            show(&line_offsets(fragment), &mut syntax::lines(&text, 0));
+        } else {
+            show(&line_offsets(fragment), &mut lines);
+        }
+    }
+    literals(&mut out, program);
+    out
+}
+
+fn line_offsets(fragment: &Fragment) -> Vec<u32> {
+    fragment.events.iter().filter(|event| matches!(event.what, What::Own(_))).map(|event| event.offset).collect()
+}
+
+/// Lists the string literals, which have no lines of their own.
+fn literals(out: &mut String, program: &Program) {
+    let mut pools = Vec::new();
+    for (fragment, placements) in program.fragments.iter().zip(&program.layout.placements) {
+        for (section, placement) in fragment.sections.iter().zip(placements) {
+            let pool = &fragment.literals[section.literals.start as usize..section.literals.end as usize];
+            pools.push((placement.literals_address, pool));
+        }
+    }
+    pools.sort_by_key(|(address, _)| *address);
+    for (mut address, mut pool) in pools {
+        while let Some(size) = pool.first_chunk() {
+            let (literal, rest) = pool.split_at(4 + u32::from_le_bytes(*size) as usize);
+            let comment = format!("# \"{}\"", String::from_utf8_lossy(&literal[4..]).escape_debug());
+            rows(out, Some(address), literal, comment.as_bytes());
+            (address, pool) = (address + literal.len() as u32, rest);
+        }
+    }
+}
+
+/// One row for the text, and more if its bytes need them.
+fn rows(out: &mut String, address: Option<u32>, bytes: &[u8], text: &[u8]) {
+    let mut runs = bytes.chunks(BYTES_A_ROW);
+    row(out, address, runs.next().unwrap_or_default(), &String::from_utf8_lossy(text));
+    for (run, count) in runs.zip(1..) {
+        row(out, address.map(|first| first + count * BYTES_A_ROW as u32), run, "");
+    }
+}
+
+fn row(out: &mut String, address: Option<u32>, bytes: &[u8], text: &str) {
+    let start = out.len();
+    let mut write = || {
+        address.iter().try_for_each(|address| write!(out, "{address:08x} "))?;
+        bytes.iter().try_for_each(|byte| write!(out, " {byte:02x}"))?;
+        write!(out, "{:padding$}{text}", "", padding = start + ADDRESS_WIDTH + 3 * BYTES_A_ROW + 1 - out.len())
+    };
+    write().expect("writing to a string cannot fail");
+    out.truncate(start + out[start..].trim_end().len());
+    out.push('\n');
+}

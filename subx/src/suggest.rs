@@ -1,0 +1,44 @@
+//! Guesses what the author of a wrong word meant.
+
+use crate::Diagnostic;
+use crate::syntax::word::Word;
+
+/// The item whose name is closest to `wanted`, if any is close enough to be a slip. The earliest wins a tie.
+pub fn nearest<'a, T>(wanted: &[u8], candidates: impl IntoIterator<Item = (&'a [u8], T)>) -> Option<T> {
+    const LONGEST: usize = 100;
+    if wanted.len() > LONGEST {
+        return None;
+    }
+    let allowed = (wanted.len() / 3).min(2);
+    let folded = |name: &[u8]| String::from_utf8_lossy(name).to_lowercase().replace('_', "-");
+    let letters = |name: &[u8]| name.iter().fold(0u32, |set, byte| set | 1 << (byte & 31));
+    let (wanted_text, wanted_letters) = (folded(wanted), letters(wanted));
+    candidates
+        .into_iter()
+        // These two tests are cheap, and spare most of a large program's labels the real one.
+        .filter(|(name, _)| name.len().abs_diff(wanted.len()) <= allowed)
+        .filter(|(name, _)| (letters(name) ^ wanted_letters).count_ones() as usize <= 2 * allowed + 2)
+        .map(|(name, item)| (strsim::osa_distance(&folded(name), &wanted_text), item))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, item)| item)
+}
+
+/// The error for the first character of `word` that looks like ASCII but is not, as text from a web page often has.
+pub fn lookalike(word: Word) -> Option<Diagnostic> {
+    let text = word.text.utf8_chunks().next()?.valid();
+    text.char_indices().find_map(|(position, character)| {
+        let (name, help) = match character {
+            '\u{201c}' | '\u{201d}' | '\u{201e}' | '\u{2018}' | '\u{2019}' => ("a curly quote", "replace it with `\"`"),
+            '\u{a0}' | '\u{202f}' => ("a no-break space", "replace it with a plain space"),
+            '\u{2000}'..='\u{200a}' | '\u{3000}' => ("a typographic space", "replace it with a plain space"),
+            '\u{200b}'..='\u{200d}' | '\u{2060}' => ("a zero-width character", "delete it"),
+            '\u{feff}' => ("a byte-order mark", "delete it"),
+            '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a typographic dash", "replace it with `-`"),
+            _ => return None,
+        };
+        let culprit = word.part(position..position + character.len_utf8());
+        let message = format!("this is {name} (U+{:04X})", u32::from(character));
+        Some(culprit.error("lookalike-character", message).with_help(help))
+    })
+}

@@ -1,0 +1,173 @@
+//! The errors about an instruction's opcode and operands. Each says what the table expected, and how to get there.
+
+use super::field::register_or_hex_help;
+use super::instruction::trailer_kind;
+use super::sigil::{self, Address};
+use super::word::{Kind, Word, Words, hex, is_number};
+use crate::x86::{self, Place, ROWS, Row};
+use crate::{Diagnostic, suggest};
+
+/// A row as one would write it: `81 0/subop/add %eax 0/imm32`.
+fn example(row: &Row) -> String {
+    let mut text = match row.subop {
+        Some(subop) => format!("{} {subop}/subop/{}", row.opcode, row.name()),
+        None => format!("{}/{}", row.opcode, row.name()),
+    };
+    text += row.rm().map_or("", |rm| match rm.place {
+        Place::Memory => " *eax",
+        Place::FloatRm => " %xmm0",
+        _ => " %eax",
+    });
+    text += row.reg().map_or("", |reg| if reg.place == Place::FloatReg { " 1/x32" } else { " 1/r32" });
+    if let Some(trailer) = row.trailer() {
+        let datum = if trailer.place == Place::Relative { "label" } else { "1" };
+        text += &format!(" {datum}/{}", trailer_kind(trailer));
+    }
+    text
+}
+
+fn subops(rows: &[Row]) -> String {
+    let choices = rows.iter().filter_map(|row| Some(format!("{} ({})", row.subop?, row.name())));
+    format!("`{}` has {}", rows[0].opcode, choices.collect::<Vec<_>>().join(", "))
+}
+
+/// The row that does the same as `row`, but ends in an operand of this kind.
+pub fn twin(row: &Row, kind: Kind) -> Option<&'static Row> {
+    let before_trailer = |row: &Row| row.operands().len() - usize::from(row.trailer().is_some());
+    ROWS.iter().find(|other| {
+        other.op == row.op
+            && other.trailer().map(trailer_kind) == Some(kind)
+            && other.operands()[..before_trailer(other)] == row.operands()[..before_trailer(row)]
+    })
+}
+
+pub fn other_width(row: &Row, kind: Kind) -> String {
+    match twin(row, kind) {
+        Some(twin) => format!("the opcode that takes `/{kind}` is `{}`", twin.opcode),
+        None => format!("it is written like `{}`", example(row)),
+    }
+}
+
+#[cold]
+pub fn not_an_opcode(word: Word, after_prefix: bool, mut rest: Words) -> Diagnostic {
+    let datum = word.datum();
+    let name = datum.to_string().to_lowercase();
+    let mut namesakes = ROWS.iter().filter(|row| row.name() == name || row.mnemonic() == name).peekable();
+    let help = match hex(datum.text) {
+        _ if after_prefix => "the opcode goes on for another byte".into(),
+        _ if datum.text.starts_with(b"==") => "a segment header has a blank after `==`".into(),
+        _ if namesakes.peek().is_some() => {
+            let widest = namesakes.min_by_key(|row| (row.width != x86::Width::Bits32, row.rm().is_none()));
+            format!("an instruction starts with its opcode, as in `{}`", widest.map(example).unwrap_or_default())
+        }
+        Some(_) if matches!(word.split(), Ok((_, Some(_)))) => "data belongs under `== data`".into(),
+        Some(byte @ 0..=0xff) => format!("write it as `{byte:02x}`"),
+        Some(_) if is_number(datum.text) => "write each byte of an opcode as a word of two hex digits".into(),
+        _ if datum.text.starts_with(b";") || word.text.starts_with(b"//") => "a comment starts with `#`".into(),
+        _ if rest.next().is_none() && super::label::is_valid(word.text) => {
+            format!("write `{word}:` to define a label, or `({word})` to call it")
+        }
+        _ => "an instruction starts with two hex digits, as in `c3/return`".into(),
+    };
+    word.error("opcode-expected", format!("expected an opcode, but found `{word}`")).with_help(help)
+}
+
+#[cold]
+pub fn unknown_opcode(word: Word, bytes: &[u8]) -> Diagnostic {
+    let opcode = bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ");
+    let escaped = x86::rows_of(&[0x0f, bytes[bytes.len() - 1]]).first();
+    let help = match escaped.filter(|row| word.metadata().any(|piece| piece == row.name().as_bytes())) {
+        Some(row) => format!("did you mean `{}`?", row.opcode),
+        None => format!("a line such as `bytes {opcode}` emits any bytes, unchecked"),
+    };
+    word.error("unknown-opcode", format!("`{opcode}` is not an opcode that SubX knows")).with_help(help)
+}
+
+#[cold]
+pub fn unknown_subop(word: Word, rows: &[Row]) -> Diagnostic {
+    word.error("unknown-subop", format!("`{}` has no subop {}", rows[0].opcode, word.datum())).with_help(subops(rows))
+}
+
+#[cold]
+pub fn missing_kind(word: Word, row: &Row) -> Diagnostic {
+    if let Some(error) = super::misplaced(word) {
+        return error;
+    }
+    let datum = word.datum();
+    let kinds = || Kind::NAMES.iter().map(|name| (name.as_bytes(), name));
+    let help = if let Some(near) = word.metadata().find_map(|piece| suggest::nearest(piece, kinds())) {
+        format!("did you mean `/{near}`?")
+    } else if let Some(register) = sigil::register(datum.text) {
+        format!("write `%{datum}`, or `{}/r32/{datum}`", register.number)
+    } else if datum.text.starts_with(b";") || word.text.starts_with(b"//") {
+        "a comment starts with `#`".into()
+    } else if let Some(trailer) = row.trailer().filter(|_| row.rm().is_none()) {
+        format!("write `{datum}/{}`", trailer_kind(trailer))
+    } else {
+        format!("it is written like `{}`", example(row))
+    };
+    word.error("missing-kind", format!("`{word}` does not say which operand it is")).with_help(help)
+}
+
+#[cold]
+pub fn second_sigil(word: Word, earlier: Word) -> Diagnostic {
+    let help =
+        register_or_hex_help(word.datum(), Kind::R32).or_else(|| register_or_hex_help(earlier.datum(), Kind::R32));
+    word.error("repeated-operand", "an instruction has room for only one sigil")
+        .with_note(earlier.span(), "the first is here")
+        .with_help(help.unwrap_or_else(|| "copy one of the two to a register first".into()))
+}
+
+#[cold]
+pub fn repeated_operand(word: Word, earlier: Word) -> Diagnostic {
+    word.error("repeated-operand", format!("`{word}` goes in a field that is already filled"))
+        .with_note(earlier.span(), "this word fills it")
+}
+
+fn with_cause(error: Diagnostic, kind: Kind, cause: Word) -> Diagnostic {
+    let reason = match (kind, cause.split()) {
+        (Kind::Base | Kind::Index, _) => "rm32 4 means that a base and an index follow".into(),
+        (_, Ok((_, Some(Kind::Mod)))) => format!("this mod adds a {kind} to the address"),
+        _ => "with mod 0, the number 5 here means a disp32 in place of ebp".into(),
+    };
+    error.with_note(cause.span(), reason).with_help("a sigil such as `*(ebp+8)` works out these fields for you")
+}
+
+#[cold]
+pub fn missing_operand(opcode: Word, kind: Kind, row: &Row, cause: Option<Word>) -> Diagnostic {
+    let wanted = match kind {
+        Kind::Rm32 | Kind::Xm32 => format!("a sigil or `/{kind}`"),
+        _ => format!("`/{kind}`"),
+    };
+    let error = opcode.error("missing-operand", format!("`{}` needs {wanted}", row.opcode));
+    match cause {
+        Some(cause) => with_cause(error, kind, cause),
+        None if kind == Kind::Subop => error.with_help(subops(x86::rows_of(row.opcode.bytes()))),
+        None => error.with_help(format!("it is written like `{}`", example(row))),
+    }
+}
+
+#[cold]
+pub fn wrong_width(word: Word, found: Kind, wanted: Kind, row: &Row, cause: Option<Word>) -> Diagnostic {
+    let error = word.error("wrong-width", format!("`{}` needs `/{wanted}` here, not `/{found}`", row.opcode));
+    match (cause, twin(row, found)) {
+        (Some(cause), _) => with_cause(error, wanted, cause),
+        (None, Some(_)) => error.with_help(other_width(row, found)),
+        (None, None) => error.with_help(format!("write `{}/{wanted}`", word.datum())),
+    }
+}
+
+#[cold]
+pub fn extra_operand(word: Word, row: &Row, address: Option<Address>) -> Diagnostic {
+    let kind = word.split().ok().and_then(|(_, kind)| kind);
+    let help = match (kind, address) {
+        (Some(Kind::Mod | Kind::Rm32 | Kind::Xm32), Some(_)) => "the sigil already gives the whole address".into(),
+        (Some(Kind::Base | Kind::Index | Kind::Scale), Some(_)) => {
+            "base, index and scale go with `4/rm32`, and a mod other than 3".into()
+        }
+        (Some(Kind::Disp8 | Kind::Disp32), Some(_)) => "`/disp8` goes with `1/mod`, and `/disp32` with `2/mod`".into(),
+        (Some(kind), _) => other_width(row, kind),
+        (None, _) => format!("it is written like `{}`", example(row)),
+    };
+    word.error("extra-operand", format!("`{}` has no use for `{word}`", row.opcode)).with_help(help)
+}

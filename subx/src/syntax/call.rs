@@ -1,0 +1,81 @@
+//! Expands `(name arg ...)` into the instructions that push, call and pop.
+
+use super::Parsed;
+use super::field::{Field, Value};
+use super::instruction::{Instruction, mistaken_register};
+use super::sigil::{self, Address, Class, Sib};
+use super::word::{Kind, Word, Words};
+use crate::{Diagnostic, x86};
+
+const ESP: u8 = 4;
+
+/// Appends the instructions of the call that `line` starts with to `output`.
+pub fn expand<'a>(line: Words<'a>, output: &mut Vec<Instruction<'a>>, warnings: &mut Vec<Diagnostic>) -> Parsed<()> {
+    let open = line.0.part(0..1);
+    let mut words = Words(line.0.after(1));
+    let callee = callee(next_word(&mut words, open)?.unwrap_or(open))?;
+    // Built backwards, since the last argument is pushed first.
+    let (start, mut count) = (output.len(), 0);
+    while let Some(word) = next_word(&mut words, open)? {
+        count += 1;
+        if !matches!(word.text[0], b'%' | b'*') {
+            output.push(instruction(&[0x68], 0, None, Some(Field::parse(word, Kind::Imm32)?)));
+            continue;
+        }
+        let address = sigil::parse(word)?;
+        if address.class == Some(Class::Float) {
+            let top = Address::classic(word, Sib { base: ESP, index: ESP, scale: 0 }, 0);
+            output.extend([instruction(&[0xf3, 0x0f, 0x11], address.rm, Some(top), None), move_esp(word, 5, 4)]);
+        } else {
+            let push = instruction(&[0xff], 6, Some(address), None);
+            warnings.extend(mistaken_register(word, &address, &push.row.operands()[0]));
+            output.push(push);
+        }
+    }
+    output[start..].reverse();
+    output.extend([instruction(&[0xe8], 0, None, Some(callee)), move_esp(open, 0, 4 * count)]);
+    super::end_of_line(Words(words.0.after(1)), "a call")
+}
+
+/// The next word before the closing parenthesis, which is left in `words`.
+fn next_word<'a>(words: &mut Words<'a>, open: Word) -> Parsed<Option<Word<'a>>> {
+    let Some(word) = words.next_in_call() else {
+        let error = open.error("unclosed-call", "this call has no closing parenthesis");
+        return Err(error.with_help("a call ends on its own line").into());
+    };
+    let datum = word.datum();
+    if datum.text.len() < word.text.len() {
+        let error = word.after(datum.text.len()).error("metadata-in-call", "a word in a call cannot have metadata");
+        return Err(error.with_help(format!("write just `{datum}`")).into());
+    }
+    if word.text.starts_with(b"(") {
+        let error = word.error("nested-call", "a call cannot be an argument");
+        return Err(error.with_help("make it on the line before, and pass its result: `%eax`").into());
+    }
+    Ok(Some(word).filter(|word| !word.text.is_empty()))
+}
+
+fn callee(word: Word) -> Parsed<Field> {
+    if super::label::is_valid(word.text) {
+        return Ok(Field { datum: word, kind: Kind::Disp32, value: Value::Name });
+    }
+    let error = word.error("bad-callee", "a call starts with the name of a label");
+    Err(match word.text {
+        [b'%' | b'*', ..] => error.with_help(format!("push the arguments, then write `ff 2/subop/call {word}`")),
+        _ => error,
+    }
+    .into())
+}
+
+fn move_esp(source: Word, subop: u8, distance: u32) -> Instruction {
+    instruction(&[0x81], subop, Some(Address::plain(3, ESP)), Some(Field::implied(source, Kind::Imm32, distance)))
+}
+
+fn instruction<'a>(
+    opcode: &[u8],
+    reg: u8,
+    address: Option<Address<'a>>,
+    trailer: Option<Field<'a>>,
+) -> Instruction<'a> {
+    Instruction { row: x86::find(opcode, reg).expect("calls use only opcodes of the table"), address, reg, trailer }
+}
