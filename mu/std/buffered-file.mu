@@ -1,0 +1,501 @@
+# Buffered files.
+#
+# A `buffered-file` is read or written a little at a time. What is written reaches
+# the file when the buffer fills, at `flush` and at `close-file`, but not at exit.
+#
+# A file from `open-file`, `create-file` or `append-file` lets the program see failures:
+# after one, reads give the end of the file, writes are dropped, and `close-file` returns
+# the negative error number. With any other file a failure is a run-time error.
+
+# SubX knows this layout: a descriptor or the address of a stream, then a stream.
+type __file {
+  source: int
+  buffer: __stream
+}
+
+# Follows the buffer of a file whose `source` is `__Has-details`.
+type __file-details {
+  descriptor: int
+  status: int
+  memory: (handle stream byte)
+}
+
+# Two numbers that no descriptor has.
+const __Has-details 0x07ffffff
+const __Closed 0x07fffffe
+
+const __File-buffer-size 0x1000
+const __Read-ahead-size 0x10000
+
+# Opens a file to read. Returns 0, or a negative error number with `out` unchanged.
+fn open-file name: (addr array byte), out: (addr handle buffered-file) -> _: int {
+  var status: int <- __open-with-details name, __Open-to-read, out
+  return status
+}
+
+# Creates a file to write, or empties an existing one. Returns as `open-file` does.
+fn create-file name: (addr array byte), out: (addr handle buffered-file) -> _: int {
+  var status: int <- __open-with-details name, __Open-to-replace, out
+  return status
+}
+
+# Opens a file to write at its end, creating it if need be. Returns as `open-file` does.
+fn append-file name: (addr array byte), out: (addr handle buffered-file) -> _: int {
+  var status: int <- __open-with-details name, __Open-to-append, out
+  return status
+}
+
+# Flushes and closes a file. Returns 0, or the first negative error number that it met.
+fn close-file file: (addr buffered-file) -> _: int {
+  var header: (addr __file) <- copy file
+  var descriptor: int <- __descriptor file
+  var status: int <- copy 0
+  {
+    break-if descriptor >= 0
+    flush file
+  }
+  {
+    break-if descriptor < 0
+    status <- __close-descriptor file, descriptor
+  }
+  {
+    break-if header.source != __Has-details
+    var details-address: int <- __details file
+    var details: (addr __file-details) <- copy details-address
+    break-if details.status = 0
+    status <- copy details.status
+  }
+  copy-to header.source, __Closed
+  __discard-buffer file
+  return status
+}
+
+# Opens a file to read, or if `write?` is true creates or empties it to write. Any
+# other value goes to the kernel as the flags. On failure `out` is unchanged.
+fn open name: (addr array byte), write?: boolean, out: (addr handle buffered-file) {
+  var flags: int <- copy write?
+  {
+    break-if flags != 1/true
+    flags <- copy __Open-to-replace
+  }
+  var descriptor: int <- __open-fd name, flags
+  break-if descriptor < 0
+  __new-file descriptor, out
+}
+
+# Points `out` at an empty file in memory. What is flushed to it can be read back.
+fn new-buffered-file out: (addr handle buffered-file) {
+  var details-address: int <- __new-file __Has-details, out
+  var details: (addr __file-details) <- copy details-address
+  copy-to details.descriptor, -1
+  var memory: (addr handle stream byte) <- get details, memory
+  reserve-stream memory, 0
+}
+
+# Points `out` at a file in memory that reads back `text`.
+fn populate-buffered-file-containing text: (addr array byte), out: (addr handle buffered-file) {
+  new-buffered-file out
+  var file: (addr buffered-file) <- lookup *out
+  write-buffered file, text
+  flush file
+}
+
+# Points `out` at a second reader of `file`, at the same position. A file on disk is
+# opened again as `name`; if that fails `out` is unchanged.
+fn copy-file file: (addr buffered-file), out: (addr handle buffered-file), name: (addr array byte) {
+  var buffer-address: int <- __buffer file
+  var buffer: (addr stream byte) <- copy buffer-address
+  var descriptor: int <- __descriptor file
+  {
+    break-if descriptor >= 0
+    var source-address: int <- __source file
+    var source: (addr stream byte) <- copy source-address
+    new-buffered-file out
+    var twin: (addr buffered-file) <- lookup *out
+    __copy-unread twin, buffer
+    __copy-unread twin, source
+    flush twin
+    return
+  }
+  var position: int <- __system-call __Sys-lseek, descriptor, 0, 1/from-here
+  break-if position < 0
+  var unread: int <- __unread-size buffer
+  position <- subtract unread
+  descriptor <- __open-fd name, __Open-to-read
+  break-if descriptor < 0
+  __system-call __Sys-lseek, descriptor, position, 0/from-start
+  __new-file descriptor, out
+}
+
+# Takes the next byte, or gives 0xffffffff at the end.
+sig read-byte-buffered in: (addr buffered-file) -> _: byte
+
+# Appends the next line, with its newline, to `out`; nothing at the end.
+fn read-line-buffered in: (addr buffered-file), out: (addr stream byte) {
+  var filled: int <- __fill-buffer in
+  break-if filled = 0
+  var buffer: (addr stream byte) <- copy filled
+  var complete?: boolean <- __move-line buffer, out
+  loop-if complete? = 0/false
+}
+
+# Appends all the rest of a file to `out`.
+fn slurp in: (addr buffered-file), out: (addr stream byte) {
+  var filled: int <- __fill-buffer in
+  break-if filled = 0
+  var buffer: (addr stream byte) <- copy filled
+  write-stream out, buffer
+  loop
+}
+
+# Points `out` at all the remaining lines, each with its newline.
+fn read-lines in: (addr buffered-file), out: (addr handle array (handle array byte)) {
+  var storage: (handle stream byte)
+  var text-handle: (addr handle stream byte) <- address storage
+  {
+    reserve-stream text-handle, __File-buffer-size
+    var filled: int <- __fill-buffer in
+    break-if filled = 0
+    var buffer: (addr stream byte) <- copy filled
+    var so-far: (addr stream byte) <- lookup storage
+    __move-what-fits so-far, buffer
+    loop
+  }
+  var text: (addr stream byte) <- lookup storage
+  var lines: (handle stream (handle array byte))
+  var lines-handle: (addr handle stream (handle array byte)) <- address lines
+  populate-stream lines-handle, 8
+  {
+    var start: int <- __unread text
+    skip-next-line text
+    var end: int <- __unread text
+    break-if start = end
+    __add-piece lines-handle, start, end
+    loop
+  }
+  var all: (addr stream (handle array byte)) <- lookup lines
+  stream-to-array all, out
+}
+
+# Writes `text`; a null string is empty.
+fn write-buffered out: (addr buffered-file), text: (addr array byte) {
+  break-if text = 0
+  var from: int <- __data text
+  var size: int <- length text
+  __write-to-file out, from, size
+}
+
+# Writes the low byte of `n`.
+fn write-byte-buffered out: (addr buffered-file), n: int {
+  var header: (addr __file) <- copy out
+  {
+    break-if header.buffer.write < header.buffer.capacity
+    __drain out
+  }
+  var buffer-address: int <- __buffer out
+  var buffer: (addr stream byte) <- copy buffer-address
+  append-byte buffer, n
+}
+
+# Writes the bytes of a slice.
+fn write-slice-buffered out: (addr buffered-file), text: (addr slice) {
+  var from: int, size: int <- __slice-bytes text
+  __write-to-file out, from, size
+}
+
+# Writes all that was written to `in`, read or not, and leaves `in` as it is.
+fn write-stream-data out: (addr buffered-file), in: (addr stream byte) {
+  var from: int <- __stream-data in
+  var size: int <- stream-size in
+  __write-to-file out, from, size
+}
+
+# Writes `n` in decimal.
+fn write-int32-decimal-buffered out: (addr buffered-file), n: int {
+  var storage: (stream byte 12)
+  var digits: (addr stream byte) <- address storage
+  write-int32-decimal digits, n
+  write-stream-data out, digits
+}
+
+# Writes `0x` and eight hex digits.
+fn write-int32-hex-buffered out: (addr buffered-file), n: int {
+  write-buffered out, "0x"
+  write-int32-hex-bits-buffered out, n, 32
+}
+
+# Writes a hex digit for every four of the low `bits` bits of `n`.
+fn write-int32-hex-bits-buffered out: (addr buffered-file), n: int, bits: int {
+  var storage: (stream byte 8)
+  var digits: (addr stream byte) <- address storage
+  write-int32-hex-bits digits, n, bits
+  write-stream-data out, digits
+}
+
+# Writes the low byte of `n` as two hex digits.
+fn write-byte-hex-buffered out: (addr buffered-file), n: int {
+  write-int32-hex-bits-buffered out, n, 8
+}
+
+# Sends what was written and has not been sent.
+fn flush out: (addr buffered-file) {
+  __drain out
+  var header: (addr __file) <- copy out
+  break-if header.source != __Stdout
+  __flush-output
+}
+
+fn __open-fd name: (addr array byte), flags: int -> _: int {
+  var descriptor: int <- __open name, flags, 0x180/owner-reads-and-writes
+  return descriptor
+}
+
+fn __open-with-details name: (addr array byte), flags: int, out: (addr handle buffered-file) -> _: int {
+  var descriptor: int <- __open name, flags, 0x1b6/all-read-and-write
+  {
+    break-if descriptor >= 0
+    return descriptor
+  }
+  var details-address: int <- __new-file __Has-details, out
+  var details: (addr __file-details) <- copy details-address
+  copy-to details.descriptor, descriptor
+  return 0
+}
+
+# Returns the address of the new file's details.
+fn __new-file source: int, out: (addr handle buffered-file) -> _: int {
+  var raw: (addr __handle) <- copy out
+  var size: int <- copy __File-buffer-size
+  size <- add 32/header-and-details
+  __allocate raw, size
+  var file: (addr buffered-file) <- lookup *out
+  var header: (addr __file) <- copy file
+  copy-to header.source, source
+  copy-to header.buffer.capacity, __File-buffer-size
+  var details: int <- __details file
+  return details
+}
+
+fn __buffer file: (addr buffered-file) -> _: int {
+  var buffer: int <- copy file
+  buffer <- add 4
+  return buffer
+}
+
+fn __details file: (addr buffered-file) -> _: int {
+  var header: (addr __file) <- copy file
+  var details: int <- __buffer file
+  details <- add __Stream-header-size
+  details <- add header.buffer.capacity
+  return details
+}
+
+fn __discard-buffer file: (addr buffered-file) {
+  var header: (addr __file) <- copy file
+  copy-to header.buffer.write, 0
+  copy-to header.buffer.read, 0
+}
+
+# The descriptor, or the address of the stream, that is behind a file.
+fn __source file: (addr buffered-file) -> _: int {
+  var header: (addr __file) <- copy file
+  {
+    break-if header.source = __Has-details
+    return header.source
+  }
+  var details-address: int <- __details file
+  var details: (addr __file-details) <- copy details-address
+  {
+    break-if details.descriptor < 0
+    return details.descriptor
+  }
+  var memory: (addr stream byte) <- lookup details.memory
+  var source: int <- copy memory
+  return source
+}
+
+# The descriptor behind a file, or -1 if it is a stream.
+fn __descriptor file: (addr buffered-file) -> _: int {
+  var source: int <- __source file
+  {
+    compare source, __Descriptor-limit
+    break-if-addr<
+    return -1
+  }
+  return source
+}
+
+fn __close-descriptor file: (addr buffered-file), descriptor: int -> _: int {
+  # Only a descriptor that is open for writing accepts a write of nothing. The
+  # buffer of any other holds what was read ahead.
+  var writable: int <- __system-call __Sys-write, descriptor, 0, 0
+  {
+    break-if writable = -9/bad-descriptor
+    flush file
+  }
+  var status: int <- __close descriptor
+  return status
+}
+
+fn __copy-unread out: (addr buffered-file), in: (addr stream byte) {
+  var from: int <- __unread in
+  var size: int <- __unread-size in
+  __write-to-file out, from, size
+}
+
+fn __write-to-file out: (addr buffered-file), from: int, size: int {
+  var header: (addr __file) <- copy out
+  var room: int <- copy header.buffer.capacity
+  room <- subtract header.buffer.write
+  var buffer-address: int <- __buffer out
+  var buffer: (addr stream byte) <- copy buffer-address
+  {
+    break-if size > room
+    __write-bytes buffer, from, size
+    return
+  }
+  __write-bytes buffer, from, room
+  add-to from, room
+  subtract-from size, room
+  __drain out
+  loop
+}
+
+# Empties the buffer into what is behind the file.
+fn __drain file: (addr buffered-file) {
+  var header: (addr __file) <- copy file
+  var buffer-address: int <- __buffer file
+  var buffer: (addr stream byte) <- copy buffer-address
+  var from: int <- __unread buffer
+  var size: int <- __unread-size buffer
+  __discard-buffer file
+  {
+    break-if header.source = __Has-details
+    __fail-if-closed header
+    var out: (addr stream byte) <- copy header.source
+    __send out, from, size
+    return
+  }
+  var details-address: int <- __details file
+  var details: (addr __file-details) <- copy details-address
+  {
+    break-if details.descriptor >= 0
+    var memory-handle: (addr handle stream byte) <- get details, memory
+    reserve-stream memory-handle, size
+    var memory: (addr stream byte) <- lookup details.memory
+    __write-bytes memory, from, size
+    return
+  }
+  break-if details.status != 0
+  __flush-output
+  var status: int <- __write-fully details.descriptor, from, size
+  copy-to details.status, status
+}
+
+fn __fail-if-closed header: (addr __file) {
+  break-if header.source != __Closed
+  __fail "the file is closed", 0, 0
+}
+
+fn __read-byte-buffered in: (addr buffered-file) -> _: int {
+  var header: (addr __file) <- copy in
+  {
+    break-if header.buffer.read < header.buffer.write
+    var filled: int <- __fill-buffer in
+    break-if filled != 0
+    return __End-of-input
+  }
+  var position: int <- copy in
+  position <- add 16/header-size
+  position <- add header.buffer.read
+  increment header.buffer.read
+  var here: (addr byte) <- copy position
+  var letter: byte <- copy-byte *here
+  return letter
+}
+
+# The address of the file's buffer with something unread in it, or 0 at the end.
+fn __fill-buffer file: (addr buffered-file) -> _: int {
+  var header: (addr __file) <- copy file
+  var buffer-address: int <- __buffer file
+  {
+    break-if header.buffer.read < header.buffer.write
+    __fail-if-closed header
+    __discard-buffer file
+    var buffer: (addr stream byte) <- copy buffer-address
+    var source: int <- __source file
+    var count: int <- __read-with-read-ahead source, buffer
+    break-if count > 0
+    __note-read-result file, count
+    return 0
+  }
+  return buffer-address
+}
+
+fn __note-read-result file: (addr buffered-file), status: int {
+  break-if status = 0
+  var header: (addr __file) <- copy file
+  {
+    break-if header.source = __Has-details
+    __fail-to-read header.source, status
+  }
+  var details-address: int <- __details file
+  var details: (addr __file-details) <- copy details-address
+  break-if details.status != 0
+  copy-to details.status, status
+}
+
+fn __fail-to-read descriptor: int, status: int {
+  negate status
+  __fail "cannot read from descriptor %d: system error %d", descriptor, status
+}
+
+# Reads once from a descriptor or a stream. Returns the count, or a negative error number.
+fn __read-source source: int, out: (addr stream byte) -> _: int {
+  {
+    compare source, __Descriptor-limit
+    break-if-addr<
+    var in: (addr stream byte) <- copy source
+    var moved: int <- __move-what-fits out, in
+    return moved
+  }
+  var count: int <- __read-descriptor source, out
+  return count
+}
+
+fn __read source: int, out: (addr stream byte) -> _: int {
+  var count: int <- __read-source source, out
+  {
+    break-if count >= 0
+    __fail-to-read source, count
+  }
+  return count
+}
+
+# The buffer of `Stdin` is tiny, so standard input is fetched in large pieces into
+# a stream that every reader of it looks at first.
+fn __read-with-read-ahead source: int, out: (addr stream byte) -> _: int {
+  {
+    break-if source = __Stdin
+    var direct: int <- __read-source source, out
+    return direct
+  }
+  var state: int <- __input-state
+  var read-ahead: (addr handle stream byte) <- copy state
+  var pending: (addr stream byte) <- lookup *read-ahead
+  {
+    break-if pending != 0
+    populate-stream read-ahead, __Read-ahead-size
+    pending <- lookup *read-ahead
+  }
+  {
+    var unread: int <- __unread-size pending
+    break-if unread > 0
+    truncate-stream pending, 0
+    var fetched: int <- __read-descriptor __Stdin, pending
+    break-if fetched > 0
+    return fetched
+  }
+  var count: int <- __move-what-fits out, pending
+  return count
+}

@@ -1,0 +1,295 @@
+# Hash maps from strings or ints to ints.
+#
+# A map that is all zeros, as any new variable is, is empty; it grows as needed. Entries
+# are numbered from 0 in the order they were added, except that removing one gives its
+# number to the last. To map to records, keep them in an array and map to their positions.
+
+# A map from strings to ints. It keeps its own copy of each key.
+type string-map {
+  table: __map
+}
+
+# A map from ints to ints.
+type int-map {
+  table: __map
+}
+
+# The value for `key` and true, or 0 and false.
+fn string-map-get map: (addr string-map), key: (addr array byte) -> _: int, _: boolean {
+  var start: int, size: int <- __string-bytes key
+  var value: int, found?: boolean <- __get-by-text map, start, size
+  return value, found?
+}
+
+# Like `string-map-get`, with a slice as the key.
+fn string-map-get-slice map: (addr string-map), key: (addr slice) -> _: int, _: boolean {
+  var start: int, size: int <- __slice-bytes key
+  var value: int, found?: boolean <- __get-by-text map, start, size
+  return value, found?
+}
+
+# Sets the value for `key`.
+fn string-map-put map: (addr string-map), key: (addr array byte), value: int {
+  var start: int, size: int <- __string-bytes key
+  __put-by-text map, start, size, value
+}
+
+# Like `string-map-put`, with a slice as the key.
+fn string-map-put-slice map: (addr string-map), key: (addr slice), value: int {
+  var start: int, size: int <- __slice-bytes key
+  __put-by-text map, start, size, value
+}
+
+# Removes `key`, if it is there.
+fn string-map-remove map: (addr string-map), key: (addr array byte) {
+  var table: (addr __map) <- get map, table
+  var start: int, size: int <- __string-bytes key
+  var code: int <- __hash-bytes start, size
+  __map-remove table, code, start, size
+}
+
+# How many entries there are.
+fn string-map-size map: (addr string-map) -> _: int {
+  return map.table.count
+}
+
+# Points `key` at a copy of the key of the entry numbered `position`, and returns its value.
+fn string-map-entry map: (addr string-map), position: int, key: (addr handle array byte) -> _: int {
+  var table: (addr __map) <- get map, table
+  __check-entry table, position
+  var entries: (addr array __entry) <- lookup table.entries
+  var entry: (addr __entry) <- index entries, position
+  var text: (addr array byte) <- lookup entry.text
+  copy-array-object text, key
+  return entry.value
+}
+
+# The value for `key` and true, or 0 and false.
+fn int-map-get map: (addr int-map), key: int -> _: int, _: boolean {
+  var table: (addr __map) <- get map, table
+  var value: int, found?: boolean <- __map-get table, key, 0, __No-text
+  return value, found?
+}
+
+# Sets the value for `key`.
+fn int-map-put map: (addr int-map), key: int, value: int {
+  var table: (addr __map) <- get map, table
+  __map-put table, key, 0, __No-text, value
+}
+
+# Removes `key`, if it is there.
+fn int-map-remove map: (addr int-map), key: int {
+  var table: (addr __map) <- get map, table
+  __map-remove table, key, 0, __No-text
+}
+
+# How many entries there are.
+fn int-map-size map: (addr int-map) -> _: int {
+  return map.table.count
+}
+
+# The key and the value of the entry numbered `position`.
+fn int-map-entry map: (addr int-map), position: int -> _: int, _: int {
+  var table: (addr __map) <- get map, table
+  __check-entry table, position
+  var entries: (addr array __entry) <- lookup table.entries
+  var entry: (addr __entry) <- index entries, position
+  return entry.code, entry.value
+}
+
+# There are as many buckets as there is room for entries. Each bucket starts a chain.
+# A link is the number of an entry plus 1, or 0 at the end of the chain.
+type __map {
+  count: int
+  shift: int
+  buckets: (handle array int)
+  entries: (handle array __entry)
+}
+
+# `code` is an int key itself, or the hash of a string key.
+type __entry {
+  code: int
+  text: (handle array byte)
+  value: int
+  next: int
+}
+
+# In place of the size of a string key.
+const __No-text -1
+
+fn __get-by-text map: (addr string-map), start: int, size: int -> _: int, _: boolean {
+  var table: (addr __map) <- get map, table
+  var code: int <- __hash-bytes start, size
+  var value: int, found?: boolean <- __map-get table, code, start, size
+  return value, found?
+}
+
+fn __put-by-text map: (addr string-map), start: int, size: int, value: int {
+  var table: (addr __map) <- get map, table
+  var code: int <- __hash-bytes start, size
+  __map-put table, code, start, size, value
+}
+
+# FNV-1a.
+fn __hash-bytes start: int, size: int -> _: int {
+  var hash: int <- copy 0x811c9dc5
+  var next: int <- copy start
+  var end: int <- copy start
+  end <- add size
+  {
+    break-if next = end
+    var here: (addr byte) <- copy next
+    var letter: byte <- copy-byte *here
+    hash <- xor letter
+    hash <- multiply 0x01000193
+    next <- increment
+    loop
+  }
+  return hash
+}
+
+# The high bits of a product with the golden ratio depend on every bit of the code.
+fn __bucket table: (addr __map), code: int -> _: int {
+  var position: int <- copy code
+  position <- multiply 0x9e3779b1
+  position <- shift-right table.shift
+  return position
+}
+
+fn __check-entry table: (addr __map), position: int {
+  compare position, table.count
+  break-if-addr<
+  __fail "there is no entry %d in a map of size %d", position, table.count
+}
+
+# The number of the entry with this key, or -1.
+fn __map-find table: (addr __map), code: int, start: int, size: int -> _: int {
+  {
+    break-if table.count > 0
+    return -1
+  }
+  var buckets: (addr array int) <- lookup table.buckets
+  var entries: (addr array __entry) <- lookup table.entries
+  var position: int <- __bucket table, code
+  var link: (addr int) <- index buckets, position
+  {
+    position <- copy *link
+    position <- decrement
+    break-if position < 0
+    var entry: (addr __entry) <- index entries, position
+    link <- get entry, next
+    loop-if entry.code != code
+    break-if size = __No-text
+    var text: (addr array byte) <- lookup entry.text
+    var equal?: boolean <- __bytes-equal-string? start, size, text
+    loop-if equal? = 0/false
+  }
+  return position
+}
+
+fn __map-get table: (addr __map), code: int, start: int, size: int -> _: int, _: boolean {
+  var position: int <- __map-find table, code, start, size
+  {
+    break-if position >= 0
+    return 0, 0/false
+  }
+  var entries: (addr array __entry) <- lookup table.entries
+  var entry: (addr __entry) <- index entries, position
+  return entry.value, 1/true
+}
+
+fn __map-put table: (addr __map), code: int, start: int, size: int, value: int {
+  var position: int <- __map-find table, code, start, size
+  {
+    break-if position >= 0
+    position <- __map-add table, code, start, size
+  }
+  var entries: (addr array __entry) <- lookup table.entries
+  var entry: (addr __entry) <- index entries, position
+  copy-to entry.value, value
+}
+
+fn __map-add table: (addr __map), code: int, start: int, size: int -> _: int {
+  __map-make-room table
+  var position: int <- copy table.count
+  increment table.count
+  var entries: (addr array __entry) <- lookup table.entries
+  var entry: (addr __entry) <- index entries, position
+  copy-to entry.code, code
+  {
+    break-if size = __No-text
+    var text: (addr handle array byte) <- get entry, text
+    __copy-to-array start, size, text
+  }
+  __map-link table, position
+  return position
+}
+
+fn __map-make-room table: (addr __map) {
+  var entries-handle: (addr handle array __entry) <- get table, entries
+  var buckets-handle: (addr handle array int) <- get table, buckets
+  var entries: (addr array __entry) <- lookup table.entries
+  {
+    break-if entries != 0
+    populate entries-handle, 8
+    populate buckets-handle, 8
+    copy-to table.shift, 29/all-but-three-bits
+    return
+  }
+  var capacity: int <- length entries
+  break-if table.count < capacity
+  grow-array entries-handle
+  capacity <- shift-left 1
+  populate buckets-handle, capacity
+  decrement table.shift
+  var position: int <- copy 0
+  {
+    __map-link table, position
+    position <- increment
+    loop-if position < table.count
+  }
+}
+
+# Puts an entry at the start of its chain.
+fn __map-link table: (addr __map), position: int {
+  var buckets: (addr array int) <- lookup table.buckets
+  var entries: (addr array __entry) <- lookup table.entries
+  var entry: (addr __entry) <- index entries, position
+  var bucket: int <- __bucket table, entry.code
+  var link: (addr int) <- index buckets, bucket
+  copy-to entry.next, *link
+  copy-to *link, position
+  increment *link
+}
+
+fn __map-unlink table: (addr __map), position: int {
+  var buckets: (addr array int) <- lookup table.buckets
+  var entries: (addr array __entry) <- lookup table.entries
+  var entry: (addr __entry) <- index entries, position
+  var bucket: int <- __bucket table, entry.code
+  var link: (addr int) <- index buckets, bucket
+  {
+    var linked: int <- copy *link
+    linked <- decrement
+    break-if linked = position
+    var earlier: (addr __entry) <- index entries, linked
+    link <- get earlier, next
+    loop
+  }
+  copy-to *link, entry.next
+}
+
+fn __map-remove table: (addr __map), code: int, start: int, size: int {
+  var position: int <- __map-find table, code, start, size
+  break-if position < 0
+  __map-unlink table, position
+  decrement table.count
+  var last: int <- copy table.count
+  break-if position = last
+  __map-unlink table, last
+  var entries: (addr array __entry) <- lookup table.entries
+  var hole: (addr __entry) <- index entries, position
+  var moved: (addr __entry) <- index entries, last
+  copy-object moved, hole
+  __map-link table, position
+}

@@ -1,0 +1,277 @@
+# Slices and tokens.
+#
+# A slice is a range of bytes inside a stream or a string. It copies nothing, so it
+# must not be used after that stream is gone. White space is space, tab, CR and LF.
+
+type __slice {
+  start: int
+  end: int
+}
+
+# Whether a slice has no bytes.
+fn slice-empty? text: (addr slice) -> _: boolean {
+  var start: int, size: int <- __slice-bytes text
+  {
+    break-if size > 0
+    return 1/true
+  }
+  return 0/false
+}
+
+# Whether a slice has the same bytes as `other`. A null string is empty.
+fn slice-equal? text: (addr slice), other: (addr array byte) -> _: boolean {
+  var start: int, size: int <- __slice-bytes text
+  var wanted: (addr array byte) <- copy other
+  {
+    break-if wanted != 0
+    wanted <- copy ""
+  }
+  var equal?: boolean <- __bytes-equal-string? start, size, wanted
+  return equal?
+}
+
+# Whether a slice begins with `prefix`.
+fn slice-starts-with? text: (addr slice), prefix: (addr array byte) -> _: boolean {
+  var start: int, size: int <- __slice-bytes text
+  var starts?: boolean <- __bytes-start-with? start, size, prefix
+  return starts?
+}
+
+# Appends the bytes of a slice.
+fn write-slice out: (addr stream byte), text: (addr slice) {
+  var start: int, size: int <- __slice-bytes text
+  __write-bytes out, start, size
+}
+
+# Points `out` at a copy of a slice in `pool`.
+fn slice-to-string pool: (addr allocation-descriptor), text: (addr slice), out: (addr handle array byte) {
+  var start: int, size: int <- __slice-bytes text
+  var raw: (addr __handle) <- copy out
+  __copy-to-pool pool, start, size, raw
+}
+
+# Points `out` at a copy of a slice on the heap.
+fn _slice-to-string text: (addr slice), out: (addr handle array byte) {
+  var start: int, size: int <- __slice-bytes text
+  __copy-to-array start, size, out
+}
+
+# Skips any delimiters, then takes the bytes up to the next one, which stays
+# unread. `out` is empty at the end.
+fn next-token in: (addr stream byte), delimiter: byte, out: (addr slice) {
+  skip-chars-matching in, delimiter
+  var start: int <- __unread in
+  skip-chars-not-matching in, delimiter
+  __end-token in, start, out
+}
+
+# Like `next-token`, over the bytes from `start` up to `end`. Nothing checks that
+# those two are in the same array.
+fn next-token-from-slice start: (addr byte), end: (addr byte), delimiter: byte, out: (addr slice) {
+  var next: int <- copy start
+  var limit: int <- copy end
+  var range: (addr __slice) <- copy out
+  next <- __skip-matching next, limit, delimiter
+  copy-to range.start, next
+  next <- __skip-not-matching next, limit, delimiter
+  copy-to range.end, next
+}
+
+# Takes the next word between white space. `out` is empty at the end.
+fn next-raw-word in: (addr stream byte), out: (addr slice) {
+  skip-chars-matching-whitespace in
+  var start: int <- __unread in
+  skip-chars-not-matching-whitespace in
+  __end-word in, start, out
+}
+
+# Like `next-raw-word`, but a word that starts with `#` runs to the end of its line.
+fn next-word in: (addr stream byte), out: (addr slice) {
+  skip-chars-matching-whitespace in
+  var first: byte <- stream-first in
+  {
+    break-if first = '#'
+    next-raw-word in, out
+    return
+  }
+  next-token in, '\n', out
+}
+
+# Takes the next word of a line after any spaces. A quoted string and what is attached
+# to its end are one word, and `#` takes all the rest of the stream.
+fn next-word-or-string in: (addr stream byte), out: (addr slice) {
+  skip-chars-matching in, ' '
+  var start: int, end: int <- __unread-range in
+  var first: byte <- stream-first in
+  {
+    break-if first != '#'
+    __advance in, end
+  }
+  {
+    break-if first != '"'
+    skip-string in
+  }
+  skip-chars-not-matching-whitespace in
+  __end-word in, start, out
+}
+
+# Moves past any bytes equal to `delimiter`.
+fn skip-chars-matching in: (addr stream byte), delimiter: byte {
+  var next: int, end: int <- __unread-range in
+  next <- __skip-matching next, end, delimiter
+  __advance in, next
+}
+
+# Moves to the next `delimiter`, or to the end.
+fn skip-chars-not-matching in: (addr stream byte), delimiter: byte {
+  var next: int, end: int <- __unread-range in
+  next <- __skip-not-matching next, end, delimiter
+  __advance in, next
+}
+
+# Moves past any white space.
+fn skip-chars-matching-whitespace in: (addr stream byte) {
+  var next: int, end: int <- __unread-range in
+  next <- __skip-whitespace next, end
+  __advance in, next
+}
+
+# Moves to the next white space, or to the end.
+fn skip-chars-not-matching-whitespace in: (addr stream byte) {
+  var next: int, end: int <- __unread-range in
+  next <- __skip-to-whitespace next, end
+  __advance in, next
+}
+
+# Moves from an opening quote to just past the closing one. A backslash hides the next byte.
+fn skip-string in: (addr stream byte) {
+  var next: int, end: int <- __unread-range in
+  next <- __skip-string next, end
+  __advance in, next
+}
+
+# Moves to the next `)`, or to the end. Parentheses do not nest.
+fn skip-until-close-paren in: (addr stream byte) {
+  skip-chars-not-matching in, ')'
+}
+
+# The address and the size of a slice's bytes.
+fn __slice-bytes text: (addr slice) -> _: int, _: int {
+  var range: (addr __slice) <- copy text
+  var size: int <- __distance range.start, range.end
+  return range.start, size
+}
+
+# A range that ends before it starts is empty.
+fn __distance start: int, end: int -> _: int {
+  {
+    compare start, end
+    break-if-addr<
+    return 0
+  }
+  var size: int <- copy end
+  size <- subtract start
+  return size
+}
+
+# Moves the read position to an address in the unread part.
+fn __advance in: (addr stream byte), position: int {
+  var header: (addr __stream) <- copy in
+  var start: int <- __stream-data in
+  subtract-from position, start
+  copy-to header.read, position
+}
+
+# Makes `out` the bytes from `start` up to the read position.
+fn __end-token in: (addr stream byte), start: int, out: (addr slice) {
+  var range: (addr __slice) <- copy out
+  var end: int <- __unread in
+  copy-to range.start, start
+  copy-to range.end, end
+}
+
+# Like `__end-token`, but the lack of a word at the end of the stream is two null addresses.
+fn __end-word in: (addr stream byte), start: int, out: (addr slice) {
+  __end-token in, start, out
+  var unread: int, end: int <- __unread-range in
+  break-if start != end
+  var range: (addr __slice) <- copy out
+  copy-to range.start, 0
+  copy-to range.end, 0
+}
+
+fn __skip-matching start: int, end: int, delimiter: int -> _: int {
+  var next: int <- copy start
+  {
+    compare next, end
+    break-if-addr>=
+    var letter: int <- __byte-at next
+    break-if letter != delimiter
+    next <- increment
+    loop
+  }
+  return next
+}
+
+fn __skip-not-matching start: int, end: int, delimiter: int -> _: int {
+  var size: int <- __distance start, end
+  var next: int <- __count-until start, size, delimiter
+  next <- add start
+  return next
+}
+
+fn __skip-to-close-paren start: int, end: int -> _: int {
+  var next: int <- __skip-not-matching start, end, ')'
+  return next
+}
+
+fn __skip-whitespace start: int, end: int -> _: int {
+  var next: int <- __skip-while-whitespace-is 1/true, start, end
+  return next
+}
+
+fn __skip-to-whitespace start: int, end: int -> _: int {
+  var next: int <- __skip-while-whitespace-is 0/false, start, end
+  return next
+}
+
+fn __skip-while-whitespace-is wanted?: boolean, start: int, end: int -> _: int {
+  var next: int <- copy start
+  {
+    compare next, end
+    break-if-addr>=
+    var here: (addr byte) <- copy next
+    var letter: byte <- copy-byte *here
+    var whitespace?: boolean <- copy 1/true
+    {
+      break-if letter = ' '
+      break-if letter = '\n'
+      break-if letter = '\t'
+      break-if letter = '\r'
+      whitespace? <- copy 0/false
+    }
+    break-if whitespace? != wanted?
+    next <- increment
+    loop
+  }
+  return next
+}
+
+fn __skip-string start: int, end: int -> _: int {
+  var next: int <- copy start
+  next <- increment
+  {
+    compare next, end
+    break-if-addr>=
+    var letter: int <- __byte-at next
+    next <- increment
+    {
+      break-if letter != '"'
+      return next
+    }
+    loop-if letter != '\\'
+    next <- increment
+    loop
+  }
+  return end
+}
