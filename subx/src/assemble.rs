@@ -66,6 +66,5 @@ fn link_sources(sources: &[Source], entry: &str, recording: Recording) -> Outcom
 fn then<T>(linked: Outcome<Program>, present: impl FnOnce(&Program) -> Result<T, Vec<Diagnostic>>) -> Outcome<T> {
     let Outcome { output, mut diagnostics } = linked;
     let output = output.and_then(|program| present(&program).map_err(|errors| diagnostics.extend(errors)).ok());
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     Outcome { output, diagnostics }
 }

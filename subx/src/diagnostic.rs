@@ -76,7 +76,7 @@ impl Diagnostic {
 pub struct Outcome<T> {
     /// Absent exactly when some diagnostic is an error.
     pub output: Option<T>,
-    /// In order of file and position.
+    /// In order of file and position, except that SubX lists the faults of single lines before those of linking.
     pub diagnostics: Vec<Diagnostic>,
 }
 

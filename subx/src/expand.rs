@@ -120,7 +120,7 @@ impl Expander<'_> {
                 self.put(&rest.text[..before]);
                 rest = rest.after(before + replaced.text.len());
                 if is_sigil {
-                    self.address(&sigil::parse(word)?)?
+                    self.address(&sigil::parse(word, &mut Vec::new())?)?
                 } else {
                     self.value(&Field::parse(datum, Kind::Imm32)?)?
                 }

@@ -29,20 +29,36 @@ pub struct Program {
     pub entry: u32,
 }
 
+/// The faults of single lines are listed first, so that an assembler which stops at one error names the same line.
 pub fn link(mut fragments: Vec<Fragment>, entry: &str, recording: Recording) -> Outcome<Program> {
     let mut diagnostics = line_diagnostics(&mut fragments);
     if fragments.iter().any(|fragment| fragment.abandoned) {
         return Outcome { output: None, diagnostics };
     }
-    let mut layout = Layout::new(&fragments, &mut diagnostics);
+    let lines_are_valid = diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
+    let mut errors = Vec::new();
+    let output = resolve(fragments, entry, recording, lines_are_valid, &mut errors);
+    errors.sort_by_key(|error| error.span);
+    diagnostics.extend(errors);
+    Outcome { output, diagnostics }
+}
+
+fn resolve(
+    mut fragments: Vec<Fragment>,
+    entry: &str,
+    recording: Recording,
+    lines_are_valid: bool,
+    errors: &mut Vec<Diagnostic>,
+) -> Option<Program> {
+    let mut layout = Layout::new(&fragments, errors);
     if let Some(text) = run_tests(&fragments, &layout) {
         fragments.push(Fragment { file: GENERATED, ..Fragment::in_code(&text, recording) });
         layout = Layout::new(&fragments, &mut Vec::new());
     }
 
     let mut contents: Vec<_> = fragments.iter_mut().map(|fragment| std::mem::take(&mut fragment.bytes)).collect();
-    let labels = Labels::new(&fragments, &mut diagnostics);
-    let blocks = Blocks::new(&fragments, &layout, &mut diagnostics);
+    let labels = Labels::new(&fragments, errors);
+    let blocks = Blocks::new(&fragments, &layout, errors);
     let resolver = Resolver { fragments: &fragments, layout: &layout, labels, blocks };
     let patch = |(position, bytes): (usize, &mut Vec<u8>)| resolver.patch(position, bytes);
     let failures: Vec<_> = if is_large(&fragments) {
@@ -51,16 +67,16 @@ pub fn link(mut fragments: Vec<Fragment>, entry: &str, recording: Recording) -> 
         contents.iter_mut().enumerate().map(patch).collect()
     };
     let failures = failures.iter().flatten().take(MOST_ERRORS).enumerate();
-    diagnostics.extend(failures.map(|(count, failure)| resolver.explain(failure, count < MOST_SEARCHES)));
-    if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
-        return Outcome { output: None, diagnostics };
+    errors.extend(failures.map(|(count, failure)| resolver.explain(failure, count < MOST_SEARCHES)));
+    if !lines_are_valid || !errors.is_empty() {
+        return None;
     }
 
     // A mistake on some line could be the cause of any of these, so they wait until there is none.
-    diagnostics.extend(check_segments(&layout.segments));
-    let entry = entry_point(&resolver, entry).map_err(|error| diagnostics.push(*error)).unwrap_or_default();
+    errors.extend(check_segments(&layout.segments));
+    let entry = entry_point(&resolver, entry).map_err(|error| errors.push(*error)).ok()?;
     fragments.iter_mut().zip(contents).for_each(|(fragment, bytes)| fragment.bytes = bytes);
-    Outcome::unless_errors(diagnostics, || Program { fragments, layout, entry })
+    errors.is_empty().then_some(Program { fragments, layout, entry })
 }
 
 fn is_large(fragments: &[Fragment]) -> bool {
@@ -82,6 +98,7 @@ fn line_diagnostics(fragments: &mut [Fragment]) -> Vec<Diagnostic> {
         }
     }
     errors.extend(warnings);
+    errors.sort_by_key(|diagnostic| diagnostic.span);
     errors
 }
 

@@ -22,7 +22,7 @@ pub fn expand<'a>(line: Words<'a>, output: &mut Vec<Instruction<'a>>, warnings: 
             output.push(instruction(&[0x68], 0, None, Some(Field::parse(word, Kind::Imm32)?)));
             continue;
         }
-        let address = sigil::parse(word)?;
+        let address = sigil::parse(word, warnings)?;
         if address.class == Some(Class::Float) {
             let top = Address::classic(word, Sib { base: ESP, index: ESP, scale: 0 }, 0);
             output.extend([instruction(&[0xf3, 0x0f, 0x11], address.rm, Some(top), None), move_esp(word, 5, 4)]);

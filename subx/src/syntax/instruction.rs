@@ -106,7 +106,7 @@ pub fn parse<'a>(first: Word<'a>, mut rest: Words<'a>, warnings: &mut Vec<Diagno
     let (opcode, rows) = opcode(first, &mut rest)?;
     let mut operands = Operands { opcode, row: &rows[0], slots: [None; 9], sigil: None };
     for word in rest {
-        operands.add(word)?;
+        operands.add(word, warnings)?;
     }
     let reg = operands.middle_field(rows)?;
     let address = operands.row.rm().map(|rm| operands.address(rm, warnings)).transpose()?;
@@ -139,11 +139,11 @@ fn opcode<'a>(first: Word<'a>, rest: &mut Words<'a>) -> Parsed<(Word<'a>, &'stat
 }
 
 impl<'a> Operands<'a> {
-    fn add(&mut self, word: Word<'a>) -> Parsed<()> {
+    fn add(&mut self, word: Word<'a>, warnings: &mut Vec<Diagnostic>) -> Parsed<()> {
         match word.text {
             b"." => {}
             [b'%' | b'*', ..] => {
-                if let Some((earlier, _)) = self.sigil.replace((word, sigil::parse(word)?)) {
+                if let Some((earlier, _)) = self.sigil.replace((word, sigil::parse(word, warnings)?)) {
                     return Err(advice::second_sigil(word, earlier).into());
                 }
             }

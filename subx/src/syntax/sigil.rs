@@ -103,8 +103,15 @@ impl<'a> Address<'a> {
 }
 
 /// Reads a word that starts with `%` or `*`. Its metadata is ignored.
-pub fn parse(word: Word) -> Parsed<Address> {
-    let datum = word.datum();
+pub fn parse<'a>(word: Word<'a>, warnings: &mut Vec<Diagnostic>) -> Parsed<Address<'a>> {
+    let mut datum = word.datum();
+    // Existing programs have this slip, so it cannot be an error.
+    if let [_, b'(', .., b')', b')'] = datum.text {
+        let last = datum.text.len() - 1;
+        let warning = Diagnostic::warning("stray-parenthesis", datum.after(last).span(), "this `)` closes nothing");
+        warnings.push(warning.with_help("delete it"));
+        datum = datum.part(0..last);
+    }
     let name = datum.after(1);
     match datum.text {
         [b'%', ..] => match register(name.text) {
