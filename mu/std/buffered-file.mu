@@ -24,6 +24,7 @@ type __file-details {
 const __Has-details 0x07ffffff
 const __Closed 0x07fffffe
 
+const __File-header-size 16
 const __File-buffer-size 0x1000
 const __Read-ahead-size 0x10000
 
@@ -60,8 +61,7 @@ fn close-file file: (addr buffered-file) -> _: int {
   }
   {
     break-if header.source != __Has-details
-    var details-address: int <- __details file
-    var details: (addr __file-details) <- copy details-address
+    var details: (addr __file-details) <- __details file
     break-if details.status = 0
     status <- copy details.status
   }
@@ -85,8 +85,7 @@ fn open name: (addr array byte), write?: boolean, out: (addr handle buffered-fil
 
 # Points `out` at an empty file in memory. What is flushed to it can be read back.
 fn new-buffered-file out: (addr handle buffered-file) {
-  var details-address: int <- __new-file __Has-details, out
-  var details: (addr __file-details) <- copy details-address
+  var details: (addr __file-details) <- __new-file __Has-details, out
   copy-to details.descriptor, -1
   var memory: (addr handle stream byte) <- get details, memory
   reserve-stream memory, 0
@@ -103,8 +102,7 @@ fn populate-buffered-file-containing text: (addr array byte), out: (addr handle 
 # Points `out` at a second reader of `file`, at the same position. A file on disk is
 # opened again as `name`; if that fails `out` is unchanged.
 fn copy-file file: (addr buffered-file), out: (addr handle buffered-file), name: (addr array byte) {
-  var buffer-address: int <- __buffer file
-  var buffer: (addr stream byte) <- copy buffer-address
+  var buffer: (addr stream byte) <- __buffer file
   var descriptor: int <- __descriptor file
   {
     break-if descriptor >= 0
@@ -132,18 +130,16 @@ sig read-byte-buffered in: (addr buffered-file) -> _: byte
 
 # Appends the next line, with its newline, to `out`; nothing at the end.
 fn read-line-buffered in: (addr buffered-file), out: (addr stream byte) {
-  var filled: int <- __fill-buffer in
-  break-if filled = 0
-  var buffer: (addr stream byte) <- copy filled
+  var buffer: (addr stream byte) <- __fill-buffer in
+  break-if buffer = 0
   var complete?: boolean <- __move-line buffer, out
   loop-if complete? = 0/false
 }
 
 # Appends all the rest of a file to `out`.
 fn slurp in: (addr buffered-file), out: (addr stream byte) {
-  var filled: int <- __fill-buffer in
-  break-if filled = 0
-  var buffer: (addr stream byte) <- copy filled
+  var buffer: (addr stream byte) <- __fill-buffer in
+  break-if buffer = 0
   write-stream out, buffer
   loop
 }
@@ -154,9 +150,8 @@ fn read-lines in: (addr buffered-file), out: (addr handle array (handle array by
   var text-handle: (addr handle stream byte) <- address storage
   {
     reserve-stream text-handle, __File-buffer-size
-    var filled: int <- __fill-buffer in
-    break-if filled = 0
-    var buffer: (addr stream byte) <- copy filled
+    var buffer: (addr stream byte) <- __fill-buffer in
+    break-if buffer = 0
     var so-far: (addr stream byte) <- lookup storage
     __move-what-fits so-far, buffer
     loop
@@ -192,8 +187,7 @@ fn write-byte-buffered out: (addr buffered-file), n: int {
     break-if header.buffer.write < header.buffer.capacity
     __drain out
   }
-  var buffer-address: int <- __buffer out
-  var buffer: (addr stream byte) <- copy buffer-address
+  var buffer: (addr stream byte) <- __buffer out
   append-byte buffer, n
 }
 
@@ -256,14 +250,12 @@ fn __open-with-details name: (addr array byte), flags: int, out: (addr handle bu
     break-if descriptor >= 0
     return descriptor
   }
-  var details-address: int <- __new-file __Has-details, out
-  var details: (addr __file-details) <- copy details-address
+  var details: (addr __file-details) <- __new-file __Has-details, out
   copy-to details.descriptor, descriptor
   return 0
 }
 
-# Returns the address of the new file's details.
-fn __new-file source: int, out: (addr handle buffered-file) -> _: int {
+fn __new-file source: int, out: (addr handle buffered-file) -> _: (addr __file-details) {
   var raw: (addr __handle) <- copy out
   var size: int <- copy __File-buffer-size
   size <- add 32/header-and-details
@@ -272,21 +264,23 @@ fn __new-file source: int, out: (addr handle buffered-file) -> _: int {
   var header: (addr __file) <- copy file
   copy-to header.source, source
   copy-to header.buffer.capacity, __File-buffer-size
-  var details: int <- __details file
+  var details: (addr __file-details) <- __details file
   return details
 }
 
-fn __buffer file: (addr buffered-file) -> _: int {
-  var buffer: int <- copy file
-  buffer <- add 4
+fn __buffer file: (addr buffered-file) -> _: (addr stream byte) {
+  var header: (addr __file) <- copy file
+  var inline: (addr __stream) <- get header, buffer
+  var buffer: (addr stream byte) <- copy inline
   return buffer
 }
 
-fn __details file: (addr buffered-file) -> _: int {
+fn __details file: (addr buffered-file) -> _: (addr __file-details) {
   var header: (addr __file) <- copy file
-  var details: int <- __buffer file
-  details <- add __Stream-header-size
-  details <- add header.buffer.capacity
+  var position: int <- copy file
+  position <- add __File-header-size
+  position <- add header.buffer.capacity
+  var details: (addr __file-details) <- copy position
   return details
 }
 
@@ -303,8 +297,7 @@ fn __source file: (addr buffered-file) -> _: int {
     break-if header.source = __Has-details
     return header.source
   }
-  var details-address: int <- __details file
-  var details: (addr __file-details) <- copy details-address
+  var details: (addr __file-details) <- __details file
   {
     break-if details.descriptor < 0
     return details.descriptor
@@ -347,8 +340,7 @@ fn __write-to-file out: (addr buffered-file), from: int, size: int {
   var header: (addr __file) <- copy out
   var room: int <- copy header.buffer.capacity
   room <- subtract header.buffer.write
-  var buffer-address: int <- __buffer out
-  var buffer: (addr stream byte) <- copy buffer-address
+  var buffer: (addr stream byte) <- __buffer out
   {
     break-if size > room
     __write-bytes buffer, from, size
@@ -364,8 +356,7 @@ fn __write-to-file out: (addr buffered-file), from: int, size: int {
 # Empties the buffer into what is behind the file.
 fn __drain file: (addr buffered-file) {
   var header: (addr __file) <- copy file
-  var buffer-address: int <- __buffer file
-  var buffer: (addr stream byte) <- copy buffer-address
+  var buffer: (addr stream byte) <- __buffer file
   var from: int <- __unread buffer
   var size: int <- __unread-size buffer
   __discard-buffer file
@@ -376,8 +367,7 @@ fn __drain file: (addr buffered-file) {
     __send out, from, size
     return
   }
-  var details-address: int <- __details file
-  var details: (addr __file-details) <- copy details-address
+  var details: (addr __file-details) <- __details file
   {
     break-if details.descriptor >= 0
     var memory-handle: (addr handle stream byte) <- get details, memory
@@ -401,12 +391,12 @@ fn __read-byte-buffered in: (addr buffered-file) -> _: int {
   var header: (addr __file) <- copy in
   {
     break-if header.buffer.read < header.buffer.write
-    var filled: int <- __fill-buffer in
-    break-if filled != 0
+    var buffer: (addr stream byte) <- __fill-buffer in
+    break-if buffer != 0
     return __End-of-input
   }
   var position: int <- copy in
-  position <- add 16/header-size
+  position <- add __File-header-size
   position <- add header.buffer.read
   increment header.buffer.read
   var here: (addr byte) <- copy position
@@ -414,22 +404,21 @@ fn __read-byte-buffered in: (addr buffered-file) -> _: int {
   return letter
 }
 
-# The address of the file's buffer with something unread in it, or 0 at the end.
-fn __fill-buffer file: (addr buffered-file) -> _: int {
+# The file's buffer with something unread in it, or null at the end.
+fn __fill-buffer file: (addr buffered-file) -> _: (addr stream byte) {
   var header: (addr __file) <- copy file
-  var buffer-address: int <- __buffer file
+  var buffer: (addr stream byte) <- __buffer file
   {
     break-if header.buffer.read < header.buffer.write
     __fail-if-closed header
     __discard-buffer file
-    var buffer: (addr stream byte) <- copy buffer-address
     var source: int <- __source file
     var count: int <- __read-with-read-ahead source, buffer
     break-if count > 0
     __note-read-result file, count
     return 0
   }
-  return buffer-address
+  return buffer
 }
 
 fn __note-read-result file: (addr buffered-file), status: int {
@@ -439,8 +428,7 @@ fn __note-read-result file: (addr buffered-file), status: int {
     break-if header.source = __Has-details
     __fail-to-read header.source, status
   }
-  var details-address: int <- __details file
-  var details: (addr __file-details) <- copy details-address
+  var details: (addr __file-details) <- __details file
   break-if details.status != 0
   copy-to details.status, status
 }
@@ -480,8 +468,7 @@ fn __read-with-read-ahead source: int, out: (addr stream byte) -> _: int {
     var direct: int <- __read-source source, out
     return direct
   }
-  var state: int <- __input-state
-  var read-ahead: (addr handle stream byte) <- copy state
+  var read-ahead: (addr handle stream byte) <- __input-state
   var pending: (addr stream byte) <- lookup *read-ahead
   {
     break-if pending != 0

@@ -174,15 +174,13 @@ fn array-equal? left: (addr array int), right: (addr array int) -> _: boolean {
 
 # Points `out` at the hex numbers in `text`, which spaces separate.
 fn parse-array-of-ints text: (addr array byte), out: (addr handle array int) {
-  var heap: int <- __heap
-  var pool: (addr allocation-descriptor) <- copy heap
+  var pool: (addr allocation-descriptor) <- __heap
   __parse-hex-array pool, text, out
 }
 
 # Points `out` at the decimal numbers in `text`, which spaces separate.
 fn parse-array-of-decimal-ints text: (addr array byte), out: (addr handle array int) {
-  var heap: int <- __heap
-  var pool: (addr allocation-descriptor) <- copy heap
+  var pool: (addr allocation-descriptor) <- __heap
   __parse-decimal-array pool, text, out
 }
 

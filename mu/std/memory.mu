@@ -46,18 +46,16 @@ fn copy-array pool: (addr allocation-descriptor), items: (addr array _T), out: (
   __copy-to-pool pool, from, size, raw
 }
 
-# The address of `Heap`.
-sig __heap -> _: int
+sig __heap -> _: (addr allocation-descriptor)
 
 sig __new-id -> _: int
 
 fn __pool-allocate-raw pool: (addr allocation-descriptor), size: int, out: (addr __handle) {
   __total-size size, 1
   var bounds: (addr __pool) <- copy pool
-  var heap: int <- __heap
-  var ours: int <- copy pool
+  var heap: (addr allocation-descriptor) <- __heap
   {
-    break-if ours != heap
+    break-if pool != heap
     __allocate out, size
     return
   }

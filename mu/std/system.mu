@@ -10,7 +10,6 @@ type timespec {
   tv_nsec: int
 }
 
-const __Sys-lseek 19
 const __Sys-nanosleep 162
 const __Sys-clock-gettime 265
 

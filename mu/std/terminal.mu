@@ -140,16 +140,14 @@ fn read-key-from-real-keyboard -> _: code-point-utf8 {
 
 # Appends the next line of standard input, with its newline, to `out`; nothing at the end.
 fn read-line-from-real-keyboard out: (addr stream byte) {
-  var stdin: int <- __stdin
-  var in: (addr buffered-file) <- copy stdin
+  var in: (addr buffered-file) <- __stdin
   read-line-buffered in, out
 }
 
 const __Set-terminal-settings 0x5402
 const __Get-window-size 0x5413
 
-# The address of `Stdin`.
-sig __stdin -> _: int
+sig __stdin -> _: (addr buffered-file)
 
 # The terminal's descriptor, opened on first use.
 sig __terminal -> _: int

@@ -4,14 +4,12 @@
 fn initialize-trace-stream size: int {
   var whole: int <- __total-size size, 1
   whole <- add __Stream-header-size
-  var segment: int <- __trace-segment
-  var pool: (addr allocation-descriptor) <- copy segment
+  var pool: (addr allocation-descriptor) <- __trace-segment
   new-segment whole, pool
   var bounds: (addr __pool) <- copy pool
   var header: (addr __stream) <- copy bounds.next
   copy-to header.capacity, size
-  var global: int <- __trace-stream
-  var current: (addr int) <- copy global
+  var current: (addr int) <- __trace-stream
   copy-to *current, bounds.next
   copy-to bounds.next, bounds.limit
 }
@@ -21,23 +19,20 @@ fn trace line: (addr array byte) {
   var size: int <- length line
   break-if size = 0
   size <- increment
-  var found: int <- __trace-with-room size
-  var lines: (addr stream byte) <- copy found
+  var lines: (addr stream byte) <- __trace-with-room size
   write lines, line
   write lines, "\n"
 }
 
 # Empties the trace.
 fn clear-trace-stream {
-  var found: int <- __trace-with-room 0
-  var lines: (addr stream byte) <- copy found
+  var lines: (addr stream byte) <- __trace-with-room 0
   clear-stream lines
 }
 
 # Looks forward for a whole line and moves past it. Stays put if there is none.
 fn trace-scan line: (addr array byte) -> _: boolean {
-  var found: int <- __trace-with-room 0
-  var lines: (addr stream byte) <- copy found
+  var lines: (addr stream byte) <- __trace-with-room 0
   var start: int <- __unread lines
   {
     var empty?: boolean <- stream-empty? lines
@@ -53,8 +48,7 @@ fn trace-scan line: (addr array byte) -> _: boolean {
 
 # Checks that the trace has a line, and moves past it.
 fn check-trace-contains line: (addr array byte), message: (addr array byte) {
-  var found: int <- __trace-with-room 0
-  var lines: (addr stream byte) <- copy found
+  var lines: (addr stream byte) <- __trace-with-room 0
   rewind-stream lines
   __check-trace line, message
 }
@@ -65,22 +59,20 @@ fn check-trace-scans-to line: (addr array byte), message: (addr array byte) {
 }
 
 # The addresses of `Trace-stream` and `Trace-segment`.
-sig __trace-stream -> _: int
-sig __trace-segment -> _: int
+sig __trace-stream -> _: (addr int)
+sig __trace-segment -> _: (addr allocation-descriptor)
 
 fn __check-trace line: (addr array byte), message: (addr array byte) {
   var present?: boolean <- trace-scan line
-  var found: int <- __trace-with-room 0
-  var lines: (addr stream byte) <- copy found
+  var lines: (addr stream byte) <- __trace-with-room 0
   var start: int <- __unread lines
   var size: int <- __unread-size lines
   __judge-text present?, start, size, line, message
 }
 
-# The address of the trace, once it has room for `size` more bytes.
-fn __trace-with-room size: int -> _: int {
-  var global: int <- __trace-stream
-  var current: (addr int) <- copy global
+# The trace, once it has room for `size` more bytes.
+fn __trace-with-room size: int -> _: (addr stream byte) {
+  var current: (addr int) <- __trace-stream
   {
     break-if *current != 0
     initialize-trace-stream size
@@ -98,5 +90,6 @@ fn __trace-with-room size: int -> _: int {
     __write-bytes lines, from, old.write
     __consume lines, old.read
   }
-  return *current
+  var result: (addr stream byte) <- copy *current
+  return result
 }

@@ -124,16 +124,15 @@ fn __close descriptor: int -> _: int {
   return status
 }
 
-# The address of a handle to the bytes of standard input that were read ahead.
-sig __input-state -> _: int
+# The bytes of standard input that were read ahead.
+sig __input-state -> _: (addr handle stream byte)
 
 # Reads once into the free room of `out`. Returns the count, or a negative error number.
 fn __read-descriptor descriptor: int, out: (addr stream byte) -> _: int {
   var count: int <- copy 0
   {
     break-if descriptor != __Stdin
-    var state: int <- __input-state
-    var read-ahead: (addr handle stream byte) <- copy state
+    var read-ahead: (addr handle stream byte) <- __input-state
     var pending: (addr stream byte) <- lookup *read-ahead
     break-if pending = 0
     count <- __move-what-fits out, pending
@@ -156,13 +155,19 @@ fn __read-descriptor descriptor: int, out: (addr stream byte) -> _: int {
 fn __read-fully descriptor: int, out: (addr handle array byte) -> _: int {
   var storage: (handle stream byte)
   var contents-handle: (addr handle stream byte) <- address storage
+  var wanted: int <- copy 0x1000
   {
-    reserve-stream contents-handle, 0x4000
+    reserve-stream contents-handle, wanted
     var contents: (addr stream byte) <- lookup storage
     var count: int <- __read-descriptor descriptor, contents
-    loop-if count > 0
     break-if count = 0
-    return count
+    {
+      break-if count > 0
+      return count
+    }
+    wanted <- __bytes-left descriptor
+    wanted <- increment  # so that the read which finds the end has room
+    loop
   }
   # Nothing else refers to the stream, so the end of its header can become the
   # id and the size of an array, and the bytes need not move.
@@ -175,6 +180,20 @@ fn __read-fully descriptor: int, out: (addr handle array byte) -> _: int {
   copy-to new.id, old.id
   copy-to new.payload, old.payload
   add-to new.payload, 8
+  return 0
+}
+
+# How many bytes lie ahead in a file, or 0 if it cannot say.
+fn __bytes-left descriptor: int -> _: int {
+  {
+    var here: int <- __system-call __Sys-lseek, descriptor, 0, 1/from-here
+    break-if here < 0
+    var left: int <- __system-call __Sys-lseek, descriptor, 0, 2/from-end
+    __system-call __Sys-lseek, descriptor, here, 0/from-start
+    break-if left < here
+    left <- subtract here
+    return left
+  }
   return 0
 }
 

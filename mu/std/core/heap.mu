@@ -1,6 +1,9 @@
 # The heap. It grows until the system refuses, and nothing in it is ever freed,
 # so an addr into it stays valid and new memory is already zero.
 
+# The address of a handle's object, or null for a null handle.
+sig lookup source: (handle _T) -> _: (addr _T)
+
 # Doubles the length of an array, keeping its elements. The new ones are zero.
 # Other handles and addrs keep pointing at the old array.
 fn grow-array items: (addr handle array _T) {

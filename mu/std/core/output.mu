@@ -42,8 +42,7 @@ fn eprint-stream in: (addr stream byte) {
   write-stream stderr, in
 }
 
-# The address of the one `__output`.
-sig __output-state -> _: int
+sig __output-state -> _: (addr __output)
 
 # Goes through a pointer that `initialize-screen` sets, so that only programs
 # that make a fake screen carry the code for one.
@@ -56,8 +55,7 @@ fn __no-fake-screen {
 const __Output-buffer-size 0x10000
 
 fn __start-buffering {
-  var state: int <- __output-state
-  var output: (addr __output) <- copy state
+  var output: (addr __output) <- __output-state
   var buffer: int <- __map-memory __Output-buffer-size
   copy-to output.buffer, buffer
   copy-to output.capacity, __Output-buffer-size
@@ -73,8 +71,7 @@ fn __print screen: (addr screen), from: int, size: int {
     return
   }
   break-if size <= 0
-  var state: int <- __output-state
-  var output: (addr __output) <- copy state
+  var output: (addr __output) <- __output-state
   var room: int <- copy output.capacity
   room <- subtract output.used
   {
@@ -98,8 +95,7 @@ fn __print screen: (addr screen), from: int, size: int {
 }
 
 fn __flush-output {
-  var state: int <- __output-state
-  var output: (addr __output) <- copy state
+  var output: (addr __output) <- __output-state
   var size: int <- copy output.used
   copy-to output.used, 0
   __write-or-fail output.descriptor, output.buffer, size
@@ -107,8 +103,7 @@ fn __flush-output {
 
 # Sends what is printed from now on to `descriptor`.
 fn __divert-output descriptor: int {
-  var state: int <- __output-state
-  var output: (addr __output) <- copy state
+  var output: (addr __output) <- __output-state
   # A failure here must not hide the error that is about to be reported.
   __write-fully output.descriptor, output.buffer, output.used
   copy-to output.used, 0

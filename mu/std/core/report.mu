@@ -114,9 +114,8 @@ fn __print-line format: (addr array byte), first: int, second: int {
 fn __print-calls code: int, stack: int, frame: int, first: int, limit: int -> _: int {
   var count: int <- copy 0
   {
-    var found: int <- __find-row code
-    break-if found = 0
-    var row: (addr __row) <- copy found
+    var row: (addr __row) <- __find-row code
+    break-if row = 0
     var place: (addr __place) <- copy row.place
     count <- __print-inlined-calls place, row.line, count, first, limit
     var return-slot: int, frame-slot: int <- __find-slots place, code, stack, frame
@@ -188,13 +187,13 @@ fn __print-inlined-calls place: (addr __place), line: int, count: int, first: in
   return count
 }
 
-# The address of the row that covers `code`, or 0.
-fn __find-row code: int -> _: int {
+# The row that covers `code`, or null.
+fn __find-row code: int -> _: (addr __row) {
   var table: int <- __line-table
   var row-count: (addr int) <- copy table
   var low: int <- copy 0
   var high: int <- copy *row-count
-  var found: int <- copy 0
+  var found: (addr __row) <- copy 0
   {
     break-if low >= high
     var middle: int <- copy low
@@ -215,7 +214,7 @@ fn __find-row code: int -> _: int {
     low <- increment
     found <- copy 0
     loop-if row.place = 0
-    found <- copy position
+    found <- copy row
     loop
   }
   return found

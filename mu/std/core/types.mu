@@ -87,6 +87,7 @@ const __Sys-write 4
 const __Sys-open 5
 const __Sys-close 6
 const __Sys-unlink 10
+const __Sys-lseek 19
 const __Sys-getpid 20
 const __Sys-rename 38
 const __Sys-ioctl 54

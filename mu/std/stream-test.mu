@@ -1,0 +1,108 @@
+# Tests of streams, and of growing them.
+
+fn test-write-range-takes-the-middle {
+  var storage: (stream byte 8)
+  var out: (addr stream byte) <- address storage
+  write-range out, "harbour", 1, 4
+  write-range out, "harbour", 7, 7
+  check-stream-equal out, "arb", "range"
+}
+
+fn test-a-stream-can-be-written-to-itself {
+  var storage: (stream byte 8)
+  var text: (addr stream byte) <- address storage
+  write text, "ab\nc"
+  read-line text, text
+  check-stream-equal text, "ab\ncab\n", "line"
+  truncate-stream text, 4
+  write-stream text, text
+  check-stream-equal text, "ab\ncc", "unread part"
+}
+
+fn test-truncating-pulls-the-read-position-back {
+  var storage: (stream byte 8)
+  var text: (addr stream byte) <- address storage
+  write text, "abc"
+  skip-next-line text
+  truncate-stream text, 1
+  write text, "z"
+  var next: byte <- read-byte text
+  check-ints-equal next, 'z', "next byte"
+}
+
+fn test-reserve-creates-and-then-grows {
+  var storage: (handle stream byte)
+  var growing: (addr handle stream byte) <- address storage
+  var count: int <- copy 0
+  {
+    reserve-stream growing, 3
+    var text: (addr stream byte) <- lookup storage
+    write text, "abc"
+    read-byte text
+    count <- increment
+    loop-if count < 100000
+  }
+  var text: (addr stream byte) <- lookup storage
+  var size: int <- stream-size text
+  check-ints-equal size, 300000, "size"
+  var next: byte <- read-byte text
+  check-ints-equal next, 'b', "the read position survives"
+}
+
+fn test-a-grown-stream-holds-twice-the-elements {
+  var storage: (handle stream int)
+  var growing: (addr handle stream int) <- address storage
+  populate-stream growing, 1
+  var n: int
+  var element: (addr int) <- address n
+  var numbers: (addr stream int) <- lookup storage
+  copy-to n, 7
+  write-to-stream numbers, element
+  grow-stream growing
+  numbers <- lookup storage
+  copy-to n, 9
+  write-to-stream numbers, element
+  var full?: boolean <- stream-full? numbers
+  check full?, "full"
+  var result: (handle array int)
+  var out: (addr handle array int) <- address result
+  stream-to-array numbers, out
+  var all: (addr array int) <- lookup result
+  check-array-equal all, "7 9", "elements"
+}
+
+fn test-a-grown-array-leaves-the-old-one-usable {
+  var storage: (handle array int)
+  var growing: (addr handle array int) <- address storage
+  parse-array-of-ints "1 2", growing
+  var old: (addr array int) <- lookup storage
+  grow-array growing
+  var new: (addr array int) <- lookup storage
+  check-array-equal new, "1 2 0 0", "new"
+  check-array-equal old, "1 2", "old"
+}
+
+fn test-an-array-can-be-copied-over-its-own-handle {
+  var storage: (handle array byte)
+  var out: (addr handle array byte) <- address storage
+  copy-array-object "moss", out
+  var text: (addr array byte) <- lookup storage
+  copy-array-object text, out
+  text <- lookup storage
+  check-strings-equal text, "moss", "copy"
+}
+
+fn test-the-heap-outgrows-its-first-mapping {
+  var storage: (handle array int)
+  var out: (addr handle array int) <- address storage
+  var count: int <- copy 0
+  {
+    populate out, 10000
+    var numbers: (addr array int) <- lookup storage
+    var last: (addr int) <- index numbers, 9999
+    check-ints-equal *last, 0, "fresh memory"
+    copy-to *last, -1
+    count <- increment
+    loop-if count < 1000
+  }
+}

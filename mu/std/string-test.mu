@@ -1,0 +1,104 @@
+# Tests of strings, ranges and Unicode.
+
+const Alphabet "abcdefghijklmnopqrstuvwxyz"
+
+fn test-find-byte-at-every-position {
+  var position: int <- copy 0
+  {
+    var wanted: int <- copy 'a'
+    wanted <- add position
+    var found: int <- find-byte Alphabet, 0, 26, wanted
+    check-ints-equal found, position, "inside"
+    found <- find-byte Alphabet, 0, position, wanted
+    check-ints-equal found, position, "the end stands for absent"
+    position <- increment
+    found <- find-byte Alphabet, position, 26, wanted
+    check-ints-equal found, 26, "before the start"
+    loop-if position < 26
+  }
+}
+
+fn test-find-byte-above-ascii {
+  var found: int <- find-byte "abcd\x80\x01\xff\0", 0, 8, 0xff
+  check-ints-equal found, 6, "0xff"
+  found <- find-byte "abcd\x80\x01\xff\0", 0, 8, 0
+  check-ints-equal found, 7, "zero"
+}
+
+fn test-ranges-differ-in-any-byte {
+  var count: int <- copy 0
+  {
+    var start: int <- copy 9
+    start <- subtract count
+    var equal?: boolean <- range-equal? "abcdefghiX", start, "abcdefghiY", start, count
+    check equal?, "up to the difference"
+    count <- increment
+    equal? <- range-equal? "abcdefghiX", start, "abcdefghiY", start, count
+    check-not equal?, "with the difference"
+    loop-if count < 10
+  }
+}
+
+fn test-copy-range-overlaps-either-way {
+  check-copy 0, 2, 6, "ababcdef"
+  check-copy 2, 0, 6, "cdefghgh"
+  check-copy 1, 0, 7, "bcdefghh"
+  check-copy 3, 3, 5, "abcdefgh"
+  check-copy 8, 8, 0, "abcdefgh"
+}
+
+fn check-copy from: int, to: int, count: int, expected: (addr array byte) {
+  var storage: (handle array byte)
+  var out: (addr handle array byte) <- address storage
+  copy-array-object "abcdefgh", out
+  var text: (addr array byte) <- lookup storage
+  copy-range text, from, text, to, count
+  check-strings-equal text, expected, "copy"
+}
+
+fn test-substring-clips {
+  check-substring "año", 1, 1, "ñ"
+  check-substring "año", 1, -1, ""
+  check-substring "año", 1, 0x7fffffff, "ño"
+  check-substring "a\xe2\x82", 1, 1, "\xe2\x82"
+}
+
+fn check-substring text: (addr array byte), start: int, count: int, expected: (addr array byte) {
+  var storage: (handle array byte)
+  var out: (addr handle array byte) <- address storage
+  substring text, start, count, out
+  var piece: (addr array byte) <- lookup storage
+  check-strings-equal piece, expected, "substring"
+}
+
+fn test-split-has-no-limit {
+  var storage: (handle array (handle array byte))
+  var out: (addr handle array (handle array byte)) <- address storage
+  split-string "0,1,2,3,4,5,6,7,8,9,a,b,c,d,e,f,g,last", ',', out
+  var pieces: (addr array (handle array byte)) <- lookup storage
+  var count: int <- length pieces
+  check-ints-equal count, 18, "count"
+  var piece: (addr handle array byte) <- index pieces, 17
+  var text: (addr array byte) <- lookup *piece
+  check-strings-equal text, "last", "last piece"
+}
+
+fn test-to-utf8-at-each-change-of-length {
+  check-utf8 0x7f, 0x7f
+  check-utf8 0x80, 0x80c2
+  check-utf8 0x7ff, 0xbfdf
+  check-utf8 0x800, 0x80a0e0
+  check-utf8 0xffff, 0xbfbfef
+  check-utf8 0x10000, 0x808090f0
+  check-utf8 0x1fffff, 0xbfbfbff7
+}
+
+fn check-utf8 letter: code-point, expected: int {
+  var encoded: code-point-utf8 <- to-utf8 letter
+  var storage: (stream byte 4)
+  var bytes: (addr stream byte) <- address storage
+  write-code-point-utf8 bytes, encoded
+  encoded <- read-code-point-utf8 bytes
+  var actual: int <- copy encoded
+  check-ints-equal actual, expected, "encoding"
+}
