@@ -18,7 +18,7 @@ sources() {
         */types.mu | *-types.mu) kind=types ;;
         *) kind=others ;;
       esac
-      if [ -f "$file" ] && [ $kind = $wanted ]; then echo "$file"; fi
+      if [ -f "$file" ] && [ "$kind" = $wanted ]; then echo "$file"; fi
     done
   done
 }
