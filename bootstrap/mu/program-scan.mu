@@ -1,0 +1,278 @@
+# The first pass over a file: enters the name of every `fn`, `sig`, `type` and `const`, and skips function bodies.
+# What is refused is kept and marked where it can be, so that no use of it earlier in the text is blamed instead.
+
+fn scan-file self: (addr program), file: int, side: int {
+  var sources: (addr source-set) <- get self, sources
+  var start: int, end: int <- source-range sources, file
+  copy-to self.side, side
+  copy-to self.next-line, start
+  copy-to self.line, 0
+  {
+    var more?: boolean <- read-words self, end
+    break-if more? = 0/false
+    copy-to self.refused?, 0/false
+    var name: int <- word-name self, 1
+    scan-declaration self, file, end
+    loop-if self.refused? = 0/false
+    loop-if name < 0
+    set-fact self, name, Fact-lost, 1/true
+    loop
+  }
+}
+
+fn scan-declaration self: (addr program), file: int, file-end: int {
+  var keyword: int <- word-name self, 0
+  {
+    break-if keyword < Name-fn
+    break-if keyword > Name-sig
+    scan-function self, file, file-end
+    return
+  }
+  {
+    break-if keyword != Name-type
+    scan-record self, file-end
+    return
+  }
+  {
+    break-if keyword != Name-const
+    scan-constant self
+    return
+  }
+  refuse-word self, 0, "a line outside a function starts with `fn`, `sig`, `type` or `const`"
+  var braces: int, depth: int <- count-braces self
+  skip-body self, depth, file-end
+}
+
+# Moves past the body that the current line opens, and splits that line again.
+fn scan-body self: (addr program), file-end: int {
+  var header: int, keyword-end: int <- word-range self, 0
+  var braces: int, depth: int <- count-braces self
+  var last: int <- copy self.word-count
+  last <- decrement
+  {
+    break-if braces != 0
+    # The header has most likely lost its brace, and the body is still there.
+    depth <- copy 1
+  }
+  opening: {
+    {
+      break-if braces != 1
+      var name: int <- word-name self, last
+      break-if name = Name-open-brace, opening
+    }
+    refuse-word self, last, "the line must end in its only `{`"
+  }
+  var closed?: boolean <- skip-body self, depth, file-end
+  split-line self, header
+  break-if closed? != 0/false
+  refuse-word self, 1, "the body is never closed"
+}
+
+# The line's second word, or Not-found if that cannot be a name.
+fn scan-name self: (addr program) -> _: int {
+  var name: int <- word-name self, 1
+  {
+    var valid?: boolean <- declarable? name
+    break-if valid? = 0/false
+    return name
+  }
+  refuse-word self, 1, "a name belongs here"
+  return Not-found
+}
+
+# `fn NAME ... {` or `sig NAME ...`
+fn scan-function self: (addr program), file: int, file-end: int {
+  var storage: function
+  var function: (addr function) <- address storage
+  copy-to function.file, file
+  copy-to function.side, self.side
+  copy-to function.line, self.line
+  var header: (addr span) <- get function, header
+  join-words self, 0, self.word-count, header
+  fn-or-sig: {
+    {
+      var keyword: int <- word-name self, 0
+      break-if keyword = Name-fn
+      scan-no-body self, file-end
+      break fn-or-sig
+    }
+    copy-to function.has-body?, 1/true
+    var body-start: int <- copy self.next-line
+    scan-body self, file-end
+    break-if self.refused? != 0/false
+    copy-to function.body.start, body-start
+    copy-to function.body.end, self.next-line
+  }
+  copy-to function.broken?, self.refused?
+  var name: int <- scan-name self
+  break-if name = Not-found
+  {
+    var reserved?: boolean <- reserved-function-name? self, name
+    break-if reserved? = 0/false
+    refuse-word self, 1, "a function cannot be called `lookup`, or start with `break` or `loop`"
+    return
+  }
+  copy-to function.name, name
+  add-function self, function
+}
+
+fn scan-no-body self: (addr program), file-end: int {
+  var header: int, keyword-end: int <- word-range self, 0
+  var braces: int, depth: int <- count-braces self
+  break-if braces = 0
+  refuse-word self, 1, "a `sig` has no body"
+  skip-body self, depth, file-end
+  split-line self, header
+}
+
+fn reserved-function-name? self: (addr program), name: int -> _: boolean {
+  {
+    break-if self.side = Side-library
+    {
+      break-if name != Name-lookup
+      return 1/true
+    }
+    var like-break?: boolean <- name-starts-with? self, name, "break"
+    var like-loop?: boolean <- name-starts-with? self, name, "loop"
+    like-break? <- or like-loop?
+    return like-break?
+  }
+  return 0/false
+}
+
+fn add-function self: (addr program), function: (addr function) {
+  var id: int <- copy self.function-count
+  var functions: (addr array function) <- lookup self.functions
+  {
+    var room: int <- length functions
+    break-if id < room
+    var storage: (addr handle array function) <- get self, functions
+    grow-array storage
+    functions <- lookup *storage
+  }
+  increment self.function-count
+  var entry: (addr function) <- index functions, id
+  copy-object function, entry
+  var first: int <- define self, function.name, Fact-function, id
+  break-if first = Not-found
+  refuse-word self, 1, "the function is defined twice"
+  # A call may mean either definition.
+  entry <- index functions, first
+  copy-to entry.broken?, 1/true
+}
+
+# `type NAME {`, a field a line, `}`
+fn scan-record self: (addr program), file-end: int {
+  var body-start: int <- copy self.next-line
+  scan-body self, file-end
+  var name: int <- scan-name self
+  {
+    var built-in: int <- fact self, name, Fact-built-in-type
+    break-if built-in != Not-found
+    var constructor: int <- constructor-named name
+    break-if constructor != None
+    break-if self.word-count != 3
+    break-if self.refused? != 0/false
+    add-record self, name, body-start
+    return
+  }
+  refuse-word self, 1, "a record starts with `type`, a new name and `{`"
+}
+
+fn add-record self: (addr program), name: int, body-start: int {
+  var id: int <- copy self.record-count
+  var records: (addr array record) <- lookup self.records
+  {
+    var first: int <- define self, name, Fact-record, id
+    break-if first = Not-found
+    refuse-word self, 1, "the type is defined twice"
+    var earlier: (addr record) <- index records, first
+    copy-to earlier.broken?, 1/true
+    return
+  }
+  {
+    var room: int <- length records
+    break-if id < room
+    var storage: (addr handle array record) <- get self, records
+    grow-array storage
+    records <- lookup *storage
+  }
+  increment self.record-count
+  var record: (addr record) <- index records, id
+  copy-to record.name, name
+  copy-to record.side, self.side
+  var type: int <- new-base self, Kind-record
+  set-type-fact self, type, Type-record, id
+  copy-to record.type, type
+  scan-fields self, id, record, body-start
+}
+
+fn scan-fields self: (addr program), id: int, record: (addr record), position: int {
+  copy-to record.fields, self.field-keys.count
+  lines: {
+    break-if position >= self.next-line
+    var next: int <- split-line self, position
+    copy-to position, next
+    loop-if self.word-count = 0
+    {
+      break-if self.word-count != 1
+      var only: int <- word-name self, 0
+      break-if only = Name-close-brace, lines
+    }
+    scan-field self, id
+    or-with record.broken?, self.refused?
+    copy-to self.refused?, 0/false
+    loop
+  }
+  copy-to record.end, self.field-keys.count
+}
+
+# `NAME: TYPE`
+fn scan-field self: (addr program), record: int {
+  var storage: binding
+  var binding: (addr binding) <- address storage
+  read-binding self, 0, binding
+  break-if self.refused? != 0/false
+  {
+    var braces: int, depth: int <- count-braces self
+    break-if braces != 0
+    break-if binding.register != Not-found
+    break-if binding.type-end != self.word-count
+    add-field self, record, binding
+    return
+  }
+  refuse-word self, 0, "a field is a name, a colon and a type"
+}
+
+# `const NAME LITERAL`
+fn scan-constant self: (addr program) {
+  var name: int <- scan-name self
+  break-if name = Not-found
+  var id: int <- copy self.constant-count
+  {
+    var first: int <- define self, name, Fact-constant, id
+    break-if first = Not-found
+    refuse-word self, 1, "the constant is defined twice"
+    return
+  }
+  var constants: (addr array literal) <- lookup self.constants
+  {
+    var room: int <- length constants
+    break-if id < room
+    var storage: (addr handle array literal) <- get self, constants
+    grow-array storage
+    constants <- lookup *storage
+  }
+  increment self.constant-count
+  var constant: (addr literal) <- index constants, id
+  {
+    break-if self.word-count != 3
+    var word: (addr span) <- get constant, word
+    join-words self, 2, 3, word
+    read-literal self, constant
+    break-if constant.type = Not-found
+    return
+  }
+  copy-to constant.type, Refused-type
+  refuse-word self, 1, "a constant is a name and one literal"
+}

@@ -1,0 +1,254 @@
+# All that the front end knows: the declarations, and the function that it is checking.
+#
+# Mu has no globals, so nearly every function takes the one `program`. Its parts refer to each other
+# by number: a name, a type, a function, a record. Not-found stands for none.
+
+# One word of the current line.
+type line-word {
+  text: span
+  name: int  # Not-found for a literal or a deref
+}
+
+# Whose code a name is in. The program sees its own names and then the library's; the library only its own.
+const Side-program 0
+const Side-library 1
+
+# A `fn` or a `sig`.
+type function {
+  name: int
+  file: int
+  side: int
+  header: span  # from `fn` or `sig` to the last word of that line
+  line: int  # of the header
+  has-body?: boolean
+  body: span  # what follows the header, with the closing brace; empty where it cannot be checked
+  broken?: boolean  # the header was refused, so calls cannot be checked against it
+  parameters: int  # the slots from here up to `results`
+  results: int  # the slots from here up to `end`
+  end: int
+}
+
+# A parameter or an output.
+type slot {
+  name: int
+  type-text: span
+  type: int
+  register: int  # of an output
+}
+
+const Layout-waiting 0
+const Layout-placing 1
+const Layout-done 2
+
+type record {
+  name: int
+  side: int
+  type: int
+  size: int
+  fields: int  # the fields from here up to `end`
+  end: int
+  broken?: boolean  # a line of the definition could not be read, so fields may be missing
+  layout: int
+  placed: int  # the first field that has no offset yet
+}
+
+type field {
+  name: int
+  position: int  # of its line's first word
+  type-text: span
+  type: int
+  offset: int
+}
+
+# The value of a literal, or of a constant.
+type literal {
+  type: int  # Refused-type if it is malformed
+  value: int
+  word: span
+}
+
+# `name/register: type`
+type binding {
+  name: int
+  register: int  # a name, which may not be a register's; Not-found if there is no slash
+  type-start: int  # the words from here up to `type-end`
+  type-end: int
+  type-text: span
+}
+
+type open-block {
+  id: int
+  history-mark: int  # the length of the scope's history when it opened
+  floats-compared?: boolean  # on some path that breaks to its end
+}
+
+# The sizes that the body had at an unconditional jump.
+type dead-code {
+  depth: int  # of the jump; 0 while the code is live
+  variable-count: int
+  block-count: int
+  statement-count: int
+  operand-count: int
+  strings-size: int
+}
+
+# One way in which an addr gets from one node to another (check-lifetimes.mu).
+type flow {
+  from: int
+  to: int
+  position: int
+  next: int  # another flow from the same node
+}
+
+type lifetimes {
+  flows: (handle array flow)
+  flow-count: int
+  shared-depth: int  # of the outermost variable that the shared node stands for, or Not-found
+  function-restarts?: boolean  # a `loop` restarts the function, whose parameters then outlive its variables
+  first-flows: int-vector  # by node
+  reaches: int-vector  # by node: the depth of the deepest variable that it may point into
+}
+
+# Only the first `...-count` elements of each array are in use.
+type program {
+  sources: source-set
+  names: name-table
+  name-facts: int-vector  # a row for each name (program-names.mu)
+  type-facts: int-vector  # a row for each type (program-type-table.mu)
+  primitives: primitive-table
+  scratch: int-vector  # a stack, or a list of digits, within one function
+
+  # The declarations, in the order of their files.
+  functions: (handle array function)
+  function-count: int
+  slots: (handle array slot)
+  slot-count: int
+  records: (handle array record)
+  record-count: int
+  fields: (handle array field)
+  field-keys: name-table  # a record and a name, numbered as the fields are
+  constants: (handle array literal)
+  constant-count: int
+
+  # The line being read.
+  side: int
+  next-line: int  # a position
+  line: int
+  words: (handle array line-word)
+  word-count: int
+  capacity: int  # of the type read last, or Not-found
+
+  # The function being checked.
+  function: int
+  body: function-body
+  open-blocks: (handle array open-block)
+  depth: int  # how many are open
+  history: int-vector  # of the declarations in scope (check-scope.mu)
+  frame-size: int
+  floats-compared?: boolean  # the flags come from a compare of floats, on some path to here
+  dead-code: dead-code
+  lifetimes: lifetimes
+  call-count: int
+
+  # The statement being checked. Its operands are the body's last.
+  text: span
+  verb: int  # a word
+  outputs: int
+  inouts: int
+
+  # Errors (refusals.mu).
+  refused?: boolean  # the line has been
+  failed?: boolean  # some line of the function has been
+  error-count: int
+  first-error: span
+  first-message: byte-buffer
+}
+
+# The columns of a name's row. Those marked + have a second column for the library's.
+const Fact-function 0  # +
+const Fact-record 2  # +
+const Fact-constant 4  # +
+const Fact-built-in-type 6
+const Fact-undefined-type 7  # the opaque type or type parameter that it is where no record has the name
+const Fact-lost 8  # a line too broken to declare anything may have been meant to declare it
+const Fact-form 9  # its first as a primitive
+const Fact-action 10  # of a jump
+const Fact-condition 11
+const Fact-variable 12
+const Fact-label 13  # a position among the open blocks
+const Fact-holder 14  # of a register: the variable in it
+const Facts-per-name 15
+
+# Names with fixed numbers. The sixteen registers come first, so each one's name is its number.
+const Name-open-brace 16
+const Name-close-brace 17
+const Name-open-parenthesis 18
+const Name-close-parenthesis 19
+const Name-left-arrow 20
+const Name-right-arrow 21
+const Name-addr 22
+const Name-handle 23
+const Name-array 24
+const Name-stream 25
+const Name-offset 26
+const Name-buffered-file 27
+const Name-kernel-string 30
+const Name-fn 31
+const Name-sig 32
+const Name-type 33
+const Name-const 34
+const Name-var 35
+const Name-main 36
+const Name-underscore 37
+const Name-return 38
+const Name-get 39
+const Name-lookup 40
+const Name-compare 41
+const Name-reinterpret 42
+# What `word-name` gives past the last word.
+const End-of-line -2
+
+# The Fact-condition of `break-if` and `loop-if`, which bring their own comparison.
+const Own-comparison -2
+
+# What makes a type of another, in the order of their names. None makes a base.
+const Addr 1
+const Handle 2
+const Array 3
+const Stream 4
+const Offset 5
+const Group 6  # parentheses that the flat form would not have: a different type with the same layout
+
+# The columns of a type's row. Columns Addr to Group hold the types that those make of it, once there are any.
+const Type-outermost 0
+const Type-inner 7
+const Type-base 8
+const Type-ungrouped 9
+const Type-addr-count 10
+const Type-kind 11  # of a base
+const Type-record 12
+const Type-owner 13  # of a type parameter: the function being checked, if its parameters mention it
+const Type-bound-in 14  # of a type parameter: the latest call that gave it a meaning
+const Type-bound-to 15
+const Facts-per-type 16
+
+const Kind-built-in 0
+const Kind-record 1
+const Kind-opaque 2  # a name that is defined nowhere
+const Kind-parameter 3  # such a name that starts with `_`
+
+# Types with fixed numbers. The scalars, on which arithmetic works, are those up to Zero-type.
+const Int-type 0
+const Byte-type 2
+const Float-type 5
+const Number-type 6  # of an integer literal
+const Zero-type 7  # of the literal `0`
+const Slice-type 8
+const Refused-type 9  # an error has been reported about whatever has it
+const Bytes-type 10  # (array byte)
+const String-type 11  # (addr array byte)
+
+const Deepest-type 20
+const Deepest-nesting 4096
+const Largest-record 0x1000000
+const Largest-frame 0x70000000

@@ -1,0 +1,159 @@
+# The grammar of types. Takes the words of one, and returns its number.
+#
+#   type = name | list
+#   list = "(" constructor* (name | list) capacity? ")"
+#
+# A list nests only at its end, so no recursion is needed: the constructors go on a stack on the way in
+# to the name, and are applied on the way out.
+
+# Returns Refused-type after a refusal. Sets `capacity` to that of the outermost list, or Not-found.
+fn read-type self: (addr program), binding: (addr binding) -> _: int {
+  copy-to self.capacity, Not-found
+  var position: int <- copy binding.type-start
+  var first: int <- word-name self, position
+  var type: int <- copy Refused-type
+  name-or-list: {
+    {
+      break-if first = Name-open-parenthesis
+      type <- read-base self, binding, position
+      break name-or-list
+    }
+    position <- push-constructors self, binding
+    type <- read-base self, binding, position
+    break-if self.refused? != 0/false
+    position <- increment
+    type <- apply-constructors self, binding, type, position
+  }
+  {
+    break-if self.refused? = 0/false
+    return Refused-type
+  }
+  return type
+}
+
+# The constructor that a name stands for, or None.
+fn constructor-named name: int -> _: int {
+  {
+    break-if name < Name-addr
+    break-if name > Name-offset
+    subtract-from name, Name-addr
+    add-to name, Addr
+    return name
+  }
+  return None
+}
+
+# Returns the position of the first word that is neither a constructor nor an opening parenthesis.
+fn push-constructors self: (addr program), binding: (addr binding) -> _: int {
+  var stack: (addr int-vector) <- get self, scratch
+  copy-to stack.count, 0
+  var position: int <- copy binding.type-start
+  {
+    position <- increment
+    var name: int <- word-name self, position
+    var constructor: int <- constructor-named name
+    {
+      break-if name != Name-open-parenthesis
+      constructor <- copy Group
+      break-if stack.count != 0
+      refuse-type self, binding, "this is not a type"
+    }
+    break-if constructor = None
+    push-int stack, constructor
+    loop-if stack.count <= Deepest-type
+    refuse-type self, binding, "the type nests more than 20 levels deep"
+  }
+  return position
+}
+
+# `position` is that of the word after the base.
+fn apply-constructors self: (addr program), binding: (addr binding), type: int, position: int -> _: int {
+  var stack: (addr int-vector) <- get self, scratch
+  var result: int <- copy type
+  {
+    break-if stack.count != 0
+    result <- wrap-type self, Group, result
+  }
+  var sequence?: boolean <- copy 0/false
+  constructors: {
+    break-if stack.count = 0
+    var constructor: int <- pop-int stack
+    allow-constructor self, binding, constructor, result
+    result <- wrap-type self, constructor, result
+    {
+      break-if constructor != Group
+      require-closing-parenthesis self, binding, position
+      increment position
+      sequence? <- copy 0/false
+      loop constructors
+    }
+    var wraps-sequence?: boolean <- sequence-type? self, result
+    sequence? <- or wraps-sequence?
+    loop
+  }
+  {
+    break-if sequence? = 0/false
+    var next: int <- word-name self, position
+    break-if next = Name-close-parenthesis
+    read-capacity self, position
+    increment position
+  }
+  require-closing-parenthesis self, binding, position
+  return result
+}
+
+fn require-closing-parenthesis self: (addr program), binding: (addr binding), position: int {
+  var name: int <- word-name self, position
+  break-if name = Name-close-parenthesis
+  refuse-type self, binding, "this is not a type"
+}
+
+# The rules that hold wherever a type is written.
+fn allow-constructor self: (addr program), binding: (addr binding), constructor: int, inner: int {
+  {
+    break-if constructor != Handle
+    var addrs: int <- type-fact self, inner, Type-addr-count
+    break-if addrs = 0
+    refuse-type self, binding, "a handle cannot lead to an addr"
+  }
+  break-if constructor < Array
+  break-if constructor > Stream
+  var element: int <- type-fact self, inner, Type-ungrouped
+  var nested?: boolean <- sequence-type? self, element
+  break-if nested? = 0/false
+  refuse-type self, binding, "the elements of an array or a stream cannot be arrays or streams"
+}
+
+fn read-base self: (addr program), binding: (addr binding), position: int -> _: int {
+  var name: int <- word-name self, position
+  {
+    var type: int <- fact self, name, Fact-built-in-type
+    break-if type = Not-found
+    return type
+  }
+  {
+    var valid?: boolean <- declarable? name
+    break-if valid? = 0/false
+    var constructor: int <- constructor-named name
+    break-if constructor != None
+    var named: int <- type-named self, name
+    return named
+  }
+  refuse-type self, binding, "this is not a type"
+  return Refused-type
+}
+
+fn read-capacity self: (addr program), position: int {
+  var storage: literal
+  var literal: (addr literal) <- address storage
+  read-constant-or-literal self, position, literal
+  {
+    break-if literal.type < Number-type
+    break-if literal.type > Zero-type
+    break-if literal.value < 0
+    copy-to self.capacity, literal.value
+    return
+  }
+  var name: int <- word-name self, position
+  refuse-unknown self, name, literal.word.start, literal.word.end, "a capacity is a number from 0 up"
+}
