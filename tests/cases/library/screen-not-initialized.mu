@@ -1,0 +1,8 @@
+# Printing to a fake screen that was never initialized stops cleanly.
+
+fn main -> _: int {
+  var storage: screen
+  var fake: (addr screen) <- address storage
+  print-string fake, "text"  #~ abort
+  return 0
+}
