@@ -43,6 +43,13 @@ impl Body<'_> {
         &self.variables[id as usize]
     }
 
+    pub fn callees(&self) -> impl Iterator<Item = FunctionId> {
+        self.statements.iter().filter_map(|statement| match statement.action {
+            Action::Call(callee) => Some(callee),
+            _ => None,
+        })
+    }
+
     pub fn outputs(&self, statement: &Statement) -> &[Operand] {
         &self.operands[statement.outputs.start as usize..statement.outputs.end as usize]
     }

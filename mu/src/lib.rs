@@ -5,12 +5,14 @@ mod body;
 mod check;
 mod compile;
 mod explain;
+mod link;
 mod optimize;
 mod primitives;
 mod program;
 mod register;
 mod runtime;
 mod syntax;
+mod translate;
 mod unit;
 
 pub use subx::{Diagnostic, Flavour, Outcome, Source};
@@ -54,5 +56,6 @@ pub fn build(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compile::{Test, tests};
+    pub use crate::link::LIBRARY;
     pub use crate::primitives::{CONDITIONS, FORMS};
 }

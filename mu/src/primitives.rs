@@ -169,6 +169,11 @@ const fn form(
 }
 
 impl Form {
+    /// Whether the output's old value is an operand.
+    pub fn reads_output(&self) -> bool {
+        self.output.is_some_and(|output| !output.is_write_only)
+    }
+
     const fn short(self, opcode: &'static str) -> Self {
         Form { short_opcode: Some(opcode), ..self }
     }
@@ -298,6 +303,17 @@ pub enum Test {
 
 const fn condition(name: &'static str, test: Test, code: u8) -> Condition {
     Condition { name, test, code }
+}
+
+impl Condition {
+    /// The first that has this code.
+    pub fn with_code(code: u8) -> &'static Condition {
+        CONDITIONS.iter().find(|condition| condition.code == code).expect("the code is in the table")
+    }
+
+    pub fn opposite(&self) -> &'static Condition {
+        Condition::with_code(self.code ^ 1)
+    }
 }
 
 pub static CONDITIONS: &[Condition] = &[

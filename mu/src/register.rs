@@ -52,3 +52,47 @@ impl Register {
         self.0 < 4
     }
 }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RegisterSet(u16);
+
+impl RegisterSet {
+    pub fn insert(&mut self, register: Register) {
+        self.0 |= 1 << register.0;
+    }
+
+    pub fn contains(self, register: Register) -> bool {
+        self.0 >> register.0 & 1 != 0
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub fn floats(self) -> Self {
+        Self(self.0 & 0xff00)
+    }
+
+    pub fn count(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    /// In order of number.
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Register> {
+        (0..(u16::BITS - self.0.leading_zeros()) as u8).map(Register).filter(move |&register| self.contains(register))
+    }
+}
+
+impl Extend<Register> for RegisterSet {
+    fn extend<I: IntoIterator<Item = Register>>(&mut self, registers: I) {
+        registers.into_iter().for_each(|register| self.insert(register));
+    }
+}
+
+impl FromIterator<Register> for RegisterSet {
+    fn from_iter<I: IntoIterator<Item = Register>>(registers: I) -> Self {
+        let mut set = Self::default();
+        set.extend(registers);
+        set
+    }
+}

@@ -4,6 +4,8 @@
 pub enum Routine {
     /// (position, length); does not return.
     IndexFailed,
+    /// (position, array, element size): works out the length for `IndexFailed`.
+    ElementFailed,
     /// (offset, size in bytes); does not return.
     OffsetFailed,
     /// (position, element size); does not return.
@@ -26,14 +28,15 @@ pub enum Routine {
     WriteToStream,
     /// (stream, address, size)
     ReadFromStream,
-    /// Replaces the count on the stack with that many zero words, touching every page. Keeps the flags.
+    /// Replaces the count (at least 6) on the stack with that many zero words, touching every page. Keeps the flags.
     PushZeros,
 }
 
 impl Routine {
     /// Each with its name in the library, in the order of the variants.
-    pub const ALL: [(Routine, &'static str); 13] = [
+    pub const ALL: [(Routine, &'static str); 14] = [
         (Routine::IndexFailed, "__index-failed"),
+        (Routine::ElementFailed, "__element-failed"),
         (Routine::OffsetFailed, "__offset-failed"),
         (Routine::PositionOverflowed, "__position-overflowed"),
         (Routine::NullFailed, "__null-failed"),
@@ -47,6 +50,10 @@ impl Routine {
         (Routine::ReadFromStream, "read-from-stream"),
         (Routine::PushZeros, "__push-zeros"),
     ];
+
+    pub fn name(self) -> &'static [u8] {
+        Routine::ALL[self as usize].1.as_bytes()
+    }
 }
 
 /// The stack may move this far without being touched, and still meet its guard page. A larger variable is pushed

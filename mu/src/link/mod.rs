@@ -1,0 +1,121 @@
+//! Makes a complete SubX program of the translated functions: a head that declares the segments, and a tail with the
+//! program's own SubX and the library's functions and parts that something reaches.
+
+mod library;
+mod own;
+mod reach;
+mod scan;
+mod symbols;
+
+use subx::{Diagnostic, Span};
+
+pub use self::library::{LIBRARY, Parts};
+pub use self::own::OwnSubx;
+pub use self::reach::Reach;
+pub use self::symbols::{ENTRY, Symbols};
+
+use self::library::Part;
+use self::scan::{LineKind, lines, names};
+use self::symbols::RUN_TESTS;
+use crate::program::Program;
+use crate::translate::{mark_file, mark_records};
+use crate::unit::Piece;
+
+const SEGMENTS: &[u8] = b"== code 0x09000000\n== data 0x19000000\n== code\n";
+const LINE_TABLE_SEGMENT: &[u8] = b"\n== lines 0x29000000\n#@ table\n__Line-table:\n  0/imm32\n";
+
+pub fn is_subx(name: &str) -> bool {
+    name.ends_with(".subx")
+}
+
+pub fn head(program: &Program) -> Vec<u8> {
+    [SEGMENTS, &mark_records(program)].concat()
+}
+
+#[derive(Default)]
+pub struct Tail {
+    pub text: Vec<u8>,
+    /// Where each of the program's SubX files starts in the text, and what was copied there.
+    copies: Vec<(u32, Span)>,
+}
+
+impl Tail {
+    /// `functions` are the library's, in any order.
+    pub fn new(symbols: &Symbols, reach: &Reach, mut functions: Vec<Piece>) -> Self {
+        let mut tail = Tail::default();
+        symbols.own.files.iter().for_each(|&(file, text)| tail.copy_own_file(symbols.program, file, text));
+        tail.text.extend(b"\n== code\n");
+        functions.sort_by_key(|piece| piece.function);
+        functions.iter().for_each(|piece| tail.text.extend(&piece.text));
+        if reach.has_run_tests {
+            tail.write_run_tests(symbols);
+        }
+        for (is_code, header) in [(true, ""), (false, "\n== data\n")] {
+            tail.text.extend(header.bytes());
+            let reached = symbols.parts.all.iter().zip(&reach.has_part).filter(|&(_, &has)| has);
+            reached.filter(|(part, _)| part.is_code == is_code).for_each(|(part, _)| tail.copy_part(symbols, part));
+        }
+        tail.text.extend(LINE_TABLE_SEGMENT);
+        tail
+    }
+
+    fn mark_copy(&mut self, name: &str, first_line: usize) {
+        self.text.push(b'\n');
+        mark_file(name, &mut self.text);
+        self.text.extend(format!("#@ copy {first_line}\n").bytes());
+    }
+
+    fn copy_own_file(&mut self, program: &Program, file: u32, text: &[u8]) {
+        let source = program.files[file as usize];
+        self.mark_copy(source.name, 1);
+        let (start, end) = ((source.text.len() - text.len()) as u32, source.text.len() as u32);
+        self.copies.push((self.text.len() as u32, Span { file, start, end }));
+        self.text.extend(text);
+        if !text.ends_with(b"\n") {
+            self.text.push(b'\n');
+        }
+    }
+
+    /// Copies the part, with the names that the program has taken escaped.
+    fn copy_part(&mut self, symbols: &Symbols, part: &Part) {
+        self.mark_copy(part.file.name, part.first_line);
+        let text = part.text();
+        let mut copied = 0;
+        for line in lines(text) {
+            let defined = if let LineKind::Label(name) = &line.kind { Some(name.clone()) } else { None };
+            for name in
+                defined.into_iter().chain(names(text, &line)).filter(|name| symbols.collides(&text[name.clone()]))
+            {
+                self.text.extend(&text[copied..name.start]);
+                copied = name.end;
+                self.text.extend(symbols.library_label(&text[name]));
+            }
+        }
+        self.text.extend(&text[copied..]);
+    }
+
+    /// A test may have results, which must not reach the caller's registers.
+    fn write_run_tests(&mut self, symbols: &Symbols) {
+        self.text.push(b'\n');
+        self.text.extend(symbols.library_label(RUN_TESTS));
+        self.text.extend(b":\n  #@ file \"std\"\n  #@ 1\n  55/push/ebp\n  8b/-> %esp 5/r32/ebp\n  60/push-all\n");
+        for (_, label) in symbols.tests() {
+            self.text.extend([b"  e8/call ", &*label, b"/disp32\n"].concat());
+        }
+        self.text.extend(b"  61/pop-all\n  5d/pop/ebp\n  c3/return\n");
+    }
+
+    /// Takes a diagnostic of the assembler's, in which this is file number `position`, back to the program's sources.
+    /// One about generated text has no better place than the start of the first.
+    pub fn trace_back(&self, position: u32, mut diagnostic: Diagnostic) -> Diagnostic {
+        let source_of = |span: Span| {
+            let latest = self.copies.partition_point(|&(offset, _)| offset <= span.start).checked_sub(1)?;
+            let (offset, copied) = self.copies[latest];
+            let (start, end) = (copied.start + span.start - offset, copied.start + span.end - offset);
+            (span.file == position && start <= copied.end).then_some(Span { start, end: end.min(copied.end), ..copied })
+        };
+        diagnostic.span = source_of(diagnostic.span).unwrap_or_default();
+        diagnostic.notes.retain_mut(|note| source_of(note.span).map(|span| note.span = span).is_some());
+        diagnostic
+    }
+}

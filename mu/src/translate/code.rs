@@ -1,0 +1,335 @@
+//! Writes x86 instructions as lines of SubX, and keeps count of the bytes that they will take.
+
+use crate::register::Register;
+
+/// Where an instruction finds an operand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Location {
+    Register(Register),
+    /// A word at an offset from a register.
+    Word(Register, i32),
+    /// A single byte there.
+    Byte(Register, i32),
+    /// base + index << shift + offset
+    Element {
+        base: Register,
+        index: Register,
+        shift: u8,
+        offset: i32,
+    },
+    Number(u32),
+    /// The function's float constant with this number, in the data segment.
+    Constant(u32),
+}
+
+impl Location {
+    pub fn in_frame(offset: i32) -> Self {
+        Location::Word(Register::EBP, offset)
+    }
+
+    /// The register that it is, or that its address starts from.
+    pub fn register(self) -> Option<Register> {
+        match self {
+            Location::Register(register) | Location::Word(register, _) | Location::Byte(register, _) => Some(register),
+            _ => None,
+        }
+    }
+}
+
+pub const STACK_TOP: Location = Location::Word(Register::ESP, 0);
+
+const DEEPEST_INDENT: usize = 8;
+const HEX_DIGITS: &[u8; 16] = b"0123456789abcdef";
+
+#[derive(Default)]
+pub struct Code {
+    pub text: Vec<u8>,
+    /// The machine code so far takes no more bytes than this.
+    pub size: u32,
+    /// How many blocks are open.
+    pub depth: usize,
+    /// What the function's local labels start with.
+    pub label_prefix: Vec<u8>,
+}
+
+pub fn fits_signed_byte(value: u32) -> bool {
+    i8::try_from(value as i32).is_ok()
+}
+
+/// Pieces of a line.
+impl Code {
+    #[inline(always)]
+    pub fn put(&mut self, text: impl AsRef<[u8]>) {
+        self.text.extend_from_slice(text.as_ref());
+    }
+
+    pub fn indent(&mut self) {
+        // Copying a fixed length and cutting it back is faster than copying a varying one.
+        let end = self.text.len() + 2 + 2 * self.depth.min(DEEPEST_INDENT);
+        self.put([b' '; 2 + 2 * DEEPEST_INDENT]);
+        self.text.truncate(end);
+    }
+
+    pub fn end_line(&mut self) {
+        self.text.push(b'\n');
+    }
+
+    pub fn decimal(&mut self, value: impl itoa::Integer) {
+        self.put(itoa::Buffer::new().format(value));
+    }
+
+    /// Small negative numbers get a sign, and the rest read better as bit patterns.
+    pub fn hex(&mut self, mut value: u32) {
+        if value > 0xffff_0000 {
+            self.put("-");
+            value = value.wrapping_neg();
+        }
+        if value > 9 {
+            self.put("0x");
+        }
+        for digit in (0..=value.max(1).ilog2() / 4).rev() {
+            self.text.push(HEX_DIGITS[(value >> (4 * digit) & 0xf) as usize]);
+        }
+    }
+
+    pub fn hex_byte(&mut self, byte: u8) {
+        self.put([HEX_DIGITS[usize::from(byte >> 4)], HEX_DIGITS[usize::from(byte & 0xf)]]);
+    }
+
+    pub fn local_label(&mut self, kind: &str, number: u32) {
+        self.text.extend_from_slice(&self.label_prefix);
+        self.put(kind);
+        self.decimal(number);
+    }
+
+    #[inline(always)]
+    pub fn opcode(&mut self, instruction: &str) {
+        self.indent();
+        self.put(instruction);
+        self.size += match instruction.as_bytes() {
+            [b'f', b'3', ..] => 3,
+            [b'0', b'f', ..] => 2,
+            _ => 1,
+        };
+    }
+
+    /// The same instruction under another one-byte opcode.
+    pub fn other_opcode(&mut self, opcode: &str, instruction: &str) {
+        self.opcode(opcode);
+        self.put(&instruction[2..]);
+    }
+
+    /// For the runs of eight opcodes that each stand for one register. Such a run starts at a digit 0 or 8.
+    #[inline(always)]
+    pub fn opcode_with_register(&mut self, instruction: &str, register: Register) {
+        self.opcode(instruction);
+        let digit = self.text.len() - instruction.len() + 1;
+        self.text[digit] = HEX_DIGITS[usize::from(self.text[digit] - b'0' + register.number())];
+        self.put("/");
+        self.register_name(register);
+    }
+
+    #[inline(always)]
+    pub fn register_name(&mut self, register: Register) {
+        match *register.name().as_bytes() {
+            [a, b, c] => self.put([a, b, c]),
+            ref longer => self.put(longer),
+        }
+    }
+
+    pub fn rm32(&mut self, location: Location) {
+        self.size += 1;
+        match location {
+            Location::Register(register) => {
+                self.put(" %");
+                self.register_name(register);
+            }
+            Location::Word(base, offset) | Location::Byte(base, offset) => {
+                self.put(" *[");
+                self.register_name(base);
+                self.size += u32::from(base == Register::ESP);
+                self.displacement(base, offset);
+            }
+            Location::Element { base, index, shift, offset } => {
+                self.put(" *[");
+                self.register_name(base);
+                self.put("+");
+                self.register_name(index);
+                if shift > 0 {
+                    self.put([b'<', b'<', b'0' + shift]);
+                }
+                self.size += 1;
+                self.displacement(base, offset);
+            }
+            Location::Constant(number) => {
+                self.put(" *");
+                self.local_label("float.", number);
+                self.size += 4;
+            }
+            Location::Number(_) => unreachable!("a number is loaded before it is used as rm32"),
+        }
+    }
+
+    fn displacement(&mut self, base: Register, offset: i32) {
+        if offset != 0 {
+            self.put([if offset < 0 { b'-' } else { b'+' }]);
+            self.hex(offset.unsigned_abs());
+        }
+        self.put("]");
+        if offset != 0 || base == Register::EBP {
+            self.size += if fits_signed_byte(offset as u32) { 1 } else { 4 };
+        }
+    }
+
+    pub fn r32(&mut self, register: Register) {
+        let kind = if register.is_float() { b'x' } else { b'r' };
+        self.put([b' ', b'0' + register.number(), b'/', kind, b'3', b'2', b'/']);
+        self.register_name(register);
+    }
+
+    pub fn imm8(&mut self, value: u32) {
+        self.put(" ");
+        self.hex(value);
+        self.put("/imm8");
+        self.size += 1;
+    }
+
+    pub fn imm32(&mut self, value: u32) {
+        self.put(" ");
+        self.hex(value);
+        self.put("/imm32");
+        self.size += 4;
+    }
+
+    pub fn string_imm32(&mut self, bytes: &[u8]) {
+        self.put(" ");
+        quote(bytes, &mut self.text);
+        self.put("/imm32");
+        self.size += 4;
+    }
+}
+
+/// Whole instructions.
+impl Code {
+    pub fn plain(&mut self, instruction: &str) {
+        self.opcode(instruction);
+        self.end_line();
+    }
+
+    #[inline(always)]
+    pub fn binary(&mut self, instruction: &str, location: Location, register: Register) {
+        self.opcode(instruction);
+        self.rm32(location);
+        self.r32(register);
+        self.end_line();
+    }
+
+    /// An instruction of the 81 family, or of the 83 family if the number is small.
+    pub fn with_number(&mut self, instruction: &str, location: Location, number: u32) {
+        let is_short = fits_signed_byte(number);
+        self.other_opcode(if is_short { "83" } else { "81" }, instruction);
+        self.rm32(location);
+        self.immediate(number, is_short);
+    }
+
+    pub fn multiply(&mut self, product: Register, factor: Register, number: u32) {
+        let is_short = fits_signed_byte(number);
+        self.opcode(if is_short { "6b/multiply" } else { "69/multiply" });
+        self.rm32(Location::Register(factor));
+        self.r32(product);
+        self.immediate(number, is_short);
+    }
+
+    pub fn shift_right(&mut self, register: Register, count: u32) {
+        if count > 0 {
+            self.opcode("c1 5/subop/shift-right");
+            self.rm32(Location::Register(register));
+            self.immediate(count, true);
+        }
+    }
+
+    pub fn immediate(&mut self, number: u32, is_short: bool) {
+        if is_short {
+            self.imm8(number)
+        } else {
+            self.imm32(number)
+        }
+        self.end_line();
+    }
+
+    pub fn address(&mut self, register: Register, location: Location) {
+        self.binary("8d/address", location, register);
+    }
+
+    /// Keeps the flags, as do `store`, `push` and `pop`.
+    pub fn load(&mut self, register: Register, from: Location) {
+        match from {
+            Location::Register(same) if same == register => {}
+            _ if register.is_float() => self.binary("f3 0f 10/->", from, register),
+            Location::Number(number) => {
+                self.opcode_with_register("b8/copy", register);
+                self.immediate(number, false);
+            }
+            Location::Byte(..) => self.binary("0f b6/byte->", from, register),
+            _ => self.binary("8b/->", from, register),
+        }
+    }
+
+    pub fn store(&mut self, to: Location, register: Register) {
+        match to {
+            Location::Register(to) => self.load(to, Location::Register(register)),
+            _ if register.is_float() => self.binary("f3 0f 11/<-", to, register),
+            Location::Byte(..) => self.binary("88/byte<-", to, register),
+            _ => self.binary("89/<-", to, register),
+        }
+    }
+
+    pub fn push(&mut self, from: Location) {
+        match from {
+            Location::Register(register) if register.is_float() => {
+                self.address(Register::ESP, Location::Word(Register::ESP, -4));
+                self.store(STACK_TOP, register);
+            }
+            Location::Register(register) => {
+                self.opcode_with_register("50/push", register);
+                self.end_line();
+            }
+            Location::Number(number) => {
+                let is_short = fits_signed_byte(number);
+                self.opcode(if is_short { "6a/push" } else { "68/push" });
+                self.immediate(number, is_short);
+            }
+            _ => self.unary("ff 6/subop/push", from),
+        }
+    }
+
+    pub fn pop(&mut self, register: Register) {
+        if register.is_float() {
+            self.load(register, STACK_TOP);
+            self.address(Register::ESP, Location::Word(Register::ESP, 4));
+        } else {
+            self.opcode_with_register("58/pop", register);
+            self.end_line();
+        }
+    }
+
+    pub fn unary(&mut self, instruction: &str, location: Location) {
+        self.opcode(instruction);
+        self.rm32(location);
+        self.end_line();
+    }
+}
+
+/// Appends a SubX string with these bytes. Nothing in them can end it or its line.
+pub fn quote(bytes: &[u8], text: &mut Vec<u8>) {
+    text.push(b'"');
+    for &byte in bytes {
+        match byte {
+            b'"' | b'\\' => text.extend([b'\\', byte]),
+            b'\n' => text.extend(b"\\n"),
+            b' '..=b'~' => text.push(byte),
+            _ => text.extend([b'\\', b'x', HEX_DIGITS[usize::from(byte >> 4)], HEX_DIGITS[usize::from(byte & 0xf)]]),
+        }
+    }
+    text.push(b'"');
+}

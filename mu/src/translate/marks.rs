@@ -1,0 +1,89 @@
+//! Writes the `#@` comments that tie code to its source. `docs/marks.md` has the notation.
+
+use super::Translator;
+use super::code::{Code, Location, quote};
+use crate::body::{Statement, Variable};
+use crate::program::Program;
+
+impl Translator<'_> {
+    pub(super) fn mark_statement(&mut self, statement: &Statement) {
+        self.line = statement.line;
+        self.mark_line(statement.line, statement.text);
+    }
+
+    pub(super) fn mark_line(&mut self, line: u32, text: &[u8]) {
+        if !self.writes_marks {
+            return;
+        }
+        self.code.indent();
+        self.code.put("#@ ");
+        self.code.decimal(line);
+        if !text.is_empty() {
+            self.code.put(" | ");
+            self.code.put(text);
+        }
+        self.code.end_line();
+    }
+
+    pub(super) fn mark_variable(&mut self, variable: &Variable, home: Location) {
+        if !self.writes_marks {
+            return;
+        }
+        self.marked_variables += 1;
+        self.code.indent();
+        self.code.put("#@ var ");
+        self.code.put(variable.name);
+        self.code.put(" ");
+        match home {
+            Location::Word(_, offset) => {
+                self.code.put(if offset < 0 { "ebp-" } else { "ebp+" });
+                self.code.decimal(offset.unsigned_abs());
+            }
+            _ => home.register().into_iter().for_each(|register| self.code.register_name(register)),
+        }
+        end_with_type(&mut self.code, variable.size, variable.type_text);
+    }
+
+    /// Ends the scope of all but the first `remaining` variables.
+    pub(super) fn mark_drop(&mut self, remaining: u32) {
+        if self.marked_variables > remaining {
+            self.code.indent();
+            self.code.put("#@ drop ");
+            self.code.decimal(self.marked_variables - remaining);
+            self.code.end_line();
+            self.marked_variables = remaining;
+        }
+    }
+}
+
+fn end_with_type(code: &mut Code, number: u32, type_text: &[u8]) {
+    code.put(" ");
+    code.decimal(number);
+    code.put(" ");
+    code.put(type_text);
+    code.end_line();
+}
+
+pub fn mark_file(name: &str, text: &mut Vec<u8>) {
+    text.extend(b"#@ file ");
+    quote(name.as_bytes(), text);
+    text.push(b'\n');
+}
+
+/// Describes the program's own records.
+pub fn mark_records(program: &Program) -> Vec<u8> {
+    let mut code = Code::default();
+    for record in program.records.iter().filter(|record| !record.is_in_library) {
+        code.put("#@ type ");
+        code.put(record.name);
+        code.put(" ");
+        code.decimal(record.size);
+        code.end_line();
+        for field in &record.fields {
+            code.put("#@ field ");
+            code.put(field.name);
+            end_with_type(&mut code, field.offset, field.type_text);
+        }
+    }
+    code.text
+}

@@ -1,0 +1,250 @@
+//! Arrays, handles and whole objects. Each check is a compare and a branch to code after the function's end.
+
+use super::Translator;
+use super::code::Location;
+use super::jumps::{ABOVE_OR_EQUAL, BELOW_OR_EQUAL, EQUAL, Label, NOT_EQUAL, OVERFLOW};
+use super::operands::ANY;
+use crate::body::{Body, Operand};
+use crate::primitives::Operation;
+use crate::register::Register;
+use crate::runtime::Routine;
+use crate::unit::Callee;
+
+const ARRAY_HEADER: i32 = 4;
+const ALLOCATION_HEADER: u32 = 4;
+const LARGEST_INLINE_OBJECT: u32 = 16;
+
+/// A call to make when a check fails.
+pub struct Failure {
+    line: u32,
+    routine: Routine,
+    arguments: [Option<Location>; 3],
+}
+
+#[derive(Clone, Copy)]
+struct Array {
+    base: Register,
+    /// From the base to the header.
+    offset: i32,
+    /// The size of the elements together, which is known for an array in the frame.
+    bytes: Option<u32>,
+    element_size: u32,
+}
+
+impl Array {
+    fn header(self) -> Location {
+        Location::Word(self.base, self.offset)
+    }
+
+    fn length(self) -> Option<u32> {
+        self.bytes.map(|bytes| bytes.checked_div(self.element_size).unwrap_or(0))
+    }
+
+    fn element(self, index: Register, shift: u32) -> Location {
+        Location::Element { base: self.base, index, shift: shift as u8, offset: self.offset.wrapping_add(ARRAY_HEADER) }
+    }
+
+    /// x86 can scale an index by 1, 2, 4 or 8.
+    fn scale(self) -> Option<u32> {
+        matches!(self.element_size, 1 | 2 | 4 | 8).then(|| self.element_size.ilog2())
+    }
+}
+
+impl Translator<'_> {
+    /// The operations that compute one word from an array or a handle.
+    pub(super) fn access(
+        &mut self,
+        body: &Body,
+        operation: Operation,
+        size: u32,
+        output: &Operand,
+        inouts: &[Operand],
+    ) {
+        let home = self.locate(body, output);
+        let result = self.register_of(output).unwrap_or_else(|| self.borrow(ANY));
+        if home.register() != Some(result) {
+            self.loans.spare = Some(result);
+        }
+        match operation {
+            Operation::Lookup => self.lookup(result, &inouts[0]),
+            Operation::ComputeOffset => self.compute_offset(body, result, &inouts[1], size),
+            _ => {
+                let array = self.locate_array(body, &inouts[0], size);
+                match operation {
+                    Operation::Length => self.length(result, array),
+                    Operation::IndexByOffset => self.index_by_offset(body, result, array, &inouts[1]),
+                    _ => match self.locate(body, &inouts[1]) {
+                        Location::Number(position) => self.index_by_number(result, array, position),
+                        position => self.index_by_variable(result, array, position),
+                    },
+                }
+            }
+        }
+        self.code.store(home, result);
+    }
+
+    fn locate_array(&mut self, body: &Body, operand: &Operand, element_size: u32) -> Array {
+        let (base, offset) = self.locate_memory(operand);
+        let in_frame = operand.place.variable().filter(|_| base == Register::EBP);
+        Array { base, offset, bytes: in_frame.map(|id| body.variable(id).size - ARRAY_HEADER as u32), element_size }
+    }
+
+    fn length(&mut self, result: Register, array: Array) {
+        self.code.load(result, array.length().map_or(array.header(), Location::Number));
+        if array.bytes.is_none() && array.element_size > 0 {
+            // The division is exact, so multiplying by the inverse of the odd factor does it.
+            let shift = array.element_size.trailing_zeros();
+            self.code.shift_right(result, shift);
+            if array.element_size >> shift > 1 {
+                self.code.multiply(result, result, inverse(array.element_size >> shift));
+            }
+        }
+    }
+
+    fn index_by_number(&mut self, result: Register, array: Array, position: u32) {
+        let offset = position.checked_mul(array.element_size).filter(|&offset| (position | offset) as i32 >= 0);
+        match (offset, array.bytes) {
+            (Some(offset), Some(bytes)) if offset < bytes => {}
+            (Some(offset), None) => {
+                self.code.with_number("81 7/subop/compare", array.header(), offset);
+                let failure = self.index_failure(array, Location::Number(position));
+                self.jump_if(BELOW_OR_EQUAL, failure);
+            }
+            _ => {
+                let failure = self.index_failure(array, Location::Number(position));
+                return self.jump(None, failure);
+            }
+        }
+        let offset = array.offset.wrapping_add(ARRAY_HEADER).wrapping_add(offset.unwrap_or(0) as i32);
+        self.code.address(result, Location::Word(array.base, offset));
+    }
+
+    fn index_by_variable(&mut self, result: Register, array: Array, position: Location) {
+        let position = self.in_register(position, ANY);
+        let failure = self.index_failure(array, Location::Register(position));
+        let (mut index, shift) = (position, array.scale().unwrap_or(0));
+        if let Some(length) = array.length() {
+            self.code.with_number("81 7/subop/compare", Location::Register(position), length);
+        } else if array.element_size == 1 {
+            self.code.binary("3b/compare", array.header(), position);
+        } else if array.scale().is_some() {
+            let length = self.work_register(result, array.base, position);
+            self.length(length, array);
+            self.code.binary("3b/compare", Location::Register(length), position);
+        } else {
+            index = self.work_register(result, array.base, position);
+            self.code.multiply(index, position, array.element_size);
+            self.jump_if(OVERFLOW, failure);
+            self.code.binary("3b/compare", array.header(), index);
+        }
+        self.jump_if(ABOVE_OR_EQUAL, failure);
+        if array.bytes.is_some() && array.scale().is_none() {
+            index = result;
+            self.code.multiply(index, position, array.element_size);
+        }
+        self.code.address(result, array.element(index, shift));
+    }
+
+    fn index_by_offset(&mut self, body: &Body, result: Register, array: Array, offset: &Operand) {
+        let offset = self.operand_in_register(body, offset);
+        match array.bytes {
+            Some(bytes) => self.code.with_number("81 7/subop/compare", Location::Register(offset), bytes),
+            None => self.code.binary("3b/compare", array.header(), offset),
+        }
+        let size = array.bytes.map_or(array.header(), Location::Number);
+        let failure = self.failure(Routine::OffsetFailed, [Some(Location::Register(offset)), Some(size), None]);
+        self.jump_if(ABOVE_OR_EQUAL, failure);
+        self.code.address(result, array.element(offset, 0));
+    }
+
+    fn compute_offset(&mut self, body: &Body, result: Register, position: &Operand, element_size: u32) {
+        let position = self.operand_in_register(body, position);
+        let product = self.work_register(result, position, position);
+        self.code.multiply(product, position, element_size);
+        let values = [Some(Location::Register(position)), Some(Location::Number(element_size)), None];
+        let failure = self.failure(Routine::PositionOverflowed, values);
+        self.jump_if(OVERFLOW, failure);
+        self.code.load(result, Location::Register(product));
+    }
+
+    fn lookup(&mut self, result: Register, handle: &Operand) {
+        let (base, offset) = self.locate_memory(handle);
+        self.loans.spare = None;
+        let id = self.borrow(ANY);
+        self.code.load(id, Location::Word(base, offset));
+        self.code.load(result, Location::Word(base, offset.wrapping_add(4)));
+        self.code.binary("85/test", Location::Register(result), result);
+        let is_empty = self.new_skip();
+        self.jump_if(EQUAL, is_empty);
+        self.code.binary("3b/compare", Location::Word(result, 0), id);
+        let failure = self.failure(Routine::LookupFailed, [None; 3]);
+        self.jump_if(NOT_EQUAL, failure);
+        self.code.with_number("81 0/subop/add", Location::Register(result), ALLOCATION_HEADER);
+        self.define(is_empty);
+    }
+
+    /// The result's register, unless the statement still needs what is in it.
+    fn work_register(&mut self, result: Register, first: Register, second: Register) -> Register {
+        if result == first || result == second { self.borrow(ANY) } else { result }
+    }
+
+    pub(super) fn copy_object(&mut self, body: &Body, inouts: &[Operand], size: u32) {
+        if !is_small(size) {
+            return self.call_with_size(body, Routine::CopyBytes, inouts, size);
+        }
+        let from = self.operand_in_register(body, &inouts[0]);
+        let to = self.operand_in_register(body, &inouts[1]);
+        let word = self.borrow(ANY);
+        for offset in (0..size as i32).step_by(4) {
+            self.code.load(word, Location::Word(from, offset));
+            self.code.store(Location::Word(to, offset), word);
+        }
+    }
+
+    pub(super) fn clear_object(&mut self, body: &Body, inouts: &[Operand], size: u32) {
+        if !is_small(size) {
+            return self.call_with_size(body, Routine::ZeroOut, inouts, size);
+        }
+        let object = self.operand_in_register(body, &inouts[0]);
+        for offset in (0..size as i32).step_by(4) {
+            self.code.opcode("c7 0/subop/copy");
+            self.code.rm32(Location::Word(object, offset));
+            self.code.immediate(0, false);
+        }
+    }
+
+    fn index_failure(&mut self, array: Array, position: Location) -> Label {
+        match array.length() {
+            Some(length) => self.failure(Routine::IndexFailed, [Some(position), Some(Location::Number(length)), None]),
+            None => {
+                let values = [position, Location::Register(array.base), Location::Number(array.element_size)];
+                self.failure(Routine::ElementFailed, values.map(Some))
+            }
+        }
+    }
+
+    fn failure(&mut self, routine: Routine, arguments: [Option<Location>; 3]) -> Label {
+        self.failures.push(Failure { line: self.line, routine, arguments });
+        Label::Fail(self.failures.len() as u32 - 1)
+    }
+
+    pub(super) fn write_failures(&mut self) {
+        for number in 0..self.failures.len() {
+            let Failure { line, routine, arguments } = self.failures[number];
+            self.define(Label::Fail(number as u32));
+            self.mark_line(line, b"");
+            arguments.into_iter().flatten().rev().for_each(|argument| self.code.push(argument));
+            self.call(Callee::Routine(routine), 0);
+        }
+        self.failures.clear();
+    }
+}
+
+fn is_small(size: u32) -> bool {
+    size <= LARGEST_INLINE_OBJECT && size.is_multiple_of(4)
+}
+
+/// The number that an odd one multiplies with to give 1, modulo 2^32. Each of Newton's steps doubles the right bits.
+fn inverse(odd: u32) -> u32 {
+    (0..4).fold(odd, |guess, _| guess.wrapping_mul(2u32.wrapping_sub(odd.wrapping_mul(guess))))
+}
