@@ -53,7 +53,6 @@ fn add-sigil self: (addr assembler) {
 
 # sum = register ["+" register ["<<" number]] [("+" | "-" | "+" "-") number]
 fn parse-address-sum self: (addr assembler), start: int, closer: int, sum: (addr address-sum) {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   copy-to self.position, start
   var base: int <- take-register self
   check-address-register self, base
@@ -73,12 +72,23 @@ fn parse-address-sum self: (addr assembler), start: int, closer: int, sum: (addr
     var offset: int <- take-number self, minus?, Kind-disp32
     copy-to sum.offset, offset
   }
+  expect-end-of-address self, closer
+}
+
+fn expect-end-of-address self: (addr assembler), closer: int {
+  var text: (addr array byte) <- lookup self.sources.text.bytes
   var end: int, last: int <- skip-blanks text, self.position
-  end <- increment
   copy-to self.position, self.word.end
+  # Existing programs have a stray second parenthesis, so it cannot be an error.
+  var stray?: boolean <- range-is? text, end, self.word.datum-end, "))"
   {
     break-if last != closer
-    break-if end != self.word.datum-end
+    end <- increment
+    {
+      break-if end = self.word.datum-end
+      break-if stray? != 0/false
+      refuse-word self, "only metadata can follow an address"
+    }
     return
   }
   refuse-word self, "this is not an address"

@@ -115,6 +115,7 @@ fn define-control self: (addr assembler) {
   define-opcodes self, 0xfa, 0xfb, No-modrm, No-trailer  # disable, enable interrupts
   # do nothing
   define-opcode self, 0x90, No-modrm, No-trailer
+  define-opcode self, 0x6690, No-modrm, No-trailer
   define-subops self, 0x0f1f, 0, 0, No-trailer
 }
 
