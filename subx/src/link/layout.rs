@@ -179,11 +179,9 @@ pub fn check_segments(segments: &[Segment]) -> Vec<Diagnostic> {
         } else if let Some(other) = segments[..position].iter().find(overlaps) {
             let message = format!("`{name}` shares a page of memory with `{}`", shown(&other.name));
             let extent = format!("that lies at {:#x}..{:#x}", other.address, other.address + other.size);
-            let free = segments.iter().map(|segment| (segment.pages().1 + 1) * PAGE).max().unwrap_or(0);
             let error = Diagnostic::error("overlapping-segments", segment.span, message).with_note(other.span, extent);
-            errors.push(
-                error.with_help(format!("give it another address, such as {:#010x}", free.next_multiple_of(1 << 24))),
-            );
+            let free = (other.address + other.size + 1).next_multiple_of(1 << 24);
+            errors.push(error.with_help(format!("give it an address past that one, such as {free:#010x}")));
         }
     }
     errors

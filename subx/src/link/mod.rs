@@ -123,7 +123,8 @@ fn entry_point(resolver: &Resolver, name: &str) -> Result<u32, Box<Diagnostic>> 
     let Some(definition) = resolver.labels.find(name.as_bytes()) else {
         let error = Diagnostic::error("missing-entry", Span::default(), format!("the program has no `{name}` label"));
         let error = error.with_help(format!("put the line `{name}:` before the first instruction to run"));
-        return Err(resolver.with_near_name(error, name.as_bytes()).into());
+        let near = resolver.near_name(name.as_bytes());
+        return Err(near.into_iter().fold(error, |error, (_, near)| resolver.with_definition(error, near)).into());
     };
     let point = resolver.point_of(definition);
     if point.in_code {

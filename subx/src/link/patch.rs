@@ -95,7 +95,7 @@ impl Resolver<'_> {
             Target::Block(Edge::Loop, _) => (&b"loop"[..], None),
             _ => (&b"break"[..], None),
         };
-        let target = definition.map_or("the edge of this block".into(), |_| format!("`{}`", shown(name)));
+        let target = definition.map_or("the block's brace".into(), |_| format!("`{}`", shown(name)));
         let error = match (fault, reference.target) {
             (Fault::NoTarget, Target::Label(_)) => {
                 let mut error =
@@ -132,14 +132,8 @@ impl Resolver<'_> {
             .with_note(fragment.locate(label.span()), format!("`{}` is defined here", shown(fragment.name(label.name))))
     }
 
-    /// Adds the label that is nearest to `name` to an error, if one is near.
-    pub fn with_near_name(&self, error: Diagnostic, name: &[u8]) -> Diagnostic {
-        match suggest::nearest(name, self.labels.all().map(|label| (label.0, label))) {
-            Some((near, definition)) => {
-                self.with_definition(error, definition).with_help(format!("did you mean `{}`?", shown(near)))
-            }
-            None => error,
-        }
+    pub fn near_name(&self, name: &[u8]) -> Option<(&[u8], Definition)> {
+        suggest::nearest(name, self.labels.all().map(|label| (label.0, label)))
     }
 
     fn undefined(&self, name: Word, usage: Usage, look_for_near_name: bool) -> Diagnostic {
@@ -153,7 +147,13 @@ impl Resolver<'_> {
             _ if usage == Usage::Absolute => field::register_or_hex_help(name, Kind::Imm32),
             _ => None,
         };
-        if look_for_near_name && error.help.is_none() { self.with_near_name(error, name.text) } else { error }
+        if look_for_near_name
+            && error.help.is_none()
+            && let Some((near, definition)) = self.near_name(name.text)
+        {
+            return self.with_definition(error, definition).with_help(format!("did you mean `{}`?", shown(near)));
+        }
+        error
     }
 }
 

@@ -26,6 +26,10 @@ fn example(row: &Row) -> String {
     text
 }
 
+fn usage(row: &Row) -> String {
+    format!("it is written like `{}`", example(row))
+}
+
 fn subops(rows: &[Row]) -> String {
     let choices = rows.iter().filter_map(|row| Some(format!("{} ({})", row.subop?, row.name())));
     format!("`{}` has {}", rows[0].opcode, choices.collect::<Vec<_>>().join(", "))
@@ -44,7 +48,7 @@ pub fn twin(row: &Row, kind: Kind) -> Option<&'static Row> {
 pub fn other_width(row: &Row, kind: Kind) -> String {
     match twin(row, kind) {
         Some(twin) => format!("the opcode that takes `/{kind}` is `{}`", twin.opcode),
-        None => format!("it is written like `{}`", example(row)),
+        None => usage(row),
     }
 }
 
@@ -72,14 +76,20 @@ pub fn not_an_opcode(word: Word, after_prefix: bool, mut rest: Words) -> Diagnos
     word.error("opcode-expected", format!("expected an opcode, but found `{word}`")).with_help(help)
 }
 
+/// The fix, if the commentary on an opcode's last word names the instruction that it would be after `0f`.
+fn missing_escape(word: Word, opcode: &[u8]) -> Option<String> {
+    let row = x86::rows_of(&[0x0f, *opcode.last()?]).first().filter(|row| row.opcode.bytes() != opcode)?;
+    word.metadata().any(|piece| piece == row.name().as_bytes()).then(|| format!("did you mean `{}`?", row.opcode))
+}
+
 #[cold]
 pub fn unknown_opcode(word: Word, bytes: &[u8]) -> Diagnostic {
     let opcode = bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ");
-    let escaped = x86::rows_of(&[0x0f, bytes[bytes.len() - 1]]).first();
-    let help = match escaped.filter(|row| word.metadata().any(|piece| piece == row.name().as_bytes())) {
-        Some(row) => format!("did you mean `{}`?", row.opcode),
-        None => format!("a line such as `bytes {opcode}` emits any bytes, unchecked"),
-    };
+    if x86::Opcode::continues(bytes) {
+        return word.error("opcode-expected", format!("`{opcode}` is only the start of an opcode"));
+    }
+    let help = missing_escape(word, bytes)
+        .unwrap_or_else(|| format!("a line such as `bytes {opcode}` emits any bytes, unchecked"));
     word.error("unknown-opcode", format!("`{opcode}` is not an opcode that SubX knows")).with_help(help)
 }
 
@@ -90,11 +100,13 @@ pub fn unknown_subop(word: Word, rows: &[Row]) -> Diagnostic {
 
 #[cold]
 pub fn missing_kind(word: Word, row: &Row) -> Diagnostic {
-    if let Some(error) = super::misplaced(word) {
+    if let Some(error) = super::stray_word(word) {
         return error;
     }
     let datum = word.datum();
-    let kinds = || Kind::NAMES.iter().map(|name| (name.as_bytes(), name));
+    // A tie goes to the kind that the row ends in.
+    let likeliest = row.trailer().map(|trailer| Kind::NAMES[trailer_kind(trailer) as usize]);
+    let kinds = || likeliest.into_iter().chain(Kind::NAMES).map(|name| (name.as_bytes(), name));
     let help = if let Some(near) = word.metadata().find_map(|piece| suggest::nearest(piece, kinds())) {
         format!("did you mean `/{near}`?")
     } else if let Some(register) = sigil::register(datum.text) {
@@ -104,7 +116,7 @@ pub fn missing_kind(word: Word, row: &Row) -> Diagnostic {
     } else if let Some(trailer) = row.trailer().filter(|_| row.rm().is_none()) {
         format!("write `{datum}/{}`", trailer_kind(trailer))
     } else {
-        format!("it is written like `{}`", example(row))
+        usage(row)
     };
     word.error("missing-kind", format!("`{word}` does not say which operand it is")).with_help(help)
 }
@@ -143,7 +155,7 @@ pub fn missing_operand(opcode: Word, kind: Kind, row: &Row, cause: Option<Word>)
     match cause {
         Some(cause) => with_cause(error, kind, cause),
         None if kind == Kind::Subop => error.with_help(subops(x86::rows_of(row.opcode.bytes()))),
-        None => error.with_help(format!("it is written like `{}`", example(row))),
+        None => error.with_help(missing_escape(opcode, row.opcode.bytes()).unwrap_or_else(|| usage(row))),
     }
 }
 
@@ -167,7 +179,7 @@ pub fn extra_operand(word: Word, row: &Row, address: Option<Address>) -> Diagnos
         }
         (Some(Kind::Disp8 | Kind::Disp32), Some(_)) => "`/disp8` goes with `1/mod`, and `/disp32` with `2/mod`".into(),
         (Some(kind), _) => other_width(row, kind),
-        (None, _) => format!("it is written like `{}`", example(row)),
+        (None, _) => usage(row),
     };
     word.error("extra-operand", format!("`{}` has no use for `{word}`", row.opcode)).with_help(help)
 }

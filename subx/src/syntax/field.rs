@@ -150,7 +150,7 @@ fn too_big_for_a_byte(mut error: Diagnostic, datum: Word) -> Diagnostic {
 
 #[cold]
 fn missing_width(word: Word, datum: Word) -> Diagnostic {
-    super::misplaced(word).unwrap_or_else(|| {
+    super::stray_word(word).unwrap_or_else(|| {
         let error = word.error("missing-kind", format!("`{datum}` stands for an address, so it needs `/imm32`"));
         error.with_help(match hex(datum.text) {
             Some(_) => format!("if it is a hex number, write `0x{datum}/imm32`"),

@@ -96,10 +96,11 @@ fn code_in_data(word: Word, what: &str) -> Diagnostic {
         .with_help("instructions belong under `== code`")
 }
 
-/// The error for a label or a brace in the middle of a line.
+/// The error for a word that lacks a kind because it is a broken string, or a label or brace in the middle of a line.
 #[cold]
-fn misplaced(word: Word) -> Option<Diagnostic> {
+fn stray_word(word: Word) -> Option<Diagnostic> {
     let what = match word.text {
+        [b'"', ..] => return string::decode(word.datum(), |_| ()).err().map(|error| *error),
         [.., b':'] => "a label",
         b"{" | b"}" => "a brace",
         _ => return None,
