@@ -40,9 +40,9 @@ test-library: checked-build
 	@set -ex; for file in $(call files_in,mu/std,*-test.mu); do $(CHECKED_MU) test $$file; $(CHECKED_MU) test -O $$file; done
 	@set -ex; for file in $(call files_in,mu/std,*-test.subx); do $(CHECKED_SUBX) test --std $$file; done
 
-test-self-hosted: checked-build
+test-self-hosted: checked-build build/library.subx
 	$(CHECKED_MU) test $(call files_in,bootstrap/common,*.mu) $(call files_in,bootstrap/subx,*.mu)
-	$(CHECKED_MU) test $(call files_in,bootstrap/common,*.mu) $(call files_in,bootstrap/mu,*.mu)
+	$(CHECKED_MU) test $(call files_in,bootstrap/common,*.mu) $(call files_in,bootstrap/mu,*.mu) build/library.subx
 
 bench: build
 	$(PYTHON) tests/bench/run.py --bin $(CARGO_TARGET_DIR)/release $(BENCH)
@@ -55,4 +55,4 @@ install: build
 clean:
 	rm -rf build $(CARGO_TARGET_DIR)
 
--include bootstrap/rules.mk
+include bootstrap/rules.mk

@@ -11,14 +11,11 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use subx::Source;
 
-/// What runs a program, in order of preference. Doc comments are the help text.
+/// What runs a program, in order of preference.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Via {
-    /// This machine's processor
     Native,
-    /// qemu-i386, found on PATH
     Qemu,
-    /// The built-in emulator, which works on any host
     Emulator,
 }
 

@@ -47,7 +47,13 @@ fn with_excerpt<'a>(group: Group<'a>, place: Option<&Place>) -> Group<'a> {
     let marked = printable(&clip(place.marked, CONTEXT / 2, CONTEXT / 2));
     let after = printable(&clip(place.after, CONTEXT, 0));
     let underline = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
-    group
-        .element(Origin::path(printable(place.file)).line(place.line).char_column(place.column()))
-        .element(Snippet::source(before + &marked + &after).line_start(place.line).annotation(underline))
+    let starts_at_column_1 = before.chars().count() + 1 == place.column();
+    let snippet = Snippet::source(before + &marked + &after).line_start(place.line).annotation(underline);
+    let file = printable(place.file);
+    if starts_at_column_1 {
+        group.element(snippet.path(file))
+    } else {
+        // The renderer would count the column from the clipped text.
+        group.element(Origin::path(file).line(place.line).char_column(place.column())).element(snippet)
+    }
 }

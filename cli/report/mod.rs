@@ -16,13 +16,10 @@ use subx::{Diagnostic, Severity};
 /// The most errors and warnings that one run shows.
 const SHOWN_LIMIT: usize = 100;
 
-/// Doc comments are the help text.
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
-    /// With the source line, underlined
     #[default]
     Human,
-    /// One object per line
     Json,
 }
 
@@ -118,7 +115,12 @@ impl Tally {
             .filter(|&(count, _)| count > 0)
             .map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
             .collect();
-        let cut = if self.is_cut_short() { format!("; only {SHOWN_LIMIT} are shown") } else { String::new() };
-        format!("{} in all{cut}", counts.join(" and "))
+        let counts = counts.join(" and ");
+        // Far past our limit, the libraries stop looking.
+        if self.is_cut_short() {
+            format!("at least {counts}; only {SHOWN_LIMIT} are shown")
+        } else {
+            format!("{counts} in all")
+        }
     }
 }

@@ -72,7 +72,7 @@ fn at_most_a_hundred_problems_are_shown() {
     let scratch = continuing_with(&"  b8/copy-to-eax\n".repeat(101));
     let stderr = errors(&mut scratch.subx(&["check", "a.subx"]));
     assert_eq!(stderr.matches("--> a.subx:").count(), 100);
-    assert!(stderr.ends_with("101 errors in all; only 100 are shown\n"), "{stderr}");
+    assert!(stderr.ends_with("at least 101 errors; only 100 are shown\n"), "{stderr}");
     assert_eq!(json_objects(&scratch, "a.subx")[100]["code"], "too-many-diagnostics");
 }
 
