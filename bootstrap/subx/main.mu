@@ -14,16 +14,64 @@
 
 fn main args: (addr array addr array byte) -> _: int {
   var arguments: (addr array addr array byte) <- copy args
-  var output-index: int <- find-output-argument arguments
+  var count: int <- length arguments
+  var output-index: int <- copy 1
+  find-output: {
+    {
+      break-if count < 4  # the command, an input, `-o` and the output
+      var flag: (addr addr array byte) <- index arguments, output-index
+      output-index <- increment
+      break-if output-index = count
+      var found?: boolean <- string-equal? *flag, "-o"
+      break-if found? != 0/false, find-output
+      loop
+    }
+    refuse-arguments
+  }
+  var output: (addr addr array byte) <- index arguments, output-index
+
   var storage: assembler
   var self: (addr assembler) <- address storage
-  read-input-arguments self, arguments, output-index
+  var next: int <- copy 1
+  {
+    break-if next = count
+    var input: (addr addr array byte) <- index arguments, next
+    next <- increment
+    {
+      break-if next = output-index
+      read-input self, *input, *output
+    }
+    loop-if next != output-index
+    next <- increment
+    loop
+  }
+
   var image-storage: byte-buffer
   var image: (addr byte-buffer) <- address image-storage
   assemble-program self, image
-  var output: (addr addr array byte) <- index arguments, output-index
   write-executable *output, image
   return 0
+}
+
+fn read-input self: (addr assembler), name: (addr array byte), output: (addr array byte) {
+  {
+    var standard-input?: boolean <- string-equal? name, "-"
+    break-if standard-input? != 0/false
+    {
+      var flag?: boolean <- string-starts-with? name, "-"
+      break-if flag? = 0/false
+      refuse-arguments
+    }
+    var overwritten?: boolean <- string-equal? name, output
+    break-if overwritten? = 0/false
+    fail-with-usage "the output must not be one of the inputs"
+  }
+  var sources: (addr source-set) <- get self, sources
+  read-source sources, name
+}
+
+fn refuse-arguments {
+  fail-with-usage "subx FILE... -o OUT"
 }
 
 # Appends to `image` the executable that the assembler's sources make.
@@ -44,59 +92,4 @@ fn start-assembler self: (addr assembler) {
   populate block-edges, First-length
   var cached-lines: (addr handle array cached-line) <- get self, cached-lines
   populate cached-lines, First-length
-}
-
-# The position of the argument after `-o`.
-fn find-output-argument args: (addr array addr array byte) -> _: int {
-  var arguments: (addr array addr array byte) <- copy args
-  var count: int <- length arguments
-  var next: int <- copy 1
-  {
-    break-if count < 4  # the command, an input, the flag and the output
-    var argument: (addr addr array byte) <- index arguments, next
-    next <- increment
-    break-if next = count
-    var found?: boolean <- string-equal? *argument, "-o"
-    loop-if found? = 0/false
-    return next
-  }
-  refuse-arguments
-  return 0
-}
-
-fn read-input-arguments self: (addr assembler), args: (addr array addr array byte), output-index: int {
-  var arguments: (addr array addr array byte) <- copy args
-  var sources: (addr source-set) <- get self, sources
-  var output: (addr addr array byte) <- index arguments, output-index
-  var flag-index: int <- copy output-index
-  flag-index <- decrement
-  var count: int <- length arguments
-  var next: int <- copy 0
-  {
-    next <- increment
-    break-if next = count
-    loop-if next = flag-index
-    loop-if next = output-index
-    var argument: (addr addr array byte) <- index arguments, next
-    check-input-argument *argument, *output
-    read-source sources, *argument
-    loop
-  }
-}
-
-fn check-input-argument name: (addr array byte), output: (addr array byte) {
-  var standard-input?: boolean <- string-equal? name, "-"
-  break-if standard-input? != 0/false
-  {
-    var flag?: boolean <- string-starts-with? name, "-"
-    break-if flag? = 0/false
-    refuse-arguments
-  }
-  var overwritten?: boolean <- string-equal? name, output
-  break-if overwritten? = 0/false
-  fail-with-usage "the output must not be one of the inputs"
-}
-
-fn refuse-arguments {
-  fail-with-usage "subx FILE... -o OUT"
 }

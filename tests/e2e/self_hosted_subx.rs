@@ -1,0 +1,308 @@
+//! The assembler in bootstrap/subx/ gives the same bytes as `subx build --strip`, or refuses the same file and line.
+
+use crate::cases::{Case, check_cases};
+use crate::support::{Scratch, check_each, errors, exit_subx, repository, sources_under, stdout};
+use anyhow::{Context, Result, bail, ensure};
+use assert_cmd::Command;
+use fastrand::Rng;
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use subx::x86::{self, Place, Row};
+use subx::{Flavour, Options, Severity, Source};
+
+/// The self-hosted assembler, as the Rust compiler builds it.
+static ASSEMBLER: LazyLock<PathBuf> = LazyLock::new(|| {
+    let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("self-hosted-subx");
+    Scratch::new().mu(&["build", "-o"]).arg(&path).args(tool_sources()).assert().success();
+    path
+});
+
+fn tool_sources() -> Vec<PathBuf> {
+    let all = ["bootstrap/common", "bootstrap/subx"].into_iter().flat_map(|folder| sources_under(&repository(folder)));
+    all.filter(|path| !path.to_string_lossy().ends_with("-test.mu")).collect()
+}
+
+fn assembler(scratch: &Scratch, arguments: &[&str]) -> Command {
+    let mut command = scratch.run(ASSEMBLER.to_str().unwrap());
+    command.args(arguments);
+    command
+}
+
+/// Assembles the files both ways, and returns whether they were accepted.
+fn compare(files: &[&[u8]]) -> Result<bool> {
+    let names: Vec<_> = (1..=files.len()).map(|number| format!("part{number}.subx")).collect();
+    let sources: Vec<_> = names.iter().zip(files).map(|(name, text)| Source::new(name, text)).collect();
+    let mut options = Options::default();
+    options.flavour = Flavour::Strip;
+    let expected = subx::assemble(&sources, &options);
+
+    let scratch = Scratch::new();
+    sources.iter().for_each(|source| scratch.write(source.name, source.text));
+    let actual = assembler(&scratch, &["-o", "program"]).args(&names).output()?;
+    let stderr = String::from_utf8_lossy(&actual.stderr);
+    if let Some(bytes) = expected.output {
+        ensure!(actual.status.success(), "only the self-hosted assembler refuses it: {stderr}");
+        ensure!(scratch.read("program") == bytes, "the executables differ");
+        return Ok(true);
+    }
+    let first = expected.diagnostics.iter().find(|found| found.severity == Severity::Error).context("no error")?;
+    let source = sources[first.span.file as usize];
+    let line = 1 + memchr::memchr_iter(b'\n', &source.text[..first.span.start as usize]).count();
+    let place = format!("{}:{line}: error: ", source.name);
+    if actual.status.code() != Some(1) || !stderr.starts_with(&place) {
+        bail!("expected {place}{}, but got {}: {stderr}", first.message, actual.status);
+    }
+    ensure!(scratch.names() == names, "a file was written");
+    Ok(false)
+}
+
+fn is_plain_subx(case: &Case) -> bool {
+    !case.is_mu() && case.directive("std").is_none()
+}
+
+#[test]
+fn agrees_on_every_subx_case() {
+    check_cases(is_plain_subx, |case, _| {
+        ensure!(compare(&[&case.text])? == case.builds(), "both assemblers are wrong");
+        Ok(())
+    });
+}
+
+#[test]
+fn agrees_however_the_file_was_saved() {
+    check_cases(is_plain_subx, |case, _| {
+        let text = String::from_utf8(case.text.clone())?;
+        let variants = [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), text.trim_end().to_owned()];
+        variants.iter().try_for_each(|variant| compare(&[variant.as_bytes()]).map(drop))?;
+        let lines: Vec<_> = text.lines().collect();
+        let (first, second) = lines.split_at(lines.len() / 2);
+        compare(&[first.join("\n").as_bytes(), format!("\u{feff}{}", second.join("\r\n")).as_bytes()]).map(drop)
+    });
+}
+
+#[test]
+fn agrees_on_the_compilers_output() {
+    check_cases(
+        |case| case.is_mu() && case.builds(),
+        |case, scratch| {
+            let text = case.tool(scratch, "emit").output()?.stdout;
+            ensure!(compare(&[&text])?, "both assemblers refuse it");
+            Ok(())
+        },
+    );
+}
+
+#[test]
+fn assembles_itself_from_stdin_to_stdout() {
+    let scratch = Scratch::new();
+    let text = stdout(scratch.mu(&["emit"]).args(tool_sources()));
+    let expected = scratch.subx(&["build", "--strip", "-", "-o", "-"]).write_stdin(text.clone()).assert().success();
+    let actual = assembler(&scratch, &["-", "-o", "-"]).write_stdin(text).assert().success();
+    assert!(actual.get_output().stdout == expected.get_output().stdout, "the executables differ");
+}
+
+/// The operand kinds that a row takes, in the words of tests/self-hosted/print-x86-table.mu.
+fn operand_words(row: &Row) -> Vec<&'static str> {
+    let address = row.rm().map(|rm| if rm.place == Place::Memory { "memory" } else { "rm" });
+    let trailer = row.trailer().map(|trailer| trailer.name().rsplit(' ').next().unwrap());
+    [address, row.reg().map(|_| "reg"), row.subop.map(|_| "subop"), trailer].into_iter().flatten().collect()
+}
+
+#[test]
+fn has_the_same_instruction_table() {
+    let describe = |row: &Row, middle: u8| {
+        let opcode = row.opcode.to_string().replace(' ', "");
+        format!("{:02x} {middle} {}", u32::from_str_radix(&opcode, 16).unwrap(), operand_words(row).join(" "))
+    };
+    let rows = x86::ROWS.iter().flat_map(|row| row.subop.map_or(0..=7, |subop| subop..=subop).map(move |n| (row, n)));
+    let in_rust: BTreeSet<_> = rows.map(|(row, middle)| describe(row, middle).trim_end().to_owned()).collect();
+
+    let scratch = Scratch::new();
+    let sources = tool_sources().into_iter().filter(|path| !path.ends_with("main.mu"));
+    let listing = stdout(scratch.mu(&["run"]).arg(repository("tests/self-hosted/print-x86-table.mu")).args(sources));
+    let in_mu: BTreeSet<_> = listing.lines().map(str::to_owned).collect();
+    let (only_in_rust, only_in_mu) = (&in_rust - &in_mu, &in_mu - &in_rust);
+    assert!(in_rust == in_mu, "only in Rust: {only_in_rust:#?}\nonly in bootstrap/subx/x86.mu: {only_in_mu:#?}");
+}
+
+const ADDRESSES: &[&str] = &[
+    "*eax",
+    "*esp",
+    "*ebp",
+    "*Cell",
+    "*0x1234",
+    "*(ecx)",
+    "*(ebp+8)",
+    "*( edx - 0x80 )",
+    "*(eax+ecx<<3+-4)",
+    "*[ebp]",
+    "*[esp]",
+    "*[esi+7f]",
+    "*[esi+0x80]",
+    "*[edi-80]",
+    "*[edi + 0xffffffff]",
+    "*[ebp + ebx << 1]",
+    "0/mod 5/rm32 \"text\"/disp32",
+    "1/mod 4/rm32 5/base 2/index -1/disp8",
+    "0/mod 4/rm32 5/base 2/index 1/scale Cell/disp32",
+    "%edi",
+];
+
+/// A valid line for a row.
+fn line_of(row: &Row, address: &str) -> String {
+    let operand = |word| match word {
+        "memory" if address.starts_with('%') => "*eax".to_owned(),
+        "rm" | "memory" => address.to_owned(),
+        "reg" => "6/r32".to_owned(),
+        "subop" => format!("{}/subop", row.subop.unwrap()),
+        "disp8" | "disp32" => format!("break/{word}"),
+        "imm32" => "\"immediate\"/imm32".to_owned(),
+        _ => format!("-2/{word}"),
+    };
+    format!("{} {}", row.opcode, operand_words(row).into_iter().map(operand).collect::<Vec<_>>().join(" "))
+}
+
+fn program_of(lines: impl Iterator<Item = String>) -> String {
+    let code: String = lines.map(|line| format!("{{\n  {line}\n}}\n")).collect();
+    format!("== code 0x09000000\nEntry:\n{code}== data 0x0a000000\nCell:\n  0/imm32\n")
+}
+
+#[test]
+fn agrees_on_every_row_in_every_addressing_mode() {
+    let lines = x86::ROWS.iter().flat_map(|row| ADDRESSES.iter().map(move |address| line_of(row, address)));
+    assert!(compare(&[program_of(lines).as_bytes()]).unwrap());
+}
+
+/// What mutations put in: words and lines on either side of some rule.
+#[rustfmt::skip]
+const WORDS: &[&str] = &[
+    ".", "#", "{", "}", "(", ")", "==", "bytes", "0f", "f3", "66", "ff", "be", "-0", "0x", "-81", "100", "Entry", "eax",
+    "%al", "%xmm3", "*bl", "*loop", "*\"a\"", "*(esp+esp)", "*(eax))",
+    "*[eax+ecx<<4]", "*(eax+-80000000)", "*(eax-80000001)",
+    "\"\"", "\"a b#)\\x4F\\0\"", "\"\\x4\"", "\"a\"b", "loop", "break", "run-tests", "late:", "0/subop", "0/r32", "7/x32",
+    "3/mod", "1/mod", "4/rm32", "5/xm32", "5/base", "4/index", "3/scale", "7f/disp8", "80/disp8", "loop/disp8",
+    "break/imm32", "Entry/disp8", "Entry/disp32", "Entry/imm32", "1/disp16", "ffff/imm16", "0xffff/imm16", "-8001/imm16",
+    "ff/imm8", "0x100000000/imm32", "0000000001/imm32", "\"a\"/imm32", "\"a\"/disp32", "1//imm32/", "/imm32", "1/imm8/imm8",
+];
+#[rustfmt::skip]
+const LINES: &[&str] = &[
+    "{", "}", "Entry:", "run-tests:", "test-it:", "$local:", "a:b:", "esi:", "== code", "== data", "== more", "== code 0",
+    "== more 0x0b000000", "== more 0x09000fff", "== more 0xbefffff0", "== more 0xffff", "bytes 1 \"a\"/imm32 Entry/imm32",
+    "(run-tests)", "(Entry)#", "(Entry \"a\" %xmm1 *[ebp+8] \"b\" -1 Entry)", "( Entry loop )", "eb/jump break/disp8",
+    "e9/jump loop/disp32", "c7 0/subop \"a\"/imm32 0/mod 5/rm32 \"b\"/disp32", "e8/call $local/disp32", "Entry/imm32 1/imm16",
+];
+const CHARACTERS: &[u8] = b" \t\r\n/:\"\\#()[]{}*%+-<.$05aFgx\x01\xff";
+
+fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
+    &items[rng.usize(..items.len())]
+}
+
+/// Inserts, replaces, removes, copies or moves one item.
+fn edit<T: Clone>(rng: &mut Rng, items: &mut Vec<T>, new: T) {
+    let (here, there) = (rng.usize(..items.len().max(1)), rng.usize(..items.len().max(1)));
+    match rng.u8(..if items.len() < 2 { 1 } else { 5 }) {
+        0 => items.insert(rng.usize(..=items.len()), new),
+        1 => items[here] = new,
+        2 => drop(items.remove(here)),
+        3 => items.insert(here, items[there].clone()),
+        _ => items.swap(here, there),
+    }
+}
+
+fn mutate(rng: &mut Rng, lines: &mut Vec<Vec<u8>>) {
+    let line = rng.usize(..lines.len());
+    match rng.u8(..3) {
+        0 => {
+            let new = pick(rng, LINES).as_bytes().to_vec();
+            edit(rng, lines, new);
+        }
+        1 => {
+            let mut words = lines[line].split(|&byte| byte == b' ').filter(|word| !word.is_empty()).collect();
+            let new = pick(rng, WORDS).as_bytes();
+            edit(rng, &mut words, new);
+            lines[line] = words.join(&b' ');
+        }
+        _ => {
+            let new = *pick(rng, CHARACTERS);
+            edit(rng, &mut lines[line], new);
+        }
+    }
+}
+
+/// `MUTANTS=100000` runs more of them. A program that the assemblers disagree on is kept in target/tmp/.
+#[test]
+fn agrees_on_mutated_programs() {
+    let count = std::env::var("MUTANTS").map_or(600, |count| count.parse().unwrap());
+    let valid_cases = sources_under(&repository("tests/cases/subx/accept"));
+    let valid_cases: Vec<_> = valid_cases.iter().map(|path| fs::read(path).unwrap()).collect();
+    check_each(&(0..count).collect::<Vec<u64>>(), |&seed| {
+        let rng = &mut Rng::with_seed(seed);
+        let original = match rng.bool() {
+            true => pick(rng, &valid_cases).clone(),
+            false => program_of((0..3).map(|_| line_of(pick(rng, x86::ROWS), pick::<&str>(rng, ADDRESSES)))).into(),
+        };
+        let is_statement = |line: &&[u8]| line.trim_ascii_start().first().is_some_and(|&initial| initial != b'#');
+        let mut lines = original.split(|&byte| byte == b'\n').filter(is_statement).map(<[u8]>::to_vec).collect();
+        (0..rng.u8(1..=3)).for_each(|_| mutate(rng, &mut lines));
+        let text = lines.join(&b'\n');
+        compare(&[&text]).map(drop).with_context(|| {
+            let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("mutant-{seed}.subx"));
+            fs::write(&path, &text).unwrap();
+            path.display().to_string()
+        })
+    });
+}
+
+#[test]
+fn agrees_on_the_number_of_segments() {
+    for (count, is_accepted) in [(98, true), (99, false)] {
+        let more: String = (0..count).map(|n| format!("== more{n} {:#x}\n  1\n", 0x2000_0000 + n * 0x10000)).collect();
+        assert_eq!(compare(&[(exit_subx(0) + &more).as_bytes()]).unwrap(), is_accepted);
+    }
+}
+
+#[test]
+fn refuses_files_that_are_not_source_text() {
+    let scratch = Scratch::with("folder/a.subx", exit_subx(0));
+    scratch.write("blank.subx", "\u{feff} \r\n");
+    scratch.write("wide.subx", b"\xff\xfe=\0=\0");
+    scratch.write("binary.subx", b"\x7fELF\x01\0");
+    let causes = ["no such file", "directory", "empty", "UTF-16", "binary"];
+    for (name, cause) in ["missing.subx", "folder", "blank.subx", "wide.subx", "binary.subx"].into_iter().zip(causes) {
+        scratch.subx(&["check", "folder/a.subx", name]).assert().code(1);
+        let message = errors(&mut assembler(&scratch, &["folder/a.subx", name, "-o", "program"]));
+        assert!(message.strip_prefix(name).is_some_and(|rest| rest.contains(cause)), "{message}");
+    }
+}
+
+#[test]
+fn replaces_its_output_only_with_a_whole_program() {
+    let scratch = Scratch::with("good.subx", exit_subx(7));
+    scratch.write("bad.subx", exit_subx(8) + "  Missing/imm32\n");
+    scratch.write("program", "not executable");
+    assembler(&scratch, &["good.subx", "-o", "program"]).assert().success();
+    assembler(&scratch, &["bad.subx", "-o", "program"]).assert().code(1);
+    assembler(&scratch, &["good.subx", "-o", "no-folder/program"]).assert().code(1);
+    scratch.shell("test -x program").assert().success();
+    scratch.run("program").assert().code(7);
+    assert_eq!(scratch.names(), ["bad.subx", "good.subx", "program"]);
+}
+
+#[test]
+fn refuses_wrong_usage() {
+    let scratch = Scratch::with("a.subx", exit_subx(0));
+    let usages: [&[&str]; 6] = [
+        &[],
+        &["a.subx"],
+        &["-o", "program"],
+        &["a.subx", "a.subx", "-o"],
+        &["a.subx", "--classic", "-o", "program"],
+        &["a.subx", "-o", "a.subx"],
+    ];
+    for arguments in usages {
+        assembler(&scratch, arguments).assert().code(2);
+    }
+    assert_eq!(scratch.read("a.subx"), exit_subx(0).as_bytes());
+}
