@@ -5,5 +5,6 @@ mod commands;
 mod diagnostics;
 mod input_files;
 mod output_files;
+mod self_hosted_subx;
 mod support;
 mod test_command;
