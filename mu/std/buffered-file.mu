@@ -460,14 +460,20 @@ fn __read source: int, out: (addr stream byte) -> _: int {
   return count
 }
 
-# The buffer of `Stdin` is tiny, so standard input is fetched in large pieces into
-# a stream that every reader of it looks at first.
 fn __read-with-read-ahead source: int, out: (addr stream byte) -> _: int {
   {
     break-if source = __Stdin
     var direct: int <- __read-source source, out
     return direct
   }
+  var pending: (addr stream byte) <- __read-ahead
+  var count: int <- __move-what-fits out, pending
+  return count
+}
+
+# The buffer of `Stdin` is tiny, so standard input is fetched in large pieces into this
+# stream, which every reader of it looks at first. It is empty only at the end.
+fn __read-ahead -> _: (addr stream byte) {
   var read-ahead: (addr handle stream byte) <- __input-state
   var pending: (addr stream byte) <- lookup *read-ahead
   {
@@ -476,13 +482,10 @@ fn __read-with-read-ahead source: int, out: (addr stream byte) -> _: int {
     pending <- lookup *read-ahead
   }
   {
-    var unread: int <- __unread-size pending
-    break-if unread > 0
+    var empty?: boolean <- stream-empty? pending
+    break-if empty? = 0/false
     truncate-stream pending, 0
-    var fetched: int <- __read-descriptor __Stdin, pending
-    break-if fetched > 0
-    return fetched
+    __read __Stdin, pending
   }
-  var count: int <- __move-what-fits out, pending
-  return count
+  return pending
 }

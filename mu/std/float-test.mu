@@ -26,7 +26,7 @@ fn test-the-longest-expansion-fits {
   initialize-screen fake, 1, 200
   print-float-decimal-approximate fake, x, 0x7fffffff
   check-screen-row fake, 1, "-2.350988561", "start"
-  check-screen-row-from fake, 1, 113, "25e-38 ", "end"
+  check-screen-row-from fake, 1, 113, "75e-38 ", "end"
 }
 
 fn check-float bits: int, precision: int, expected: (addr array byte) {

@@ -172,9 +172,7 @@ fn __print-attribute-difference check: (addr __row-check), actual: int {
   __print-if check.attribute, __Blink, "to be blinking"
   break-if check.attribute > __Background-color
   print-int32-hex 0/screen, check.wanted
-  print-string 0/screen, " but observed "
-  __print-if check.attribute, __Background-color, "background "
-  print-string 0/screen, "color "
+  print-string 0/screen, " but observed color "
   print-int32-hex 0/screen, actual
 }
 

@@ -140,8 +140,16 @@ fn read-key-from-real-keyboard -> _: code-point-utf8 {
 
 # Appends the next line of standard input, with its newline, to `out`; nothing at the end.
 fn read-line-from-real-keyboard out: (addr stream byte) {
-  var in: (addr buffered-file) <- __stdin
-  read-line-buffered in, out
+  # Refilling the buffer of `Stdin` would hide bytes from the other readers.
+  var stdin: (addr buffered-file) <- __stdin
+  var in: (addr stream byte) <- __buffer stdin
+  {
+    var complete?: boolean <- __move-line in, out
+    break-if complete? != 0/false
+    in <- __read-ahead
+    var ended?: boolean <- stream-empty? in
+    loop-if ended? = 0/false
+  }
 }
 
 const __Set-terminal-settings 0x5402
