@@ -6,7 +6,7 @@ use crate::input::{self, Input, Refusal};
 use crate::report::{self, Format};
 use crate::status::Reported;
 use crate::{launch, output};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::path::PathBuf;
 use subx::{Flavour, Outcome, Source};
 
@@ -48,6 +48,13 @@ impl Job {
                 launch::run(&self.executable(Flavour::Default, None)?, output::default_name(inputs).as_os_str(), flags)
             }
         }
+    }
+
+    pub fn disassemble(&self) -> Result<()> {
+        self.inputs.iter().try_for_each(|input| {
+            let text = subx::disassemble(input.bytes());
+            output::print(text.with_context(|| format!("cannot disassemble `{}`", input.shown))?)
+        })
     }
 
     pub fn check(&self) -> Result<()> {

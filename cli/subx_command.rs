@@ -3,7 +3,7 @@
 use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, TestFlags};
 use crate::job::{Job, Pipeline};
 use crate::report::Format;
-use crate::{support_files, testing};
+use crate::{output, support_files, testing};
 use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use std::path::PathBuf;
@@ -70,6 +70,26 @@ pub enum Command {
         #[command(flatten)]
         flags: EmitFlags,
     },
+    /// Print an executable as SubX that assembles back to it
+    #[command(after_help = "Example:\n  subx dis tool > tool.subx")]
+    Dis {
+        /// An executable built from SubX or Mu; `-` is stdin
+        #[arg(value_name = "ELF", value_hint = ValueHint::FilePath)]
+        path: PathBuf,
+    },
+    /// Show what an opcode, a word, a line of SubX or some bytes mean
+    #[command(after_help = "\
+Examples:
+  subx explain 8b
+  subx explain imul
+  subx explain rm32
+  subx explain '8b/copy *(ebp+8) 0/r32/eax'
+  subx explain 8b 45 08")]
+    Explain {
+        /// What to explain; several words are one line
+        #[arg(required = true, value_name = "INSTRUCTION-OR-WORD", allow_hyphen_values = true)]
+        words: Vec<String>,
+    },
     #[command(hide = true)]
     SupportFiles { folder: PathBuf },
 }
@@ -106,6 +126,8 @@ impl Command {
             Command::Check(program) => program.read(format)?.check(),
             Command::Emit { program, flags } if flags.listing => program.read(format)?.list(),
             Command::Emit { program, .. } => program.read(format)?.emit(None),
+            Command::Dis { path } => Job::read(&[path], Pipeline::Subx, format)?.disassemble(),
+            Command::Explain { words } => output::print(subx::explain(&words.join(" "))?),
             Command::SupportFiles { folder } => support_files::write(Subx::command(), &folder),
         }
     }

@@ -4,8 +4,10 @@ mod assemble;
 mod decode;
 mod diagnostic;
 mod elf;
+mod disassemble;
 mod emulator;
 mod executable;
+mod explain;
 mod expand;
 mod fragment;
 mod link;
@@ -20,7 +22,9 @@ mod syntax;
 
 pub use assemble::{assemble, expand, listing};
 pub use diagnostic::{Diagnostic, Note, Outcome, Severity, Span};
+pub use disassemble::disassemble;
 pub use executable::ElfError;
+pub use explain::{ExplainError, explain};
 pub use options::{Flavour, Options};
 pub use source::Source;
 
@@ -32,6 +36,7 @@ pub mod x86;
 pub mod internal {
     pub use crate::decode::{DecodeError, Instruction, decode};
     pub use crate::executable::Executable;
+    pub use crate::explain::opcode_reference;
     pub mod emulator {
         pub use crate::emulator::*;
     }
