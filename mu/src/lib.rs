@@ -31,6 +31,12 @@ pub struct Options {
     /// Emit the optimizer's intermediate form after this pass.
     #[doc(hidden)]
     pub dump_after: Option<String>,
+    /// Run the optimizer's verifier after every pass, and its checker after register allocation. They panic at a fault.
+    #[doc(hidden)]
+    pub verify_passes: bool,
+    /// Make the pass of this name miscompile, to show that a test would notice. The commands never set it.
+    #[doc(hidden)]
+    pub broken_pass: Option<String>,
     /// Take every source as SubX, whatever its name.
     #[doc(hidden)]
     pub all_subx: bool,

@@ -1,5 +1,7 @@
 //! The registers that a Mu variable can live in.
 
+use std::ops::{BitOr, BitOrAssign};
+
 /// Numbered as x86 does, with the xmm registers after the eight general ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Register(pub u8);
@@ -53,10 +55,28 @@ impl Register {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RegisterSet(u16);
 
 impl RegisterSet {
+    pub const NONE: Self = Self(0);
+    /// All the general registers but esp.
+    pub const GENERAL: Self = Self(0x00ef);
+    pub const WITH_LOW_BYTE: Self = Self(0x000f);
+    pub const FLOAT: Self = Self(0xff00);
+
+    pub const fn only(register: Register) -> Self {
+        Self(1 << register.0)
+    }
+
+    pub fn first(self) -> Option<Register> {
+        (self.0 != 0).then(|| Register(self.0.trailing_zeros() as u8))
+    }
+
+    pub fn within(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     pub fn insert(&mut self, register: Register) {
         self.0 |= 1 << register.0;
     }
@@ -80,6 +100,20 @@ impl RegisterSet {
     /// In order of number.
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Register> {
         (0..(u16::BITS - self.0.leading_zeros()) as u8).map(Register).filter(move |&register| self.contains(register))
+    }
+}
+
+impl BitOr for RegisterSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for RegisterSet {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
     }
 }
 

@@ -1,12 +1,75 @@
-//! The optimizing way through the compiler.
+//! The optimizing way through the compiler. `docs/optimizer.md` describes it.
+//!
+//! It takes checked bodies and gives SubX text that behaves as the direct translation does. The result depends on the
+//! program alone, however many threads share the work.
 
+mod alias;
+mod build;
+mod context;
+mod duplicate;
+mod ir;
+mod machine;
+mod passes;
+mod pipeline;
+mod ssa;
+
+use rayon::prelude::*;
+
+use self::context::Context;
+use self::ir::{Call, Op};
+use self::pipeline::Pipeline;
 use crate::Options;
+use crate::body::FunctionId;
 use crate::program::Program;
-use crate::unit::{Labels, Piece, Reached};
+use crate::unit::{Callee, Labels, Piece, Reached};
+
+/// A program with fewer statements than this is optimized on one thread.
+const FEWEST_STATEMENTS_FOR_THREADS: usize = 4000;
 
 /// Takes every function that the program may reach, in order of id, and gives pieces in that order. A function that is
 /// not exposed and that no piece calls needs none. If `options.dump_after` names a pass, the pieces hold the
 /// intermediate form after it instead of SubX.
-pub fn translate(_program: &Program, _labels: &Labels, _functions: &[Reached], _options: &Options) -> Vec<Piece> {
-    Vec::new()
+pub fn translate(program: &Program, labels: &Labels, functions: &[Reached], options: &Options) -> Vec<Piece> {
+    let context = &Context::new(program, labels, functions, options);
+    let is_large = functions.iter().map(|it| it.body.statements.len()).sum::<usize>() >= FEWEST_STATEMENTS_FOR_THREADS;
+    let mut dumps = Vec::new();
+    for batch in &context.batches {
+        dumps.extend(map(is_large, batch, |id| (id, Pipeline::simplify(context, id))));
+    }
+    if options.dump_after.is_some() {
+        dumps.retain(|&(id, _)| !program.function(id).is_in_library);
+        dumps.sort();
+        let piece = |(function, dump): (FunctionId, Option<String>)| {
+            let text = Pipeline::refine(context, function).dump.or(dump).unwrap_or_default();
+            Piece { function, text: text.into_bytes(), callees: Vec::new() }
+        };
+        return dumps.into_iter().map(piece).collect();
+    }
+    let generate = |id| (id, machine::generate(&Pipeline::refine(context, id).function, context));
+    machine::into_pieces(context, map(is_large, &still_called(context, functions), generate))
+}
+
+fn map<T: Send>(in_parallel: bool, ids: &[FunctionId], work: impl Fn(FunctionId) -> T + Sync) -> Vec<T> {
+    if in_parallel && ids.len() > 1 {
+        ids.par_iter().map(|&id| work(id)).collect()
+    } else {
+        ids.iter().map(|&id| work(id)).collect()
+    }
+}
+
+/// The exposed functions, and those that they still reach after inlining, in order.
+fn still_called(context: &Context, functions: &[Reached]) -> Vec<FunctionId> {
+    let mut is_called = vec![false; context.program.functions.len()];
+    let mut pending: Vec<FunctionId> = functions.iter().filter(|it| it.is_exposed).map(|it| it.function).collect();
+    while let Some(id) = pending.pop() {
+        if let Some(function) = context.simplified(id).filter(|_| !std::mem::replace(&mut is_called[id as usize], true))
+        {
+            for value in function.values_in(&function.blocks()) {
+                if let Op::Call(Call { callee: Callee::Function(callee), .. }) = function.op(value) {
+                    pending.push(callee);
+                }
+            }
+        }
+    }
+    functions.iter().map(|it| it.function).filter(|&id| is_called[id as usize]).collect()
 }

@@ -12,7 +12,7 @@ use crate::unit::Callee;
 
 const ARRAY_HEADER: i32 = 4;
 const ALLOCATION_HEADER: u32 = 4;
-const LARGEST_INLINE_OBJECT: u32 = 16;
+pub const LARGEST_INLINE_OBJECT: u32 = 16;
 
 /// A call to make when a check fails.
 pub struct Failure {
@@ -245,6 +245,6 @@ fn is_small(size: u32) -> bool {
 }
 
 /// The number that an odd one multiplies with to give 1, modulo 2^32. Each of Newton's steps doubles the right bits.
-fn inverse(odd: u32) -> u32 {
+pub fn inverse(odd: u32) -> u32 {
     (0..4).fold(odd, |guess, _| guess.wrapping_mul(2u32.wrapping_sub(odd.wrapping_mul(guess))))
 }

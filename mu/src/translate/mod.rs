@@ -16,7 +16,9 @@ mod primitive;
 
 use std::mem;
 
+pub use self::code::quote;
 pub use self::marks::{mark_file, mark_records};
+pub use self::memory::{LARGEST_INLINE_OBJECT, inverse};
 
 use self::allocate::Allocation;
 use self::blocks::{Hidden, Outside};

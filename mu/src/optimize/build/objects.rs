@@ -1,0 +1,183 @@
+//! The primitives that work on arrays, handles, streams and whole objects.
+
+use super::Builder;
+use crate::body::Operand;
+use crate::optimize::context::LARGEST_SMALL_OBJECT;
+use crate::optimize::ir::{Access, At, Call, Class, Edge, Op, Operands, Regions, Setter, Test, Value, Width};
+use crate::primitives::Operation;
+use crate::runtime::Routine;
+use crate::translate::{LARGEST_INLINE_OBJECT, inverse};
+use crate::unit::Callee;
+
+const ARRAY_HEADER: i32 = 4;
+const ALLOCATION_HEADER: i32 = 4;
+const HANDLE_PAYLOAD: i32 = 4;
+const STREAM_WRITE: i32 = 0;
+const STREAM_READ: i32 = 4;
+const STREAM_CAPACITY: i32 = 8;
+const STREAM_HEADER: i32 = 12;
+
+impl Builder<'_> {
+    /// The operations that compute a word from an object.
+    pub(super) fn object_expression(&mut self, operation: Operation, size: u32, inouts: &[Operand]) -> Value {
+        if operation == Operation::ComputeOffset {
+            let (position, size) = (self.read(&inouts[1], Class::Int), self.function.constant(size as i32));
+            let fits = Test::OVERFLOW.set_by(Setter::Product).negated();
+            self.emit(Op::Check(fits, Routine::PositionOverflowed), &[position, size, position, size]);
+            return self.emit(Op::Multiply, &[position, size]);
+        }
+        if operation == Operation::Address {
+            let (base, offset) = self.locate_unchecked(&inouts[0]);
+            return if offset == 0 { base } else { self.with_number(Op::Offset, base, offset) };
+        }
+        let (base, offset) = self.locate(&inouts[0]);
+        let object = self.with_number(Op::Offset, base, offset);
+        match operation {
+            Operation::Lookup => self.lookup(object),
+            Operation::Length => self.length(object, size),
+            Operation::Index => {
+                let (position, length) = (self.read(&inouts[1], Class::Int), self.length(object, size));
+                self.emit(Op::Check(Test::BELOW, Routine::IndexFailed), &[position, length, position, length]);
+                let distance = self.with_number(Op::Multiply, position, size as i32);
+                self.element(object, distance, ARRAY_HEADER)
+            }
+            Operation::IndexByOffset => {
+                let (distance, bytes) = (self.read(&inouts[1], Class::Int), self.length(object, 1));
+                self.emit(Op::Check(Test::BELOW, Routine::OffsetFailed), &[distance, bytes, distance, bytes]);
+                self.element(object, distance, ARRAY_HEADER)
+            }
+            _ => object,
+        }
+    }
+
+    fn element(&mut self, object: Value, distance: Value, header: i32) -> Value {
+        let past_header = self.emit(Op::Offset, &[object, distance]);
+        self.with_number(Op::Offset, past_header, header)
+    }
+
+    fn length(&mut self, array: Value, element_size: u32) -> Value {
+        let bytes = self.load_at(array, 0, Regions::ARRAY_SIZES);
+        if element_size == 0 {
+            return self.function.constant(0);
+        }
+        // The division is exact, so multiplying by the inverse of the odd factor does it.
+        let shift = element_size.trailing_zeros();
+        let shifted = self.with_number(Op::ShiftRight, bytes, shift as i32);
+        self.with_number(Op::Multiply, shifted, inverse(element_size >> shift) as i32)
+    }
+
+    fn lookup(&mut self, handle: Value) -> Value {
+        let (payload, null) = (self.load_at(handle, HANDLE_PAYLOAD, Regions::HANDLES), self.function.constant(0));
+        self.emit(Op::Branch(Test::EQUAL), &[payload, null]);
+        let (fork, present, join) = (self.block, self.function.new_block(), self.function.new_block());
+        let result = self.function.insert(At::End(join), Op::Phi(Class::Int), &[], self.location);
+        self.function.add_edge(fork, join, &[null]);
+        self.function.add_edge(fork, present, &[]);
+        self.function.split_edge(Edge { block: fork, index: 0 });
+        self.block = present;
+        let ids = [self.load_at(handle, 0, Regions::HANDLES), self.load_at(payload, 0, Regions::ALLOCATION_IDS)];
+        self.emit(Op::Check(Test::EQUAL, Routine::LookupFailed), &ids);
+        let object = self.with_number(Op::Offset, payload, ALLOCATION_HEADER);
+        self.function.jump(present, join, &[object], self.location);
+        self.block = join;
+        result
+    }
+
+    /// Translates an operation that changes an object, and tells whether it was one.
+    pub(super) fn object_statement(&mut self, operation: Operation, size: u32, inouts: &[Operand]) -> bool {
+        let (routine, writes) = match operation {
+            Operation::Allocate => (Routine::Allocate, Regions::HANDLES),
+            Operation::Populate => (Routine::Populate, Regions::HANDLES),
+            Operation::PopulateStream => (Routine::PopulateStream, Regions::HANDLES),
+            Operation::CopyObject => (Routine::CopyBytes, Regions::DATA),
+            Operation::ClearObject => (Routine::ZeroOut, Regions::DATA),
+            Operation::ReadFromStream => (Routine::ReadFromStream, Regions::MUTABLE),
+            Operation::WriteToStream => (Routine::WriteToStream, Regions::MUTABLE),
+            _ => return false,
+        };
+        let mut arguments: Operands = inouts.iter().map(|inout| self.read(inout, Class::Int)).collect();
+        arguments.push(self.function.constant(size as i32));
+        let is_small = size <= LARGEST_SMALL_OBJECT && size.is_multiple_of(4) || size == 1;
+        if writes == Regions::HANDLES || !is_small || size == 0 {
+            let is_in_library = self.context.program.function(self.function.id()).is_in_library;
+            let does_nothing = size == 0 && writes == Regions::DATA;
+            if !does_nothing {
+                self.call_routine(routine, &arguments, if is_in_library { Regions::MUTABLE } else { writes });
+            }
+            return true;
+        }
+        // Where the direct translation calls the routine, a failure must come from inside it here too.
+        let fails_in_place = writes == Regions::DATA && size != 1 && size <= LARGEST_INLINE_OBJECT;
+        let null = self.function.constant(0);
+        for &address in &arguments[..inouts.len()] {
+            if fails_in_place {
+                self.emit(Op::CheckNull, &[address]);
+            } else {
+                self.check_for(routine, &arguments, Test::UNEQUAL, address, null);
+            }
+        }
+        match operation {
+            Operation::CopyObject => self.copy(arguments[0], arguments[1], size),
+            Operation::ClearObject => self.clear(arguments[0], size, Regions::DATA),
+            Operation::ReadFromStream => {
+                let element = self.advance(routine, &arguments, STREAM_READ, STREAM_WRITE);
+                self.copy(element, arguments[1], size);
+            }
+            _ => {
+                let element = self.advance(routine, &arguments, STREAM_WRITE, STREAM_CAPACITY);
+                self.copy(arguments[1], element, size);
+            }
+        }
+        true
+    }
+
+    /// An argument that is too large to pass word by word.
+    pub(super) fn record(&mut self, argument: &Operand, size: u32) -> Value {
+        let (base, offset) = self.locate_unchecked(argument);
+        let (null, bytes) = (self.function.constant(0), self.function.constant(size as i32));
+        self.check_for(Routine::CopyBytes, &[null, null, bytes], Test::UNEQUAL, base, null);
+        let address = self.with_number(Op::Offset, base, offset);
+        self.emit(Op::Record(size), &[address])
+    }
+
+    /// Leaves it to the routine to fail, unless the test holds.
+    fn check_for(&mut self, routine: Routine, arguments: &[Value], test: Test, left: Value, right: Value) {
+        self.emit(Op::Check(test, routine), &[&[left, right], arguments].concat());
+    }
+
+    /// Moves one of a stream's positions past an element, and gives that element's address.
+    fn advance(&mut self, routine: Routine, arguments: &[Value], field: i32, limit_field: i32) -> Value {
+        let (stream, size) = (arguments[0], arguments[2]);
+        let position = self.load_at(stream, field, Regions::STREAM_HEADERS);
+        let limit = self.load_at(stream, limit_field, Regions::STREAM_HEADERS);
+        let next = self.emit(Op::Add, &[position, size]);
+        self.check_for(routine, arguments, Test::BELOW_OR_EQUAL, next, limit);
+        self.store_at(stream, field, Regions::STREAM_HEADERS, next);
+        self.element(stream, position, STREAM_HEADER)
+    }
+
+    fn copy(&mut self, from: Value, to: Value, size: u32) {
+        for access in self.pieces(size, Regions::DATA) {
+            let piece = self.emit(Op::Load(access), &[from]);
+            self.emit(Op::Store(access), &[to, piece]);
+        }
+    }
+
+    pub(super) fn clear(&mut self, object: Value, size: u32, regions: Regions) {
+        let zero = self.function.constant(0);
+        for access in self.pieces(size, regions) {
+            self.emit(Op::Store(access), &[object, zero]);
+        }
+    }
+
+    /// The size is one byte or whole words.
+    fn pieces(&self, size: u32, regions: Regions) -> impl Iterator<Item = Access> + use<> {
+        let (width, regions) = (if size == 1 { Width::Byte } else { Width::Word }, self.regions(regions));
+        (0..size as i32).step_by(4).map(move |offset| Access { offset, width, regions })
+    }
+
+    pub(super) fn call_routine(&mut self, routine: Routine, arguments: &[Value], writes: Regions) {
+        let call = Call { callee: Callee::Routine(routine), writes: self.regions(writes), named: None };
+        self.emit(Op::Call(call), arguments);
+    }
+}

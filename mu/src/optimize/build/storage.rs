@@ -1,0 +1,219 @@
+//! Where each variable lives, and how an operand is read and written.
+
+use super::Builder;
+use crate::body::{Contents, Home, Operand, Place, VariableId};
+use crate::optimize::context::{LARGEST_SMALL_OBJECT, pieces};
+use crate::optimize::ir::{Access, Class, Op, Operands, Regions, Slot, SlotId, Text, Value, Variable, Width};
+use crate::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
+
+/// Variables beyond this many in use at once stay in memory. That bounds how many values are live at any point, on
+/// which the linear cost of SSA construction and of register allocation depends.
+const MOST_FOLLOWED_WORDS: u32 = 192;
+/// How much larger variables may add to each frame of a recursive function before their declarations have run.
+const MOST_EARLY_BYTES_IN_RECURSION: u32 = 128;
+
+#[derive(Clone, Copy)]
+pub enum Storage {
+    Variable(Variable),
+    Slot(SlotId),
+}
+
+impl Builder<'_> {
+    pub(super) fn assign_storage(&mut self) {
+        let body = self.body;
+        let mut last_mention: Vec<u32> = body.variables.iter().map(|variable| variable.declared_at).collect();
+        for (position, statement) in (0..).zip(&body.statements) {
+            let operands = body.outputs(statement).iter().chain(body.inouts(statement));
+            operands.filter_map(|operand| operand.place.variable()).for_each(|id| last_mention[id as usize] = position);
+        }
+        let mut words_ending_at = vec![0; body.statements.len()];
+        let (mut followed, mut position) = (0, 0);
+        for (variable, last) in body.variables.iter().zip(last_mention) {
+            followed -= words_ending_at[position..variable.declared_at as usize].iter().sum::<u32>();
+            position = variable.declared_at as usize;
+            let words = variable.size.div_ceil(4);
+            let is_pinned = variable.size > LARGEST_SMALL_OBJECT || followed + words > MOST_FOLLOWED_WORDS;
+            if !is_pinned {
+                followed += words;
+                words_ending_at[last as usize] += words;
+            }
+            let storage = if is_pinned || matches!(variable.home, Home::Parameter(_) | Home::Stack(_)) {
+                let array_size = (variable.home == Home::Stack(Contents::Array)).then(|| variable.size - 4);
+                let slot = Slot { size: 4 * words.max(1), array_size, late_depth: None, parameter: None, is_pinned };
+                Storage::Slot(self.function.slots.push(slot))
+            } else {
+                Storage::Variable(self.function.new_variable())
+            };
+            self.storage.push(storage);
+        }
+    }
+
+    pub(super) fn receive_parameters(&mut self) {
+        let mut values = Operands::new();
+        for (index, word) in (0..).zip(self.context.parameters(self.function.id())) {
+            let value = self.emit(Op::Parameter(index, word.class), &[]);
+            values.push(word.constant.map_or(value, |bits| self.function.constant_of(word.class, bits)));
+        }
+        let mut values = (0..).zip(values);
+        for (id, variable) in (0..).zip(&self.body.variables).filter(|(_, it)| matches!(it.home, Home::Parameter(_))) {
+            let base = self.slot_of(id);
+            for ((size, offset), (index, value)) in pieces(variable.size).zip((0..).step_by(4)).zip(&mut values) {
+                match self.function.op(base) {
+                    Op::Slot(slot) if size > 4 => self.function.slots[slot].parameter = Some(index),
+                    _ => self.store_at(base, offset, Regions::DATA, value),
+                }
+            }
+        }
+    }
+
+    pub(super) fn declare(&mut self, id: VariableId) {
+        let variable = self.body.variable(id);
+        let (Storage::Slot(slot), Home::Stack(contents)) = (self.storage[id as usize], variable.home) else { return };
+        let (base, size) = (self.slot_of(id), self.function.slots[slot].size);
+        let is_recursive = self.context.is_recursive(self.function.id());
+        let budget = if is_recursive { MOST_EARLY_BYTES_IN_RECURSION } else { LARGEST_UNTOUCHED_STACK };
+        if size <= LARGEST_SMALL_OBJECT {
+            self.clear(base, size, Regions::ALL);
+        } else if self.early_bytes.saturating_add(size) <= budget {
+            self.early_bytes += size;
+            let size = self.function.constant(size as i32);
+            self.call_routine(Routine::ZeroOut, &[base, size], Regions::ALL);
+        } else {
+            self.late_depth = self.late_depth.wrapping_add(size);
+            self.late_count += 1;
+            self.function.slots[slot].late_depth = Some(self.late_depth);
+            self.emit(Op::Reserve(slot), &[]);
+        }
+        if let header @ 1.. = contents.header_size() {
+            let capacity = self.function.constant((variable.size - header) as i32);
+            let regions = if contents == Contents::Array { Regions::ARRAY_SIZES } else { Regions::STREAM_HEADERS };
+            self.store_at(base, header as i32 - 4, regions, capacity);
+        }
+    }
+
+    fn slot_of(&mut self, id: VariableId) -> Value {
+        match self.storage[id as usize] {
+            Storage::Slot(slot) => self.function.floating(Op::Slot(slot)),
+            Storage::Variable(_) => unreachable!("parameters and stack variables have slots"),
+        }
+    }
+
+    fn class_of_variable(&self, id: VariableId) -> Class {
+        if self.body.variable(id).is_float { Class::Float } else { Class::Int }
+    }
+
+    pub(super) fn read_variable(&mut self, id: VariableId) -> Value {
+        let class = self.class_of_variable(id);
+        match self.storage[id as usize] {
+            Storage::Variable(variable) => self.emit(Op::Read(variable, class), &[]),
+            Storage::Slot(_) => {
+                let base = self.slot_of(id);
+                let access = Access { offset: 0, width: width_of(class), regions: self.regions(Regions::DATA) };
+                self.emit(Op::Load(access), &[base])
+            }
+        }
+    }
+
+    pub(super) fn write_variable(&mut self, id: VariableId, value: Value) {
+        let value = self.in_class(value, self.class_of_variable(id));
+        match self.storage[id as usize] {
+            Storage::Variable(variable) => drop(self.emit(Op::Write(variable), &[value])),
+            Storage::Slot(_) => {
+                let base = self.slot_of(id);
+                self.store_at(base, 0, Regions::DATA, value);
+            }
+        }
+    }
+
+    /// The address of an operand in memory, as a base that has been checked and an offset.
+    pub(super) fn locate(&mut self, operand: &Operand) -> (Value, i32) {
+        let (base, offset) = self.locate_unchecked(operand);
+        if let Place::Indirect(..) = operand.place {
+            self.emit(Op::CheckNull, &[base]);
+        }
+        (base, offset)
+    }
+
+    pub(super) fn locate_unchecked(&mut self, operand: &Operand) -> (Value, i32) {
+        match operand.place {
+            Place::Frame(id, offset) => (self.slot_of(id), offset as i32),
+            Place::Indirect(id, offset) => (self.read_variable(id), offset as i32),
+            _ => unreachable!("the checker gives memory where a form needs it"),
+        }
+    }
+
+    /// The library casts addresses, so its types tell little. Only its view of a stream's header is sure to be one.
+    fn regions_of(&self, operand: &Operand) -> Regions {
+        let is_in_library = self.context.program.function(self.function.id()).is_in_library;
+        match operand.place {
+            Place::Indirect(id, _) if is_in_library => match self.body.variable(id).type_text {
+                b"(addr __stream)" => Regions::STREAM_HEADERS,
+                _ if operand.size == 1 => Regions::DATA,
+                _ => Regions::ALL,
+            },
+            Place::Indirect(..) if operand.size == 1 => Regions::BYTES,
+            Place::Indirect(..) if operand.size == 4 => Regions::WORDS,
+            _ => Regions::DATA,
+        }
+    }
+
+    pub(super) fn read(&mut self, operand: &Operand, class: Class) -> Value {
+        self.read_word(operand, 0, class)
+    }
+
+    pub(super) fn read_word(&mut self, operand: &Operand, word: u32, class: Class) -> Value {
+        let value = match operand.place {
+            Place::Literal(bits) => self.function.constant_of(class, bits as i32),
+            Place::Text { start, end } => {
+                let position = self.position_of(operand);
+                self.function.floating(Op::Text(Text {
+                    function: self.function.id(),
+                    operand: position,
+                    size: end - start,
+                }))
+            }
+            Place::Register(id) => self.read_variable(id),
+            Place::Frame(..) | Place::Indirect(..) => {
+                let (base, offset) = self.locate(operand);
+                let width = if operand.size == 1 { Width::Byte } else { width_of(class) };
+                let regions = self.regions(self.regions_of(operand));
+                self.emit(Op::Load(Access { offset: offset.wrapping_add(4 * word as i32), width, regions }), &[base])
+            }
+        };
+        self.in_class(value, class)
+    }
+
+    /// Where the body's list has an operand of the current statement.
+    fn position_of(&self, operand: &Operand) -> u32 {
+        let statement = &self.body.statements[self.location.statement as usize];
+        let is_this = |&position: &u32| std::ptr::eq(&self.body.operands[position as usize], operand);
+        statement.inouts.clone().find(is_this).expect("a string is one of its statement's inouts")
+    }
+
+    pub(super) fn write(&mut self, operand: &Operand, value: Value) {
+        match operand.place {
+            Place::Register(id) => self.write_variable(id, value),
+            _ if operand.size == 1 => self.store(operand, Width::Byte, value),
+            _ => self.store(operand, width_of(self.function.class(value)), value),
+        }
+    }
+
+    pub(super) fn store(&mut self, operand: &Operand, width: Width, value: Value) {
+        let (base, offset) = self.locate(operand);
+        let regions = self.regions(self.regions_of(operand));
+        self.emit(Op::Store(Access { offset, width, regions }), &[base, value]);
+    }
+
+    pub(super) fn load_at(&mut self, base: Value, offset: i32, regions: Regions) -> Value {
+        self.emit(Op::Load(Access { offset, width: Width::Word, regions: self.regions(regions) }), &[base])
+    }
+
+    pub(super) fn store_at(&mut self, base: Value, offset: i32, regions: Regions, value: Value) {
+        let width = width_of(self.function.class(value));
+        self.emit(Op::Store(Access { offset, width, regions: self.regions(regions) }), &[base, value]);
+    }
+}
+
+fn width_of(class: Class) -> Width {
+    if class == Class::Float { Width::Float } else { Width::Word }
+}

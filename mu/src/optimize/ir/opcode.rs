@@ -1,0 +1,357 @@
+//! The opcodes of the intermediate form, and the one table that states what each takes, gives and does.
+
+use std::ops::{BitOr, BitOrAssign};
+
+use super::{SlotId, Test, Variable};
+use crate::body::FunctionId;
+use crate::register::RegisterSet;
+use crate::runtime::Routine;
+use crate::unit::Callee;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Class {
+    Int,
+    Float,
+}
+
+impl Class {
+    pub fn registers(self) -> RegisterSet {
+        if self == Class::Float { RegisterSet::FLOAT } else { RegisterSet::GENERAL }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Constant(i32),
+    /// Its bits.
+    FloatConstant(u32),
+    /// The address of a piece of the frame.
+    Slot(SlotId),
+    /// The address of a string literal.
+    Text(Text),
+    /// One piece of the function's parameters.
+    Parameter(u32, Class),
+    /// One result of the call that stands directly before it.
+    Result(u32, Class),
+    /// Takes one operand for each predecessor.
+    Phi(Class),
+    /// `Read` and `Write` use a variable that may be assigned many times. Only SSA construction sees them.
+    Read(Variable, Class),
+    Write(Variable),
+    Add,
+    /// An address plus a distance within its object, and so never null.
+    Offset,
+    Subtract,
+    Multiply,
+    /// The upper half of the signed product.
+    MultiplyHigh,
+    Divide,
+    Remainder,
+    And,
+    Or,
+    Xor,
+    /// Shifts take their count modulo 32.
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightSigned,
+    FloatAdd,
+    FloatSubtract,
+    FloatMultiply,
+    FloatDivide,
+    FloatMin,
+    FloatMax,
+    Reciprocal,
+    SquareRoot,
+    InverseSquareRoot,
+    IntToFloat,
+    Round,
+    Truncate,
+    BitsToFloat,
+    FloatToBits,
+    /// 1 if the test holds of the operands, and otherwise 0.
+    Compare(Test),
+    /// The third operand if the test holds of the first two, and otherwise the fourth.
+    Select(Test),
+    /// Never faults: a check that it must stay behind has made sure of its address.
+    Load(Access),
+    /// Takes the address, then the value.
+    Store(Access),
+    /// Stands, among the arguments of the next call, for this many bytes at an address.
+    Record(u32),
+    CheckNull,
+    /// Unless the test holds of the first two operands, calls the routine with the rest. That call does not return.
+    Check(Test, Routine),
+    Call(Call),
+    /// Pushes a late slot, filled with zeros.
+    Reserve(SlotId),
+    /// Pops late slots until they take this many bytes.
+    Release(u32),
+    Jump,
+    /// Goes to the first successor if the test holds, and otherwise to the second.
+    Branch(Test),
+    Return,
+    Unreachable,
+}
+
+/// A string literal, named by where its function's body has it, so that inlined copies are one object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Text {
+    pub function: FunctionId,
+    pub operand: u32,
+    pub size: u32,
+}
+
+/// The memory that a load or store touches, relative to its address operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Access {
+    pub offset: i32,
+    pub width: Width,
+    pub regions: Regions,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Width {
+    /// Loaded with zeros above it.
+    Byte,
+    Word,
+    Float,
+}
+
+impl Width {
+    pub fn bytes(self) -> i32 {
+        if self == Width::Byte { 1 } else { 4 }
+    }
+
+    pub fn class(self) -> Class {
+        if self == Width::Float { Class::Float } else { Class::Int }
+    }
+}
+
+/// Kinds of memory that Mu's types keep apart. Accesses with no region in common never overlap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Regions(u8);
+
+impl Regions {
+    pub const NONE: Self = Self(0);
+    pub const BYTES: Self = Self(1);
+    pub const WORDS: Self = Self(2);
+    pub const HANDLES: Self = Self(4);
+    pub const STREAM_HEADERS: Self = Self(8);
+    pub const ARRAY_SIZES: Self = Self(16);
+    pub const ALLOCATION_IDS: Self = Self(32);
+    /// What an object of unknown type may hold.
+    pub const DATA: Self = Self(7);
+    /// All but what is fixed once its object has been made.
+    pub const MUTABLE: Self = Self(15);
+    pub const ALL: Self = Self(63);
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn within(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Regions {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Regions {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Call {
+    pub callee: Callee,
+    pub writes: Regions,
+    /// For a callee that may look at registers: those that hold a variable. Their values follow the arguments, lowest
+    /// register first, and a result is then numbered by the register that it is found in.
+    pub named: Option<RegisterSet>,
+}
+
+/// What an opcode does besides computing its output from its inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effects(u16);
+
+impl Effects {
+    pub const NONE: Self = Self(0);
+    /// Belongs to no block, and is computed wherever it is used.
+    pub const FLOATING: Self = Self(1);
+    /// Its value depends on where it stands.
+    pub const PINNED: Self = Self(2);
+    /// Float arithmetic is not: the first operand's NaN wins.
+    pub const COMMUTATIVE: Self = Self(4);
+    pub const MAY_LOAD: Self = Self(8);
+    pub const MAY_STORE: Self = Self(16);
+    pub const MAY_ABORT: Self = Self(32);
+    /// Matters in some further way, even if its output is unused.
+    pub const SIDE_EFFECTS: Self = Self(64);
+    pub const TERMINATOR: Self = Self(128);
+
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// One line of the table.
+#[derive(Clone, Copy)]
+pub struct Row {
+    pub name: &'static str,
+    /// The classes of the operands that it always has.
+    pub inputs: &'static [Class],
+    /// Whether further operands may follow.
+    pub is_variadic: bool,
+    pub output: Option<Class>,
+    pub effects: Effects,
+    /// About how many cycles it takes.
+    pub latency: u32,
+}
+
+impl Op {
+    #[rustfmt::skip]
+    #[inline]
+    pub fn row(self) -> Row {
+        use Class::{Float as F, Int as I};
+        const PURE: Effects = Effects::NONE;
+        const FLOATING: Effects = Effects::FLOATING;
+        const PINNED: Effects = Effects::PINNED;
+        const COMMUTES: Effects = Effects::COMMUTATIVE;
+        const LOADS: Effects = Effects::MAY_LOAD;
+        const STORES: Effects = Effects::MAY_STORE;
+        const ABORTS: Effects = Effects::MAY_ABORT;
+        const ACTS: Effects = Effects::SIDE_EFFECTS;
+        const ANYTHING: Effects = LOADS.and(STORES).and(ABORTS).and(ACTS);
+        const ENDS: Effects = Effects::TERMINATOR;
+
+        let row = |name, inputs, output, effects, latency| Row { name, inputs, is_variadic: false, output, effects, latency };
+        let variadic = |name, inputs, output, effects, latency| Row { name, inputs, is_variadic: true, output, effects, latency };
+        let tested = |test: Test| -> &'static [Class] { if test.class() == F { &[F, F] } else { &[I, I] } };
+        let chosen = |test: Test| -> &'static [Class] { if test.class() == F { &[F, F, I, I] } else { &[I, I, I, I] } };
+        let stored = |access: Access| -> &'static [Class] { if access.width == Width::Float { &[I, F] } else { &[I, I] } };
+        match self {
+            Op::Constant(_)         => row("constant",            &[],            Some(I),     FLOATING, 0),
+            Op::FloatConstant(_)    => row("float-constant",      &[],            Some(F),     FLOATING, 0),
+            Op::Slot(_)             => row("slot",                &[],            Some(I),     FLOATING, 0),
+            Op::Text(_)             => row("text",                &[],            Some(I),     FLOATING, 0),
+            Op::Parameter(_, class) => row("parameter",           &[],            Some(class), PINNED,   0),
+            Op::Result(_, class)    => variadic("result",         &[],            Some(class), PINNED,   0),
+            Op::Phi(class)          => variadic("phi",            &[],            Some(class), PINNED,   0),
+            Op::Read(_, class)      => row("read",                &[],            Some(class), PINNED,   0),
+            Op::Write(_)            => variadic("write",          &[],            None,        ACTS,     0),
+            Op::Add                 => row("add",                 &[I, I],        Some(I),     COMMUTES, 1),
+            Op::Offset              => row("offset",              &[I, I],        Some(I),     PURE,     1),
+            Op::Subtract            => row("subtract",            &[I, I],        Some(I),     PURE,     1),
+            Op::Multiply            => row("multiply",            &[I, I],        Some(I),     COMMUTES, 3),
+            Op::MultiplyHigh        => row("multiply-high",       &[I, I],        Some(I),     COMMUTES, 4),
+            Op::Divide              => row("divide",              &[I, I],        Some(I),     ABORTS,   12),
+            Op::Remainder           => row("remainder",           &[I, I],        Some(I),     ABORTS,   12),
+            Op::And                 => row("and",                 &[I, I],        Some(I),     COMMUTES, 1),
+            Op::Or                  => row("or",                  &[I, I],        Some(I),     COMMUTES, 1),
+            Op::Xor                 => row("xor",                 &[I, I],        Some(I),     COMMUTES, 1),
+            Op::ShiftLeft           => row("shift-left",          &[I, I],        Some(I),     PURE,     1),
+            Op::ShiftRight          => row("shift-right",         &[I, I],        Some(I),     PURE,     1),
+            Op::ShiftRightSigned    => row("shift-right-signed",  &[I, I],        Some(I),     PURE,     1),
+            Op::FloatAdd            => row("float-add",           &[F, F],        Some(F),     PURE,     3),
+            Op::FloatSubtract       => row("float-subtract",      &[F, F],        Some(F),     PURE,     3),
+            Op::FloatMultiply       => row("float-multiply",      &[F, F],        Some(F),     PURE,     3),
+            Op::FloatDivide         => row("float-divide",        &[F, F],        Some(F),     PURE,     10),
+            Op::FloatMin            => row("float-min",           &[F, F],        Some(F),     PURE,     1),
+            Op::FloatMax            => row("float-max",           &[F, F],        Some(F),     PURE,     1),
+            Op::Reciprocal          => row("reciprocal",          &[F],           Some(F),     PURE,     4),
+            Op::SquareRoot          => row("square-root",         &[F],           Some(F),     PURE,     14),
+            Op::InverseSquareRoot   => row("inverse-square-root", &[F],           Some(F),     PURE,     4),
+            Op::IntToFloat          => row("int-to-float",        &[I],           Some(F),     PURE,     5),
+            Op::Round               => row("round",               &[F],           Some(I),     PURE,     5),
+            Op::Truncate            => row("truncate",            &[F],           Some(I),     PURE,     5),
+            Op::BitsToFloat         => row("bits-to-float",       &[I],           Some(F),     PURE,     3),
+            Op::FloatToBits         => row("float-to-bits",       &[F],           Some(I),     PURE,     3),
+            Op::Compare(test)       => row("compare",             tested(test),   Some(I),     PURE,     2),
+            Op::Select(test)        => row("select",              chosen(test),   Some(I),     PURE,     2),
+            Op::Load(access)        => row("load",                &[I],           Some(access.width.class()), LOADS, 4),
+            Op::Store(access)       => row("store",               stored(access), None,        STORES,   1),
+            Op::Record(_)           => row("record",              &[I],           Some(I),     LOADS,    10),
+            Op::CheckNull           => row("check-null",          &[I],           None,        ABORTS,   1),
+            Op::Check(test, _)      => variadic("check",          tested(test),   None,        ABORTS,   1),
+            Op::Call(_)             => variadic("call",           &[],            None,        ANYTHING, 10),
+            Op::Reserve(_)          => row("reserve",             &[],            None,        ANYTHING, 10),
+            Op::Release(_)          => row("release",             &[],            None,        ANYTHING, 1),
+            Op::Jump                => row("jump",                &[],            None,        ENDS,     0),
+            Op::Branch(test)        => row("branch",              tested(test),   None,        ENDS,     1),
+            Op::Return              => variadic("return",         &[],            None,        ENDS,     1),
+            Op::Unreachable         => row("unreachable",         &[],            None,        ENDS,     0),
+        }
+    }
+
+    /// Whether it has any of these effects.
+    #[inline]
+    pub fn has(self, effects: Effects) -> bool {
+        self.row().effects.0 & effects.0 != 0
+    }
+
+    /// Whether it may be computed at any place where its operands are known, or not at all.
+    pub fn is_pure(self) -> bool {
+        self.row().effects.0 & !Effects::COMMUTATIVE.0 == 0
+    }
+
+    /// Whether it must stay even when nothing uses it.
+    pub fn is_essential(self) -> bool {
+        self.has(Effects::MAY_STORE.and(Effects::MAY_ABORT).and(Effects::SIDE_EFFECTS).and(Effects::TERMINATOR))
+    }
+
+    /// Whether doing it a second time with the same operands changes nothing and gives the same.
+    pub fn is_repeatable(self) -> bool {
+        self.row().effects.0 & !Effects::COMMUTATIVE.and(Effects::MAY_ABORT).0 == 0
+    }
+
+    /// The memory that it may change.
+    pub fn writes(self) -> Regions {
+        match self {
+            Op::Store(access) => access.regions,
+            Op::Call(call) => call.writes,
+            _ if self.has(Effects::MAY_STORE) => Regions::ALL,
+            _ => Regions::NONE,
+        }
+    }
+
+    pub fn access(self) -> Option<Access> {
+        match self {
+            Op::Load(access) | Op::Store(access) => Some(access),
+            _ => None,
+        }
+    }
+
+    /// The test that it makes of its first two operands.
+    pub fn test(self) -> Option<Test> {
+        match self {
+            Op::Compare(test) | Op::Select(test) | Op::Check(test, _) | Op::Branch(test) => Some(test),
+            _ => None,
+        }
+    }
+
+    pub fn with_test(self, test: Test) -> Self {
+        match self {
+            Op::Compare(_) => Op::Compare(test),
+            Op::Select(_) => Op::Select(test),
+            Op::Check(_, routine) => Op::Check(test, routine),
+            Op::Branch(_) => Op::Branch(test),
+            other => other,
+        }
+    }
+
+    /// A late slot moves esp by a varying amount, and hand-written SubX may count on ebp to show the chain of calls.
+    pub fn needs_frame_pointer(self) -> bool {
+        matches!(self, Op::Reserve(_) | Op::Call(Call { named: Some(_), .. }))
+    }
+
+    pub fn is_phi(self) -> bool {
+        matches!(self, Op::Phi(_))
+    }
+}

@@ -1,0 +1,109 @@
+//! The verifier. It enforces that:
+//!
+//! - every block is reachable, starts with its phis and ends with its only terminator;
+//! - both ends of each edge agree, and each back edge goes to a block that dominates it;
+//! - operands are as many, and of the classes, that the opcode table says;
+//! - each operand is computed on every way to its use, and each use list is exact;
+//! - a call's results directly follow it, and no variable is left.
+
+use super::flow::{Dominators, Flow};
+use super::table::Table;
+use super::{Block, Edge, Effects, Function, Op, Value};
+
+pub fn verify(function: &Function) -> Result<(), String> {
+    let flow = Flow::of(function);
+    if flow.order.len() != function.blocks().len() {
+        return Err("a block is unreachable or empty".into());
+    }
+    let dominators = Dominators::of(function, &flow);
+    let values = function.values_in(&flow.order);
+    let mut positions = function.per_value(0);
+    let mut use_counts = function.per_value(0);
+    for (position, &value) in values.iter().enumerate() {
+        positions[value] = position;
+        function.operands(value).iter().for_each(|&operand| use_counts[operand] += 1);
+    }
+    for &block in &flow.order {
+        check_edges(function, &flow, &dominators, block).map_err(|fault| format!("{block:?}: {fault}"))?;
+    }
+    for &value in &values {
+        check_shape(function, value)
+            .and_then(|()| check_dominance(function, &dominators, &positions, value))
+            .map_err(|fault| format!("{value:?}, {:?}: {fault}", function.op(value)))?;
+    }
+    for value in use_counts.ids() {
+        let listed = function.users(value).filter(|&(user, index)| function.operand(user, index) == value).count();
+        if (listed, function.use_count(value) as usize) != (use_counts[value], use_counts[value]) {
+            return Err(format!("{value:?} has a wrong list of uses"));
+        }
+    }
+    Ok(())
+}
+
+fn require(holds: bool, fault: &'static str) -> Result<(), &'static str> {
+    if holds { Ok(()) } else { Err(fault) }
+}
+
+fn check_edges(function: &Function, flow: &Flow, dominators: &Dominators, block: Block) -> Result<(), &'static str> {
+    let wanted = match function.op(function.terminator(block)) {
+        Op::Branch(_) => 2,
+        Op::Jump => 1,
+        _ => 0,
+    };
+    require(function.successors(block).len() == wanted, "its terminator has the wrong number of successors")?;
+    for (index, edge) in (0..).zip(function.successors(block)) {
+        let other_end = function.predecessors(edge.block).get(edge.index as usize);
+        require(other_end == Some(&Edge { block, index }), "a successor does not list it")?;
+        let is_natural = !flow.is_back_edge(block, edge.block) || dominators.dominates(edge.block, block);
+        require(is_natural, "it is in a cycle with two ways in")?;
+    }
+    for (index, edge) in (0..).zip(function.predecessors(block)) {
+        let other_end = function.successors(edge.block).get(edge.index as usize);
+        require(other_end == Some(&Edge { block, index }), "a predecessor does not list it")?;
+    }
+    Ok(())
+}
+
+fn check_shape(function: &Function, value: Value) -> Result<(), &'static str> {
+    let (op, operands) = (function.op(value), function.operands(value));
+    let row = op.row();
+    require(op.has(Effects::TERMINATOR) == function.next(value).is_none(), "only a terminator ends a block")?;
+    require(!op.has(Effects::FLOATING), "a floating value is in a block")?;
+    let count_fits = operands.len() == row.inputs.len() || row.is_variadic && operands.len() > row.inputs.len();
+    require(count_fits, "it has the wrong number of operands")?;
+    let output = |operand: Value| function.op(operand).row().output;
+    let classes_fit = operands.iter().zip(row.inputs).all(|(&operand, &class)| output(operand) == Some(class));
+    require(classes_fit, "an operand has the wrong class")?;
+    let previous = function.previous(value);
+    match op {
+        Op::Phi(class) => {
+            require(previous.is_none_or(|previous| function.op(previous).is_phi()), "a phi comes late")?;
+            let edges = function.block_of(value).map_or(0, |block| function.predecessors(block).len());
+            require(operands.len() == edges, "a phi needs one operand for each predecessor")?;
+            require(operands.iter().all(|&operand| output(operand) == Some(class)), "a phi mixes classes")
+        }
+        Op::Result(..) => {
+            let follows = |previous| previous == operands[0] || function.operands(previous) == operands;
+            require(previous.is_some_and(follows), "a result is apart from its call")
+        }
+        Op::Read(..) | Op::Write(_) => Err("a variable is left"),
+        _ => Ok(()),
+    }
+}
+
+fn check_dominance(
+    function: &Function,
+    dominators: &Dominators,
+    positions: &Table<Value, usize>,
+    value: Value,
+) -> Result<(), &'static str> {
+    for (index, &operand) in function.operands(value).iter().enumerate() {
+        if !function.op(operand).has(Effects::FLOATING) {
+            let home = function.block_of(operand).ok_or("an operand has been removed")?;
+            let is_earlier = function.op(value).is_phi() || positions[operand] < positions[value];
+            let dominates = is_earlier && dominators.dominates(home, function.block_of_use(value, index));
+            require(dominates, "an operand is not computed on every way to it")?;
+        }
+    }
+    Ok(())
+}

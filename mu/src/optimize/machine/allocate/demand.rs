@@ -1,0 +1,92 @@
+//! What the scan needs to know of the code ahead of it.
+
+use super::super::Shape;
+use super::super::code::{Code, Temp};
+use super::super::liveness::Liveness;
+use crate::optimize::ir::Block;
+use crate::optimize::ir::table::Table;
+use crate::register::{Register, RegisterSet};
+
+pub struct Demand {
+    /// For each input and then each output of each of a block's instructions: where its value is next used, if at all.
+    pub next_uses: Table<Block, Vec<Option<u32>>>,
+    /// The most temporaries of each class that are live at once.
+    pub pressure: Table<Block, [usize; 2]>,
+    /// The registers that are overwritten while it is live.
+    pub avoided: Table<Temp, RegisterSet>,
+    /// A register that some instruction needs it in.
+    pub wanted: Table<Temp, Option<Register>>,
+}
+
+/// A live temporary, during a walk from the end of its block.
+#[derive(Clone, Copy)]
+struct Live {
+    next_use: u32,
+    last_use: u32,
+}
+
+impl Demand {
+    pub fn of(code: &Code, shape: &Shape, liveness: &Liveness) -> Self {
+        let mut demand = Demand {
+            next_uses: shape.function.per_block(Vec::new()),
+            pressure: shape.function.per_block([0; 2]),
+            avoided: Table::filled(code.temps.len(), RegisterSet::NONE),
+            wanted: Table::filled(code.temps.len(), None),
+        };
+        let mut live = Table::filled(code.temps.len(), None);
+        for &block in shape.flow.order.iter().rev() {
+            demand.walk(code, shape, liveness, block, &mut live);
+        }
+        demand
+    }
+
+    fn walk(
+        &mut self,
+        code: &Code,
+        shape: &Shape,
+        liveness: &Liveness,
+        block: Block,
+        live: &mut Table<Temp, Option<Live>>,
+    ) {
+        let length = code.blocks[block].len() as u32;
+        let class = |temp: Temp| code.temps[temp].class as usize;
+        let mut counts = [0; 2];
+        for (temp, distance) in liveness.at_end(shape, block) {
+            counts[class(temp)] += usize::from(live[temp].is_none());
+            let next_use = live[temp].map_or(u32::MAX, |live| live.next_use).min(length + distance);
+            live[temp] = Some(Live { next_use, last_use: length });
+        }
+        let mut next_clobbers = [u32::MAX; Register::COUNT];
+        let clobbered_before = |next_clobbers: &[u32], end: u32| -> RegisterSet {
+            (0..).zip(next_clobbers).filter(|&(_, &at)| at < end).map(|(number, _)| Register(number)).collect()
+        };
+        let uses = &mut self.next_uses[block];
+        for (position, it) in (0..length).zip(&code.blocks[block]).rev() {
+            for output in it.outputs.iter().rev() {
+                let ended = live[output.temp].take();
+                uses.push(ended.map(|live| live.next_use));
+                if let Some(ended) = ended {
+                    counts[class(output.temp)] -= 1;
+                    self.avoided[output.temp] |= clobbered_before(&next_clobbers, ended.last_use);
+                }
+            }
+            let fixed = it.inputs.iter().filter(|input| input.registers.count() == 1);
+            let taken = fixed.clone().fold(it.clobbers, |taken, input| taken | input.registers);
+            if !shape.is_cold[block] {
+                taken.iter().for_each(|register| next_clobbers[register.index()] = position);
+                fixed.for_each(|input| self.wanted[input.temp] = input.registers.first());
+            }
+            uses.extend(it.inputs.iter().rev().map(|input| live[input.temp].map(|live| live.next_use)));
+            for input in &it.inputs {
+                counts[class(input.temp)] += usize::from(live[input.temp].is_none());
+                let last_use = live[input.temp].map_or(position, |live| live.last_use);
+                live[input.temp] = Some(Live { next_use: position, last_use });
+            }
+            self.pressure[block] = [0, 1].map(|class| self.pressure[block][class].max(counts[class]));
+        }
+        uses.reverse();
+        for &(temp, _) in liveness.at_start(block) {
+            self.avoided[temp] |= clobbered_before(&next_clobbers, live[temp].take().map_or(0, |live| live.last_use));
+        }
+    }
+}

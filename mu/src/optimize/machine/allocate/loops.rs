@@ -1,0 +1,126 @@
+//! Decides, at a loop's header, which temporaries have registers all round the loop.
+//!
+//! Those that the loop uses least go to memory before it starts, as many as it takes for the rest to fit.
+
+use super::super::code::{InMemory, Instruction, Kind, Temp};
+use super::{Scan, State};
+use crate::optimize::ir::flow::LoopId;
+use crate::optimize::ir::table::Table;
+use crate::optimize::ir::{Block, Class};
+use crate::register::RegisterSet;
+
+/// A loop is read once for each loop around it, up to this many. The outer loops of a deeper nest are not planned.
+const HIGHEST_PLANNED_LOOP: u32 = 5;
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    temp: Temp,
+    /// About how many loads and stores a register saves it.
+    gain: f32,
+    is_written: bool,
+}
+
+/// What a loop does, besides to any one temporary.
+#[derive(Default)]
+struct Survey {
+    pressure: [usize; 2],
+    clobbers: RegisterSet,
+    /// The registers that its calls overwrite, and how often it makes such a call.
+    call_clobbers: RegisterSet,
+    calls: f32,
+}
+
+impl Scan<'_> {
+    pub(super) fn plan_loop(&mut self, id: LoopId, blocks: &Table<Block, Vec<Instruction>>) {
+        if self.shape.flow.loops[id].height > HIGHEST_PLANNED_LOOP {
+            self.state.saved = RegisterSet::NONE;
+            return;
+        }
+        let (mut candidates, survey) = self.survey(id, blocks);
+        let entry = std::mem::take(&mut self.state);
+        let is_held = |candidate: &Candidate| entry.register_of(candidate.temp).is_some();
+        candidates.sort_by(|a, b| b.gain.total_cmp(&a.gain).then(is_held(b).cmp(&is_held(a))));
+        for class in [Class::Int, Class::Float] {
+            let registers = class.registers().within(self.usable);
+            let of_class: Vec<Candidate> =
+                candidates.iter().copied().filter(|it| self.temps[it.temp].class == class).collect();
+            let excess = survey.pressure[class as usize].saturating_sub(registers.count() as usize);
+            let room = of_class.len().saturating_sub(excess).min(registers.count() as usize);
+            let mut lasting = registers.without(survey.call_clobbers).count();
+            let mut kept = Vec::new();
+            for candidate in of_class {
+                let crosses_calls =
+                    self.demand.avoided[candidate.temp].within(survey.call_clobbers) != RegisterSet::NONE;
+                let saving_cost = survey.calls * if candidate.is_written { 2.0 } else { 1.0 };
+                let is_worth_it = !crosses_calls || lasting > 0 || candidate.gain > saving_cost;
+                if kept.len() < room && is_worth_it && (candidate.gain > 0.0 || is_held(&candidate)) {
+                    lasting -= u32::from(crosses_calls && lasting > 0);
+                    kept.push(candidate);
+                } else {
+                    self.demoted_in[candidate.temp] = Some(id);
+                }
+            }
+            let is_tight = excess > 0 || survey.call_clobbers.within(registers) != RegisterSet::NONE;
+            self.assign(&kept, registers, &entry, survey.clobbers, is_tight);
+        }
+    }
+
+    fn survey(&self, id: LoopId, blocks: &Table<Block, Vec<Instruction>>) -> (Vec<Candidate>, Survey) {
+        let live = self.liveness.at_start(self.shape.flow.loops[id].header);
+        let mut candidates: Vec<_> =
+            live.iter().map(|&(temp, _)| Candidate { temp, gain: 0.0, is_written: false }).collect();
+        let mut survey = Survey::default();
+        for &block in self.shape.flow.blocks_of(id) {
+            let frequency = self.shape.frequency[block];
+            survey.pressure = [0, 1].map(|class| survey.pressure[class].max(self.demand.pressure[block][class]));
+            for it in &blocks[block] {
+                let reads = it.inputs.iter().map(|input| match input.in_memory {
+                    InMemory::Never => (input.temp, 1.0, false),
+                    InMemory::Alone => (input.temp, 0.5, false),
+                    InMemory::Always => (input.temp, 0.01, false),
+                });
+                for (temp, cost, is_written) in reads.chain(it.outputs.iter().map(|output| (output.temp, 1.5, true))) {
+                    if let Ok(index) = candidates.binary_search_by_key(&temp, |candidate| candidate.temp) {
+                        candidates[index].gain += cost * frequency;
+                        candidates[index].is_written |= is_written;
+                    }
+                }
+                let fixed = it.inputs.iter().map(|input| input.registers).filter(|registers| registers.count() == 1);
+                survey.clobbers |= fixed.fold(it.clobbers, |all, registers| all | registers);
+                if matches!(it.kind, Kind::Call(..)) && it.clobbers != RegisterSet::NONE {
+                    survey.call_clobbers |= it.clobbers;
+                    survey.calls += frequency;
+                }
+            }
+        }
+        (candidates, survey)
+    }
+
+    /// Each stays where it is, unless the loop would soon push it out and there is a better register.
+    fn assign(
+        &mut self,
+        kept: &[Candidate],
+        registers: RegisterSet,
+        entry: &State,
+        clobbers: RegisterSet,
+        is_tight: bool,
+    ) {
+        let lasting = |candidate: &Candidate| registers.without(self.demand.avoided[candidate.temp].within(clobbers));
+        let current =
+            |candidate: &Candidate| entry.register_of(candidate.temp).map_or(RegisterSet::NONE, RegisterSet::only);
+        let rounds: [&dyn Fn(&Candidate) -> RegisterSet; 4] =
+            [&|it| lasting(it).within(current(it)), &lasting, &current, &|_| registers];
+        let mut state = self.state;
+        for (round, candidate) in rounds.iter().flat_map(|round| kept.iter().map(move |candidate| (round, candidate))) {
+            if state.register_of(candidate.temp).is_none()
+                && let Some(register) = round(candidate).without(state.occupied()).first()
+            {
+                // What may be pushed out in the loop is stored before it, so as not to be stored each time round.
+                let was_saved = entry.register_of(candidate.temp).is_none_or(|old| entry.saved.contains(old));
+                let may_be_evicted = is_tight && (clobbers.contains(register) || clobbers == RegisterSet::NONE);
+                state.put(register, candidate.temp, !candidate.is_written && (was_saved || may_be_evicted));
+            }
+        }
+        self.state = state;
+    }
+}

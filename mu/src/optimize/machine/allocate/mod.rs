@@ -1,0 +1,167 @@
+//! Register allocation, by one linear scan over the blocks that splits a temporary's interval wherever it must.
+//!
+//! When registers run out, the temporary whose next use is furthest goes to its home, and gets a second chance at a
+//! register when it is next needed. A loop's header decides which temporaries have registers all round the loop. Where
+//! the two ends of an edge disagree, moves on the edge settle it.
+
+mod demand;
+mod edges;
+mod homes;
+mod loops;
+mod step;
+
+use self::demand::Demand;
+use super::Shape;
+use super::code::{Code, Instruction, Temp, TempInfo};
+use super::liveness::Liveness;
+use crate::optimize::ir::flow::LoopId;
+use crate::optimize::ir::table::Table;
+use crate::optimize::ir::{Block, Location};
+use crate::register::{Register, RegisterSet};
+
+/// Gives every input and output its place, and returns how many words the spills take.
+pub fn allocate(code: &mut Code, shape: &Shape) -> u32 {
+    let liveness = Liveness::of(code, shape);
+    let intervals = liveness.intervals(code, shape);
+    let demand = Demand::of(code, shape, &liveness);
+    let mut scan = Scan {
+        shape,
+        liveness: &liveness,
+        demand: &demand,
+        temps: &code.temps,
+        usable: code.usable,
+        state: State::default(),
+        locked: RegisterSet::NONE,
+        next_use: Table::filled(code.temps.len(), 0),
+        preferred: demand.wanted.clone(),
+        demoted_in: Table::filled(code.temps.len(), None),
+        at_start: shape.function.per_block(State::default()),
+        at_end: shape.function.per_block(State::default()),
+        current_loop: None,
+        location: Location::default(),
+        done: Vec::new(),
+    };
+    for &block in &shape.flow.order {
+        scan.enter(block, &code.blocks);
+        let mut uses = demand.next_uses[block].iter().copied();
+        for instruction in std::mem::take(&mut code.blocks[block]) {
+            scan.step(instruction, &mut uses);
+        }
+        code.blocks[block] = std::mem::take(&mut scan.done);
+        scan.at_end[block] = scan.state;
+    }
+    for &block in &shape.flow.order {
+        if let [edge] = *shape.function.successors(block)
+            && let Some(jump) = code.blocks[block].pop()
+        {
+            scan.location = jump.location;
+            scan.resolve(block, edge.block);
+            code.blocks[block].extend(scan.done.drain(..).chain([jump]));
+        }
+    }
+    homes::assign(code, &intervals)
+}
+
+/// What the registers hold. A live temporary that is in none of them is in its home.
+#[derive(Clone, Copy, Default)]
+struct State {
+    holders: [Option<Temp>; Register::COUNT],
+    /// The registers whose temporary is in its home as well.
+    saved: RegisterSet,
+}
+
+impl State {
+    fn holder(&self, register: Register) -> Option<Temp> {
+        self.holders[register.index()]
+    }
+
+    fn register_of(&self, temp: Temp) -> Option<Register> {
+        self.holders.iter().position(|&holder| holder == Some(temp)).map(|index| Register(index as u8))
+    }
+
+    fn held(&self) -> impl Iterator<Item = (Register, Temp)> + use<> {
+        (0..).map(Register).zip(self.holders).filter_map(|(register, holder)| Some((register, holder?)))
+    }
+
+    fn occupied(&self) -> RegisterSet {
+        self.held().map(|(register, _)| register).collect()
+    }
+
+    fn put(&mut self, register: Register, temp: Temp, is_saved: bool) {
+        self.clear(register);
+        self.holders[register.index()] = Some(temp);
+        self.saved |= if is_saved { RegisterSet::only(register) } else { RegisterSet::NONE };
+    }
+
+    fn clear(&mut self, register: Register) {
+        self.holders[register.index()] = None;
+        self.saved = self.saved.without(RegisterSet::only(register));
+    }
+}
+
+struct Scan<'a> {
+    shape: &'a Shape<'a>,
+    liveness: &'a Liveness,
+    demand: &'a Demand,
+    temps: &'a Table<Temp, TempInfo>,
+    usable: RegisterSet,
+    state: State,
+    /// The registers that the current instruction reads.
+    locked: RegisterSet,
+    /// For those in registers: the position of the next use, counted from the start of the current block.
+    next_use: Table<Temp, u32>,
+    /// The register that it had last, or else one that an instruction wants it in.
+    preferred: Table<Temp, Option<Register>>,
+    /// The loop whose header left it in memory.
+    demoted_in: Table<Temp, Option<LoopId>>,
+    at_start: Table<Block, State>,
+    at_end: Table<Block, State>,
+    current_loop: Option<LoopId>,
+    location: Location,
+    done: Vec<Instruction>,
+}
+
+impl Scan<'_> {
+    /// A block starts as its most frequent earlier predecessor ends, so that the moves fall on the other edges.
+    fn enter(&mut self, block: Block, blocks: &Table<Block, Vec<Instruction>>) {
+        let Shape { function, flow, frequency, .. } = self.shape;
+        let sources =
+            || function.predecessors(block).iter().map(|edge| edge.block).filter(|&at| !flow.is_back_edge(at, block));
+        let likeliest = sources().max_by(|&a, &b| frequency[a].total_cmp(&frequency[b]));
+        self.state = likeliest.map_or(State::default(), |source| self.at_end[source]);
+        for (register, temp) in self.state.held() {
+            // Storing on one edge what the other has no need to store would be a waste.
+            let is_unsaved = |source: Block| {
+                let end = &self.at_end[source];
+                end.register_of(temp).is_some_and(|there| !end.saved.contains(there))
+            };
+            match self.liveness.distance(block, temp) {
+                None => self.state.clear(register),
+                Some(_) if sources().any(is_unsaved) => self.state.put(register, temp, false),
+                Some(_) => {}
+            }
+        }
+        self.current_loop = flow.loop_of(block);
+        if let Some(id) = flow.loop_headed_by(block) {
+            self.plan_loop(id, blocks);
+        }
+        for (register, temp) in self.state.held() {
+            self.next_use[temp] = self.liveness.distance(block, temp).unwrap_or(0);
+            self.preferred[temp] = if self.is_planned(temp) { self.preferred[temp] } else { Some(register) };
+        }
+        self.at_start[block] = self.state;
+    }
+
+    /// What the registers hold at the header of the current loop.
+    fn plan(&self) -> Option<&State> {
+        self.current_loop.map(|id| &self.at_start[self.shape.flow.loops[id].header])
+    }
+
+    fn is_planned(&self, temp: Temp) -> bool {
+        self.plan().is_some_and(|plan| plan.register_of(temp).is_some())
+    }
+
+    fn is_demoted(&self, temp: Temp) -> bool {
+        self.current_loop.is_some() && self.demoted_in[temp] == self.current_loop
+    }
+}

@@ -1,0 +1,222 @@
+//! Finds the places for one instruction, and puts before it the moves that bring things there.
+
+use smallvec::SmallVec;
+
+use super::super::code::{InMemory, Input, Instruction, Kind, Place, Temp, Tie};
+use super::Scan;
+use crate::register::{Register, RegisterSet};
+
+type NextUses = SmallVec<[Option<u32>; 6]>;
+
+impl Scan<'_> {
+    pub(super) fn step(&mut self, mut it: Instruction, uses: &mut impl Iterator<Item = Option<u32>>) {
+        let after_reading: NextUses = uses.take(it.inputs.len()).collect();
+        let after_writing: NextUses = uses.take(it.outputs.len()).collect();
+        (self.location, self.locked) = (it.location, RegisterSet::NONE);
+        self.place_inputs(&mut it, &after_reading);
+        for (input, &next) in it.inputs.iter().zip(&after_reading) {
+            match (next, self.state.register_of(input.temp)) {
+                (Some(next), _) => self.next_use[input.temp] = next,
+                (None, Some(register)) => self.state.clear(register),
+                (None, None) => {}
+            }
+        }
+        if it.tie == Tie::Strict {
+            self.untie(&mut it);
+        }
+        for register in it.clobbers.iter() {
+            self.vacate(register, it.clobbers);
+        }
+        self.locked = RegisterSet::NONE;
+        for (index, next) in after_writing.into_iter().enumerate() {
+            let (temp, place) = (it.outputs[index].temp, self.place_output(&it, index));
+            it.outputs[index].place = place;
+            if let (Place::Register(register), Some(next)) = (place, next) {
+                self.occupy(register, temp, false);
+                self.next_use[temp] = next;
+            }
+        }
+        self.done.push(it);
+    }
+
+    fn place_inputs(&mut self, it: &mut Instruction, next_uses: &[Option<u32>]) {
+        let fixed = it.inputs.iter().map(|input| input.registers).filter(|registers| registers.count() == 1);
+        let wanted = fixed.fold(RegisterSet::NONE, |all, registers| all | registers);
+        let mut pending: SmallVec<[usize; 6]> = (0..it.inputs.len()).collect();
+        self.lock_those_in_place(it, &mut pending, wanted);
+        // An input whose register is free goes first, since it may leave the register that another needs.
+        while let Some((at, register)) = (pending.iter().enumerate())
+            .filter(|&(_, &index)| it.inputs[index].registers.count() == 1)
+            .filter_map(|(at, &index)| Some((at, it.inputs[index].registers.first()?)))
+            .min_by_key(|&(_, register)| self.state.holder(register).is_some())
+        {
+            let index = pending.remove(at);
+            self.vacate(register, wanted);
+            self.bring(&mut it.inputs[index], register, next_uses[index].is_none());
+        }
+        self.lock_those_in_place(it, &mut pending, RegisterSet::NONE);
+        let mut has_memory_operand = false;
+        // Last to first, so that it is a source that stays in memory rather than what is being updated.
+        for index in pending.into_iter().rev() {
+            let Input { temp, registers, in_memory, .. } = it.inputs[index];
+            let allowed = registers.within(self.usable);
+            let current = self.state.register_of(temp);
+            let is_updated = index == 0 && it.tie != Tie::None;
+            let may_stay = match in_memory {
+                InMemory::Never => false,
+                InMemory::Always => true,
+                InMemory::Alone if has_memory_operand => false,
+                InMemory::Alone if is_updated => it.outputs[0].temp == temp && !self.deserves_register(temp, allowed),
+                InMemory::Alone => true,
+            };
+            if let Some(register) = current.filter(|&register| allowed.contains(register)) {
+                it.inputs[index].place = Place::Register(register);
+                self.locked |= RegisterSet::only(register);
+            } else if may_stay && current.is_none() {
+                has_memory_operand |= in_memory == InMemory::Alone;
+            } else {
+                let is_overwritten = is_updated && it.tie == Tie::Strict && next_uses[index].is_some();
+                let register = self.take(if is_overwritten { it.outputs[0].temp } else { temp }, allowed, None);
+                self.bring(&mut it.inputs[index], register, next_uses[index].is_none());
+                if is_overwritten && current.is_none() {
+                    self.state.clear(register);
+                }
+            }
+        }
+    }
+
+    /// Settles the pending inputs that are where they may be, unless that register is wanted for another.
+    fn lock_those_in_place(&mut self, it: &mut Instruction, pending: &mut SmallVec<[usize; 6]>, wanted: RegisterSet) {
+        pending.retain(|&mut index| {
+            let input = &mut it.inputs[index];
+            let allowed = if input.registers.count() == 1 { input.registers } else { input.registers.without(wanted) };
+            let register = self.state.register_of(input.temp).filter(|&register| allowed.contains(register));
+            if let Some(register) = register {
+                input.place = Place::Register(register);
+                self.locked |= RegisterSet::only(register);
+            }
+            register.is_none()
+        });
+    }
+
+    fn deserves_register(&self, temp: Temp, allowed: RegisterSet) -> bool {
+        !self.is_demoted(temp) && self.free(allowed) != RegisterSet::NONE
+    }
+
+    /// Copies an input to a free register. If the old register still has a use, the copy lasts only for this instruction.
+    fn bring(&mut self, input: &mut Input, register: Register, is_last_use: bool) {
+        let old = self.state.register_of(input.temp);
+        self.transfer(input.temp, old.map_or(Place::Memory, Place::Register), Place::Register(register));
+        match old {
+            None => self.occupy(register, input.temp, true),
+            Some(old) if is_last_use && !self.locked.contains(old) => self.relocate(old, register, input.temp),
+            Some(_) => {}
+        }
+        input.place = Place::Register(register);
+        self.locked |= RegisterSet::only(register);
+    }
+
+    /// The first input's register is about to be overwritten, so one of the two values needs another.
+    fn untie(&mut self, it: &mut Instruction) {
+        let (input, output) = (it.inputs[0], it.outputs[0]);
+        let Place::Register(register) = input.place else { return };
+        let Some(temp) = self.state.holder(register) else { return };
+        let allowed = output.registers.within(self.usable);
+        let others = self.state.held().filter(|&(other, _)| allowed.without(self.locked).contains(other));
+        let is_best_victim = others.into_iter().all(|(_, other)| self.remoteness(other) <= self.remoteness(temp));
+        if self.free(allowed) == RegisterSet::NONE && is_best_victim {
+            return self.evict(register);
+        }
+        let fresh = self.take(output.temp, allowed, None);
+        self.transfer(temp, input.place, Place::Register(fresh));
+        it.inputs[0].place = Place::Register(fresh);
+    }
+
+    fn place_output(&mut self, it: &Instruction, index: usize) -> Place {
+        let (temp, allowed) = (it.outputs[index].temp, it.outputs[index].registers.within(self.usable));
+        let source = it.inputs.first().map(|input| input.place);
+        let hint = match source {
+            Some(place) if it.tie == Tie::Strict || it.tie == Tie::Loose && place == Place::Memory => return place,
+            Some(Place::Register(register)) if it.tie == Tie::Loose || it.kind == Kind::Move => Some(register),
+            _ => None,
+        };
+        let can_store = it.can_store_result() && source != Some(Place::Memory);
+        if allowed == RegisterSet::NONE || can_store && self.is_demoted(temp) {
+            return Place::Memory;
+        }
+        Place::Register(self.take(temp, allowed, hint))
+    }
+
+    fn free(&self, allowed: RegisterSet) -> RegisterSet {
+        allowed.within(self.usable).without(self.state.occupied() | self.locked)
+    }
+
+    /// Makes one of the allowed registers free for a temporary.
+    fn take(&mut self, temp: Temp, allowed: RegisterSet, hint: Option<Register>) -> Register {
+        self.choose(temp, self.free(allowed), hint).unwrap_or_else(|| {
+            let candidates = self.state.held().filter(|&(register, _)| allowed.without(self.locked).contains(register));
+            let victim = candidates.max_by_key(|&(_, holder)| self.remoteness(holder));
+            let (register, holder) = victim.expect("no instruction reads every register of a class");
+            self.vacate(register, if self.is_demoted(holder) { self.usable } else { allowed });
+            register
+        })
+    }
+
+    fn choose(&self, temp: Temp, free: RegisterSet, hint: Option<Register>) -> Option<Register> {
+        let only = |register: Option<Register>| register.map_or(RegisterSet::NONE, RegisterSet::only);
+        let planned = self.plan().and_then(|plan| plan.register_of(temp));
+        let unreserved = free.without(self.plan().map_or(RegisterSet::NONE, |plan| plan.occupied()));
+        let lasting = free.without(self.demand.avoided[temp]);
+        let liked = only(self.preferred[temp]);
+        let choices = [
+            free.within(only(planned)),
+            lasting.within(only(hint)),
+            lasting.within(liked),
+            lasting.within(unreserved),
+            lasting,
+            free.within(only(hint)),
+            free.within(liked),
+            unreserved,
+            free,
+        ];
+        choices.into_iter().find_map(RegisterSet::first)
+    }
+
+    fn remoteness(&self, temp: Temp) -> (bool, u32) {
+        (self.is_demoted(temp), self.next_use[temp])
+    }
+
+    /// Moves what a register holds to a free one outside `excluded`, or else to its home.
+    fn vacate(&mut self, register: Register, excluded: RegisterSet) {
+        let Some(temp) = self.state.holder(register) else { return };
+        let free = self.free(self.temps[temp].class.registers().without(excluded));
+        match self.choose(temp, free, None).filter(|_| !self.is_demoted(temp)) {
+            Some(other) => {
+                self.transfer(temp, Place::Register(register), Place::Register(other));
+                self.relocate(register, other, temp);
+            }
+            None => self.evict(register),
+        }
+    }
+
+    fn evict(&mut self, register: Register) {
+        if let Some(temp) = self.state.holder(register).filter(|_| !self.state.saved.contains(register)) {
+            self.transfer(temp, Place::Register(register), Place::Memory);
+        }
+        self.state.clear(register);
+    }
+
+    fn relocate(&mut self, from: Register, to: Register, temp: Temp) {
+        self.occupy(to, temp, self.state.saved.contains(from));
+        self.state.clear(from);
+    }
+
+    fn occupy(&mut self, register: Register, temp: Temp, is_saved: bool) {
+        self.state.put(register, temp, is_saved);
+        self.preferred[temp] = Some(register);
+    }
+
+    pub(super) fn transfer(&mut self, temp: Temp, from: Place, to: Place) {
+        self.done.push(Instruction::transfer(temp, self.temps[temp].class, from, to, self.location));
+    }
+}

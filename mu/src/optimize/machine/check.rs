@@ -1,0 +1,105 @@
+//! Judges a register allocation, sharing no logic with the allocator.
+//!
+//! It runs the code symbolically, tracking which temporary's current value each register and home holds, and keeps at a
+//! join only what all paths agree on. If every instruction then finds each input in the place that it was given, and all
+//! places are ones that the instruction allows, the code computes what it would with a register for each temporary.
+
+use rustc_hash::FxHashMap;
+
+use super::Shape;
+use super::code::{Code, Home, InMemory, Instruction, Kind, Place, Temp, Tie};
+use crate::optimize::ir::table::Table;
+use crate::optimize::ir::{Block, Function};
+use crate::register::Register;
+
+#[derive(Clone, Default, PartialEq)]
+struct Contents {
+    registers: [Option<Temp>; Register::COUNT],
+    homes: FxHashMap<Home, Temp>,
+}
+
+pub fn check(code: &Code, shape: &Shape) -> Result<(), String> {
+    let mut at_start: Table<Block, Option<Contents>> = shape.function.per_block(None);
+    at_start[Function::ENTRY] = Some(Contents::default());
+    let mut is_settled = false;
+    while !std::mem::replace(&mut is_settled, true) {
+        for &block in &shape.flow.order {
+            // Contents only shrink from round to round, so what is missing now is missing in the end.
+            let mut contents = at_start[block].clone().unwrap_or_default();
+            for it in &code.blocks[block] {
+                contents.run(code, it).map_err(|fault| format!("{block:?}: {fault}: {it:?}"))?;
+            }
+            for edge in shape.function.successors(block) {
+                let known = at_start[edge.block].get_or_insert_with(|| contents.clone());
+                is_settled &= !(known.narrow_to(&contents) && shape.flow.is_back_edge(block, edge.block));
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Contents {
+    /// Tells whether anything was lost.
+    fn narrow_to(&mut self, other: &Contents) -> bool {
+        let before = self.clone();
+        self.homes.retain(|home, temp| other.homes.get(home) == Some(temp));
+        for (own, other) in self.registers.iter_mut().zip(other.registers) {
+            own.take_if(|&mut temp| other != Some(temp));
+        }
+        *self != before
+    }
+
+    fn run(&mut self, code: &Code, it: &Instruction) -> Result<(), &'static str> {
+        for input in &it.inputs {
+            let found = match input.place {
+                Place::Register(register) => self.registers[register.index()],
+                Place::Memory => self.homes.get(&code.temps[input.temp].home).copied(),
+            };
+            if found != Some(input.temp) {
+                return Err("an input is not in its place");
+            }
+        }
+        if !places_are_allowed(code, it) {
+            return Err("a place is not allowed");
+        }
+        if let (Kind::Exchange, &[one, other]) = (it.kind, &it.inputs[..])
+            && let (Place::Register(one), Place::Register(other)) = (one.place, other.place)
+        {
+            self.registers.swap(one.index(), other.index());
+        }
+        it.clobbers.iter().for_each(|register| self.registers[register.index()] = None);
+        for output in &it.outputs {
+            let home = code.temps[output.temp].home;
+            if it.kind != Kind::Transfer {
+                self.registers.iter_mut().for_each(|held| *held = held.filter(|&temp| temp != output.temp));
+                if self.homes.get(&home) == Some(&output.temp) {
+                    self.homes.remove(&home);
+                }
+            }
+            match output.place {
+                Place::Register(register) => self.registers[register.index()] = Some(output.temp),
+                Place::Memory if home == Home::Unneeded => return Err("an output has no home"),
+                Place::Memory => drop(self.homes.insert(home, output.temp)),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn places_are_allowed(code: &Code, it: &Instruction) -> bool {
+    let in_memory = || it.inputs.iter().filter(|input| input.place == Place::Memory);
+    let inputs_fit = it.inputs.iter().all(|input| match input.place {
+        Place::Register(register) => input.registers.within(code.usable).contains(register),
+        Place::Memory => input.in_memory != InMemory::Never,
+    });
+    let outputs_fit = it.outputs.iter().all(|output| match output.place {
+        Place::Register(register) => {
+            let is_tied = it.tie == Tie::Strict || it.tie == Tie::Loose && it.inputs[0].place == Place::Memory;
+            output.registers.within(code.usable).contains(register) && (!is_tied || it.inputs[0].place == output.place)
+        }
+        Place::Memory if it.tie != Tie::None => it.inputs[0].place == Place::Memory && it.inputs[0].temp == output.temp,
+        Place::Memory if it.kind == Kind::Enter => output.registers.count() == 0,
+        Place::Memory => (it.kind == Kind::Transfer || it.can_store_result()) && in_memory().count() == 0,
+    });
+    inputs_fit && outputs_fit && in_memory().filter(|input| input.in_memory == InMemory::Alone).count() <= 1
+}

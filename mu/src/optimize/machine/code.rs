@@ -1,0 +1,205 @@
+//! Machine code before it is text: x86 instructions on temporaries, each stating which places its operands may have.
+//!
+//! No instruction leaves flags for another to read, so the allocator may put moves anywhere.
+
+use smallvec::SmallVec;
+
+use crate::optimize::ir::table::{Table, id};
+use crate::optimize::ir::{Block, Class, Location, Op, SlotId, Test, Text, Width};
+use crate::register::{Register, RegisterSet};
+use crate::runtime::Routine;
+use crate::unit::Callee;
+
+id!(Temp);
+
+/// The blocks and their edges are those of the function that it was selected from.
+pub struct Code {
+    pub blocks: Table<Block, Vec<Instruction>>,
+    pub temps: Table<Temp, TempInfo>,
+    /// The registers that the allocator may use.
+    pub usable: RegisterSet,
+}
+
+#[derive(Clone, Copy)]
+pub struct TempInfo {
+    pub class: Class,
+    /// Where it goes when it has no register.
+    pub home: Home,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Home {
+    Unneeded,
+    /// A word of the frame, which others may use at other times.
+    Spill(u32),
+    /// The word that the caller pushed for it.
+    Argument(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Register(Register),
+    /// The temporary's home.
+    Memory,
+}
+
+/// In the comments, a to d are the operands and `out` is the output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Its outputs are the parameters.
+    Enter,
+    /// out = a
+    Move,
+    /// Each output takes its input, all at once. These stand for phis until coalescing.
+    ParallelMove,
+    /// The allocator's: takes one temporary to another place.
+    Transfer,
+    /// The allocator's: its two inputs change places.
+    Exchange,
+    /// out = the byte at a
+    LoadByte,
+    /// out = the address of a
+    Address,
+    /// a = b
+    Store(Width),
+    /// out = a op b
+    Binary(Op),
+    /// a = a op b, where a is memory
+    Update(Op),
+    /// out = op a
+    Unary(Op),
+    /// out = -a
+    Negate,
+    /// out = whether the test holds of a and b
+    Set(Test),
+    /// out = if the test holds of b and c then d else a
+    Select(Test),
+    /// Faults if a is at a null address.
+    Touch,
+    /// Unless the test holds of a and b, calls the routine with the other operands.
+    Check(Test, Routine),
+    /// Pushes a, or if the size is more than a word, that many bytes from the address a.
+    Push(u32),
+    /// Then pops this many bytes.
+    Call(Callee, u32),
+    Reserve(SlotId),
+    Release(u32),
+    Jump,
+    Branch(Test),
+    Return,
+    Unreachable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    /// The instruction's input with this index.
+    Input(u8),
+    Number(i32),
+    Text(Text),
+    /// A constant in the data segment.
+    Float(u32),
+    Memory(Address),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Address {
+    pub base: Base,
+    /// An input, and how far to shift it.
+    pub index: Option<(u8, u8)>,
+    pub offset: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Base {
+    Input(u8),
+    Slot(SlotId),
+}
+
+/// Whether an input may be read from its home.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InMemory {
+    Never,
+    /// If no other such input is. x86 has room for one operand in memory.
+    Alone,
+    Always,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Input {
+    pub temp: Temp,
+    pub registers: RegisterSet,
+    pub in_memory: InMemory,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Output {
+    pub temp: Temp,
+    /// With none, it is made in its home.
+    pub registers: RegisterSet,
+    pub place: Place,
+}
+
+/// How the output's place depends on that of the first input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tie {
+    None,
+    /// The code is shorter if they are the same. In memory, they must be.
+    Loose,
+    Strict,
+}
+
+/// It reads all its inputs before it writes an output or a clobbered register.
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    pub kind: Kind,
+    pub operands: SmallVec<[Operand; 2]>,
+    pub inputs: SmallVec<[Input; 3]>,
+    pub outputs: SmallVec<[Output; 1]>,
+    pub tie: Tie,
+    pub clobbers: RegisterSet,
+    pub location: Location,
+}
+
+impl Instruction {
+    pub fn new(kind: Kind, location: Location) -> Self {
+        Instruction {
+            kind,
+            operands: SmallVec::new(),
+            inputs: SmallVec::new(),
+            outputs: SmallVec::new(),
+            tie: Tie::None,
+            clobbers: RegisterSet::NONE,
+            location,
+        }
+    }
+
+    /// Gives the input's index.
+    pub fn read(&mut self, temp: Temp, registers: RegisterSet, in_memory: InMemory) -> u8 {
+        self.inputs.push(Input { temp, registers, in_memory, place: Place::Memory });
+        (self.inputs.len() - 1) as u8
+    }
+
+    pub fn write(&mut self, temp: Temp, registers: RegisterSet) {
+        self.outputs.push(Output { temp, registers, place: Place::Memory });
+    }
+
+    pub fn copy(to: Temp, from: Temp, class: Class, location: Location) -> Self {
+        let mut copy = Instruction::new(Kind::Move, location);
+        let input = copy.read(from, class.registers(), InMemory::Alone);
+        copy.operands.push(Operand::Input(input));
+        copy.write(to, class.registers());
+        copy
+    }
+
+    pub fn transfer(temp: Temp, class: Class, from: Place, to: Place, location: Location) -> Self {
+        let mut transfer = Instruction { kind: Kind::Transfer, ..Instruction::copy(temp, temp, class, location) };
+        (transfer.inputs[0].place, transfer.outputs[0].place) = (from, to);
+        transfer
+    }
+
+    /// Whether its output may be put straight in its home, when its source is not in memory too.
+    pub fn can_store_result(&self) -> bool {
+        self.kind == Kind::Move && matches!(self.operands[0], Operand::Input(_) | Operand::Number(_) | Operand::Text(_))
+    }
+}

@@ -1,0 +1,85 @@
+//! The frame. From the return address down: saved registers, slots, spills, late slots, and then pushed arguments.
+//!
+//! Everything is found from esp, which leaves ebp free, unless the function needs a frame pointer.
+
+use super::code::{Code, Home, Kind, Place};
+use super::convention::{Convention, Passed};
+use crate::optimize::ir::table::Table;
+use crate::optimize::ir::{Function, Op, SlotId};
+use crate::register::{Register, RegisterSet};
+
+pub struct Frame {
+    pub has_pointer: bool,
+    /// The general registers that it saves, in the order in which they are pushed. ebp is first if at all.
+    pub pushed: Vec<Register>,
+    /// The xmm registers that it saves, each with its depth. A depth is a distance below the return address.
+    pub stored: Vec<(Register, i32)>,
+    /// The depth of esp after the prologue.
+    pub depth: i32,
+    slot_depths: Table<SlotId, i32>,
+}
+
+impl Frame {
+    pub fn new(function: &Function, code: &Code, convention: &Convention, spill_words: u32) -> Self {
+        let has_pointer = !code.usable.contains(Register::EBP);
+        let instructions = || code.blocks.iter().flatten();
+        let mut written = RegisterSet::NONE;
+        for it in instructions().filter(|it| it.kind != Kind::Enter) {
+            let exchanged = it.inputs.iter().filter(|_| it.kind == Kind::Exchange).map(|input| input.place);
+            for place in it.outputs.iter().map(|output| output.place).chain(exchanged) {
+                written |=
+                    if let Place::Register(register) = place { RegisterSet::only(register) } else { RegisterSet::NONE };
+            }
+            written |= it.clobbers;
+        }
+        // A function that never returns owes its caller only ebp, by which the chain of calls is found.
+        let returns = instructions().any(|it| it.kind == Kind::Return);
+        let saved = if returns { written.without(convention.clobbers) } else { RegisterSet::NONE };
+        let ebp = (has_pointer || written.contains(Register::EBP)).then_some(Register::EBP);
+        let others = saved.within(RegisterSet::GENERAL).iter().filter(|&register| register != Register::EBP);
+        let pushed: Vec<Register> = ebp.into_iter().chain(others).collect();
+
+        let mut depth = 4 * pushed.len() as i32;
+        let mut reserve = |size: u32| {
+            depth = depth.wrapping_add(size as i32);
+            depth
+        };
+        let stored = saved.within(RegisterSet::FLOAT).iter().map(|register| (register, reserve(4))).collect();
+        let mut slot_depths = Table::filled(function.slots.len(), 0);
+        let is_used = |&id: &SlotId| {
+            let slot = function.slots[id];
+            function.is_used(Op::Slot(id)) && slot.late_depth.is_none() && slot.parameter.is_none()
+        };
+        let mut early: Vec<SlotId> = function.slots.ids().filter(is_used).collect();
+        early.sort_by_key(|&id| std::cmp::Reverse(function.slots[id].size));
+        early.into_iter().for_each(|id| slot_depths[id] = reserve(function.slots[id].size));
+        let depth = reserve(4 * spill_words);
+        for id in function.slots.ids() {
+            if let Some(late_depth) = function.slots[id].late_depth {
+                slot_depths[id] = depth.wrapping_add(late_depth as i32);
+            }
+            if let Some(Passed::OnStack(word)) =
+                function.slots[id].parameter.map(|index| convention.parameters[index as usize])
+            {
+                slot_depths[id] = depth_of_argument(word);
+            }
+        }
+        Frame { has_pointer, pushed, stored, depth, slot_depths }
+    }
+
+    pub fn depth_of_slot(&self, slot: SlotId) -> i32 {
+        self.slot_depths[slot]
+    }
+
+    pub fn depth_of_home(&self, home: Home) -> i32 {
+        match home {
+            Home::Spill(word) => self.depth - 4 * word as i32,
+            Home::Argument(word) => depth_of_argument(word),
+            Home::Unneeded => unreachable!("a temporary that is in memory has a home"),
+        }
+    }
+}
+
+fn depth_of_argument(word: u32) -> i32 {
+    -4 - 4 * word as i32
+}

@@ -1,0 +1,121 @@
+//! Inlines calls: of small functions anywhere, of larger ones in loops or at their only call, and of a small recursive
+//! function in itself. Each inlined call becomes a site, so that a run-time error still shows it.
+//!
+//! A call is never turned into a jump: the chain of calls stays whole, and endless recursion still fills the stack.
+
+use crate::body::FunctionId;
+use crate::optimize::context::Context;
+use crate::optimize::duplicate::copy_function;
+use crate::optimize::ir::flow::Flow;
+use crate::optimize::ir::{At, Call, Function, Op, Operands, Value};
+use crate::optimize::ssa;
+use crate::runtime::LARGEST_UNTOUCHED_STACK;
+use crate::unit::Callee;
+
+/// The sizes, in instructions, up to which a function is inlined at any call, in a loop, and at its only call.
+const ALWAYS: usize = 24;
+const IN_A_LOOP: usize = 110;
+const AT_ONLY_CALL: usize = 160;
+/// A caller may grow by this much and by four times its own size.
+const GROWTH: usize = 1200;
+/// A recursive function is copied into itself until it has about this size.
+const UNROLLED_RECURSION: usize = 200;
+const DEEPEST_UNROLLED_RECURSION: usize = 4;
+/// Sites nest no deeper, however long a chain of small functions is.
+const MOST_SITES: usize = 48;
+
+pub fn run(function: &mut Function, context: &Context) -> bool {
+    let flow = Flow::of(function);
+    let (is_cold, frequency) = (flow.cold_blocks(function), flow.frequencies(function));
+    let mut calls: Vec<(Value, FunctionId, bool, f32)> = Vec::new();
+    for &block in flow.order.iter().filter(|&&block| !is_cold[block]) {
+        let is_hot = flow.loop_of(block).is_some() || context.is_recursive(function.id());
+        let found = function.values(block).filter_map(|value| Some((value, callee_of(function, value)?)));
+        calls.extend(found.map(|(value, id)| (value, id, is_hot, frequency[block])));
+    }
+    calls.sort_by(|a, b| b.3.total_cmp(&a.3));
+
+    let mut budget = GROWTH + 4 * function.size();
+    // Slots outlast the call that they came from, which in a recursive function would cost stack at every level.
+    let most_bytes = if context.is_recursive(function.id()) { 32 } else { LARGEST_UNTOUCHED_STACK / 2 };
+    let mut added_bytes = 0;
+    let mut chosen = function.per_value(None);
+    for (call, id, is_hot, _) in calls.into_iter().filter(|call| !context.are_in_one_cycle(function.id(), call.1)) {
+        let Some(callee) = context.simplified(id).filter(|_| !context.is_recursive(id)) else { continue };
+        let limit = match (context.is_called_once(id), is_hot) {
+            (true, _) => AT_ONLY_CALL,
+            (false, true) => IN_A_LOOP,
+            (false, false) => ALWAYS,
+        };
+        let size = callee.size();
+        if size <= limit.min(budget) && can_inline(callee) && added_bytes + frame_bytes(callee) <= most_bytes {
+            budget -= size;
+            added_bytes += frame_bytes(callee);
+            chosen[call] = Some(callee);
+        }
+    }
+    // From the end, so that each instruction moves to a new block once.
+    let values = function.values_in(&flow.order);
+    let chosen: Vec<_> = values.into_iter().rev().filter_map(|value| Some((value, chosen[value]?))).collect();
+    chosen.iter().for_each(|&(call, callee)| inline(function, call, callee));
+    ssa::remove_unreachable(function);
+    !chosen.is_empty()
+}
+
+/// Most calls of a branching recursion end at once. With the function copied into itself, most are no calls at all.
+pub fn unroll_recursion(function: &mut Function) -> bool {
+    let own_calls = |function: &Function| -> Vec<Value> {
+        let values = function.values_in(&function.blocks());
+        values.into_iter().rev().filter(|&value| callee_of(function, value) == Some(function.id())).collect()
+    };
+    if function.size() > UNROLLED_RECURSION / 2 || !can_inline(function) || frame_bytes(function) > 0 {
+        return false;
+    }
+    let original = function.clone();
+    for _ in 0..DEEPEST_UNROLLED_RECURSION {
+        let calls = own_calls(function);
+        if function.size() + calls.len() * original.size() > UNROLLED_RECURSION {
+            break;
+        }
+        calls.into_iter().for_each(|call| inline(function, call, &original));
+        ssa::remove_unreachable(function);
+    }
+    function.sites.len() > original.sites.len()
+}
+
+fn callee_of(function: &Function, value: Value) -> Option<FunctionId> {
+    if let Op::Call(Call { callee: Callee::Function(id), .. }) = function.op(value) { Some(id) } else { None }
+}
+
+fn frame_bytes(function: &Function) -> u32 {
+    function.slots.iter().fold(0, |bytes, slot| slot.size.saturating_add(bytes)).min(LARGEST_UNTOUCHED_STACK)
+}
+
+/// What needs a frame pointer stays in a function of its own.
+fn can_inline(callee: &Function) -> bool {
+    let values = callee.values_in(&callee.blocks());
+    callee.sites.len() < MOST_SITES
+        && callee.slots.iter().all(|slot| slot.parameter.is_none())
+        && !values.into_iter().any(|value| callee.op(value).needs_frame_pointer())
+}
+
+fn inline(function: &mut Function, call: Value, callee: &Function) {
+    let (Some(block), location) = (function.block_of(call), function.location(call)) else { return };
+    let results = function.results(call);
+    let rest = function.new_block();
+    function.move_tail(call, rest);
+    let mut indexes = Vec::new();
+    for result in results {
+        if let Op::Result(index, class) = function.op(result) {
+            indexes.insert(0, index as usize);
+            let phi = function.insert(At::Start(rest), Op::Phi(class), &[], location);
+            function.replace(result, phi);
+        }
+    }
+    for exit in copy_function(function, block, callee, Some(call)) {
+        let arguments: Operands = indexes.iter().map(|&index| function.operand(exit, index)).collect();
+        function.rewrite(exit, Op::Jump, &[]);
+        function.add_edge(function.block_of(exit).unwrap_or(block), rest, &arguments);
+    }
+    function.remove(call);
+}

@@ -1,0 +1,19 @@
+//! The passes, one to a file.
+
+pub mod branches;
+pub mod constants;
+pub mod dead;
+mod divide;
+mod facts;
+mod fold;
+pub mod hoist;
+pub mod inline;
+pub mod multiply;
+pub mod numbering;
+pub mod peel;
+pub mod promote;
+pub mod ranges;
+pub mod rotate;
+pub mod selects;
+pub mod sink;
+pub mod thread;

@@ -1,0 +1,178 @@
+//! Value numbering, with folding on the way. An instruction is replaced by an equal one that dominates it, and a load
+//! by what was last loaded from or stored to the same place, if nothing since may have changed that.
+
+use rustc_hash::FxHashMap;
+
+use super::fold::fold;
+use crate::optimize::alias::Place;
+use crate::optimize::ir::flow::{Dominators, Flow, LoopId};
+use crate::optimize::ir::table::{Table, id};
+use crate::optimize::ir::{Block, Effects, Function, Op, Operands, Regions, Value, Width};
+
+/// How many writes a search looks back over. It keeps the pass linear.
+const LONGEST_SEARCH: usize = 48;
+
+id!(WriteId);
+
+/// Memory's history is a tree of these, which follows the dominator tree.
+#[derive(Clone, Copy)]
+struct Write {
+    previous: WriteId,
+    regions: Regions,
+    /// None for a call, or for all that happens on the paths to a join.
+    place: Option<Place>,
+}
+
+/// What a place was seen to hold, in which block, and after which write.
+#[derive(Clone, Copy)]
+struct Contents {
+    value: Value,
+    block: Block,
+    since: WriteId,
+}
+
+pub fn run(function: &mut Function) {
+    let flow = Flow::of(function);
+    let dominators = Dominators::of(function, &flow);
+    let mut numbering = Numbering {
+        loop_writes: loop_writes(function, &flow),
+        flow: &flow,
+        dominators: &dominators,
+        computed: FxHashMap::default(),
+        contents: FxHashMap::default(),
+        writes: Table::filled(1, Write { previous: WriteId(0), regions: Regions::ALL, place: None }),
+        at_end: function.per_block(WriteId(0)),
+        latest: WriteId(0),
+    };
+    for &block in &dominators.preorder {
+        numbering.enter(function, block);
+        let mut done = None;
+        while let Some(value) = done.map_or(function.first(block), |done| function.next(done)) {
+            if !fold(function, value) && !numbering.replace(function, block, value) {
+                done = Some(value);
+            }
+        }
+        numbering.at_end[block] = numbering.latest;
+    }
+}
+
+fn loop_writes(function: &Function, flow: &Flow) -> Table<LoopId, Regions> {
+    let mut writes = Table::filled(flow.loops.len(), Regions::NONE);
+    for &block in &flow.order {
+        if let Some(id) = flow.loop_of(block) {
+            function.values(block).for_each(|value| writes[id] |= function.op(value).writes());
+        }
+    }
+    for id in flow.loops.ids() {
+        if let Some(parent) = flow.loops[id].parent {
+            writes[parent] = writes[parent] | writes[id];
+        }
+    }
+    writes
+}
+
+struct Numbering<'a> {
+    flow: &'a Flow,
+    dominators: &'a Dominators,
+    loop_writes: Table<LoopId, Regions>,
+    computed: FxHashMap<(Op, Operands), Value>,
+    contents: FxHashMap<(Value, i32), (Width, Contents)>,
+    writes: Table<WriteId, Write>,
+    at_end: Table<Block, WriteId>,
+    latest: WriteId,
+}
+
+impl Numbering<'_> {
+    fn enter(&mut self, function: &Function, block: Block) {
+        let Some(parent) = self.dominators.parent(block) else { return };
+        self.latest = self.at_end[parent];
+        let mut regions = self.flow.loop_headed_by(block).map_or(Regions::NONE, |id| self.loop_writes[id]);
+        for edge in function.predecessors(block).iter().filter(|edge| !self.flow.is_back_edge(edge.block, block)) {
+            let written = self.writes_between(self.latest, self.at_end[edge.block]);
+            written.for_each(|write| regions |= write.regions);
+        }
+        self.record(regions, None);
+    }
+
+    /// Latest first. If there are too many, the last stands for all the rest.
+    fn writes_between(&self, earlier: WriteId, later: WriteId) -> impl Iterator<Item = Write> {
+        let ids = std::iter::successors(Some(later), |&id| Some(self.writes[id].previous));
+        let ids = ids.take_while(move |&id| id != earlier).take(LONGEST_SEARCH + 1).enumerate();
+        ids.map(|(count, id)| self.writes[if count == LONGEST_SEARCH { WriteId(0) } else { id }])
+    }
+
+    fn record(&mut self, regions: Regions, place: Option<Place>) {
+        if regions != Regions::NONE {
+            self.latest = self.writes.push(Write { previous: self.latest, regions, place });
+        }
+    }
+
+    /// Tells whether it has removed the instruction.
+    fn replace(&mut self, function: &mut Function, block: Block, value: Value) -> bool {
+        let op = function.op(value);
+        if let Some(place) = Place::of(function, value) {
+            return self.access(function, block, value, place);
+        }
+        if !op.is_repeatable() {
+            self.record(op.writes(), None);
+            return false;
+        }
+        // A check that has passed need not be made again, whatever it would report.
+        let mut operands = Operands::from_slice(&function.operands(value)[..op.row().inputs.len()]);
+        if op.has(Effects::COMMUTATIVE) {
+            operands.sort_unstable();
+        }
+        let is_available =
+            |other: &Value| function.block_of(*other).is_some_and(|at| self.dominators.dominates(at, block));
+        if op == Op::Remainder
+            && let Some(quotient) = self.computed.get(&(Op::Divide, operands.clone())).copied().filter(is_available)
+        {
+            let product = function.insert_before(value, Op::Multiply, &[quotient, operands[1]]);
+            function.rewrite(value, Op::Subtract, &[operands[0], product]);
+            return true;
+        }
+        match self.computed.get(&(op, operands.clone())).copied().filter(is_available) {
+            Some(other) => function.replace(value, other),
+            None => drop(self.computed.insert((op, operands), value)),
+        }
+        function.block_of(value).is_none()
+    }
+
+    fn access(&mut self, function: &mut Function, block: Block, value: Value, place: Place) -> bool {
+        let (key, width) = ((place.base, place.access.offset), place.access.width);
+        let known = self.contents.get(&key).filter(|(seen_as, contents)| {
+            let is_changed_by = |write: Write| match write.place {
+                Some(other) => other.may_overlap(&place),
+                None => write.regions.overlaps(place.access.regions),
+            };
+            seen_as.bytes() == width.bytes()
+                && self.dominators.dominates(contents.block, block)
+                && !self.writes_between(contents.since, self.latest).any(is_changed_by)
+        });
+        let known = known.map(|(_, contents)| contents.value);
+        let held = match (function.operands(value).get(1).copied(), known) {
+            (Some(stored), Some(known)) if stored == known => {
+                function.remove(value);
+                known
+            }
+            (Some(stored), _) => {
+                self.record(place.access.regions, Some(place));
+                stored
+            }
+            (None, Some(known)) => {
+                let mut loaded = function.reinterpreted(known, width.class(), value);
+                if width == Width::Byte {
+                    let mask = function.constant(0xff);
+                    loaded = function.insert_before(value, Op::And, &[known, mask]);
+                }
+                function.replace(value, loaded);
+                return true;
+            }
+            (None, None) => value,
+        };
+        if known != Some(held) {
+            self.contents.insert(key, (width, Contents { value: held, block, since: self.latest }));
+        }
+        function.block_of(value).is_none()
+    }
+}

@@ -1,0 +1,111 @@
+//! The order of the passes.
+
+use super::context::Context;
+use super::duplicate::compacted;
+use super::ir::{Function, Test, text, verify};
+use super::passes::{
+    branches, constants, dead, hoist, inline, multiply, numbering, peel, promote, ranges, rotate, selects, sink, thread,
+};
+use crate::body::FunctionId;
+
+/// Threading one block may show that the next can be threaded.
+const THREADING_ROUNDS: usize = 3;
+
+pub struct Pipeline<'a> {
+    context: &'a Context<'a>,
+    pub function: Function,
+    /// The function after the latest run of the pass that the options name.
+    pub dump: Option<String>,
+}
+
+impl<'a> Pipeline<'a> {
+    /// Makes a function as small as it can be, and publishes it for its callers to inline.
+    pub fn simplify(context: &'a Context<'a>, id: FunctionId) -> Option<String> {
+        let mut it = Pipeline { context, function: super::build::build(context, id), dump: None };
+        it.pass("build", |_| {});
+        it.pass("promote", promote::run);
+        it.tidy();
+        if it.pass("inline", |function| inline::run(function, context)) {
+            it.tidy();
+        }
+        if it.pass("promote", promote::run) {
+            it.tidy();
+        }
+        it.pass("constants", constants::run);
+        it.decide();
+        for _ in 0..THREADING_ROUNDS {
+            if !it.pass("thread", thread::run) {
+                break;
+            }
+            it.decide();
+        }
+        context.publish(compacted(&it.function));
+        it.dump
+    }
+
+    /// The passes that make a function faster but larger, and ready for the machine.
+    pub fn refine(context: &'a Context<'a>, id: FunctionId) -> Self {
+        let function = context.simplified(id).expect("every function has been simplified").clone();
+        let mut it = Pipeline { context, function, dump: None };
+        if context.is_recursive(id) && it.pass("recursion", inline::unroll_recursion) {
+            it.tidy();
+            it.decide();
+        }
+        if it.pass("selects", selects::run) {
+            it.pass("branches", branches::run);
+            it.pass("selects", selects::run);
+            it.tidy();
+        }
+        if it.pass("rotate", rotate::run) {
+            it.tidy();
+        }
+        it.pass("hoist", hoist::run);
+        if it.pass("peel", peel::run) {
+            it.tidy();
+            it.pass("hoist", hoist::run);
+        }
+        it.pass("numbering", numbering::run);
+        it.pass("divide", |function| ranges::run(function, true));
+        it.tidy();
+        it.pass("multiply", multiply::run);
+        it.pass("sink", sink::run);
+        it
+    }
+
+    fn decide(&mut self) {
+        self.pass("ranges", |function| ranges::run(function, false));
+        self.pass("branches", branches::run);
+        self.tidy();
+    }
+
+    fn tidy(&mut self) {
+        self.pass("numbering", numbering::run);
+        self.pass("dead", dead::run);
+        self.pass("branches", branches::run);
+    }
+
+    fn pass<T>(&mut self, name: &str, run: impl FnOnce(&mut Function) -> T) -> T {
+        let (result, options) = (run(&mut self.function), self.context.options);
+        if options.broken_pass.as_deref() == Some(name)
+            && !self.context.program.function(self.function.id()).is_in_library
+        {
+            miscompile(&mut self.function);
+        }
+        if options.verify_passes {
+            self.context.insist(&self.function, name, verify::verify(&self.function));
+        }
+        if options.dump_after.as_deref() == Some(name) {
+            self.dump = Some(text::show(&self.function, self.context.labels));
+        }
+        result
+    }
+}
+
+/// Makes a mistake that the verifier cannot see: every signed comparison is off by one.
+fn miscompile(function: &mut Function) {
+    for value in function.values_in(&function.blocks()) {
+        if let Some(test) = function.op(value).test().filter(|test| test.code >= Test::LESS.code) {
+            function.set_op(value, function.op(value).with_test(Test { code: test.code ^ 2, ..test }));
+        }
+    }
+}

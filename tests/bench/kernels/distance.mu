@@ -1,0 +1,109 @@
+# Finds the edit distance between pseudo-random texts, by dynamic programming over two rows.
+
+const Size 2000
+
+fn main -> _: int {
+  var a-storage: (array byte Size)
+  var b-storage: (array byte Size)
+  var a: (addr array byte) <- address a-storage
+  var b: (addr array byte) <- address b-storage
+  var total: int <- copy 0
+  var round: int <- copy 0
+  {
+    break-if round >= 20
+    fill a, round
+    round <- increment
+    fill b, round
+    var edits: int <- distance a, b
+    total <- add edits
+    loop
+  }
+  print-int32-decimal 0/screen, total
+  print-string 0/screen, "\n"
+  return 0
+}
+
+fn fill text: (addr array byte), seed: int {
+  var state: int <- copy seed
+  var i: int <- copy 0
+  {
+    break-if i >= Size
+    state <- multiply 0x19660d
+    state <- add 0x3c6ef35f
+    var top: int <- copy state
+    top <- shift-right 30
+    var letter: byte <- copy-byte top
+    var cell: (addr byte) <- index text, i
+    copy-byte-to *cell, letter
+    i <- increment
+    loop
+  }
+}
+
+fn smaller a: int, b: int -> _: int {
+  {
+    break-if a < b
+    return b
+  }
+  return a
+}
+
+fn distance a: (addr array byte), b: (addr array byte) -> _: int {
+  var rows: int <- length a
+  var columns: int <- length b
+  var width: int <- copy columns
+  width <- increment
+  var above-storage: (handle array int)
+  var current-storage: (handle array int)
+  var storage: (addr handle array int) <- address above-storage
+  populate storage, width
+  storage <- address current-storage
+  populate storage, width
+  var above: (addr array int) <- lookup above-storage
+  var current: (addr array int) <- lookup current-storage
+  var j: int <- copy 0
+  {
+    break-if j > columns
+    var cell: (addr int) <- index above, j
+    copy-to *cell, j
+    j <- increment
+    loop
+  }
+  var i: int <- copy 0
+  {
+    break-if i >= rows
+    var letter: (addr byte) <- index a, i
+    var own: byte <- copy-byte *letter
+    i <- increment
+    var cell: (addr int) <- index current, 0
+    copy-to *cell, i
+    j <- copy 0
+    {
+      break-if j >= columns
+      letter <- index b, j
+      var other: byte <- copy-byte *letter
+      cell <- index above, j
+      var best: int <- copy *cell
+      {
+        break-if own = other
+        best <- increment
+      }
+      cell <- index current, j
+      var left: int <- copy *cell
+      j <- increment
+      cell <- index above, j
+      var nearer: int <- smaller left, *cell
+      nearer <- increment
+      best <- smaller best, nearer
+      cell <- index current, j
+      copy-to *cell, best
+      loop
+    }
+    var finished: (addr array int) <- copy current
+    current <- copy above
+    above <- copy finished
+    loop
+  }
+  var answer: (addr int) <- index above, columns
+  return *answer
+}

@@ -1,0 +1,81 @@
+# Counts the places where short patterns occur in a text of eight letters, trying each place in turn.
+
+fn main -> _: int {
+  var storage: (handle array byte)
+  var storage-address: (addr handle array byte) <- address storage
+  populate storage-address, 100000
+  var text: (addr array byte) <- lookup storage
+  fill text
+  var total: int <- copy 0
+  var round: int <- copy 0
+  {
+    break-if round >= 100
+    var count: int <- occurrences text, "abc"
+    total <- add count
+    count <- occurrences text, "hedge"
+    total <- add count
+    count <- occurrences text, "badface"
+    total <- add count
+    round <- increment
+    loop
+  }
+  print-int32-decimal 0/screen, total
+  print-string 0/screen, "\n"
+  return 0
+}
+
+fn fill text: (addr array byte) {
+  var size: int <- length text
+  var state: int <- copy 1
+  var i: int <- copy 0
+  {
+    break-if i >= size
+    state <- multiply 0x19660d
+    state <- add 0x3c6ef35f
+    var letter: int <- copy state
+    letter <- shift-right 29
+    letter <- add 'a'
+    var low: byte <- copy-byte letter
+    var cell: (addr byte) <- index text, i
+    copy-byte-to *cell, low
+    i <- increment
+    loop
+  }
+}
+
+fn occurrences text: (addr array byte), pattern: (addr array byte) -> _: int {
+  var last: int <- length text
+  var size: int <- length pattern
+  last <- subtract size
+  var count: int <- copy 0
+  var start: int <- copy 0
+  {
+    break-if start > last
+    var found?: boolean <- matches? text, start, pattern
+    {
+      break-if found? = 0/false
+      count <- increment
+    }
+    start <- increment
+    loop
+  }
+  return count
+}
+
+fn matches? text: (addr array byte), start: int, pattern: (addr array byte) -> _: boolean {
+  var size: int <- length pattern
+  var i: int <- copy 0
+  {
+    break-if i >= size
+    var position: int <- copy start
+    position <- add i
+    var cell: (addr byte) <- index text, position
+    var seen: byte <- copy-byte *cell
+    cell <- index pattern, i
+    var wanted: byte <- copy-byte *cell
+    i <- increment
+    loop-if seen = wanted
+    return 0/false
+  }
+  return 1/true
+}

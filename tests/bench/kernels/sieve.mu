@@ -1,0 +1,59 @@
+# Counts primes with the sieve of Eratosthenes, many times over.
+
+const Limit 200000
+
+fn main -> _: int {
+  var storage: (handle array byte)
+  var storage-address: (addr handle array byte) <- address storage
+  populate storage-address, Limit
+  var marks: (addr array byte) <- lookup storage
+  var total: int <- copy 0
+  var round: int <- copy 0
+  {
+    break-if round >= 300
+    var count: int <- count-primes marks
+    total <- add count
+    round <- increment
+    loop
+  }
+  print-int32-decimal 0/screen, total
+  print-string 0/screen, "\n"
+  return 0
+}
+
+fn count-primes marks: (addr array byte) -> _: int {
+  var size: int <- length marks
+  var i: int <- copy 0
+  {
+    break-if i >= size
+    var mark: (addr byte) <- index marks, i
+    var parity: byte <- copy-byte i
+    parity <- and 1
+    copy-byte-to *mark, parity
+    i <- increment
+    loop
+  }
+  var count: int <- copy 1
+  i <- copy 3
+  {
+    break-if i >= size
+    {
+      var mark: (addr byte) <- index marks, i
+      var prime?: byte <- copy-byte *mark
+      break-if prime? = 0
+      count <- increment
+      var multiple: int <- copy i
+      multiple <- add i
+      {
+        break-if multiple >= size
+        mark <- index marks, multiple
+        copy-byte-to *mark, 0
+        multiple <- add i
+        loop
+      }
+    }
+    i <- increment
+    loop
+  }
+  return count
+}
