@@ -17,6 +17,9 @@ const I386: Ctx = Ctx { container: Container::Little, le: Endian::Little };
 /// Names may share bytes, so without a limit a small file could hold gigabytes of them.
 const LONGEST_NAME: usize = 1024;
 
+/// A page of them, which is all that Linux has traditionally loaded.
+const MOST_PROGRAM_HEADERS: u16 = 128;
+
 /// Why some bytes are not an executable that this crate can read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ElfError(pub(crate) String);
@@ -120,6 +123,9 @@ fn read_header(file: &[u8]) -> Result<Header, ElfError> {
     }
     if header.e_type != ET_EXEC {
         return foreign(&format!("an ELF file of type {}", header::et_to_str(header.e_type)));
+    }
+    if header.e_phnum > MOST_PROGRAM_HEADERS || usize::from(header.e_phentsize) != ProgramHeader::size(I386) {
+        return Err(ElfError("the ELF header is damaged: it gives an impossible table of program headers".into()));
     }
     Ok(header)
 }

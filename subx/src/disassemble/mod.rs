@@ -15,6 +15,7 @@ use survey::{Piece, Survey};
 
 use crate::executable::{ElfError, Executable, Segment};
 use crate::notation::{hex_bytes, instruction_text_with, trailer_datum};
+use crate::{Span, link};
 
 const HEADER_SIZE: usize = 0x34;
 const PROGRAM_HEADER_SIZE: usize = 0x20;
@@ -23,7 +24,7 @@ const PAGE_MASK: u32 = 0xfff;
 /// The column of the comments that give addresses.
 const COMMENT_COLUMN: usize = 56;
 
-/// Turns an executable that SubX was built to back into SubX.
+/// Turns an executable that was built from SubX or Mu back into SubX.
 ///
 /// Assembling the text with the same [`Flavour`](crate::Flavour) gives the same file for `Classic` and `Strip`, and the
 /// same code and data for `Default`.
@@ -44,11 +45,7 @@ pub fn disassemble(file: &[u8]) -> Result<String, ElfError> {
     };
     let mut text = format!("# To assemble this again: subx build{flag}\n");
     for (position, segment) in executable.segments.iter().enumerate() {
-        let name = match position {
-            _ if position == survey.code => "code".to_owned(),
-            _ if position == survey.data => "data".to_owned(),
-            _ => format!("segment-{}", position + 1),
-        };
+        let name = segment_name(&executable.segments, position);
         let _ = writeln!(text, "\n== {name} {:#010x}", segment.address & !PAGE_MASK);
         let end = if position == survey.data { survey.literals_start } else { segment.address + segment.size };
         if position == survey.code {
@@ -59,6 +56,20 @@ pub fn disassemble(file: &[u8]) -> Result<String, ElfError> {
         labels.write_definitions(&mut text, position, end);
     }
     Ok(text)
+}
+
+/// The file does not say which segment was `data`, and any will do: only string literals depend on it.
+fn code_and_data(segments: &[Segment]) -> (usize, usize) {
+    let code = segments.iter().position(|segment| segment.executable).unwrap_or(0);
+    (code, usize::from(code == 0))
+}
+
+fn segment_name(segments: &[Segment], position: usize) -> String {
+    match code_and_data(segments) {
+        (code, _) if position == code => "code".to_owned(),
+        (_, data) if position == data => "data".to_owned(),
+        _ => format!("segment-{}", position + 1),
+    }
 }
 
 /// Checks that the segments are ones that an assembler of SubX could have written.
@@ -79,11 +90,15 @@ fn check_layout(executable: &Executable) -> Result<(), ElfError> {
         }
         offset += segment.bytes.len();
     }
-    let mut extents: Vec<_> =
-        segments.iter().map(|segment| (segment.address, segment.address + segment.size)).collect();
-    extents.sort_unstable();
-    if extents.windows(2).any(|pair| pair[0].1 > pair[1].0) {
-        return foreign("its segments overlap");
+    let placed = segments.iter().enumerate().map(|(position, segment)| link::Segment {
+        name: segment_name(segments, position).into(),
+        span: Span::default(),
+        file_offset: segment.file_offset.into(),
+        address: segment.address.into(),
+        size: segment.size.into(),
+    });
+    if let Some(error) = link::check_segments(&placed.collect::<Vec<_>>()).first() {
+        return foreign(&error.message);
     }
     if !segments
         .iter()

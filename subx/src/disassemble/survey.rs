@@ -66,8 +66,7 @@ pub fn string_in(bytes: &[u8]) -> Option<&[u8]> {
 impl<'a> Survey<'a> {
     pub fn new(executable: &'a Executable<'a>) -> Self {
         let segments = &executable.segments[..];
-        let code = segments.iter().position(|segment| segment.executable).unwrap_or(0);
-        let data = usize::from(code == 0);
+        let (code, data) = super::code_and_data(segments);
         let mut survey = Survey {
             segments,
             code,

@@ -88,6 +88,9 @@ fn raw_bytes(text: &str) -> Option<Vec<u8>> {
 
 /// The rows meant by an opcode or the start of one, with at most a subop: `0f`, `8b/copy`, `81 0`, `81 /0`, `81 0/subop`.
 fn rows_with_opcode(text: &str) -> Option<Vec<&'static Row>> {
+    if text.contains("/imm") || text.contains("/disp") {
+        return None;
+    }
     let words = text.split_whitespace().map(|word| word.trim_start_matches('/'));
     let mut data: Vec<_> = words.map(|word| word.split('/').next().unwrap_or(word)).collect();
     let subop = data.pop_if(|last| last.len() == 1).map(|digit| digit.parse::<u8>()).transpose().ok()?;
