@@ -5,6 +5,8 @@ mod commands;
 mod diagnostics;
 mod input_files;
 mod output_files;
+mod processor;
 mod self_hosted_subx;
 mod support;
 mod test_command;
+mod workbench;
