@@ -166,6 +166,9 @@ impl Input {
             _ if self.is_executable() => ("binary-file", "is a binary file (an ELF executable), not source text", None),
             _ if head.contains(&0) => ("binary-file", "is a binary file, not source text: it holds a NUL byte", None),
             _ if text.iter().all(u8::is_ascii_whitespace) => ("empty-file", "is empty", None),
+            _ if memchr::memchr(b'\n', text).is_none() && text.trim_ascii_end().contains(&b'\r') => {
+                ("wrong-line-ends", "ends its lines with CR (a carriage return) alone", Some("save it with LF or CRLF"))
+            }
             _ => return None,
         };
         Some(Refusal::new(code, &self.path, cause, help))

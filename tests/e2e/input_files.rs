@@ -67,6 +67,7 @@ fn what_is_not_source_is_refused_with_its_cause() {
     scratch.write("big", utf16(&format!("\u{feff}{HELLO_MU}"), u16::to_be_bytes));
     scratch.write("unmarked", utf16(HELLO_MU, u16::to_le_bytes));
     scratch.write("picture", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR");
+    scratch.write("old-mac", HELLO_MU.replace('\n', "\r"));
     scratch.write("nothing", "");
     scratch.write("blank", "\u{feff} \r\n");
     scratch.write("src/a.mu", HELLO_MU);
@@ -78,6 +79,7 @@ fn what_is_not_source_is_refused_with_its_cause() {
         ("elf", "ELF executable"),
         ("picture", "binary"),
         ("/dev/zero", "binary"),
+        ("old-mac", "CR"),
         ("nothing", "empty"),
         ("blank", "empty"),
         ("src", "folder"),
