@@ -94,7 +94,7 @@ impl Tail {
         self.text.extend(&text[copied..]);
     }
 
-    /// A test may have results, which must not reach the caller's registers.
+    /// A test written in SubX may overwrite any register.
     fn write_run_tests(&mut self, symbols: &Symbols) {
         self.text.push(b'\n');
         self.text.extend(symbols.library_label(RUN_TESTS));

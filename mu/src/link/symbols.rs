@@ -103,8 +103,8 @@ impl Symbols<'_> {
 }
 
 fn would_be_misread(name: &[u8]) -> bool {
-    let is_plain = |byte: &u8| byte.is_ascii_graphic() && !b"/\"()".contains(byte);
-    let starts_well = name.first().is_some_and(|first| first.is_ascii_alphabetic() || *first == b'_');
+    let is_plain = |&byte: &u8| byte > b' ' && !b"/\"()\x7f".contains(&byte);
+    let starts_well = name.first().is_some_and(|first| !b"0123456789-%*{}#$@=.".contains(first));
     let is_reserved = Register::named(name).is_some() || name == ENTRY || name == LINE_TABLE;
     !starts_well || name.len() == 2 || name.ends_with(b":") || !name.iter().all(is_plain) || is_reserved
 }

@@ -1,0 +1,169 @@
+# The pipeline, from the program's sources to its SubX text. A refusal ends the program.
+
+fn compile self: (addr translator) {
+  var program: (addr program) <- get self, program
+  var sources: (addr source-set) <- get program, sources
+  var own-files: int <- source-count sources
+  copy-to self.linker.own-files, own-files
+  add-library sources
+  declare-everything self
+  choose-labels self
+  start-reach self
+  write-head self
+  compile-own-functions self
+  fail-if-refused program
+  reach-library self
+  write-tail self
+}
+
+fn add-library sources: (addr source-set) {
+  var storage: (handle array byte)
+  var library-handle: (addr handle array byte) <- address storage
+  library-text library-handle
+  var library: (addr array byte) <- lookup storage
+  var size: int <- length library
+  var next: int <- copy 0
+  {
+    next <- add-library-file sources, library, next
+    loop-if next < size
+  }
+}
+
+# Returns where the next file's line starts.
+fn add-library-file sources: (addr source-set), library: (addr array byte), start: int -> _: int {
+  var end: int <- length library
+  var next: int <- find-byte library, start, end, ' '
+  var storage: (handle array byte)
+  var name-handle: (addr handle array byte) <- address storage
+  var name-size: int <- copy next
+  name-size <- subtract start
+  populate name-handle, name-size
+  var name: (addr array byte) <- lookup storage
+  copy-range library, start, name, 0, name-size
+  start-source sources, name
+  var size: int <- copy 0
+  {
+    next <- increment
+    var digit: int <- byte-at library, next
+    break-if digit = '\n'
+    digit <- subtract '0'
+    size <- multiply 10
+    size <- add digit
+    loop
+  }
+  next <- increment
+  end <- copy next
+  end <- add size
+  var text: (addr byte-buffer) <- get sources, text
+  put-range text, library, next, end
+  return end
+}
+
+fn declare-everything self: (addr translator) {
+  var program: (addr program) <- get self, program
+  var sources: (addr source-set) <- get program, sources
+  var first-mu-file: int <- copy Not-found
+  var file: int <- copy 0
+  {
+    break-if file = self.linker.own-files
+    var mu?: boolean <- declare-file self, file, Side-program
+    {
+      break-if mu? = 0/false
+      break-if first-mu-file != Not-found
+      first-mu-file <- copy file
+    }
+    file <- increment
+    loop
+  }
+  {
+    var needed?: boolean <- needs-main? self
+    break-if needed? = 0/false
+    {
+      break-if first-mu-file != Not-found
+      first-mu-file <- copy 0
+    }
+    require-main program, first-mu-file
+  }
+  var count: int <- source-count sources
+  {
+    declare-file self, file, Side-library
+    file <- increment
+    loop-if file < count
+  }
+  finish-declarations program
+}
+
+# Returns whether the file is Mu.
+fn declare-file self: (addr translator), file: int, side: int -> _: boolean {
+  var program: (addr program) <- get self, program
+  {
+    var subx?: boolean <- subx-file? self, file
+    break-if subx? != 0/false
+    scan-file program, file, side
+    return 1/true
+  }
+  {
+    break-if side != Side-program
+    find-own-labels self, file
+    return 0/false
+  }
+  find-parts self, file
+  return 0/false
+}
+
+fn subx-file? self: (addr translator), file: int -> _: boolean {
+  var sources: (addr source-set) <- address self.program.sources
+  var result: boolean <- source-name-ends-with? sources, file, ".subx"
+  return result
+}
+
+# Not if the program's own SubX has it, or has an entry point.
+fn needs-main? self: (addr translator) -> _: boolean {
+  var entry: int <- name-for self, "Entry"
+  var provided?: boolean <- own-label? self, entry
+  var has-main?: boolean <- own-label? self, Name-main
+  provided? <- or has-main?
+  provided? <- xor 1
+  return provided?
+}
+
+fn compile-own-functions self: (addr translator) {
+  var id: int <- copy -1
+  {
+    id <- increment
+    break-if id = self.program.function-count
+    var functions: (addr array function) <- lookup self.program.functions
+    var function: (addr function) <- index functions, id
+    break-if function.side = Side-library
+    loop-if function.has-body? = 0/false
+    compile-function self, id
+    loop
+  }
+}
+
+fn compile-function self: (addr translator), id: int {
+  var program: (addr program) <- get self, program
+  var sound?: boolean <- check-function program, id
+  break-if sound? = 0/false
+  refuse-undefined-sigs self
+  break-if program.error-count != 0
+  translate-function self, id
+}
+
+# A `sig` need not exist until something calls it.
+fn refuse-undefined-sigs self: (addr translator) {
+  var program: (addr program) <- get self, program
+  var statements: (addr array statement) <- lookup program.body.statements
+  var position: int <- copy program.body.statement-count
+  {
+    position <- decrement
+    break-if position < 0
+    var statement: (addr statement) <- index statements, position
+    loop-if statement.action != Action-call
+    var kind: int, id: int <- resolve-callee self, statement.subject
+    loop-if kind != Defined-nowhere
+    copy-to program.refused?, 0/false
+    refuse program, statement.text.start, statement.text.end, "this calls a `sig` that no SubX file defines"
+    loop
+  }
+}

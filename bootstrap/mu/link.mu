@@ -1,0 +1,146 @@
+# Makes a complete SubX program of the translated functions: a head that declares the segments, and a
+# tail with the program's own SubX and the library's functions and parts that something reaches.
+
+fn write-head self: (addr translator) {
+  emit self, "== code 0x09000000\n== data 0x19000000\n== code\n"
+  mark-records self
+}
+
+fn write-tail self: (addr translator) {
+  copy-own-subx self
+  emit self, "\n== code\n"
+  write-library-functions self
+  write-run-tests self
+  copy-parts self, 1/code
+  emit self, "\n== data\n"
+  copy-parts self, 0/data
+  emit self, "\n== lines 0x29000000\n#@ table\n__Line-table:\n  0/imm32\n"
+}
+
+fn mark-copy self: (addr translator), file: int, first-line: int {
+  end-line self
+  mark-file self, file
+  emit self, "#@ copy "
+  emit-decimal self, first-line
+  end-line self
+}
+
+fn copy-own-subx self: (addr translator) {
+  var sources: (addr source-set) <- address self.program.sources
+  var file: int <- copy -1
+  {
+    file <- increment
+    break-if file = self.linker.own-files
+    var subx?: boolean <- subx-file? self, file
+    loop-if subx? = 0/false
+    mark-copy self, file, 1
+    var start: int, end: int <- source-range sources, file
+    emit-source self, start, end
+    loop
+  }
+}
+
+fn write-library-functions self: (addr translator) {
+  var reached: (addr int-vector) <- address self.linker.reached-functions
+  var id: int <- copy -1
+  {
+    id <- increment
+    break-if id = reached.count
+    var needed: int <- int-at reached, id
+    loop-if needed = 0
+    compile-function self, id
+    loop
+  }
+  var program: (addr program) <- get self, program
+  fail-if-refused program
+}
+
+# A test written in SubX may overwrite any register.
+fn write-run-tests self: (addr translator) {
+  break-if self.linker.run-tests-reached? = 0/false
+  var name: int <- name-for self, "run-tests"
+  var label: int <- library-label self, name
+  end-line self
+  emit-name self, label
+  emit self, ":\n  #@ file \"std\"\n  #@ 1\n  55/push/ebp\n  8b/-> %esp 5/r32/ebp\n  60/push-all\n"
+  var program: (addr program) <- get self, program
+  var functions: (addr array function) <- lookup program.functions
+  var next: int <- copy -1
+  {
+    next <- increment
+    break-if next = program.function-count
+    var function: (addr function) <- index functions, next
+    var test?: boolean <- test-function? program, function
+    loop-if test? = 0/false
+    label <- function-label self, next
+    write-call self, label, 0
+    loop
+  }
+  var own-tests: (addr int-vector) <- address self.linker.own-tests
+  next <- copy 0
+  {
+    break-if next = own-tests.count
+    label <- int-at own-tests, next
+    write-call self, label, 0
+    next <- increment
+    loop
+  }
+  emit self, "  61/pop-all\n  5d/pop/ebp\n  c3/return\n"
+}
+
+fn copy-parts self: (addr translator), code?: boolean {
+  var parts: (addr array library-part) <- lookup self.linker.parts
+  var id: int <- copy -1
+  {
+    id <- increment
+    break-if id = self.linker.part-count
+    var part: (addr library-part) <- index parts, id
+    loop-if part.reached? = 0/false
+    loop-if part.code? != code?
+    mark-copy self, part.file, part.first-line
+    var next: int <- copy part.text.start
+    {
+      next <- copy-library-line self, next
+      loop-if next < part.text.end
+    }
+    loop
+  }
+}
+
+# Copies a line, with the names that the program has taken escaped. Returns where the next starts.
+fn copy-library-line self: (addr translator), start: int -> _: int {
+  var text: (addr array byte) <- lookup self.program.sources.text.bytes
+  var kind: int, next: int, word-end: int, end: int <- classify-subx-line text, start
+  var copied: int <- copy start
+  {
+    break-if kind != Line-label
+    word-end <- decrement
+    copied <- copy-through-name self, copied, next, word-end
+  }
+  {
+    break-if kind != Line-other
+    var first: int, last: int, rest: int <- next-subx-name text, next, end
+    break-if first = Not-found
+    next <- copy rest
+    copied <- copy-through-name self, copied, first, last
+    loop
+  }
+  emit-source self, copied, end
+  return end
+}
+
+# Copies the source from `copied` up to the end of the name between `start` and `end`, and returns that end.
+fn copy-through-name self: (addr translator), copied: int, start: int, end: int -> _: int {
+  var text: (addr array byte) <- lookup self.program.sources.text.bytes
+  var names: (addr name-table) <- address self.program.names
+  {
+    var name: int <- find-name names, text, start, end
+    break-if name = Not-found
+    emit-source self, copied, start
+    var label: int <- library-label self, name
+    emit-name self, label
+    return end
+  }
+  emit-source self, copied, end
+  return end
+}

@@ -1,0 +1,114 @@
+# Writes the `#@` comments that tie code to its source. docs/marks.md has the notation.
+
+fn mark-statement self: (addr translator), statement: (addr statement) {
+  copy-to self.line, statement.line
+  mark-line self, statement.line, statement.text.start, statement.text.end
+}
+
+# The source from `start` up to `end` goes beside it, for people.
+fn mark-line self: (addr translator), line: int, start: int, end: int {
+  indent self
+  emit self, "#@ "
+  emit-decimal self, line
+  {
+    break-if start = end
+    emit self, " | "
+    emit-source self, start, end
+  }
+  end-line self
+}
+
+fn mark-variable self: (addr translator), id: int, at: int, offset: int {
+  var variables: (addr array variable) <- lookup self.program.body.variables
+  var variable: (addr variable) <- index variables, id
+  increment self.marked-variables
+  indent self
+  emit self, "#@ var "
+  emit-name self, variable.name
+  emit-byte self, ' '
+  var register: int <- location-register at
+  emit-name self, register
+  {
+    break-if at != At-frame
+    {
+      break-if offset < 0
+      emit-byte self, '+'
+    }
+    emit-decimal self, offset
+  }
+  end-with-type self, variable.size, variable.type-text.start, variable.type-text.end
+}
+
+fn end-with-type self: (addr translator), number: int, start: int, end: int {
+  emit-byte self, ' '
+  emit-decimal self, number
+  emit-byte self, ' '
+  emit-source self, start, end
+  end-line self
+}
+
+# Ends the scope of all but the first `remaining` variables.
+fn mark-drop self: (addr translator), remaining: int {
+  var count: int <- copy self.marked-variables
+  count <- subtract remaining
+  break-if count = 0
+  indent self
+  emit self, "#@ drop "
+  emit-decimal self, count
+  end-line self
+  copy-to self.marked-variables, remaining
+}
+
+fn mark-file self: (addr translator), file: int {
+  emit self, "#@ file "
+  # The name is written to find out what it is, and then replaced by its quoted form.
+  var text: (addr byte-buffer) <- get self, text
+  var start: int <- copy text.size
+  var sources: (addr source-set) <- address self.program.sources
+  put-source-name text, sources, file
+  var name: int <- take-name-from-text self, start
+  var names: (addr name-table) <- address self.program.names
+  var first: int, end: int <- name-range names, name
+  var spellings: (addr array byte) <- lookup names.spellings.bytes
+  emit-quoted self, spellings, first, end
+  end-line self
+}
+
+# Removes the text from `start` on, and returns it as a name.
+fn take-name-from-text self: (addr translator), start: int -> _: int {
+  var program: (addr program) <- get self, program
+  var text: (addr array byte) <- lookup self.text.bytes
+  var name: int <- name-of-text program, text, start, self.text.size
+  copy-to self.text.size, start
+  return name
+}
+
+# Describes the program's own records.
+fn mark-records self: (addr translator) {
+  var records: (addr array record) <- lookup self.program.records
+  var id: int <- copy 0
+  {
+    break-if id = self.program.record-count
+    var record: (addr record) <- index records, id
+    break-if record.side = Side-library
+    emit self, "#@ type "
+    emit-name self, record.name
+    emit-byte self, ' '
+    emit-decimal self, record.size
+    end-line self
+    mark-fields self, record.fields, record.end
+    id <- increment
+    loop
+  }
+}
+
+fn mark-fields self: (addr translator), first: int, end: int {
+  break-if first = end
+  var fields: (addr array field) <- lookup self.program.fields
+  var field: (addr field) <- index fields, first
+  emit self, "#@ field "
+  emit-name self, field.name
+  end-with-type self, field.offset, field.type-text.start, field.type-text.end
+  increment first
+  loop
+}
