@@ -1,0 +1,166 @@
+# The primitives that work on records, arrays, streams and handles.
+#
+# Each rule checks the types, and makes the first inout the object itself where the table says so.
+# Where the operation needs the size of an element or an object, that always comes from a type that tells it.
+
+# The operands are the output, if there is one, and then the inouts. Returns the size, or 0 if none is needed.
+fn check-object-primitive self: (addr program), operation: int, first: (addr operand), second: (addr operand), third: (addr operand) -> _: int {
+  {
+    break-if operation > Op-get
+    check-address self, first, second
+    return 0
+  }
+  {
+    break-if operation != Op-lookup
+    var payload: int <- inside self, Handle, second.type
+    require-type self, first, Addr, payload
+    return 0
+  }
+  var part: int <- copy Not-found
+  {
+    break-if operation > Op-length
+    part <- check-array-primitive self, operation, first, second, third
+  }
+  {
+    break-if operation < Op-allocate
+    part <- check-addr-primitive self, operation, first, second
+  }
+  {
+    break-if part = Not-found
+    var size: int <- size-of self, part
+    break-if size = Not-found
+    return size
+  }
+  refuse-word self, self.verb, "the first inout has the wrong type, or one that does not tell the size"
+  return 0
+}
+
+# `out <- get record, field`
+fn check-get self: (addr program), form: int {
+  var field: int <- copy self.verb
+  field <- add 2
+  {
+    var after: int <- copy field
+    after <- increment
+    break-if after != self.word-count
+    var outputs: int <- copy self.inouts
+    outputs <- subtract self.outputs
+    break-if outputs != 1
+    var operands: (addr array operand) <- lookup self.body.operands
+    var object: (addr operand) <- index operands, self.inouts
+    var name: int <- word-name self, field
+    select-field self, object, name
+    apply-form self, form
+    return
+  }
+  refuse-word self, self.verb, "the primitive has no form for these operands"
+}
+
+# `out <- address m`
+fn check-address self: (addr program), output: (addr operand), object: (addr operand) {
+  require-memory self, object
+  break-if self.refused? != 0/false
+  retype-as-bytes self, output, object
+  var part: int <- type-fact self, object.type, Type-ungrouped
+  require-type self, output, Addr, part
+  take-address self, object, output
+}
+
+# Existing programs declare a `(handle array T)` and then take its address as that of a `(handle array byte)`.
+# Straight after the declaration nothing has relied on the `T` yet, so it is safe to change the variable's type.
+fn retype-as-bytes self: (addr program), output: (addr operand), object: (addr operand) {
+  break-if object.place != Place-frame
+  var statements: (addr array statement) <- lookup self.body.statements
+  var position: int <- copy self.body.statement-count
+  position <- decrement
+  var latest: (addr statement) <- index statements, position
+  break-if latest.action != Action-declare
+  break-if latest.subject != object.variable
+  var variables: (addr array variable) <- lookup self.body.variables
+  var variable: (addr variable) <- index variables, object.variable
+  var element: int <- inside self, Handle, variable.type
+  element <- inside self, Array, element
+  break-if element = Not-found
+  var bytes: int <- wrap-type self, Handle, Bytes-type
+  var wanted: int <- wrap-type self, Addr, bytes
+  break-if output.type != wanted
+  copy-to variable.type, bytes
+  copy-to object.type, bytes
+}
+
+# `index`, `compute-offset` and `length`. The array is on the stack, or a variable holds its addr.
+# Returns the type of its elements, or Not-found.
+fn check-array-primitive self: (addr program), operation: int, output: (addr operand), array: (addr operand), position: (addr operand) -> _: int {
+  {
+    break-if array.place != Place-indirect
+    refuse-operand self, array, "the array cannot be a deref or a field"
+  }
+  follow-addr self, array
+  var element: int <- inside self, Array, array.type
+  {
+    break-if element != Not-found
+    return Not-found
+  }
+  {
+    break-if operation != Op-length
+    require-int self, output
+    return element
+  }
+  {
+    break-if operation != Op-index-by-offset
+    require-type self, position, Offset, element
+  }
+  {
+    break-if operation = Op-index-by-offset
+    require-int self, position
+  }
+  {
+    break-if operation != Op-compute-offset
+    require-type self, output, Offset, element
+    return element
+  }
+  require-type self, output, Addr, element
+  take-address self, array, output
+  return element
+}
+
+# The primitives with no output, whose first inout is an addr. Returns the type that they work on, or Not-found.
+fn check-addr-primitive self: (addr program), operation: int, first: (addr operand), second: (addr operand) -> _: int {
+  var object: int <- inside self, Addr, first.type
+  {
+    break-if operation > Op-populate-stream
+    var payload: int <- inside self, Handle, object
+    {
+      break-if operation = Op-allocate
+      require-int self, second
+      var sequence: int <- copy Array
+      {
+        break-if operation = Op-populate
+        sequence <- copy Stream
+      }
+      payload <- inside self, sequence, payload
+    }
+    return payload
+  }
+  {
+    break-if operation < Op-read-from-stream
+    object <- inside self, Stream, object
+  }
+  {
+    break-if operation = Op-clear-object
+    break-if object = Not-found
+    require-type self, second, Addr, object
+  }
+  return object
+}
+
+# The operand must be a `(constructor inner)`. Nothing is if `inner` is Not-found.
+fn require-type self: (addr program), operand: (addr operand), constructor: int, inner: int {
+  {
+    break-if inner = Not-found
+    var actual: int <- inside self, constructor, operand.type
+    break-if actual != inner
+    return
+  }
+  refuse-operand self, operand, "this has the wrong type for the other operands"
+}
