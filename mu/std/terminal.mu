@@ -1,8 +1,8 @@
 # The real screen and keyboard.
 #
 # The screen is standard output, driven by xterm's escape sequences. Rows and columns
-# count from 1, and colours are xterm's 256. Each function in screen.mu calls its
-# twin here when its screen is null.
+# count from 1, and colours are xterm's 256. A function that takes a screen calls
+# its twin here when that screen is null.
 
 # Prints `text`.
 fn print-string-to-real-screen text: (addr array byte) {

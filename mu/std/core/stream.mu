@@ -159,7 +159,7 @@ fn __consume in: (addr stream byte), size: int -> _: int {
   {
     compare size, left
     break-if-addr<=
-    __fail "stream empty: cannot read %d bytes with %d left", size, left
+    __fail "stream empty: a read of size %d with %d bytes left", size, left
   }
   var start: int <- copy in
   start <- add __Stream-header-size
@@ -205,7 +205,7 @@ fn __move-what-fits out: (addr stream byte), in: (addr stream byte) -> _: int {
 }
 
 fn __stream-full header: (addr __stream), size: int {
-  __fail "stream full: no room for %d more bytes in a capacity of %d", size, header.capacity
+  __fail "stream full: no room for a write of size %d in a capacity of %d", size, header.capacity
 }
 
 # Writes to a stream or to a descriptor. 0 is a null stream, not standard input.
