@@ -4,7 +4,7 @@ use super::context::Context;
 use super::duplicate::compacted;
 use super::ir::{Function, Test, text, verify};
 use super::passes::{
-    branches, constants, dead, hoist, inline, multiply, numbering, peel, promote, ranges, rotate, selects, sink, thread,
+    branches, constants, dead, hoist, inline, multiply, numbering, peel, promote, ranges, reindex, rotate, selects, sink, thread,
 };
 use crate::body::FunctionId;
 
@@ -58,17 +58,22 @@ impl<'a> Pipeline<'a> {
         }
         if it.pass("rotate", rotate::run) {
             it.tidy();
+            it.pass("thread", thread::run);
+            it.tidy();
         }
+        it.pass("divide", |function| ranges::run(function, true));
+        it.tidy();
         it.pass("hoist", hoist::run);
         if it.pass("peel", peel::run) {
             it.tidy();
             it.pass("hoist", hoist::run);
         }
         it.pass("numbering", numbering::run);
-        it.pass("divide", |function| ranges::run(function, true));
-        it.tidy();
+        it.decide();
         it.pass("multiply", multiply::run);
         it.pass("sink", sink::run);
+        it.pass("reindex", reindex::run);
+        it.pass("dead", dead::run);
         it
     }
 

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use self::flags::{Conditions, Flags};
 use self::storage::Storage;
 use super::context::{Context, pieces};
-use super::ir::{At, Block, Call, Class, Edge, Function, Location, Op, Operands, Regions, SiteId, Value, Width};
+use super::ir::{At, Block, Call, Class, Edge, Function, Location, Op, Operands, Regions, SiteId, SlotId, Value, Width};
 use super::ssa;
 use crate::body::{Action, BlockId, Body, FunctionId, Home, Operand, Place, Statement, VariableId};
 use crate::primitives::{self, Condition, Form, Operation, Shape};
@@ -44,6 +44,8 @@ struct Builder<'a> {
     hidden: Vec<(Register, Option<VariableId>)>,
     flags: Flags,
     conditions: Conditions,
+    /// Where allocations leave their handles.
+    new_handle: Option<SlotId>,
     early_bytes: u32,
     late_depth: u32,
     late_count: u32,
@@ -78,7 +80,8 @@ impl<'a> Builder<'a> {
             hidden: Vec::new(),
             flags: Flags::Undefined,
             conditions,
-            early_bytes: 0,
+            new_handle: None,
+early_bytes: 0,
             late_depth: 0,
             late_count: 0,
         };

@@ -3,7 +3,7 @@
 use super::Builder;
 use crate::body::Operand;
 use crate::optimize::context::LARGEST_SMALL_OBJECT;
-use crate::optimize::ir::{Access, At, Call, Class, Edge, Op, Operands, Regions, Setter, Test, Value, Width};
+use crate::optimize::ir::{Access, At, Call, Class, Edge, Op, Operands, Regions, Setter, Slot, Test, Value, Width};
 use crate::primitives::Operation;
 use crate::runtime::Routine;
 use crate::translate::{LARGEST_INLINE_OBJECT, inverse};
@@ -98,7 +98,11 @@ impl Builder<'_> {
         let mut arguments: Operands = inouts.iter().map(|inout| self.read(inout, Class::Int)).collect();
         arguments.push(self.function.constant(size as i32));
         let is_small = size <= LARGEST_SMALL_OBJECT && size.is_multiple_of(4) || size == 1;
-        if writes == Regions::HANDLES || !is_small || size == 0 {
+        if writes == Regions::HANDLES {
+            self.allocate(routine, &arguments, size);
+            return true;
+        }
+        if !is_small || size == 0 {
             let is_in_library = self.context.program.function(self.function.id()).is_in_library;
             let does_nothing = size == 0 && writes == Regions::DATA;
             if !does_nothing {
@@ -129,6 +133,30 @@ impl Builder<'_> {
             }
         }
         true
+    }
+
+    /// The routine fills a handle of our own, which is then copied. So the program's handle need not be in memory, and
+    /// the passes can see what a `lookup` of it will find: the stores of the id and size change nothing, but say so.
+    fn allocate(&mut self, routine: Routine, arguments: &[Value], size: u32) {
+        let (handle, null) = (arguments[0], self.function.constant(0));
+        self.check_for(routine, arguments, Test::UNEQUAL, handle, null);
+        if routine == Routine::Populate && size > 0 {
+            let most = self.function.constant(i32::MAX / size as i32);
+            self.check_for(routine, arguments, Test::BELOW_OR_EQUAL, arguments[1], most);
+        }
+        let slot = Slot { size: 8, array_size: None, late_depth: None, parameter: None, is_pinned: true };
+        let slot = *self.new_handle.get_or_insert_with(|| self.function.slots.push(slot));
+        let own = self.function.floating(Op::Slot(slot));
+        self.call_routine(routine, &[&[own], &arguments[1..]].concat(), Regions::NEW_HANDLES);
+        let [id, payload] = [0, HANDLE_PAYLOAD].map(|offset| self.load_at(own, offset, Regions::NEW_HANDLES));
+        self.store_at(handle, 0, Regions::HANDLES, id);
+        self.store_at(handle, HANDLE_PAYLOAD, Regions::HANDLES, payload);
+        self.emit(Op::CheckNull, &[payload]);
+        self.store_at(payload, 0, Regions::ALLOCATION_IDS, id);
+        if routine == Routine::Populate {
+            let bytes = self.with_number(Op::Multiply, arguments[1], size as i32);
+            self.store_at(payload, ALLOCATION_HEADER, Regions::ARRAY_SIZES, bytes);
+        }
     }
 
     /// An argument that is too large to pass word by word.

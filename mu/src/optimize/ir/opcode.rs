@@ -139,14 +139,21 @@ impl Regions {
     pub const STREAM_HEADERS: Self = Self(8);
     pub const ARRAY_SIZES: Self = Self(16);
     pub const ALLOCATION_IDS: Self = Self(32);
+    /// Where the allocator leaves a new handle.
+    pub const NEW_HANDLES: Self = Self(64);
     /// What an object of unknown type may hold.
     pub const DATA: Self = Self(7);
     /// All but what is fixed once its object has been made.
     pub const MUTABLE: Self = Self(15);
-    pub const ALL: Self = Self(63);
+    pub const ALL: Self = Self(127);
 
     pub fn overlaps(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+
+    /// Whether it is just one of the regions that are set once, when their object is made.
+    pub fn is_fixed(self) -> bool {
+        self == Self::ARRAY_SIZES || self == Self::ALLOCATION_IDS
     }
 
     pub fn within(self, other: Self) -> Self {
@@ -311,9 +318,10 @@ impl Op {
         self.row().effects.0 & !Effects::COMMUTATIVE.and(Effects::MAY_ABORT).0 == 0
     }
 
-    /// The memory that it may change.
+    /// The memory that it may change, but for what is only set in a new object.
     pub fn writes(self) -> Regions {
         match self {
+            Op::Store(access) if access.regions.is_fixed() => Regions::NONE,
             Op::Store(access) => access.regions,
             Op::Call(call) => call.writes,
             _ if self.has(Effects::MAY_STORE) => Regions::ALL,
@@ -326,6 +334,10 @@ impl Op {
             Op::Load(access) | Op::Store(access) => Some(access),
             _ => None,
         }
+    }
+
+    pub fn with_access(self, access: Access) -> Self {
+        if let Op::Load(_) = self { Op::Load(access) } else { Op::Store(access) }
     }
 
     /// The test that it makes of its first two operands.

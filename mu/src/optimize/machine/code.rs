@@ -198,6 +198,27 @@ impl Instruction {
         transfer
     }
 
+    /// The registers that it changes.
+    pub fn written(&self) -> RegisterSet {
+        let outputs = self.outputs.iter().filter(|_| self.kind != Kind::Enter).map(|output| output.place);
+        let exchanged = self.inputs.iter().filter(|_| self.kind == Kind::Exchange).map(|input| input.place);
+        let registers = outputs.chain(exchanged).filter_map(|place| match place {
+            Place::Register(register) => Some(register),
+            Place::Memory => None,
+        });
+        registers.collect::<RegisterSet>() | self.clobbers
+    }
+
+    /// The registers that long-lived temporaries had better leave to it. Of those with a low byte, eax will do.
+    pub fn claimed(&self) -> RegisterSet {
+        let wanted = self.inputs.iter().map(|input| input.registers).chain(self.outputs.iter().map(|output| output.registers));
+        wanted.fold(self.clobbers, |claimed, registers| match registers {
+            RegisterSet::WITH_LOW_BYTE => claimed | RegisterSet::only(Register::EAX),
+            _ if registers.count() == 1 && self.kind != Kind::Enter => claimed | registers,
+            _ => claimed,
+        })
+    }
+
     /// Whether its output may be put straight in its home, when its source is not in memory too.
     pub fn can_store_result(&self) -> bool {
         self.kind == Kind::Move && matches!(self.operands[0], Operand::Input(_) | Operand::Number(_) | Operand::Text(_))

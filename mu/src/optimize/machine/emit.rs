@@ -8,6 +8,7 @@ use super::code::{Code, Instruction, Kind};
 use super::frame::Frame;
 use super::layout::{Layout, is_idle_move};
 use super::marks::Marks;
+use super::prologues::has_prologue;
 use crate::optimize::context::Context;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Location, SlotId, Text};
@@ -39,7 +40,8 @@ pub struct Emitter<'a> {
     marks: Marks<'a>,
     labels: Table<Block, usize>,
     callees: Vec<Callee>,
-    failures: Vec<(usize, &'a Instruction, Routine)>,
+    /// For each check: its label, and how deep esp is there.
+failures: Vec<(usize, i32, &'a Instruction, Routine)>,
 }
 
 pub fn emit(context: &Context, shape: &Shape, code: &Code, frame: &Frame, layout: &Layout) -> Emitted {
@@ -59,7 +61,7 @@ pub fn emit(context: &Context, shape: &Shape, code: &Code, frame: &Frame, layout
         callees: Vec::new(),
         failures: Vec::new(),
     };
-    emitter.prologue();
+    emitter.start();
     emitter.blocks();
     emitter.failures();
     let Emitter { assembly, callees, texts, floats, .. } = emitter;
@@ -84,6 +86,10 @@ impl<'a> Emitter<'a> {
                 }
             }
             self.assembly.define(self.labels[block]);
+            if has_prologue(self.shape.function, &self.frame.is_in_place, block) {
+                self.prologue();
+            }
+            self.set_depth(if self.frame.is_in_place[block] { self.frame.depth } else { 0 });
             for it in self.code.blocks[block].iter().filter(|it| !is_idle_move(it)) {
                 self.instruction(it, block, order.get(position + 1).copied());
             }
@@ -104,7 +110,10 @@ impl<'a> Emitter<'a> {
         match it.kind {
             Kind::Jump => self.assembly.jump(None, self.labels[target(0)]),
             Kind::Branch(test) => {
-                let (test, taken, other) = if Some(target(0)) == next {
+                // If both ways need a jump, the likelier gets the first.
+let frequency = |index: usize| self.shape.frequency[self.shape.function.successors(block)[index].block];
+let is_inverted = Some(target(0)) == next || Some(target(1)) != next && frequency(1) > frequency(0);
+let (test, taken, other) = if is_inverted {
                     (test.negated(), target(1), target(0))
                 } else {
                     (test, target(0), target(1))
@@ -119,7 +128,7 @@ impl<'a> Emitter<'a> {
                 let label = self.assembly.new_label();
                 self.compare(it, test, 0);
                 self.assembly.jump(Some(test.negated().code), label);
-                self.failures.push((label, it, routine));
+                self.failures.push((label, self.depth, it, routine));
             }
             Kind::Push(4) => self.push(it, 0),
             Kind::Push(size) => self.push_record(it, size),
@@ -129,16 +138,19 @@ impl<'a> Emitter<'a> {
             }
             Kind::Reserve(slot) => self.reserve(slot),
             Kind::Release(late_depth) => self.set_esp(self.frame.depth.wrapping_add(late_depth as i32)),
-            Kind::Return => self.epilogue(),
+            Kind::Return => {
+if self.frame.is_in_place[block] { self.epilogue(); }
+self.assembly.instruction("c3/return", None, None, Immediate::None);
+}
             _ => self.compute(it),
         }
     }
 
     fn failures(&mut self) {
-        for (label, it, routine) in std::mem::take(&mut self.failures) {
+        for (label, depth, it, routine) in std::mem::take(&mut self.failures) {
             self.assembly.define(label);
             self.marks.locate(&mut self.assembly, it.location);
-            self.set_depth(self.frame.depth);
+            self.set_depth(depth);
             (2..it.operands.len()).rev().for_each(|index| self.push(it, index));
             self.call(Callee::Routine(routine));
         }
@@ -210,11 +222,16 @@ impl<'a> Emitter<'a> {
         self.set_depth(self.frame.depth);
     }
 
-    fn prologue(&mut self) {
+    fn start(&mut self) {
         self.marks.locate(&mut self.assembly, Location::default());
         if !self.frame.has_pointer {
             self.assembly.comment(b"#@ frame 0");
         }
+    }
+
+    fn prologue(&mut self) {
+        self.marks.locate(&mut self.assembly, Location::default());
+        self.set_depth(0);
         for &register in &self.frame.pushed {
             self.with_register(0x50, "push-", register, Immediate::None);
             self.set_depth(self.depth + 4);
@@ -246,7 +263,5 @@ impl<'a> Emitter<'a> {
             self.with_register(0x58, "pop-to-", register, Immediate::None);
             self.set_depth(self.depth - 4);
         }
-        self.assembly.instruction("c3/return", None, None, Immediate::None);
-        self.set_depth(self.frame.depth);
     }
 }

@@ -2,14 +2,18 @@
 //!
 //! Everything is found from esp, which leaves ebp free, unless the function needs a frame pointer.
 
-use super::code::{Code, Home, Kind, Place};
+use super::Shape;
+use super::code::{Code, Home, Kind};
+use super::prologues::framed_blocks;
 use super::convention::{Convention, Passed};
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{Function, Op, SlotId};
+use crate::optimize::ir::{Block, Op, SlotId};
 use crate::register::{Register, RegisterSet};
 
 pub struct Frame {
     pub has_pointer: bool,
+/// Whether each block runs after the prologue.
+pub is_in_place: Table<Block, bool>,
     /// The general registers that it saves, in the order in which they are pushed. ebp is first if at all.
     pub pushed: Vec<Register>,
     /// The xmm registers that it saves, each with its depth. A depth is a distance below the return address.
@@ -20,18 +24,11 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(function: &Function, code: &Code, convention: &Convention, spill_words: u32) -> Self {
-        let has_pointer = !code.usable.contains(Register::EBP);
+    pub fn new(shape: &Shape, code: &Code, convention: &Convention, spill_words: u32) -> Self {
+        let function = shape.function;
+let has_pointer = !code.usable.contains(Register::EBP);
         let instructions = || code.blocks.iter().flatten();
-        let mut written = RegisterSet::NONE;
-        for it in instructions().filter(|it| it.kind != Kind::Enter) {
-            let exchanged = it.inputs.iter().filter(|_| it.kind == Kind::Exchange).map(|input| input.place);
-            for place in it.outputs.iter().map(|output| output.place).chain(exchanged) {
-                written |=
-                    if let Place::Register(register) = place { RegisterSet::only(register) } else { RegisterSet::NONE };
-            }
-            written |= it.clobbers;
-        }
+        let written = instructions().fold(RegisterSet::NONE, |written, it| written | it.written());
         // A function that never returns owes its caller only ebp, by which the chain of calls is found.
         let returns = instructions().any(|it| it.kind == Kind::Return);
         let saved = if returns { written.without(convention.clobbers) } else { RegisterSet::NONE };
@@ -64,7 +61,8 @@ impl Frame {
                 slot_depths[id] = depth_of_argument(word);
             }
         }
-        Frame { has_pointer, pushed, stored, depth, slot_depths }
+        let is_in_place = framed_blocks(code, shape, convention.clobbers.without(RegisterSet::only(Register::EBP)));
+Frame { has_pointer, is_in_place, pushed, stored, depth, slot_depths }
     }
 
     pub fn depth_of_slot(&self, slot: SlotId) -> i32 {

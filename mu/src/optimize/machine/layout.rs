@@ -2,6 +2,8 @@
 
 use super::Shape;
 use super::code::{Code, Instruction, Kind};
+use super::frame::Frame;
+use super::prologues::has_prologue;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Function};
 
@@ -11,7 +13,7 @@ pub struct Layout {
     pub destination: Table<Block, Block>,
 }
 
-pub fn lay_out(code: &Code, shape: &Shape) -> Layout {
+pub fn lay_out(code: &Code, shape: &Shape, frame: &Frame) -> Layout {
     let Shape { function, flow, frequency, is_cold } = shape;
     let is_empty = |block: Block| code.blocks[block].iter().all(|it| it.kind == Kind::Jump || is_idle_move(it));
     let mut destination: Table<Block, Block> = code.blocks.ids().collect();
@@ -19,6 +21,7 @@ pub fn lay_out(code: &Code, shape: &Shape) -> Layout {
         // A header always stays, so that no cycle vanishes.
         if let [edge] = *function.successors(block)
             && is_empty(block)
+&& !has_prologue(function, &frame.is_in_place, block)
             && flow.loop_headed_by(block).is_none()
         {
             destination[block] = destination[edge.block];

@@ -13,6 +13,7 @@ mod layout;
 mod liveness;
 mod marks;
 mod merge;
+mod prologues;
 mod select;
 
 use std::io::Write;
@@ -51,8 +52,8 @@ pub fn generate(function: &Function, context: &Context) -> Emitted {
     if context.options.verify_passes {
         context.insist(function, "allocate", check::check(&code, &shape));
     }
-    let frame = Frame::new(function, &code, &Convention::of(context, Callee::Function(function.id())), spill_words);
-    emit::emit(context, &shape, &code, &frame, &layout::lay_out(&code, &shape))
+    let frame = Frame::new(&shape, &code, &Convention::of(context, Callee::Function(function.id())), spill_words);
+    emit::emit(context, &shape, &code, &frame, &layout::lay_out(&code, &shape, &frame))
 }
 
 /// Gives each function its label and its data. The program's own stand together at the start of the code, in this order.

@@ -166,11 +166,10 @@ impl Folder<'_> {
 
     fn access(&mut self, op: Op, access: Access) -> Option<Folded> {
         let mut operands = Operands::from_slice(self.function.operands(self.value));
-        let with = |access| if let Op::Load(_) = op { Op::Load(access) } else { Op::Store(access) };
         let sums = [Op::Offset, Op::Add].map(|sum| self.function.made_with_constant(operands[0], sum));
         if let Some((base, number)) = sums.into_iter().flatten().next() {
             operands[0] = base;
-            return becomes(with(Access { offset: access.offset.wrapping_add(number), ..access }), &operands);
+            return becomes(op.with_access(Access { offset: access.offset.wrapping_add(number), ..access }), &operands);
         }
         if let Op::Load(Access { offset: 0, width: Width::Word, .. }) = op {
             return match self.function.op(operands[0]) {
@@ -188,7 +187,7 @@ impl Folder<'_> {
             (Op::FloatToBits, Width::Word) => (Width::Float, self.function.operand(stored, 0)),
             _ => return None,
         };
-        becomes(with(Access { width, ..access }), &[operands[0], unconverted])
+        becomes(op.with_access(Access { width, ..access }), &[operands[0], unconverted])
     }
 
     /// The rules for any instruction that tests its first two operands.

@@ -68,7 +68,7 @@ pub fn unroll_recursion(function: &mut Function) -> bool {
         let values = function.values_in(&function.blocks());
         values.into_iter().rev().filter(|&value| callee_of(function, value) == Some(function.id())).collect()
     };
-    if function.size() > UNROLLED_RECURSION / 2 || !can_inline(function) || frame_bytes(function) > 0 {
+    if function.size() > UNROLLED_RECURSION / 2 || !can_inline(function) || frame_bytes(function) > 8 {
         return false;
     }
     let original = function.clone();

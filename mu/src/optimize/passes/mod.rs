@@ -13,6 +13,7 @@ pub mod numbering;
 pub mod peel;
 pub mod promote;
 pub mod ranges;
+pub mod reindex;
 pub mod rotate;
 pub mod selects;
 pub mod sink;

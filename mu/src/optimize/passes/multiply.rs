@@ -1,6 +1,6 @@
 //! Turns a product with a constant into shifts and a sum, where x86 does those sooner. It runs after all folding.
 
-use crate::optimize::ir::{Function, Op};
+use crate::optimize::ir::{Function, Op, Value};
 
 pub fn run(function: &mut Function) {
     for value in function.values_in(&function.blocks()) {
@@ -13,10 +13,28 @@ pub fn run(function: &mut Function) {
             _ if zeros == 0 && (odd + 1).is_power_of_two() => (Op::Subtract, odd + 1),
             _ => continue,
         };
-        let [count, zeros] = [power.ilog2(), zeros].map(|count| (count > 0).then(|| function.constant(count as i32)));
-        let shifted = count.map_or(factor, |count| function.insert_before(value, Op::ShiftLeft, &[factor, count]));
-        let sum = function.insert_before(value, op, &[shifted, factor]);
-        let product = zeros.map_or(sum, |count| function.insert_before(value, Op::ShiftLeft, &[sum, count]));
+        let count = function.constant(power.ilog2() as i32);
+        if let Some((sum, addend)) = only_sum(function, value).filter(|_| power > 8) {
+            // In `hash * 31 + x`, the shift need not wait for the other two steps.
+            let rest = function.insert_before(sum, op, &[addend, factor]);
+            let shifted = function.insert_before(sum, Op::ShiftLeft, &[factor, count]);
+            function.rewrite(sum, Op::Add, &[shifted, rest]);
+            function.remove(value);
+            continue;
+        }
+        let shifted = function.insert_before(value, Op::ShiftLeft, &[factor, count]);
+        let mut product = function.insert_before(value, op, &[shifted, factor]);
+        if zeros > 0 {
+            let count = function.constant(zeros as i32);
+            product = function.insert_before(value, Op::ShiftLeft, &[product, count]);
+        }
         function.replace(value, product);
     }
+}
+
+/// The sum in the same block that is a value's only use, and its other operand.
+fn only_sum(function: &Function, value: Value) -> Option<(Value, Value)> {
+    let (sum, index) = function.users(value).next().filter(|_| function.use_count(value) == 1)?;
+    let is_near = function.op(sum) == Op::Add && function.block_of(sum) == function.block_of(value);
+    is_near.then(|| (sum, function.operand(sum, 1 - index))).filter(|&(_, other)| function.as_constant(other).is_none())
 }

@@ -12,6 +12,9 @@ use crate::optimize::ir::{Block, Effects, Function, Op, Operands, Regions, Value
 /// How many writes a search looks back over. It keeps the pass linear.
 const LONGEST_SEARCH: usize = 48;
 
+/// A value is not kept for reuse over more instructions than this, which bounds how many are live at once.
+const LONGEST_REUSE: u32 = 1500;
+
 id!(WriteId);
 
 /// Memory's history is a tree of these, which follows the dominator tree.
@@ -29,6 +32,7 @@ struct Contents {
     value: Value,
     block: Block,
     since: WriteId,
+    time: u32,
 }
 
 pub fn run(function: &mut Function) {
@@ -43,6 +47,7 @@ pub fn run(function: &mut Function) {
         writes: Table::filled(1, Write { previous: WriteId(0), regions: Regions::ALL, place: None }),
         at_end: function.per_block(WriteId(0)),
         latest: WriteId(0),
+time: 0,
     };
     for &block in &dominators.preorder {
         numbering.enter(function, block);
@@ -75,7 +80,9 @@ struct Numbering<'a> {
     flow: &'a Flow,
     dominators: &'a Dominators,
     loop_writes: Table<LoopId, Regions>,
-    computed: FxHashMap<(Op, Operands), Value>,
+    /// How many instructions have been seen.
+time: u32,
+computed: FxHashMap<(Op, Operands), (Value, u32)>,
     contents: FxHashMap<(Value, i32), (Width, Contents)>,
     writes: Table<WriteId, Write>,
     at_end: Table<Block, WriteId>,
@@ -110,6 +117,7 @@ impl Numbering<'_> {
     /// Tells whether it has removed the instruction.
     fn replace(&mut self, function: &mut Function, block: Block, value: Value) -> bool {
         let op = function.op(value);
+        self.time += 1;
         if let Some(place) = Place::of(function, value) {
             return self.access(function, block, value, place);
         }
@@ -122,18 +130,20 @@ impl Numbering<'_> {
         if op.has(Effects::COMMUTATIVE) {
             operands.sort_unstable();
         }
-        let is_available =
-            |other: &Value| function.block_of(*other).is_some_and(|at| self.dominators.dominates(at, block));
+        let is_available = |&(other, time): &(Value, u32)| {
+            let is_near = self.time - time <= LONGEST_REUSE || op.row().output.is_none();
+            is_near && function.block_of(other).is_some_and(|at| self.dominators.dominates(at, block))
+        };
         if op == Op::Remainder
-            && let Some(quotient) = self.computed.get(&(Op::Divide, operands.clone())).copied().filter(is_available)
+            && let Some((quotient, _)) = self.computed.get(&(Op::Divide, operands.clone())).copied().filter(is_available)
         {
             let product = function.insert_before(value, Op::Multiply, &[quotient, operands[1]]);
             function.rewrite(value, Op::Subtract, &[operands[0], product]);
             return true;
         }
         match self.computed.get(&(op, operands.clone())).copied().filter(is_available) {
-            Some(other) => function.replace(value, other),
-            None => drop(self.computed.insert((op, operands), value)),
+            Some((other, _)) => function.replace(value, other),
+            None => drop(self.computed.insert((op, operands), (value, self.time))),
         }
         function.block_of(value).is_none()
     }
@@ -146,6 +156,7 @@ impl Numbering<'_> {
                 None => write.regions.overlaps(place.access.regions),
             };
             seen_as.bytes() == width.bytes()
+&& self.time - contents.time <= LONGEST_REUSE
                 && self.dominators.dominates(contents.block, block)
                 && !self.writes_between(contents.since, self.latest).any(is_changed_by)
         });
@@ -156,7 +167,7 @@ impl Numbering<'_> {
                 known
             }
             (Some(stored), _) => {
-                self.record(place.access.regions, Some(place));
+                self.record(function.op(value).writes(), Some(place));
                 stored
             }
             (None, Some(known)) => {
@@ -171,7 +182,7 @@ impl Numbering<'_> {
             (None, None) => value,
         };
         if known != Some(held) {
-            self.contents.insert(key, (width, Contents { value: held, block, since: self.latest }));
+            self.contents.insert(key, (width, Contents { value: held, block, since: self.latest, time: self.time }));
         }
         function.block_of(value).is_none()
     }

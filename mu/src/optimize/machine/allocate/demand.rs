@@ -70,11 +70,14 @@ impl Demand {
                     self.avoided[output.temp] |= clobbered_before(&next_clobbers, ended.last_use);
                 }
             }
-            let fixed = it.inputs.iter().filter(|input| input.registers.count() == 1);
-            let taken = fixed.clone().fold(it.clobbers, |taken, input| taken | input.registers);
             if !shape.is_cold[block] {
-                taken.iter().for_each(|register| next_clobbers[register.index()] = position);
-                fixed.for_each(|input| self.wanted[input.temp] = input.registers.first());
+                it.claimed().iter().for_each(|register| next_clobbers[register.index()] = position);
+                for input in it.inputs.iter().filter(|input| input.registers.count() <= RegisterSet::WITH_LOW_BYTE.count()) {
+                    self.wanted[input.temp] = input.registers.first();
+                    if input.registers == RegisterSet::WITH_LOW_BYTE {
+                        self.avoided[input.temp] |= RegisterSet::GENERAL.without(input.registers);
+                    }
+                }
             }
             uses.extend(it.inputs.iter().rev().map(|input| live[input.temp].map(|live| live.next_use)));
             for input in &it.inputs {

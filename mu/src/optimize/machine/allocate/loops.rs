@@ -18,6 +18,7 @@ struct Candidate {
     /// About how many loads and stores a register saves it.
     gain: f32,
     is_written: bool,
+    needs_register: bool,
 }
 
 /// What a loop does, besides to any one temporary.
@@ -47,7 +48,7 @@ impl Scan<'_> {
             let excess = survey.pressure[class as usize].saturating_sub(registers.count() as usize);
             let room = of_class.len().saturating_sub(excess).min(registers.count() as usize);
             let mut lasting = registers.without(survey.call_clobbers).count();
-            let mut kept = Vec::new();
+            let (mut kept, mut is_tight) = (Vec::new(), excess > 0 && self.shape.flow.loops[id].height > 0);
             for candidate in of_class {
                 let crosses_calls =
                     self.demand.avoided[candidate.temp].within(survey.call_clobbers) != RegisterSet::NONE;
@@ -58,17 +59,18 @@ impl Scan<'_> {
                     kept.push(candidate);
                 } else {
                     self.demoted_in[candidate.temp] = Some(id);
+is_tight |= candidate.needs_register;
                 }
             }
-            let is_tight = excess > 0 || survey.call_clobbers.within(registers) != RegisterSet::NONE;
-            self.assign(&kept, registers, &entry, survey.clobbers, is_tight);
+            let at_risk = if is_tight { registers } else { survey.call_clobbers };
+            self.assign(&kept, registers, &entry, survey.clobbers, at_risk);
         }
     }
 
     fn survey(&self, id: LoopId, blocks: &Table<Block, Vec<Instruction>>) -> (Vec<Candidate>, Survey) {
         let live = self.liveness.at_start(self.shape.flow.loops[id].header);
         let mut candidates: Vec<_> =
-            live.iter().map(|&(temp, _)| Candidate { temp, gain: 0.0, is_written: false }).collect();
+            live.iter().map(|&(temp, _)| Candidate { temp, gain: 0.0, is_written: false, needs_register: false }).collect();
         let mut survey = Survey::default();
         for &block in self.shape.flow.blocks_of(id) {
             let frequency = self.shape.frequency[block];
@@ -83,10 +85,10 @@ impl Scan<'_> {
                     if let Ok(index) = candidates.binary_search_by_key(&temp, |candidate| candidate.temp) {
                         candidates[index].gain += cost * frequency;
                         candidates[index].is_written |= is_written;
+candidates[index].needs_register |= cost >= 1.0;
                     }
                 }
-                let fixed = it.inputs.iter().map(|input| input.registers).filter(|registers| registers.count() == 1);
-                survey.clobbers |= fixed.fold(it.clobbers, |all, registers| all | registers);
+                survey.clobbers |= it.claimed();
                 if matches!(it.kind, Kind::Call(..)) && it.clobbers != RegisterSet::NONE {
                     survey.call_clobbers |= it.clobbers;
                     survey.calls += frequency;
@@ -103,7 +105,7 @@ impl Scan<'_> {
         registers: RegisterSet,
         entry: &State,
         clobbers: RegisterSet,
-        is_tight: bool,
+        at_risk: RegisterSet,
     ) {
         let lasting = |candidate: &Candidate| registers.without(self.demand.avoided[candidate.temp].within(clobbers));
         let current =
@@ -117,8 +119,7 @@ impl Scan<'_> {
             {
                 // What may be pushed out in the loop is stored before it, so as not to be stored each time round.
                 let was_saved = entry.register_of(candidate.temp).is_none_or(|old| entry.saved.contains(old));
-                let may_be_evicted = is_tight && (clobbers.contains(register) || clobbers == RegisterSet::NONE);
-                state.put(register, candidate.temp, !candidate.is_written && (was_saved || may_be_evicted));
+                state.put(register, candidate.temp, !candidate.is_written && (was_saved || at_risk.contains(register)));
             }
         }
         self.state = state;
