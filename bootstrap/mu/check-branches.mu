@@ -12,7 +12,7 @@ fn check-branch self: (addr program), action: int, condition: int {
   }
   var target: int <- branch-target self, label
   break-if self.refused? != 0/false
-  test-flags self, condition
+  branch-on-flags self, condition
   var open-blocks: (addr array open-block) <- lookup self.open-blocks
   var open: (addr open-block) <- index open-blocks, target
   {
@@ -56,7 +56,7 @@ fn branch-target self: (addr program), word: int -> _: int {
 # `break-if a < b`: adds the compare, and returns the condition that suits its operands.
 fn check-comparison self: (addr program) -> _: int {
   var relation: int <- word-name self, 2
-  var test: int <- test-of-relation self, relation
+  var test: int <- relation-test self, relation
   {
     break-if self.word-count < 4
     break-if test > Test-signed
@@ -77,7 +77,7 @@ fn check-comparison self: (addr program) -> _: int {
 }
 
 # The test of the condition with this name, or one that no relation has.
-fn test-of-relation self: (addr program), name: int -> _: int {
+fn relation-test self: (addr program), name: int -> _: int {
   {
     var action: int <- fact self, name, Fact-action
     break-if action != Not-found
@@ -108,7 +108,7 @@ fn condition-for self: (addr program), relation: int, test: int, type: int -> _:
   return id
 }
 
-fn test-flags self: (addr program), id: int {
+fn branch-on-flags self: (addr program), id: int {
   break-if id = Not-found
   break-if self.floats-compared? = 0/false
   var conditions: (addr array condition) <- lookup self.primitives.conditions

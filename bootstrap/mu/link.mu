@@ -70,7 +70,7 @@ fn write-run-tests self: (addr translator) {
     next <- increment
     break-if next = program.function-count
     var function: (addr function) <- index functions, next
-    var test?: boolean <- test-function? program, function
+    var test?: boolean <- function-is-test? program, function
     loop-if test? = 0/false
     label <- function-label self, next
     write-call self, label, 0

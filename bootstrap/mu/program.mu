@@ -58,7 +58,7 @@ fn function-of self: (addr program), side: int, name: int -> _: int {
 }
 
 # Whether `run-tests` calls it. That passes nothing and expects every register back.
-fn test-function? self: (addr program), function: (addr function) -> _: boolean {
+fn function-is-test? self: (addr program), function: (addr function) -> _: boolean {
   {
     break-if function.side != Side-program
     break-if function.has-body? = 0/false
