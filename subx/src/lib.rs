@@ -3,12 +3,12 @@
 mod assemble;
 mod decode;
 mod diagnostic;
-mod elf;
 mod disassemble;
+mod elf;
 mod emulator;
 mod executable;
-mod explain;
 mod expand;
+mod explain;
 mod fragment;
 mod link;
 mod listing;
@@ -42,6 +42,6 @@ pub mod internal {
     }
     pub use crate::assemble::{link, with_locations};
     pub use crate::fragment::Fragment;
-    pub use crate::marks::locations;
+    pub use crate::marks::{locations, variables};
     pub use crate::syntax::label::{is_valid as is_valid_label, source_name};
 }

@@ -4,7 +4,7 @@ use super::cache::{Cache, Hole, Key};
 use super::{
     Brace, Context, Edge, Fragment, Label, MOST_ERRORS, Name, Opening, Recording, Reference, Section, Target, Usage,
 };
-use crate::marks::{self, Event, What};
+use crate::marks::{self, Event, FunctionStart, ScopeMark, What};
 use crate::syntax::field::{self, Field, Value};
 use crate::syntax::instruction::{self, Code, Instruction};
 use crate::syntax::word::{Word, Words, is_blank};
@@ -20,7 +20,12 @@ thread_local!(static CACHE: RefCell<Cache> = RefCell::new(Cache::new()));
 /// `start` is where `text` lies in its source.
 pub fn build(text: &[u8], start: u32, context: Context, recording: Recording) -> Fragment {
     let mut builder = Builder {
-        out: Fragment { bytes: Vec::with_capacity(text.len() / 6), ..Fragment::default() },
+        // Room that is never touched costs nothing, while growing leaves touched memory behind.
+        out: Fragment {
+            bytes: Vec::with_capacity(text.len() / 6),
+            events: Vec::with_capacity(if recording == Recording::Nothing { 0 } else { text.len() / 24 }),
+            ..Fragment::default()
+        },
         context,
         recording,
         under_line_mark: false,
@@ -79,8 +84,8 @@ impl<'a> Builder<'a> {
                 [] | [b'#', ..] => {}
                 _ => {
                     let cache = cache.as_deref_mut().filter(|_| self.context == Context::Code);
-                    let cache = cache.zip(Key::new(&onwards[indent..], line.text.len()));
-                    if let Err(error) = self.line(line, cache) {
+                    let key = Key::new(&onwards[indent..], line.text.len());
+                    if let Err(error) = self.line(line, cache.zip(key.as_ref())) {
                         self.recover(line, *error);
                         if self.errors.len() >= MOST_ERRORS {
                             self.out.abandoned = true;
@@ -93,20 +98,20 @@ impl<'a> Builder<'a> {
     }
 
     #[inline]
-    fn line(&mut self, line: Word<'a>, mut cache: Option<(&mut Cache, Key)>) -> Parsed<()> {
-        let Some(entry) = cache.as_mut().and_then(|(cache, key)| cache.get(key)) else {
+    fn line(&mut self, line: Word<'a>, cache: Option<(&mut Cache, &Key)>) -> Parsed<()> {
+        let Some(entry) = cache.as_ref().and_then(|(cache, key)| cache.get(key)) else {
             return self.statement(line, cache);
         };
         self.locate_code();
-        let start = self.push_code(&entry.code);
-        if let Some(Hole { offset, usage, value, datum }) = entry.hole {
-            self.refer(start + u32::from(offset), usage, value, line.part(datum.0.into()..datum.1.into()))?;
+        self.push_code(&entry.code);
+        if let Some(Hole { usage, datum }) = entry.hole {
+            self.refer(self.offset() - u32::from(usage.size()), usage, line.part(datum.0.into()..datum.1.into()))?;
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn statement(&mut self, line: Word<'a>, cache: Option<(&mut Cache, Key)>) -> Parsed<()> {
+    fn statement(&mut self, line: Word<'a>, cache: Option<(&mut Cache, &Key)>) -> Parsed<()> {
         if self.context == Context::BeforeAnyHeader
             && let Some(first) = Words(line).next().filter(|first| first.text != b"==")
         {
@@ -124,9 +129,10 @@ impl<'a> Builder<'a> {
                 let mut instructions = std::mem::take(&mut self.call);
                 call::expand(words, &mut instructions, &mut self.warnings)?;
                 self.locate_code();
-                for instruction in instructions.drain(..) {
-                    self.instruction(&instruction, &instruction.encode())?;
+                for instruction in &instructions {
+                    self.instruction(instruction, &instruction.encode())?;
                 }
+                instructions.clear();
                 self.call = instructions;
             }
             Statement::Data(words) => self.data(words)?,
@@ -160,8 +166,8 @@ impl<'a> Builder<'a> {
 
     fn instruction(&mut self, instruction: &Instruction<'a>, code: &Code) -> Parsed<()> {
         let start = self.push_code(code);
-        for (offset, usage, field) in holes(instruction, code).into_iter().flatten() {
-            self.refer(start + u32::from(offset), usage, field.value, field.datum)?;
+        for &(offset, usage, datum) in addresses(instruction, code).iter().flatten() {
+            self.refer(start + u32::from(offset), usage, datum)?;
         }
         Ok(())
     }
@@ -175,7 +181,9 @@ impl<'a> Builder<'a> {
             self.warnings.truncate(MOST_ERRORS);
             let offset = self.offset();
             self.out.bytes.extend_from_slice(&field.number().to_le_bytes()[..field.kind.size().into()]);
-            self.refer(offset, Usage::Absolute, field.value, field.datum)?;
+            if !matches!(field.value, Value::Number(_)) {
+                self.refer(offset, Usage::Absolute, field.datum)?;
+            }
         }
         Ok(())
     }
@@ -187,13 +195,12 @@ impl<'a> Builder<'a> {
     }
 
     /// Notes that the bytes at `offset` are to hold what `datum` stands for.
-    fn refer(&mut self, offset: u32, usage: Usage, value: Value, datum: Word) -> Parsed<()> {
-        let target = match value {
-            Value::Number(_) => return Ok(()),
-            Value::Name => Target::Label(self.keep_name(datum.text)),
+    fn refer(&mut self, offset: u32, usage: Usage, datum: Word) -> Parsed<()> {
+        let target = match Value::of_address(datum.text) {
             Value::String => Target::Literal(self.literal(datum)?),
             Value::Loop => Target::Block(Edge::Loop, self.out.loose_braces.len() as u32),
             Value::Break => Target::Block(Edge::Break, self.out.loose_braces.len() as u32),
+            _ => Target::Label(self.keep_name(datum.text)),
         };
         let reference = Reference { offset, usage, target, position: (datum.start, datum.span().end) };
         match target {
@@ -215,7 +222,9 @@ impl<'a> Builder<'a> {
 
     fn label(&mut self, name: Word) {
         if self.recording == Recording::Locations && self.context == Context::Code && !name.text.starts_with(b"$") {
-            self.record(What::Function(self.out.labels.len() as u32));
+            self.record(What::Function(self.out.functions.len() as u32));
+            let (label, scope_marks_before) = (self.out.labels.len() as u32, self.out.scope_marks.len() as u32);
+            self.out.functions.push(FunctionStart { label, scope_marks_before });
         }
         let label = Label { name: self.keep_name(name.text), offset: self.offset(), position: name.start };
         self.out.labels.push(label);
@@ -277,11 +286,18 @@ impl<'a> Builder<'a> {
             self.under_line_mark = true;
             return self.record(What::Line(line));
         }
-        if text.trim_ascii_start().starts_with(b"copy") {
-            self.under_line_mark = false;
-            self.record(What::Own(self.out.line_count));
+        let (offset, kept_at) = (self.offset(), self.out.text.len() as u32);
+        match text.trim_ascii_start() {
+            [b'v', b'a', b'r', ..] | [b'd', b'r', b'o', b'p', ..] if self.context == Context::Code => {
+                self.out.scope_marks.push(ScopeMark { offset, text: kept_at });
+            }
+            [b'c', b'o', b'p', b'y', ..] => {
+                self.under_line_mark = false;
+                self.record(What::Own(self.out.line_count));
+                self.record(What::Text(kept_at));
+            }
+            _ => self.record(What::Text(kept_at)),
         }
-        self.record(What::Text(self.out.text.len() as u32));
         self.out.text.extend_from_slice(text);
         self.out.text.push(b'\n');
     }
@@ -328,31 +344,34 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// The fields of an instruction that stand for addresses, with their offsets, in the order of their words.
-fn holes<'a>(instruction: &Instruction<'a>, code: &Code) -> [Option<(u8, Usage, Field<'a>)>; 2] {
-    let is_address = |field: &Field| !matches!(field.value, Value::Number(_));
-    let trailer_offset = code.len - instruction.trailer.map_or(0, |field| field.kind.size());
-    let displacement = instruction.displacement().filter(is_address);
-    let displacement = displacement.map(|field| (trailer_offset - 4, Usage::Absolute, field));
-    let trailer = instruction.trailer.filter(is_address).map(|field| match field.kind.size() {
-        1 => (trailer_offset, Usage::Relative8(code.bytes[0]), field),
-        _ if instruction.is_relative() => (trailer_offset, Usage::Relative32, field),
-        _ => (trailer_offset, Usage::Absolute, field),
+/// A datum that stands for an address, with the offset and use of its hole in the instruction.
+type Address<'a> = (u8, Usage, Word<'a>);
+
+/// The addresses in an instruction, in the order of their words.
+#[inline]
+fn addresses<'a>(instruction: &Instruction<'a>, code: &Code) -> [Option<Address<'a>>; 2] {
+    let is_address = |field: &&Field| !matches!(field.value, Value::Number(_));
+    let trailer_offset = code.len - instruction.trailer.as_ref().map_or(0, |field| field.kind.size());
+    let displacement = instruction.displacement().filter(|field| is_address(&field));
+    let displacement = displacement.map(|field| (trailer_offset - 4, Usage::Absolute, field.datum));
+    let trailer = instruction.trailer.as_ref().filter(is_address).map(|field| match field.kind.size() {
+        1 => (trailer_offset, Usage::Relative8, field.datum),
+        _ if instruction.is_relative() => (trailer_offset, Usage::Relative32, field.datum),
+        _ => (trailer_offset, Usage::Absolute, field.datum),
     });
     match (displacement, trailer) {
-        (Some((.., first)), Some((.., second))) if first.datum.start < second.datum.start => [displacement, trailer],
+        (Some((.., first)), Some((.., second))) if first.start < second.start => [displacement, trailer],
         (Some(_), None) => [displacement, None],
         _ => [trailer, displacement],
     }
 }
 
-fn remember(cache: &mut Cache, key: Key, line: Word, instruction: &Instruction, code: Code) {
-    match holes(instruction, &code) {
-        [None, None] => cache.insert(key, code, None),
-        // A `$` label is seldom used twice.
-        [Some((offset, usage, Field { datum, value, .. })), None] if !datum.text.starts_with(b"$") => {
+fn remember(cache: &mut Cache, key: &Key, line: Word, instruction: &Instruction, code: Code) {
+    match addresses(instruction, &code) {
+        [None, None] => cache.offer(key, code, None),
+        [Some((offset, usage, datum)), None] if offset + usage.size() == code.len => {
             let datum = ((datum.start - line.start) as u8, (datum.span().end - line.start) as u8);
-            cache.insert(key, code, Some(Hole { offset, usage, value, datum }));
+            cache.offer(key, code, Some(Hole { usage, datum }));
         }
         _ => {}
     }

@@ -7,7 +7,7 @@ mod builder;
 mod cache;
 pub mod split;
 
-use crate::marks::Event;
+use crate::marks::{Event, FunctionStart, ScopeMark};
 use crate::{Diagnostic, Flavour, Span};
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -34,6 +34,8 @@ pub struct Fragment {
     /// The braces with no partner here: closing ones, then opening ones.
     pub(crate) loose_braces: Vec<Brace>,
     pub(crate) events: Vec<Event>,
+    pub(crate) functions: Vec<FunctionStart>,
+    pub(crate) scope_marks: Vec<ScopeMark>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// Labels that lines in error may have meant to define. Using one is no further error.
     pub(crate) doubtful_labels: Vec<Name>,
@@ -147,18 +149,22 @@ impl Label {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Usage {
     Absolute,
-    /// As a distance from the end of the hole, which is the end of a jump with this last opcode byte.
-    Relative8(u8),
+    /// As a distance from the end of the hole, which is the end of its instruction.
+    Relative8,
     Relative32,
 }
 
 impl Usage {
+    pub fn size(self) -> u8 {
+        if self == Usage::Relative8 { 1 } else { 4 }
+    }
+
     /// Fills the hole at the start of `hole`, whose own address is `at`. Fails with a distance that does not fit.
     pub fn fill(self, hole: &mut [u8], at: u32, target: u32) -> Result<(), i32> {
         match self {
             Usage::Absolute => hole[..4].copy_from_slice(&target.to_le_bytes()),
             Usage::Relative32 => hole[..4].copy_from_slice(&target.wrapping_sub(at).wrapping_sub(4).to_le_bytes()),
-            Usage::Relative8(_) => {
+            Usage::Relative8 => {
                 let distance = target.wrapping_sub(at).wrapping_sub(1) as i32;
                 hole[0] = i8::try_from(distance).map_err(|_| distance)? as u8;
             }

@@ -20,8 +20,7 @@ pub struct Resolver<'a> {
 enum Fault {
     NoTarget,
     JumpToData,
-    /// With the distance.
-    OutOfReach(i32),
+    OutOfReach { distance: i32, opcode: u8 },
 }
 
 /// A reference that could not be resolved. Wording the error is left until it is known to be among those shown.
@@ -46,7 +45,8 @@ impl Resolver<'_> {
                     return Err(Fault::JumpToData);
                 }
                 let at = self.layout.point(self.fragments, position, offset).address;
-                usage.fill(&mut bytes[offset as usize..], at, target.address).map_err(Fault::OutOfReach)
+                let filled = usage.fill(&mut bytes[offset as usize..], at, target.address);
+                filled.map_err(|distance| Fault::OutOfReach { distance, opcode: bytes[offset as usize - 1] })
             });
             if let Err(fault) = outcome
                 && !self.follows_from_another_error(position, &reference)
@@ -111,13 +111,13 @@ impl Resolver<'_> {
                 Diagnostic::error("jump-to-data", span, format!("{target} is data, so it cannot be run"))
                     .with_help("to call the address that is stored there, write `ff 2/subop/call *Label`")
             }
-            (Fault::OutOfReach(distance), _) => {
+            (Fault::OutOfReach { distance, opcode }, _) => {
                 let (direction, reach) = if distance < 0 { ("back", 128) } else { ("ahead", 127) };
                 let message = format!(
                     "{target} is {} bytes {direction}, and `/disp8` reaches only {reach}",
                     distance.unsigned_abs()
                 );
-                Diagnostic::error("jump-too-far", span, message).with_help(match longer_jump(reference.usage) {
+                Diagnostic::error("jump-too-far", span, message).with_help(match longer_jump(opcode) {
                     Some(row) => format!("write `{}/{}` with `/disp32`", row.opcode, row.name()),
                     None => "use `/disp32`".into(),
                 })
@@ -157,7 +157,6 @@ impl Resolver<'_> {
     }
 }
 
-fn longer_jump(usage: Usage) -> Option<&'static x86::Row> {
-    let Usage::Relative8(opcode) = usage else { return None };
+fn longer_jump(opcode: u8) -> Option<&'static x86::Row> {
     advice::twin(x86::find(&[opcode], 0)?, Kind::Disp32)
 }

@@ -2,6 +2,7 @@
 //!
 //! A `u32` that names a file, function, site or place is a position in the vector of that name.
 
+use super::variables::{self, Cursor, Variable};
 use super::{Mark, Text, What};
 use crate::fragment::Fragment;
 use crate::link::Program;
@@ -12,8 +13,8 @@ use std::ops::Range;
 /// A site nested more deeply than this is ignored.
 const DEEPEST_INLINING: u32 = 64;
 
-#[derive(Default)]
 pub struct Locations<'a> {
+    program: &'a Program,
     /// The addresses of the code segment.
     pub code: Range<u32>,
     pub files: Vec<Text<'a>>,
@@ -23,8 +24,7 @@ pub struct Locations<'a> {
     pub places: Vec<Place>,
     /// In strictly rising order of address. Each holds up to the next, and the last to the end of the code.
     pub rows: Vec<Row>,
-    /// In order of declaration.
-    pub variables: Vec<Variable<'a>>,
+
     pub records: Vec<Record<'a>>,
     /// The segment that holds a `#@ table` mark.
     pub table_segment: Option<usize>,
@@ -34,8 +34,7 @@ pub struct Function<'a> {
     /// As in the source, with any label escape undone.
     pub name: Text<'a>,
     pub addresses: Range<u32>,
-    /// Its part of [`Locations::variables`].
-    pub variables: Range<usize>,
+    scope_marks: Range<Cursor>,
 }
 
 /// A call that was inlined.
@@ -72,24 +71,6 @@ pub struct Row {
     pub address: u32,
     pub line: u32,
     pub place: u32,
-}
-
-pub struct Variable<'a> {
-    pub name: &'a [u8],
-    pub storage: Storage,
-    pub size: u32,
-    /// As written in Mu.
-    pub type_name: &'a [u8],
-    /// The code in which it is in scope, even if hidden. The scopes of a function's variables nest.
-    pub scope: Range<u32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Storage {
-    Register(u8),
-    FloatRegister(u8),
-    /// At this offset from ebp.
-    Frame(i32),
 }
 
 pub struct Record<'a> {
@@ -131,18 +112,27 @@ struct Replay<'a> {
     place: Place,
     /// The place of the latest row, which the next one mostly shares.
     numbered_place: Option<(Place, u32)>,
-    in_scope: Vec<usize>,
 }
 
 impl<'a> Locations<'a> {
-    /// `file_name` gives the name of a fragment's source. Fragments in a row with the same name are one text.
-    pub(crate) fn new(program: &'a Program, file_name: impl Fn(&Fragment) -> (u32, &'a str)) -> Locations<'a> {
+    /// `source_of` gives a fragment's source, as a number and a name. Lines count on through fragments of one source.
+    pub(crate) fn new(program: &'a Program, source_of: impl Fn(&Fragment) -> (u32, &'a str)) -> Locations<'a> {
         let code =
             program.layout.segment(CODE).map_or(0..0, |code| code.address as u32..(code.address + code.size) as u32);
         let most_rows = program.fragments.iter().map(|fragment| fragment.events.len()).sum();
         let mut replay = Replay {
             address: code.start,
-            out: Locations { code, rows: Vec::with_capacity(most_rows), ..Locations::default() },
+            out: Locations {
+                program,
+                code,
+                files: Vec::new(),
+                functions: Vec::new(),
+                sites: Vec::new(),
+                places: Vec::new(),
+                rows: Vec::with_capacity(most_rows),
+                records: Vec::new(),
+                table_segment: None,
+            },
             file_numbers: FxHashMap::default(),
             place_numbers: FxHashMap::default(),
             site_numbers: FxHashMap::default(),
@@ -152,11 +142,10 @@ impl<'a> Locations<'a> {
             line: 0,
             place: Place { file: 0, function: None, site: None, frame: Frame::Ebp },
             numbered_place: None,
-            in_scope: Vec::new(),
         };
         let (mut current_source, mut lines_before) = (None, 0u32);
-        for (fragment, placements) in program.fragments.iter().zip(&program.layout.placements) {
-            let (source, name) = file_name(fragment);
+        for (position, (fragment, placements)) in program.fragments.iter().zip(&program.layout.placements).enumerate() {
+            let (source, name) = source_of(fragment);
             if current_source.replace(source) != Some(source) {
                 replay.start_source(name);
                 lines_before = 0;
@@ -168,7 +157,7 @@ impl<'a> Locations<'a> {
                     if placement.in_code {
                         replay.address = address_of(event.offset);
                     }
-                    replay.event(fragment, event.what, lines_before, placement.segment);
+                    replay.event(position, event.what, lines_before, placement.segment);
                 }
                 if placement.in_code {
                     replay.address = address_of(section.bytes.end);
@@ -176,9 +165,15 @@ impl<'a> Locations<'a> {
             }
             lines_before = lines_before.wrapping_add(fragment.line_count);
         }
-        replay.end_function();
+        let last = program.fragments.len() - 1;
+        replay.end_function(Cursor { fragment: last, position: program.fragments[last].scope_marks.len() });
         replay.out.rows.pop_if(|row| row.address == replay.address);
         replay.out
+    }
+
+    /// In order of declaration. Each call reads the marks anew.
+    pub fn variables(&self, function: &Function) -> Vec<Variable<'a>> {
+        variables::read(self.program, &function.scope_marks, &function.addresses)
     }
 }
 
@@ -197,7 +192,8 @@ impl<'a> Replay<'a> {
     }
 
     #[inline]
-    fn event(&mut self, fragment: &'a Fragment, what: What, lines_before: u32, segment: Option<usize>) {
+    fn event(&mut self, position: usize, what: What, lines_before: u32, segment: Option<usize>) {
+        let fragment = &self.out.program.fragments[position];
         match what {
             What::Own(line) => {
                 self.own_line = lines_before.wrapping_add(line);
@@ -207,13 +203,12 @@ impl<'a> Replay<'a> {
                 }
             }
             What::Line(line) => self.line_mark(line, None),
-            What::Function(label) => self.start_function(fragment.name(fragment.labels[label as usize].name)),
-            What::Text(start) => {
-                let text = &fragment.text[start as usize..];
-                if let Some(mark) = Mark::parse(&text[..memchr::memchr(b'\n', text).unwrap_or(text.len())]) {
-                    self.mark(mark, segment);
-                }
+            What::Function(index) => {
+                let start = &fragment.functions[index as usize];
+                let cursor = Cursor { fragment: position, position: start.scope_marks_before as usize };
+                self.start_function(fragment.name(fragment.labels[start.label as usize].name), cursor);
             }
+            What::Text(start) => Mark::kept_in(fragment, start).into_iter().for_each(|mark| self.mark(mark, segment)),
         }
     }
 
@@ -254,27 +249,19 @@ impl<'a> Replay<'a> {
         }
     }
 
-    fn start_function(&mut self, label: &'a [u8]) {
-        self.end_function();
+    fn start_function(&mut self, label: &'a [u8], cursor: Cursor) {
+        self.end_function(cursor);
         let function = Some(self.out.functions.len() as u32);
-        let (address, variable) = (self.address, self.out.variables.len());
-        let name = label::source_name(label);
-        self.out.functions.push(Function { name, addresses: address..address, variables: variable..variable });
+        let (name, addresses) = (label::source_name(label), self.address..self.address);
+        self.out.functions.push(Function { name, addresses, scope_marks: cursor..cursor });
         self.place = Place { function, site: None, frame: Frame::Ebp, ..self.place };
         self.place_changed();
     }
 
-    fn end_function(&mut self) {
-        self.drop_variables(usize::MAX);
+    fn end_function(&mut self, cursor: Cursor) {
         if let Some(function) = self.out.functions.last_mut() {
             function.addresses.end = self.address;
-            function.variables.end = self.out.variables.len();
-        }
-    }
-
-    fn drop_variables(&mut self, count: usize) {
-        for variable in self.in_scope.drain(self.in_scope.len().saturating_sub(count)..) {
-            self.out.variables[variable].scope.end = self.address;
+            function.scope_marks.end = cursor;
         }
     }
 
@@ -302,11 +289,7 @@ impl<'a> Replay<'a> {
                 self.place.frame = frame;
                 self.place_changed();
             }
-            Mark::Variable { name, storage, size, type_name } => {
-                self.in_scope.push(self.out.variables.len());
-                self.out.variables.push(Variable { name, storage, size, type_name, scope: self.address..self.address });
-            }
-            Mark::Drop(count) => self.drop_variables(count as usize),
+            Mark::Variable { .. } | Mark::Drop(_) => {}
             Mark::Type { name, size } => self.out.records.push(Record { name, size, fields: Vec::new() }),
             Mark::Field { name, offset, type_name } => {
                 if let Some(record) = self.out.records.last_mut() {

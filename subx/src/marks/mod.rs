@@ -4,11 +4,14 @@
 
 pub mod line_table;
 pub mod locations;
+pub mod variables;
 
+use crate::fragment::Fragment;
 use crate::syntax::word::{Word, Words, is_blank};
 use crate::syntax::{sigil, string};
-use locations::{Frame, Storage};
+use locations::Frame;
 use std::borrow::Cow;
+use variables::Storage;
 
 /// Something that happens at an offset in a fragment's bytes.
 #[derive(Clone, Copy)]
@@ -23,10 +26,23 @@ pub enum What {
     Own(u32),
     /// A line mark without a site.
     Line(u32),
-    /// The label at this position among the fragment's starts a function.
+    /// The entry at this position in the fragment's `functions` starts.
     Function(u32),
     /// Any other mark. It is in the fragment's text, from this offset to a newline.
     Text(u32),
+}
+
+/// A `var` or `drop` mark in the code segment.
+pub struct ScopeMark {
+    pub offset: u32,
+    /// Where it is in the fragment's text.
+    pub text: u32,
+}
+
+pub struct FunctionStart {
+    /// Its position among the fragment's labels.
+    pub label: u32,
+    pub scope_marks_before: u32,
 }
 
 pub type Text<'a> = Cow<'a, [u8]>;
@@ -115,6 +131,12 @@ impl<'a> Reader<'a> {
 }
 
 impl<'a> Mark<'a> {
+    /// The mark at an offset in a fragment's text.
+    fn kept_in(fragment: &'a Fragment, start: u32) -> Option<Mark<'a>> {
+        let text = &fragment.text[start as usize..];
+        Mark::parse(&text[..memchr::memchr(b'\n', text)?])
+    }
+
     /// `text` follows the `#@`. What cannot be read is an ordinary comment.
     fn parse(text: &'a [u8]) -> Option<Mark<'a>> {
         text.first().filter(|&&byte| is_blank(byte))?;

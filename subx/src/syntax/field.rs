@@ -17,6 +17,18 @@ pub enum Value {
     Break,
 }
 
+impl Value {
+    /// What a valid datum stands for, if it is not a number.
+    pub fn of_address(datum: &[u8]) -> Value {
+        match datum {
+            [b'"', ..] => Value::String,
+            b"loop" => Value::Loop,
+            b"break" => Value::Break,
+            _ => Value::Name,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Field<'a> {
     pub datum: Word<'a>,
@@ -33,9 +45,7 @@ impl<'a> Field<'a> {
                 Some(number) => return Err(out_of_range(datum, kind, number).into()),
                 None => return Err(not_a_number(datum, kind).into()),
             },
-            b"loop" => Value::Loop,
-            b"break" => Value::Break,
-            _ => Value::Name,
+            text => Value::of_address(text),
         };
         let field = Field { datum, kind, value };
         if matches!(value, Value::Number(_)) || matches!(kind, Kind::Imm32 | Kind::Disp32 | Kind::Disp8) {

@@ -28,18 +28,9 @@ pub struct Code {
     pub len: u8,
 }
 
-impl Code {
-    fn push(&mut self, number: u32, size: u8) {
-        for byte in number.to_le_bytes().into_iter().take(size as usize) {
-            self.bytes[self.len as usize] = byte;
-            self.len += 1;
-        }
-    }
-}
-
 impl<'a> Instruction<'a> {
     pub fn displacement(&self) -> Option<Field<'a>> {
-        self.address.and_then(|address| address.displacement)
+        self.address.as_ref()?.displacement
     }
 
     pub fn is_relative(&self) -> bool {
@@ -47,15 +38,20 @@ impl<'a> Instruction<'a> {
     }
 
     pub fn encode(&self) -> Code {
-        let mut code = Code::default();
-        self.row.opcode.bytes().iter().for_each(|&byte| code.push(byte.into(), 1));
+        let (mut bits, mut len) = (0u128, 0);
+        let mut push = |number: u32, size: u8| {
+            bits |= u128::from(number & u32::MAX >> (32 - 8 * size)) << (8 * len);
+            len += size;
+        };
+        self.row.opcode.bytes().iter().for_each(|&byte| push(byte.into(), 1));
         if let Some(address) = &self.address {
-            code.push((address.mode << 6 | self.reg << 3 | address.rm).into(), 1);
-            address.sib.inspect(|sib| code.push((sib.scale << 6 | sib.index << 3 | sib.base).into(), 1));
-            address.displacement.inspect(|field| code.push(field.number(), field.kind.size()));
+            push((address.mode << 6 | self.reg << 3 | address.rm).into(), 1);
+            address.sib.inspect(|sib| push((sib.scale << 6 | sib.index << 3 | sib.base).into(), 1));
+            address.displacement.as_ref().inspect(|field| push(field.number(), field.kind.size()));
         }
-        self.trailer.inspect(|field| code.push(field.number(), field.kind.size()));
-        code
+        self.trailer.as_ref().inspect(|field| push(field.number(), field.kind.size()));
+        let bytes = bits.to_le_bytes();
+        Code { bytes: std::array::from_fn(|position| bytes[position]), len }
     }
 }
 
