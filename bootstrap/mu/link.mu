@@ -3,7 +3,7 @@
 
 fn write-head self: (addr translator) {
   emit self, "== code 0x09000000\n== data 0x19000000\n== code\n"
-  mark-records self
+  mark-records self, Side-program
 }
 
 fn write-tail self: (addr translator) {
@@ -14,6 +14,8 @@ fn write-tail self: (addr translator) {
   copy-parts self, 1/code
   emit self, "\n== data\n"
   copy-parts self, 0/data
+  end-line self
+  mark-records self, Side-library
   emit self, "\n== lines 0x29000000\n#@ table\n__Line-table:\n  0/imm32\n"
 }
 

@@ -83,21 +83,21 @@ fn take-name-from-text self: (addr translator), start: int -> _: int {
   return name
 }
 
-# Describes the program's own records.
-fn mark-records self: (addr translator) {
+# Describes the library's records, or the program's own.
+fn mark-records self: (addr translator), side: int {
   var records: (addr array record) <- lookup self.program.records
-  var id: int <- copy 0
+  var id: int <- copy -1
   {
+    id <- increment
     break-if id = self.program.record-count
     var record: (addr record) <- index records, id
-    break-if record.side = Side-library
+    loop-if record.side != side
     emit self, "#@ type "
     emit-name self, record.name
     emit-byte self, ' '
     emit-decimal self, record.size
     end-line self
     mark-fields self, record.fields, record.end
-    id <- increment
     loop
   }
 }

@@ -1,5 +1,16 @@
 //! The compiler from Mu, a memory-safe language whose statements are about one x86 instruction each, to SubX.
-#![allow(dead_code)]
+//!
+//! The functions here do no I/O. Each takes sources, and returns its result together with every diagnostic.
+//!
+//! ```
+//! use mu::{Options, Source};
+//!
+//! let sources = [Source::new("answer.mu", "fn main -> _: int {\n  return 42\n}\n")];
+//! let mut options = Options::default();
+//! options.optimize = true;
+//! let executable = mu::build(&sources, &options).output.unwrap();
+//! assert!(executable.starts_with(b"\x7fELF"));
+//! ```
 
 mod body;
 mod check;
@@ -43,12 +54,26 @@ pub struct Options {
 }
 
 /// Finds every error and warning in a program. A source whose name ends in `.subx` is SubX, and any other is Mu.
+///
+/// ```
+/// let text = b"fn main -> _: int {\n  return answer\n}\n";
+/// let outcome = mu::check(&[mu::Source::new("answer.mu", text)]);
+/// assert!(outcome.output.is_none());
+/// let span = outcome.diagnostics[0].span;
+/// assert_eq!(&text[span.start as usize..span.end as usize], b"answer");
+/// ```
 pub fn check(sources: &[Source]) -> Outcome<()> {
     let built = build(sources, &Options { flavour: Flavour::Strip, ..Options::default() });
     Outcome { output: built.output.map(drop), diagnostics: built.diagnostics }
 }
 
 /// Compiles a program to complete SubX text: its own functions, then the parts of the library that they reach.
+///
+/// ```
+/// let sources = [mu::Source::new("answer.mu", "fn main -> _: int {\n  return 42\n}\n")];
+/// let text = mu::emit(&sources, &mu::Options::default()).output.unwrap();
+/// assert!(String::from_utf8(text).unwrap().contains("bb/copy/ebx 0x2a/imm32"));
+/// ```
 pub fn emit(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
     compile::emit(sources, options)
 }

@@ -29,7 +29,7 @@ pub fn is_subx(name: &str) -> bool {
 }
 
 pub fn head(program: &Program) -> Vec<u8> {
-    [SEGMENTS, &mark_records(program)].concat()
+    [SEGMENTS, &mark_records(program, false)].concat()
 }
 
 #[derive(Default)]
@@ -55,6 +55,8 @@ impl Tail {
             let reached = symbols.parts.all.iter().zip(&reach.has_part).filter(|&(_, &has)| has);
             reached.filter(|(part, _)| part.is_code == is_code).for_each(|(part, _)| tail.copy_part(symbols, part));
         }
+        tail.text.push(b'\n');
+        tail.text.extend(mark_records(symbols.program, true));
         tail.text.extend(LINE_TABLE_SEGMENT);
         tail
     }

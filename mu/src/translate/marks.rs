@@ -5,6 +5,15 @@ use super::code::{Code, Location, quote};
 use crate::body::{Statement, Variable};
 use crate::program::Program;
 
+/// Marks are comments, so text that goes straight to the assembler leaves out those that the executable will not show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Marks {
+    None,
+    Terse,
+    /// Each line's mark also quotes it, for people.
+    WithSource,
+}
+
 impl Translator<'_> {
     pub(super) fn mark_statement(&mut self, statement: &Statement) {
         self.line = statement.line;
@@ -12,13 +21,13 @@ impl Translator<'_> {
     }
 
     pub(super) fn mark_line(&mut self, line: u32, text: &[u8]) {
-        if !self.writes_marks {
+        if self.marks == Marks::None {
             return;
         }
         self.code.indent();
         self.code.put("#@ ");
         self.code.decimal(line);
-        if !text.is_empty() {
+        if self.marks == Marks::WithSource && !text.is_empty() {
             self.code.put(" | ");
             self.code.put(text);
         }
@@ -26,7 +35,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn mark_variable(&mut self, variable: &Variable, home: Location) {
-        if !self.writes_marks {
+        if self.marks == Marks::None {
             return;
         }
         self.marked_variables += 1;
@@ -70,10 +79,10 @@ pub fn mark_file(name: &str, text: &mut Vec<u8>) {
     text.push(b'\n');
 }
 
-/// Describes the program's own records.
-pub fn mark_records(program: &Program) -> Vec<u8> {
+/// Describes the library's records, or the program's own.
+pub fn mark_records(program: &Program, in_library: bool) -> Vec<u8> {
     let mut code = Code::default();
-    for record in program.records.iter().filter(|record| !record.is_in_library) {
+    for record in program.records.iter().filter(|record| record.is_in_library == in_library) {
         code.put("#@ type ");
         code.put(record.name);
         code.put(" ");

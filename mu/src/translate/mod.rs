@@ -17,7 +17,7 @@ mod primitive;
 use std::mem;
 
 pub use self::code::quote;
-pub use self::marks::{mark_file, mark_records};
+pub use self::marks::{Marks, mark_file, mark_records};
 pub use self::memory::{LARGEST_INLINE_OBJECT, inverse};
 
 use self::allocate::Allocation;
@@ -37,8 +37,7 @@ use crate::unit::{Callee, Labels};
 pub struct Translator<'p> {
     program: &'p Program<'p>,
     labels: &'p Labels,
-    /// Marks are comments, so an executable without locations is the same without them.
-    writes_marks: bool,
+    marks: Marks,
     /// All that the functions so far call.
     pub callees: Vec<Callee>,
 
@@ -75,11 +74,11 @@ pub struct Translator<'p> {
 }
 
 impl<'p> Translator<'p> {
-    pub fn new(program: &'p Program<'p>, labels: &'p Labels, writes_marks: bool) -> Self {
+    pub fn new(program: &'p Program<'p>, labels: &'p Labels, marks: Marks) -> Self {
         Translator {
             program,
             labels,
-            writes_marks,
+            marks,
             callees: Vec::new(),
             function: 0,
             liveness: Liveness::default(),
@@ -188,7 +187,7 @@ impl<'p> Translator<'p> {
         self.code.end_line();
         self.code.put(self.labels.of(Callee::Function(self.function)));
         self.code.put(":\n");
-        if self.writes_marks {
+        if self.marks != Marks::None {
             self.code.indent();
             let file = self.program.function(self.function).span.file;
             mark_file(self.program.files[file as usize].name, &mut self.code.text);

@@ -1,0 +1,72 @@
+//! What one thread keeps from function to function, so that checking and translating allocate next to nothing.
+
+use subx::{Diagnostic, Span};
+
+use super::pipeline::Pipeline;
+use crate::body::{Action, Body, FunctionId};
+use crate::check::Checker;
+use crate::link::Symbols;
+use crate::translate::Translator;
+use crate::unit::{Callee, Reached};
+
+pub struct Worker<'p> {
+    symbols: &'p Symbols<'p>,
+    only_checks: bool,
+    checker: Checker<'p, 'p>,
+    body: Body<'p>,
+    pub translator: Translator<'p>,
+    pub text: Vec<u8>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<'p> Worker<'p> {
+    pub fn new(pipeline: Pipeline<'p>) -> Self {
+        let Pipeline { symbols, labels, marks, only_checks, .. } = pipeline;
+        Worker {
+            symbols,
+            only_checks,
+            checker: Checker::new(symbols.program),
+            body: Body::default(),
+            translator: Translator::new(symbols.program, labels, marks),
+            text: Vec::new(),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    fn check(&mut self, function: FunctionId) -> bool {
+        let is_sound = self.checker.check(function, &mut self.body, &mut self.diagnostics);
+        if is_sound {
+            self.report_undefined_sigs(function);
+        }
+        is_sound
+    }
+
+    pub fn translate(&mut self, function: FunctionId) {
+        if self.check(function) && !self.only_checks {
+            self.translator.translate(function, &self.body, &mut self.text);
+        }
+    }
+
+    pub fn check_and_keep(&mut self, function: FunctionId) -> Option<Reached<'p>> {
+        self.check(function).then(|| Reached { function, body: self.body.clone(), is_exposed: false })
+    }
+
+    /// A `sig` need not exist until something calls it.
+    fn report_undefined_sigs(&mut self, caller: FunctionId) {
+        let program = self.symbols.program;
+        let file = program.function(caller).span.file;
+        for statement in &self.body.statements {
+            let Action::Call(id) = statement.action else { continue };
+            if self.symbols.resolve_callee(Callee::Function(id)).is_none() {
+                let start = (statement.text.as_ptr().addr() - program.files[file as usize].text.as_ptr().addr()) as u32;
+                let span = Span { file, start, end: start + statement.text.len() as u32 };
+                let name = String::from_utf8_lossy(program.function(id).name);
+                let error =
+                    Diagnostic::error("undefined-sig", span, format!("`{name}` is declared, but defined nowhere"))
+                        .with_note(program.function(id).span, "this `sig` promises a routine written in SubX")
+                        .with_help(format!("add the .subx file that has the label `{name}:` to the command"));
+                self.diagnostics.push(error);
+            }
+        }
+    }
+}
