@@ -4,7 +4,8 @@ use super::context::Context;
 use super::duplicate::compacted;
 use super::ir::{Function, Test, text, verify};
 use super::passes::{
-    branches, constants, dead, hoist, inline, multiply, numbering, peel, promote, ranges, reindex, rotate, selects, sink, thread,
+    branches, constants, dead, hoist, inline, multiply, numbering, peel, promote, ranges, reindex, rotate, selects,
+    sink, thread,
 };
 use crate::body::FunctionId;
 

@@ -12,7 +12,9 @@ use smallvec::SmallVec;
 use self::flags::{Conditions, Flags};
 use self::storage::Storage;
 use super::context::{Context, pieces};
-use super::ir::{At, Block, Call, Class, Edge, Function, Location, Op, Operands, Regions, SiteId, SlotId, Value, Width};
+use super::ir::{
+    At, Block, Call, Class, Edge, Function, Location, Op, Operands, Regions, SiteId, SlotId, Value, Width,
+};
 use super::ssa;
 use crate::body::{Action, BlockId, Body, FunctionId, Home, Operand, Place, Statement, VariableId};
 use crate::primitives::{self, Condition, Form, Operation, Shape};
@@ -81,7 +83,7 @@ impl<'a> Builder<'a> {
             flags: Flags::Undefined,
             conditions,
             new_handle: None,
-early_bytes: 0,
+            early_bytes: 0,
             late_depth: 0,
             late_count: 0,
         };

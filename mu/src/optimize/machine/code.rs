@@ -211,7 +211,8 @@ impl Instruction {
 
     /// The registers that long-lived temporaries had better leave to it. Of those with a low byte, eax will do.
     pub fn claimed(&self) -> RegisterSet {
-        let wanted = self.inputs.iter().map(|input| input.registers).chain(self.outputs.iter().map(|output| output.registers));
+        let wanted =
+            self.inputs.iter().map(|input| input.registers).chain(self.outputs.iter().map(|output| output.registers));
         wanted.fold(self.clobbers, |claimed, registers| match registers {
             RegisterSet::WITH_LOW_BYTE => claimed | RegisterSet::only(Register::EAX),
             _ if registers.count() == 1 && self.kind != Kind::Enter => claimed | registers,

@@ -41,7 +41,7 @@ pub struct Emitter<'a> {
     labels: Table<Block, usize>,
     callees: Vec<Callee>,
     /// For each check: its label, and how deep esp is there.
-failures: Vec<(usize, i32, &'a Instruction, Routine)>,
+    failures: Vec<(usize, i32, &'a Instruction, Routine)>,
 }
 
 pub fn emit(context: &Context, shape: &Shape, code: &Code, frame: &Frame, layout: &Layout) -> Emitted {
@@ -111,13 +111,10 @@ impl<'a> Emitter<'a> {
             Kind::Jump => self.assembly.jump(None, self.labels[target(0)]),
             Kind::Branch(test) => {
                 // If both ways need a jump, the likelier gets the first.
-let frequency = |index: usize| self.shape.frequency[self.shape.function.successors(block)[index].block];
-let is_inverted = Some(target(0)) == next || Some(target(1)) != next && frequency(1) > frequency(0);
-let (test, taken, other) = if is_inverted {
-                    (test.negated(), target(1), target(0))
-                } else {
-                    (test, target(0), target(1))
-                };
+                let frequency = |index: usize| self.shape.frequency[self.shape.function.successors(block)[index].block];
+                let is_inverted = Some(target(0)) == next || Some(target(1)) != next && frequency(1) > frequency(0);
+                let (test, taken, other) =
+                    if is_inverted { (test.negated(), target(1), target(0)) } else { (test, target(0), target(1)) };
                 self.compare(it, test, 0);
                 self.assembly.jump(Some(test.code), self.labels[taken]);
                 if Some(other) != next {
@@ -139,9 +136,11 @@ let (test, taken, other) = if is_inverted {
             Kind::Reserve(slot) => self.reserve(slot),
             Kind::Release(late_depth) => self.set_esp(self.frame.depth.wrapping_add(late_depth as i32)),
             Kind::Return => {
-if self.frame.is_in_place[block] { self.epilogue(); }
-self.assembly.instruction("c3/return", None, None, Immediate::None);
-}
+                if self.frame.is_in_place[block] {
+                    self.epilogue();
+                }
+                self.assembly.instruction("c3/return", None, None, Immediate::None);
+            }
             _ => self.compute(it),
         }
     }

@@ -4,16 +4,16 @@
 
 use super::Shape;
 use super::code::{Code, Home, Kind};
-use super::prologues::framed_blocks;
 use super::convention::{Convention, Passed};
+use super::prologues::framed_blocks;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Op, SlotId};
 use crate::register::{Register, RegisterSet};
 
 pub struct Frame {
     pub has_pointer: bool,
-/// Whether each block runs after the prologue.
-pub is_in_place: Table<Block, bool>,
+    /// Whether each block runs after the prologue.
+    pub is_in_place: Table<Block, bool>,
     /// The general registers that it saves, in the order in which they are pushed. ebp is first if at all.
     pub pushed: Vec<Register>,
     /// The xmm registers that it saves, each with its depth. A depth is a distance below the return address.
@@ -26,7 +26,7 @@ pub is_in_place: Table<Block, bool>,
 impl Frame {
     pub fn new(shape: &Shape, code: &Code, convention: &Convention, spill_words: u32) -> Self {
         let function = shape.function;
-let has_pointer = !code.usable.contains(Register::EBP);
+        let has_pointer = !code.usable.contains(Register::EBP);
         let instructions = || code.blocks.iter().flatten();
         let written = instructions().fold(RegisterSet::NONE, |written, it| written | it.written());
         // A function that never returns owes its caller only ebp, by which the chain of calls is found.
@@ -62,7 +62,7 @@ let has_pointer = !code.usable.contains(Register::EBP);
             }
         }
         let is_in_place = framed_blocks(code, shape, convention.clobbers.without(RegisterSet::only(Register::EBP)));
-Frame { has_pointer, is_in_place, pushed, stored, depth, slot_depths }
+        Frame { has_pointer, is_in_place, pushed, stored, depth, slot_depths }
     }
 
     pub fn depth_of_slot(&self, slot: SlotId) -> i32 {

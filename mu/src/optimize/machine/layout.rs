@@ -21,7 +21,7 @@ pub fn lay_out(code: &Code, shape: &Shape, frame: &Frame) -> Layout {
         // A header always stays, so that no cycle vanishes.
         if let [edge] = *function.successors(block)
             && is_empty(block)
-&& !has_prologue(function, &frame.is_in_place, block)
+            && !has_prologue(function, &frame.is_in_place, block)
             && flow.loop_headed_by(block).is_none()
         {
             destination[block] = destination[edge.block];

@@ -32,7 +32,8 @@ pub fn has_prologue(function: &Function, is_framed: &Table<Block, bool>, block: 
 }
 
 fn uses_frame(it: &Instruction, scratch: RegisterSet) -> bool {
-    let is_in_slot = |operand: &Operand| matches!(operand, Operand::Memory(address) if matches!(address.base, Base::Slot(_)));
+    let is_in_slot =
+        |operand: &Operand| matches!(operand, Operand::Memory(address) if matches!(address.base, Base::Slot(_)));
     let is_spill = it.kind != Kind::Enter && it.outputs.iter().any(|output| output.place == Place::Memory);
     is_spill
         || it.operands.iter().any(is_in_slot)

@@ -28,7 +28,9 @@ struct Writes {
 impl Writes {
     fn add(&mut self, function: &Function, value: Value) {
         match function.op(value) {
-            Op::Store(access) if self.stores.len() < MOST_STORES && !access.regions.is_fixed() => self.stores.push(value),
+            Op::Store(access) if self.stores.len() < MOST_STORES && !access.regions.is_fixed() => {
+                self.stores.push(value)
+            }
             op => self.regions |= op.writes(),
         }
     }

@@ -47,7 +47,7 @@ pub fn run(function: &mut Function) {
         writes: Table::filled(1, Write { previous: WriteId(0), regions: Regions::ALL, place: None }),
         at_end: function.per_block(WriteId(0)),
         latest: WriteId(0),
-time: 0,
+        time: 0,
     };
     for &block in &dominators.preorder {
         numbering.enter(function, block);
@@ -81,8 +81,8 @@ struct Numbering<'a> {
     dominators: &'a Dominators,
     loop_writes: Table<LoopId, Regions>,
     /// How many instructions have been seen.
-time: u32,
-computed: FxHashMap<(Op, Operands), (Value, u32)>,
+    time: u32,
+    computed: FxHashMap<(Op, Operands), (Value, u32)>,
     contents: FxHashMap<(Value, i32), (Width, Contents)>,
     writes: Table<WriteId, Write>,
     at_end: Table<Block, WriteId>,
@@ -135,7 +135,8 @@ impl Numbering<'_> {
             is_near && function.block_of(other).is_some_and(|at| self.dominators.dominates(at, block))
         };
         if op == Op::Remainder
-            && let Some((quotient, _)) = self.computed.get(&(Op::Divide, operands.clone())).copied().filter(is_available)
+            && let Some((quotient, _)) =
+                self.computed.get(&(Op::Divide, operands.clone())).copied().filter(is_available)
         {
             let product = function.insert_before(value, Op::Multiply, &[quotient, operands[1]]);
             function.rewrite(value, Op::Subtract, &[operands[0], product]);
@@ -156,7 +157,7 @@ impl Numbering<'_> {
                 None => write.regions.overlaps(place.access.regions),
             };
             seen_as.bytes() == width.bytes()
-&& self.time - contents.time <= LONGEST_REUSE
+                && self.time - contents.time <= LONGEST_REUSE
                 && self.dominators.dominates(contents.block, block)
                 && !self.writes_between(contents.since, self.latest).any(is_changed_by)
         });

@@ -10,7 +10,9 @@ pub fn run(function: &mut Function) {
         let mut stepped: FxHashMap<Value, (Value, i32)> = FxHashMap::default();
         for value in function.values_in(&[block]) {
             if let Some((counter, step)) = function.made_with_constant(value, Op::Add) {
-                let lives_on = function.users(value).any(|(user, _)| function.op(user).is_phi() || function.block_of(user) != Some(block));
+                let lives_on = function
+                    .users(value)
+                    .any(|(user, _)| function.op(user).is_phi() || function.block_of(user) != Some(block));
                 stepped.extend(lives_on.then_some((counter, (value, step))));
             } else if !stepped.is_empty() {
                 reindex(function, value, &stepped);

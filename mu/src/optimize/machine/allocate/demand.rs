@@ -72,7 +72,9 @@ impl Demand {
             }
             if !shape.is_cold[block] {
                 it.claimed().iter().for_each(|register| next_clobbers[register.index()] = position);
-                for input in it.inputs.iter().filter(|input| input.registers.count() <= RegisterSet::WITH_LOW_BYTE.count()) {
+                for input in
+                    it.inputs.iter().filter(|input| input.registers.count() <= RegisterSet::WITH_LOW_BYTE.count())
+                {
                     self.wanted[input.temp] = input.registers.first();
                     if input.registers == RegisterSet::WITH_LOW_BYTE {
                         self.avoided[input.temp] |= RegisterSet::GENERAL.without(input.registers);

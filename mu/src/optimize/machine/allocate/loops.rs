@@ -59,7 +59,7 @@ impl Scan<'_> {
                     kept.push(candidate);
                 } else {
                     self.demoted_in[candidate.temp] = Some(id);
-is_tight |= candidate.needs_register;
+                    is_tight |= candidate.needs_register;
                 }
             }
             let at_risk = if is_tight { registers } else { survey.call_clobbers };
@@ -69,8 +69,10 @@ is_tight |= candidate.needs_register;
 
     fn survey(&self, id: LoopId, blocks: &Table<Block, Vec<Instruction>>) -> (Vec<Candidate>, Survey) {
         let live = self.liveness.at_start(self.shape.flow.loops[id].header);
-        let mut candidates: Vec<_> =
-            live.iter().map(|&(temp, _)| Candidate { temp, gain: 0.0, is_written: false, needs_register: false }).collect();
+        let mut candidates: Vec<_> = live
+            .iter()
+            .map(|&(temp, _)| Candidate { temp, gain: 0.0, is_written: false, needs_register: false })
+            .collect();
         let mut survey = Survey::default();
         for &block in self.shape.flow.blocks_of(id) {
             let frequency = self.shape.frequency[block];
@@ -85,7 +87,7 @@ is_tight |= candidate.needs_register;
                     if let Ok(index) = candidates.binary_search_by_key(&temp, |candidate| candidate.temp) {
                         candidates[index].gain += cost * frequency;
                         candidates[index].is_written |= is_written;
-candidates[index].needs_register |= cost >= 1.0;
+                        candidates[index].needs_register |= cost >= 1.0;
                     }
                 }
                 survey.clobbers |= it.claimed();
