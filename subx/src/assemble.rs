@@ -2,7 +2,6 @@
 
 use crate::fragment::{Fragment, Recording, split};
 use crate::link::{self, Program};
-use crate::marks::locations::Locations;
 use crate::{Diagnostic, Options, Outcome, Source, Span, output};
 
 /// With this limit, every offset within a fragment fits in 32 bits.
@@ -46,12 +45,6 @@ pub fn link(mut fragments: Vec<Fragment>, options: &Options) -> Outcome<Vec<u8>>
     (0..).zip(&mut fragments).for_each(|(position, fragment)| fragment.file = position);
     let program = link::link(fragments, &options.entry, options.flavour.into());
     then(program, |program| output::executable(program, options.flavour, &[]))
-}
-
-/// Lends out what a program's marks resolve to.
-pub fn with_locations<T>(sources: &[Source], inspect: impl FnOnce(&Locations) -> T) -> Outcome<T> {
-    let program = link_sources(sources, &Options::default().entry, Recording::Locations);
-    then(program, |program| Ok(inspect(&output::locations(program, sources))))
 }
 
 fn link_sources(sources: &[Source], entry: &str, recording: Recording) -> Outcome<Program> {

@@ -20,10 +20,36 @@ pub struct Symbol<'a> {
     pub segment: usize,
 }
 
+/// The contents of `.symtab` and `.strtab`.
+pub struct SymbolTable {
+    entries: Vec<u8>,
+    names: Vec<u8>,
+}
+
+impl SymbolTable {
+    pub fn new(symbols: &[Symbol], segments: &[Segment]) -> Self {
+        let (mut entries, mut names) = (vec![0; SIZEOF_SYM * (symbols.len() + 1)], vec![0]);
+        for (symbol, position) in symbols.iter().zip(1..) {
+            let kind = if segments[symbol.segment].is_code() { sym::STT_FUNC } else { sym::STT_OBJECT };
+            let entry = Sym {
+                st_name: add_string(&mut names, &symbol.name),
+                st_value: symbol.address,
+                st_size: symbol.size,
+                st_info: sym::STB_GLOBAL << 4 | kind,
+                st_other: 0,
+                st_shndx: symbol.segment as u16 + 1,
+            };
+            put(&mut entries, SIZEOF_SYM * position, entry);
+        }
+        SymbolTable { entries, names }
+    }
+}
+
 /// A section that is not loaded, such as `.debug_line`.
 pub struct Section {
     pub name: &'static str,
-    pub bytes: Vec<u8>,
+    /// Its contents, in pieces.
+    pub parts: Vec<Vec<u8>>,
 }
 
 pub fn headers_size(segment_count: usize) -> u64 {
@@ -93,7 +119,7 @@ impl<'a> File<'a> {
     }
 
     /// Adds a section for each segment, the symbols, and the `extra` sections.
-    pub fn with_sections(mut self, symbols: &[Symbol], extra: &[Section]) -> Self {
+    pub fn with_sections(mut self, symbols: SymbolTable, extra: &[Section]) -> Self {
         let mut names = vec![0];
         let mut headers = vec![SectionHeader::default()];
         for segment in self.segments {
@@ -111,20 +137,19 @@ impl<'a> File<'a> {
             });
         }
         let mut name = |name: &str| add_string(&mut names, name.as_bytes());
-        for Section { name: text, bytes } in extra {
-            headers.push(self.append(name(text), section::SHT_PROGBITS, bytes));
+        for Section { name: text, parts } in extra {
+            headers.push(self.append(name(text), section::SHT_PROGBITS, parts));
         }
-        let (table, strings) = self.symbol_table(symbols);
         headers.push(SectionHeader {
             sh_link: headers.len() as u32 + 1,
             sh_info: 1, // Only the null symbol is local.
             sh_addralign: 4,
             sh_entsize: SIZEOF_SYM as u32,
-            ..self.append(name(".symtab"), section::SHT_SYMTAB, &table)
+            ..self.append(name(".symtab"), section::SHT_SYMTAB, &[symbols.entries])
         });
-        headers.push(self.append(name(".strtab"), section::SHT_STRTAB, &strings));
+        headers.push(self.append(name(".strtab"), section::SHT_STRTAB, &[symbols.names]));
         let own_name = name(".shstrtab");
-        headers.push(self.append(own_name, section::SHT_STRTAB, &names));
+        headers.push(self.append(own_name, section::SHT_STRTAB, &[names]));
 
         self.header.e_shoff = self.align();
         self.header.e_shentsize = SIZEOF_SHDR as u16;
@@ -134,35 +159,17 @@ impl<'a> File<'a> {
         self
     }
 
-    fn append(&mut self, sh_name: u32, sh_type: u32, bytes: &[u8]) -> SectionHeader {
+    fn append(&mut self, sh_name: u32, sh_type: u32, parts: &[Vec<u8>]) -> SectionHeader {
         let sh_offset = self.align();
-        self.bytes.extend_from_slice(bytes);
+        parts.iter().for_each(|part| self.bytes.extend_from_slice(part));
         SectionHeader {
             sh_name,
             sh_type,
             sh_offset,
-            sh_size: bytes.len() as u32,
+            sh_size: self.bytes.len() as u32 - sh_offset,
             sh_addralign: 1,
             ..SectionHeader::default()
         }
-    }
-
-    /// The contents of `.symtab` and `.strtab`.
-    fn symbol_table(&self, symbols: &[Symbol]) -> (Vec<u8>, Vec<u8>) {
-        let (mut table, mut strings) = (vec![0; SIZEOF_SYM], vec![0]);
-        for symbol in symbols {
-            let kind = if self.segments[symbol.segment].is_code() { sym::STT_FUNC } else { sym::STT_OBJECT };
-            let entry = Sym {
-                st_name: add_string(&mut strings, &symbol.name),
-                st_value: symbol.address,
-                st_size: symbol.size,
-                st_info: sym::STB_GLOBAL << 4 | kind,
-                st_other: 0,
-                st_shndx: symbol.segment as u16 + 1,
-            };
-            push(&mut table, entry);
-        }
-        (table, strings)
     }
 
     pub fn finish(mut self) -> Vec<u8> {

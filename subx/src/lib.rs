@@ -4,6 +4,7 @@ mod assemble;
 mod decode;
 mod diagnostic;
 mod disassemble;
+mod dwarf;
 mod elf;
 mod emulator;
 mod executable;
@@ -40,8 +41,7 @@ pub mod internal {
     pub mod emulator {
         pub use crate::emulator::*;
     }
-    pub use crate::assemble::{link, with_locations};
+    pub use crate::assemble::link;
     pub use crate::fragment::Fragment;
-    pub use crate::marks::{locations, variables};
     pub use crate::syntax::label::{is_valid as is_valid_label, source_name};
 }

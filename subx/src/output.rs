@@ -1,12 +1,11 @@
 //! Turns a linked program into an executable of the chosen flavour.
 
-use crate::elf::{self, Symbol};
-use crate::fragment::Fragment;
-use crate::link::{GENERATED, Program, Segment};
+use crate::elf::{self, Symbol, SymbolTable};
+use crate::link::{Program, Segment};
 use crate::marks::line_table;
 use crate::marks::locations::Locations;
-use crate::syntax::label;
-use crate::{Diagnostic, Flavour, Source};
+use crate::syntax::{CODE, label};
+use crate::{Diagnostic, Flavour, Source, dwarf};
 
 /// `sources` is empty if the fragments were not cut from sources. The errors are those of a line table with no room.
 pub fn executable(program: &Program, flavour: Flavour, sources: &[Source]) -> Result<Vec<u8>, Vec<Diagnostic>> {
@@ -14,20 +13,15 @@ pub fn executable(program: &Program, flavour: Flavour, sources: &[Source]) -> Re
     match flavour {
         Flavour::Classic => Ok(bare().with_classic_headers().finish()),
         Flavour::Strip => Ok(bare().with_stack_header().finish()),
-        Flavour::Default => with_locations(program, &locations(program, sources)),
+        Flavour::Default => with_locations(program, &Locations::new(program, sources)),
     }
-}
-
-pub fn locations<'a>(program: &'a Program, sources: &[Source<'a>]) -> Locations<'a> {
-    Locations::new(program, |fragment: &Fragment| match sources.get(fragment.file as usize) {
-        Some(source) => (fragment.file, source.name),
-        None if fragment.file == GENERATED => (GENERATED, "<generated>"),
-        None => (0, "<stdin>"),
-    })
 }
 
 fn with_locations(program: &Program, locations: &Locations) -> Result<Vec<u8>, Vec<Diagnostic>> {
     let (mut image, mut segments) = (program.image(), program.layout.segments.clone());
+    let code =
+        program.layout.segment(CODE).map_or(&[][..], |code| &image[code.file_offset as usize..][..code.size as usize]);
+    let debug_sections = dwarf::sections(locations, code, program.entry);
     let holds_table = locations.table_segment == Some(segments.len() - 1);
     if let Some(last) = segments.last_mut().filter(|last| holds_table && last.size == 4 && !last.is_code()) {
         image.truncate(last.file_offset as usize);
@@ -38,9 +32,9 @@ fn with_locations(program: &Program, locations: &Locations) -> Result<Vec<u8>, V
             return Err(errors);
         }
     }
-    let debug_sections: [elf::Section; 0] = [];
+    let symbols = SymbolTable::new(&symbols(program, &segments), &segments);
     let file = elf::File::new(image, &segments, program.entry).with_stack_header();
-    Ok(file.with_sections(&symbols(program, &segments), &debug_sections).finish())
+    Ok(file.with_sections(symbols, &debug_sections).finish())
 }
 
 /// A symbol for each label that does not start with `$`. Each reaches to the next one of its segment.

@@ -5,7 +5,7 @@ mod labels;
 mod layout;
 mod patch;
 
-pub use layout::{Layout, PAGE, Segment, UNKNOWN_ADDRESS, check_segments};
+pub use layout::{Layout, PAGE, Placement, Segment, UNKNOWN_ADDRESS, check_segments};
 
 use crate::fragment::{Fragment, MOST_ERRORS, Recording};
 use crate::syntax::DATA;

@@ -1,13 +1,16 @@
-//! Resolves a linked program's marks into tables with addresses, for the line table and for debuggers.
+//! Resolves a linked program's marks into functions with addresses, for the line table and for debuggers.
 //!
-//! A `u32` that names a file, function, site or place is a position in the vector of that name.
+//! One pass follows the marks that change a place, and skims the many that only start a line. Rows and variables are
+//! then read on demand, a function at a time, on any thread. A `u32` that names a file or a site is a position in the
+//! vector of that name.
 
 use super::variables::{self, Cursor, Variable};
-use super::{Mark, Text, What};
-use crate::fragment::Fragment;
-use crate::link::Program;
+use super::{Event, Mark, Text, What};
+use crate::Source;
+use crate::link::{GENERATED, Placement, Program};
 use crate::syntax::{CODE, label};
 use rustc_hash::FxHashMap;
+use std::mem::discriminant;
 use std::ops::Range;
 
 /// A site nested more deeply than this is ignored.
@@ -18,13 +21,11 @@ pub struct Locations<'a> {
     /// The addresses of the code segment.
     pub code: Range<u32>,
     pub files: Vec<Text<'a>>,
-    /// In order of address.
+    /// They cover the code in order, and none is empty. Code before the first label is a function with no name.
     pub functions: Vec<Function<'a>>,
+    /// A site comes after its parent.
     pub sites: Vec<Site<'a>>,
-    pub places: Vec<Place>,
-    /// In strictly rising order of address. Each holds up to the next, and the last to the end of the code.
-    pub rows: Vec<Row>,
-
+    runs: Vec<Run<'a>>,
     pub records: Vec<Record<'a>>,
     /// The segment that holds a `#@ table` mark.
     pub table_segment: Option<usize>,
@@ -34,6 +35,9 @@ pub struct Function<'a> {
     /// As in the source, with any label escape undone.
     pub name: Text<'a>,
     pub addresses: Range<u32>,
+    /// The file and line of the first line mark, if that comes before any code.
+    pub header: Option<(u32, u32)>,
+    runs: Range<usize>,
     scope_marks: Range<Cursor>,
 }
 
@@ -47,18 +51,16 @@ pub struct Site<'a> {
     depth: u32,
 }
 
-/// All about some code but its line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// All about some code of a function but its line.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Place {
     pub file: u32,
-    /// Absent for code before the first function.
-    pub function: Option<u32>,
     pub site: Option<u32>,
     pub frame: Frame,
 }
 
 /// How to find the caller.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Frame {
     /// ebp points at the caller's ebp, with the return address above it.
     Ebp,
@@ -66,11 +68,23 @@ pub enum Frame {
     Esp { return_address: u32, saved_ebp: Option<u32> },
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Row {
+/// It holds up to the next row, or to the end of its function.
+#[derive(Clone, Copy)]
+pub struct Row<'l> {
     pub address: u32,
     pub line: u32,
-    pub place: u32,
+    pub place: &'l Place,
+}
+
+/// Lines in a row that share a place.
+struct Run<'a> {
+    place: Place,
+    address: u32,
+    line: u32,
+    /// The lines after the first. Their offsets and numbers are off by the two shifts.
+    later: &'a [Event],
+    address_shift: u32,
+    line_shift: u32,
 }
 
 pub struct Record<'a> {
@@ -83,6 +97,53 @@ pub struct Field<'a> {
     pub name: &'a [u8],
     pub offset: u32,
     pub type_name: &'a [u8],
+}
+
+impl<'a> Locations<'a> {
+    /// `sources` is empty if the fragments were not cut from sources. They then count as one text.
+    pub fn new(program: &'a Program, sources: &[Source<'a>]) -> Locations<'a> {
+        let mut replay = Replay::new(program);
+        let mut current_source = None;
+        for (position, fragment) in program.fragments.iter().enumerate() {
+            let (source, name) = match sources.get(fragment.file as usize) {
+                Some(source) => (fragment.file, source.name),
+                None if fragment.file == GENERATED => (GENERATED, "<generated>"),
+                None => (0, "<stdin>"),
+            };
+            if current_source.replace(source) != Some(source) {
+                replay.start_source(name);
+            }
+            replay.fragment(position);
+        }
+        let last = program.fragments.len() - 1;
+        replay.end_function(Cursor { fragment: last, position: program.fragments[last].scope_marks.len() });
+        replay.out
+    }
+
+    /// Replaces `rows` with the function's, in strictly rising order of address.
+    pub fn read_rows<'l>(&'l self, function: &Function, rows: &mut Vec<Row<'l>>) {
+        rows.clear();
+        for run in &self.runs[function.runs.clone()] {
+            let mut add = |address: u32, line: u32| {
+                rows.pop_if(|last| last.address == address);
+                if rows.last().is_none_or(|last| last.line != line || *last.place != run.place) {
+                    rows.push(Row { address, line, place: &run.place });
+                }
+            };
+            add(run.address, run.line);
+            for event in run.later {
+                if let What::Own(line) | What::Line(line) = event.what {
+                    add(event.offset.wrapping_add(run.address_shift), line.wrapping_add(run.line_shift));
+                }
+            }
+        }
+        rows.pop_if(|last| last.address == function.addresses.end);
+    }
+
+    /// Replaces `variables` with the function's, in order of declaration.
+    pub fn read_variables(&self, function: &Function, variables: &mut Vec<Variable<'a>>) {
+        variables::read(self.program, &function.scope_marks, function.addresses.end, variables);
+    }
 }
 
 /// Where the line of an instruction comes from.
@@ -98,86 +159,63 @@ enum Lines {
 struct Replay<'a> {
     out: Locations<'a>,
     file_numbers: FxHashMap<Text<'a>, u32>,
-    place_numbers: FxHashMap<Place, u32>,
-    /// By function and the number in its marks.
-    site_numbers: FxHashMap<(Option<u32>, u32), u32>,
+    /// By the address of their function, and the number in their marks.
+    site_numbers: FxHashMap<(u32, u32), u32>,
+    function: Function<'a>,
     /// The next address in the code segment.
     address: u32,
+    /// The lines of this source in earlier fragments.
+    lines_before: u32,
     /// The latest line of the SubX that had an event.
     own_line: u32,
     lines: Lines,
     /// The file that `#@ file` named last.
     marked_file: u32,
+    /// That of the latest line mark.
     line: u32,
     place: Place,
-    /// The place of the latest row, which the next one mostly shares.
-    numbered_place: Option<(Place, u32)>,
 }
 
-impl<'a> Locations<'a> {
-    /// `source_of` gives a fragment's source, as a number and a name. Lines count on through fragments of one source.
-    pub(crate) fn new(program: &'a Program, source_of: impl Fn(&Fragment) -> (u32, &'a str)) -> Locations<'a> {
-        let code =
-            program.layout.segment(CODE).map_or(0..0, |code| code.address as u32..(code.address + code.size) as u32);
-        let most_rows = program.fragments.iter().map(|fragment| fragment.events.len()).sum();
-        let mut replay = Replay {
+impl<'a> Function<'a> {
+    fn starting(name: Text<'a>, address: u32, run: usize, cursor: Cursor) -> Self {
+        Function { name, addresses: address..address, header: None, runs: run..run, scope_marks: cursor..cursor }
+    }
+
+    /// The file and line that it starts on. `rows` are its own.
+    pub fn declaration(&self, rows: &[Row]) -> Option<(u32, u32)> {
+        self.header.or(rows.first().map(|row| (row.place.file, row.line)))
+    }
+}
+
+impl<'a> Replay<'a> {
+    fn new(program: &'a Program) -> Self {
+        let code = program.layout.segment(CODE);
+        let code = code.map_or(0..0, |code| code.address as u32..(code.address + code.size) as u32);
+        let labels = program.fragments.iter().map(|fragment| fragment.functions.len()).sum::<usize>();
+        Replay {
+            function: Function::starting(Text::default(), code.start, 0, Cursor { fragment: 0, position: 0 }),
             address: code.start,
             out: Locations {
                 program,
                 code,
                 files: Vec::new(),
-                functions: Vec::new(),
+                functions: Vec::with_capacity(labels + 1),
                 sites: Vec::new(),
-                places: Vec::new(),
-                rows: Vec::with_capacity(most_rows),
+                runs: Vec::with_capacity(2 * labels),
                 records: Vec::new(),
                 table_segment: None,
             },
             file_numbers: FxHashMap::default(),
-            place_numbers: FxHashMap::default(),
             site_numbers: FxHashMap::default(),
+            lines_before: 0,
             own_line: 0,
             lines: Lines::Own(0),
             marked_file: 0,
             line: 0,
-            place: Place { file: 0, function: None, site: None, frame: Frame::Ebp },
-            numbered_place: None,
-        };
-        let (mut current_source, mut lines_before) = (None, 0u32);
-        for (position, (fragment, placements)) in program.fragments.iter().zip(&program.layout.placements).enumerate() {
-            let (source, name) = source_of(fragment);
-            if current_source.replace(source) != Some(source) {
-                replay.start_source(name);
-                lines_before = 0;
-            }
-            let mut events = fragment.events.iter().peekable();
-            for (section, placement) in fragment.sections.iter().zip(placements) {
-                let address_of = |offset: u32| placement.address + (offset - section.bytes.start);
-                while let Some(event) = events.next_if(|event| event.offset <= section.bytes.end) {
-                    if placement.in_code {
-                        replay.address = address_of(event.offset);
-                    }
-                    replay.event(position, event.what, lines_before, placement.segment);
-                }
-                if placement.in_code {
-                    replay.address = address_of(section.bytes.end);
-                }
-            }
-            lines_before = lines_before.wrapping_add(fragment.line_count);
+            place: Place { file: 0, site: None, frame: Frame::Ebp },
         }
-        let last = program.fragments.len() - 1;
-        replay.end_function(Cursor { fragment: last, position: program.fragments[last].scope_marks.len() });
-        replay.out.rows.pop_if(|row| row.address == replay.address);
-        replay.out
     }
 
-    /// In order of declaration. Each call reads the marks anew.
-    pub fn variables(&self, function: &Function) -> Vec<Variable<'a>> {
-        variables::read(self.program, &function.scope_marks, &function.addresses)
-    }
-}
-
-impl<'a> Replay<'a> {
     fn file(&mut self, name: Text<'a>) -> u32 {
         *self.file_numbers.entry(name).or_insert_with_key(|name| {
             self.out.files.push(name.clone());
@@ -188,85 +226,116 @@ impl<'a> Replay<'a> {
     fn start_source(&mut self, name: &'a str) {
         self.marked_file = self.file(name.as_bytes().into());
         self.place = Place { file: self.marked_file, site: None, ..self.place };
-        self.lines = Lines::Own(0);
+        (self.lines, self.lines_before) = (Lines::Own(0), 0);
     }
 
-    #[inline]
-    fn event(&mut self, position: usize, what: What, lines_before: u32, segment: Option<usize>) {
+    fn fragment(&mut self, position: usize) {
+        let program = self.out.program;
+        let fragment = &program.fragments[position];
+        let mut rest = &fragment.events[..];
+        for (section, placement) in fragment.sections.iter().zip(&program.layout.placements[position]) {
+            let mut events;
+            (events, rest) = rest.split_at(rest.partition_point(|event| event.offset <= section.bytes.end));
+            let address_shift = placement.address.wrapping_sub(section.bytes.start);
+            while let Some((first, later)) = events.split_first() {
+                events = later;
+                if placement.in_code {
+                    self.address = first.offset.wrapping_add(address_shift);
+                }
+                if let Some(line_shift) = self.event(position, first.what, placement).filter(|_| placement.in_code) {
+                    let is_alike = |event: &&Event| discriminant(&event.what) == discriminant(&first.what);
+                    let alike;
+                    (alike, events) = later.split_at(later.iter().take_while(is_alike).count());
+                    self.extend_run(alike, address_shift, line_shift);
+                }
+            }
+            if placement.in_code {
+                self.address = section.bytes.end.wrapping_add(address_shift);
+            }
+        }
+        self.lines_before = self.lines_before.wrapping_add(fragment.line_count);
+    }
+
+    /// If more events of the same kind would only add lines to the latest run, returns their line shift.
+    fn event(&mut self, position: usize, what: What, placement: &Placement) -> Option<u32> {
         let fragment = &self.out.program.fragments[position];
         match what {
             What::Own(line) => {
-                self.own_line = lines_before.wrapping_add(line);
+                self.own_line = self.lines_before.wrapping_add(line);
                 if let Lines::Own(shift) = self.lines {
-                    self.line = self.own_line.wrapping_add(shift);
-                    self.add_row();
+                    self.start_run(self.own_line.wrapping_add(shift));
+                    return Some(self.lines_before.wrapping_add(shift));
                 }
             }
-            What::Line(line) => self.line_mark(line, None),
+            What::Line(line) => {
+                self.line_mark(line, None);
+                return Some(0);
+            }
             What::Function(index) => {
                 let start = &fragment.functions[index as usize];
                 let cursor = Cursor { fragment: position, position: start.scope_marks_before as usize };
                 self.start_function(fragment.name(fragment.labels[start.label as usize].name), cursor);
             }
-            What::Text(start) => Mark::kept_in(fragment, start).into_iter().for_each(|mark| self.mark(mark, segment)),
+            What::Text(start) => self.mark(Mark::kept_in(fragment, start)?, placement.segment),
+        }
+        None
+    }
+
+    /// Says that this line and the current place hold from the current address.
+    fn start_run(&mut self, line: u32) {
+        let (runs, address) = (&mut self.out.runs, self.address);
+        if runs.len() > self.function.runs.start {
+            runs.pop_if(|last| last.address == address);
+        }
+        runs.push(Run { place: self.place, address, line, later: &[], address_shift: 0, line_shift: 0 });
+    }
+
+    fn extend_run(&mut self, later: &'a [Event], address_shift: u32, line_shift: u32) {
+        let (Some(run), Some(last)) = (self.out.runs.last_mut(), later.last()) else { return };
+        *run = Run { later, address_shift, line_shift, ..*run };
+        match last.what {
+            What::Own(line) => self.own_line = self.lines_before.wrapping_add(line),
+            What::Line(line) => self.line = line,
+            What::Function(_) | What::Text(_) => {}
         }
     }
 
-    /// Says that the current line and place hold from the current address.
-    #[inline]
-    fn add_row(&mut self) {
-        let place = match self.numbered_place {
-            Some((place, number)) if place == self.place => number,
-            _ => self.number_place(),
-        };
-        let rows = &mut self.out.rows;
-        rows.pop_if(|last| last.address == self.address);
-        if rows.last().is_none_or(|last| (last.line, last.place) != (self.line, place)) {
-            rows.push(Row { address: self.address, line: self.line, place });
-        }
-    }
-
-    fn number_place(&mut self) -> u32 {
-        let number = *self.place_numbers.entry(self.place).or_insert_with(|| {
-            self.out.places.push(self.place);
-            self.out.places.len() as u32 - 1
-        });
-        self.numbered_place = Some((self.place, number));
-        number
-    }
-
-    #[inline]
     fn line_mark(&mut self, line: u32, site: Option<u32>) {
         (self.lines, self.line) = (Lines::Marked, line);
         self.place = Place { file: self.marked_file, site, ..self.place };
-        self.add_row();
+        if self.address == self.function.addresses.start {
+            self.function.header.get_or_insert((self.marked_file, line));
+        }
+        self.start_run(line);
     }
 
-    /// Unmarked code adds its own rows.
+    /// Unmarked code starts its own runs.
     fn place_changed(&mut self) {
         if let Lines::Marked = self.lines {
-            self.add_row();
+            self.start_run(self.line);
         }
     }
 
     fn start_function(&mut self, label: &'a [u8], cursor: Cursor) {
         self.end_function(cursor);
-        let function = Some(self.out.functions.len() as u32);
-        let (name, addresses) = (label::source_name(label), self.address..self.address);
-        self.out.functions.push(Function { name, addresses, scope_marks: cursor..cursor });
-        self.place = Place { function, site: None, frame: Frame::Ebp, ..self.place };
+        self.function.name = label::source_name(label);
+        self.place = Place { site: None, frame: Frame::Ebp, ..self.place };
         self.place_changed();
     }
 
     fn end_function(&mut self, cursor: Cursor) {
-        if let Some(function) = self.out.functions.last_mut() {
-            function.addresses.end = self.address;
-            function.scope_marks.end = cursor;
+        let next = Function::starting(Text::default(), self.address, self.out.runs.len(), cursor);
+        let mut function = std::mem::replace(&mut self.function, next);
+        function.addresses.end = self.address;
+        function.runs.end = self.out.runs.len();
+        function.scope_marks.end = cursor;
+        if !function.addresses.is_empty() {
+            self.out.functions.push(function);
         }
     }
 
     fn site(&self, number: Option<u32>) -> Option<u32> {
-        self.site_numbers.get(&(self.place.function, number?)).copied()
+        self.site_numbers.get(&(self.function.addresses.start, number?)).copied()
     }
 
     fn mark(&mut self, mark: Mark<'a>, segment: Option<usize>) {
@@ -281,7 +350,7 @@ impl<'a> Replay<'a> {
                 let (file, parent) = (self.file(file), self.site(parent));
                 let depth = parent.map_or(1, |parent| self.out.sites[parent as usize].depth + 1);
                 if depth <= DEEPEST_INLINING {
-                    self.site_numbers.insert((self.place.function, number), self.out.sites.len() as u32);
+                    self.site_numbers.insert((self.function.addresses.start, number), self.out.sites.len() as u32);
                     self.out.sites.push(Site { callee, file, line, parent, depth });
                 }
             }

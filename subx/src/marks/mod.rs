@@ -11,7 +11,7 @@ use crate::syntax::word::{Word, Words, is_blank};
 use crate::syntax::{sigil, string};
 use locations::Frame;
 use std::borrow::Cow;
-use variables::Storage;
+use variables::{FIRST_FLOAT_REGISTER, Storage};
 
 /// Something that happens at an offset in a fragment's bytes.
 #[derive(Clone, Copy)]
@@ -119,7 +119,7 @@ impl<'a> Reader<'a> {
             [b'e', b'b', b'p', b'-', digits @ ..] => Some(Storage::Frame(-(decimal(digits)? as i32))),
             name => sigil::register(name).and_then(|register| match register.class {
                 sigil::Class::General => Some(Storage::Register(register.number)),
-                sigil::Class::Float => Some(Storage::FloatRegister(register.number)),
+                sigil::Class::Float => Some(Storage::Register(FIRST_FLOAT_REGISTER + register.number)),
                 sigil::Class::Byte => None,
             }),
         }

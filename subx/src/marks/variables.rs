@@ -1,6 +1,4 @@
-//! Reads the marks that bring variables into scope and drop them.
-//!
-//! They are many, and only debuggers want them. So they are read on demand, a function at a time, on any thread.
+//! Reads the marks that bring variables into scope and drop them, and works out when a register holds which.
 
 use super::Mark;
 use crate::link::Program;
@@ -14,15 +12,37 @@ pub struct Variable<'a> {
     pub type_name: &'a [u8],
     /// The code in which it is in scope, even if hidden. The scopes of a function's variables nest.
     pub scope: Range<u32>,
+    /// Where it loses its register or gets it back, by turns.
+    turns: Vec<u32>,
+    /// The variable that was declared last of those in scope around it.
+    outer: Option<usize>,
+    /// The variable whose value it keeps while another has the register.
+    keeps: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl Variable<'_> {
+    /// The parts of its scope in which its storage holds it.
+    pub fn held(&self) -> impl Iterator<Item = Range<u32>> {
+        let starts = [self.scope.start].into_iter().chain(self.turns.iter().copied().skip(1).step_by(2));
+        let ends = self.turns.iter().copied().step_by(2).chain([self.scope.end]);
+        starts.zip(ends).map(|(start, end)| start..end).filter(|range| !range.is_empty())
+    }
+
+    pub fn is_always_held(&self) -> bool {
+        self.turns.is_empty()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Storage {
+    /// The general registers are 0 to 7, and the xmm registers follow.
     Register(u8),
-    FloatRegister(u8),
     /// At this offset from ebp.
     Frame(i32),
 }
+
+pub const FIRST_FLOAT_REGISTER: u8 = 8;
+pub const REGISTER_COUNT: usize = 16;
 
 /// A fragment, and a position in its `scope_marks`.
 #[derive(Clone, Copy)]
@@ -31,27 +51,75 @@ pub(super) struct Cursor {
     pub position: usize,
 }
 
-/// The variables declared from one cursor to another, in order. `addresses` are those of their function.
-pub(super) fn read<'a>(program: &'a Program, marks: &Range<Cursor>, addresses: &Range<u32>) -> Vec<Variable<'a>> {
-    let (mut variables, mut in_scope) = (Vec::new(), Vec::new());
+/// Replaces `variables` with those declared from one cursor to another, in a function that ends at the address `end`.
+pub(super) fn read<'a>(program: &'a Program, marks: &Range<Cursor>, end: u32, variables: &mut Vec<Variable<'a>>) {
+    variables.clear();
+    let mut scopes = Scopes { variables, latest: None, holders: [None; REGISTER_COUNT] };
     for position in marks.start.fragment..=marks.end.fragment {
         let fragment = &program.fragments[position];
-        let start = if position == marks.start.fragment { marks.start.position } else { 0 };
-        let end = if position == marks.end.fragment { marks.end.position } else { fragment.scope_marks.len() };
-        for mark in &fragment.scope_marks[start..end] {
+        let first = if position == marks.start.fragment { marks.start.position } else { 0 };
+        let last = if position == marks.end.fragment { marks.end.position } else { fragment.scope_marks.len() };
+        for mark in &fragment.scope_marks[first..last] {
             let address = program.layout.point(&program.fragments, position, mark.offset).address;
             match Mark::kept_in(fragment, mark.text) {
                 Some(Mark::Variable { name, storage, size, type_name }) => {
-                    in_scope.push(variables.len());
-                    variables.push(Variable { name, storage, size, type_name, scope: address..addresses.end });
+                    let (scope, turns, outer) = (address..end, Vec::new(), scopes.latest);
+                    scopes.declare(Variable { name, storage, size, type_name, scope, turns, outer, keeps: None });
                 }
-                Some(Mark::Drop(count)) => {
-                    let dropped = in_scope.drain(in_scope.len().saturating_sub(count as usize)..);
-                    dropped.for_each(|variable: usize| variables[variable].scope.end = address);
-                }
+                Some(Mark::Drop(count)) => scopes.drop(count, address),
                 _ => {}
             }
         }
     }
-    variables
+}
+
+/// Variables are named by their positions.
+struct Scopes<'v, 'a> {
+    variables: &'v mut Vec<Variable<'a>>,
+    latest: Option<usize>,
+    /// By register.
+    holders: [Option<usize>; REGISTER_COUNT],
+}
+
+impl<'a> Scopes<'_, 'a> {
+    fn declare(&mut self, variable: Variable<'a>) {
+        if let Storage::Register(register) = variable.storage
+            && let Some(holder) = self.holders[register as usize].replace(self.variables.len())
+        {
+            self.displace(holder, variable.scope.start);
+        }
+        self.latest = Some(self.variables.len());
+        self.variables.push(variable);
+    }
+
+    /// A variable that is needed later has just been declared again, at its slot in the frame.
+    fn displace(&mut self, holder: usize, address: u32) {
+        let variables = &mut *self.variables;
+        variables[holder].turns.push(address);
+        let in_scope = std::iter::successors(self.latest, |&inner| variables[inner].outer);
+        // One statement declares at most a slot and a variable for each register.
+        let slot = in_scope.take(2 * REGISTER_COUNT).take_while(|&later| later > holder).find(|&later| {
+            matches!(variables[later].storage, Storage::Frame(_)) && variables[later].name == variables[holder].name
+        });
+        if let Some(slot) = slot {
+            variables[slot].keeps = Some(holder);
+        }
+    }
+
+    fn drop(&mut self, count: u32, address: u32) {
+        for _ in 0..count {
+            let Some(position) = self.latest else { return };
+            let dropped = &mut self.variables[position];
+            (dropped.scope.end, self.latest) = (address, dropped.outer);
+            if let Storage::Register(register) = dropped.storage {
+                self.holders[register as usize].take_if(|holder| *holder == position);
+            }
+            if let Some(kept) = dropped.keeps
+                && let Storage::Register(register) = self.variables[kept].storage
+            {
+                self.variables[kept].turns.push(address);
+                self.holders[register as usize] = Some(kept);
+            }
+        }
+    }
 }

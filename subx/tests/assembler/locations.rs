@@ -1,7 +1,6 @@
-//! Marks, as the line table and as the tables for debuggers. Addresses here count from the start of the code.
+//! Marks, as the line table shows them. Addresses here count from the start of the code.
 
 use crate::{HEAD, assemble, build, segment};
-use subx::internal::{locations::Locations, variables::Storage};
 use subx::{Flavour, Source};
 
 const TABLE: &str = "== lines 0x0b000000\n#@ table\nLine-table:\n0/imm32\n";
@@ -113,30 +112,4 @@ fn only_a_default_build_fills_the_table() {
 fn the_table_may_not_grow_into_another_segment() {
     let text = format!("{HEAD}{}{}", "90\n".repeat(1000), TABLE.replace("0x0b000000", "0x09fff000"));
     assert_eq!(assemble(&text, Flavour::Default).diagnostics[0].code, "overlapping-segments");
-}
-
-#[test]
-fn variables_have_scopes_and_records_have_fields() {
-    let padding = format!("#{}\n", "-".repeat(300_000));
-    let text = format!(
-        "#@ type point 8\n#@ field y 4 (handle array byte)\n{HEAD}#@ var p ebp+8 4 (addr point)\n90
-        #@ var n esi 4 int\n#@ var f xmm1 4 float\n90\n#@ drop 2\n{padding}#@ var q ebp-12 8 point\n90\nnext:\n90"
-    );
-    let check = |locations: &Locations| {
-        let start = locations.code.start;
-        let declared = locations.variables(&locations.functions[0]);
-        let variables = declared.iter().map(|it| (it.name, it.storage, it.scope.start - start..it.scope.end - start));
-        let expected: [(&[u8], _, _); 4] = [
-            (b"p", Storage::Frame(8), 0..3),
-            (b"n", Storage::Register(6), 1..2),
-            (b"f", Storage::FloatRegister(1), 1..2),
-            (b"q", Storage::Frame(-12), 2..3),
-        ];
-        assert_eq!(variables.collect::<Vec<_>>(), expected);
-        assert_eq!(declared[0].type_name, b"(addr point)");
-        assert!(locations.variables(&locations.functions[1]).is_empty());
-        let (record, field) = (&locations.records[0], &locations.records[0].fields[0]);
-        assert_eq!((record.size, field.offset, field.type_name), (8, 4, &b"(handle array byte)"[..]));
-    };
-    assert!(subx::internal::with_locations(&[Source::new("a.subx", &text)], check).output.is_some());
 }

@@ -1,0 +1,176 @@
+//! Takes a unit's functions, and returns its `.debug_info` with the lists of locations and ranges that it refers to.
+
+use super::bytes::Bytes;
+use super::entries::Entry;
+use super::lines::Lines;
+use super::types::{Records, Types};
+use super::unwind::WORD;
+use super::{ADDRESS_SIZE, Unit, VERSION, register_number};
+use crate::marks::locations::{Function, Locations, Row};
+use crate::marks::variables::{Storage, Variable};
+use gimli::SectionId;
+use gimli::constants::*;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// Debuggers read scopes recursively. Variables declared more deeply than this share the innermost one.
+const DEEPEST_SCOPE: usize = 500;
+
+pub struct Functions<'a> {
+    locations: &'a Locations<'a>,
+    addresses: Range<u32>,
+    /// Holds the start of the unit and all entries that others refer to. The functions follow those.
+    types: Types<'a>,
+    inline_functions: FxHashMap<&'a [u8], u32>,
+    /// Its `info` holds only the functions.
+    out: Unit,
+    line_reference: u32,
+    variables: Vec<Variable<'a>>,
+    /// Where each open scope ends.
+    scopes: Vec<u32>,
+}
+
+/// The code of an inlined call, with that of the calls inside it.
+#[derive(Default)]
+struct InlinedCall {
+    ranges: Vec<Range<u32>>,
+    inner: Vec<u32>,
+}
+
+impl<'a> Functions<'a> {
+    /// `name` is that of the unit's first file.
+    pub fn new(locations: &'a Locations<'a>, records: &'a Records<'a>, addresses: Range<u32>, name: &[u8]) -> Self {
+        let (unknown_length, abbreviations, line_program) = (0, 0, 0);
+        let mut head = Bytes::default();
+        head.u32(unknown_length).u16(VERSION).u32(abbreviations).u8(ADDRESS_SIZE);
+        // No language has Mu's names, and every debugger can evaluate C's expressions.
+        head.start(Entry::Unit).string(name).string(b".").string(b"subx").u16(DW_LANG_C99.0);
+        let line_reference = head.u32(addresses.start).unsigned(addresses.len() as u32).len();
+        head.u32(line_program);
+        Functions {
+            locations,
+            out: Unit { info: Bytes::with_capacity(2 * addresses.len()), ..Unit::default() },
+            addresses,
+            types: Types::new(records, head),
+            inline_functions: FxHashMap::default(),
+            line_reference,
+            variables: Vec::new(),
+            scopes: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, function: &Function, rows: &[Row], lines: &mut Lines) {
+        let (file, line) = function.declaration(rows).map_or((0, 0), |(file, line)| (lines.number(file), line));
+        let info = self.out.info.start(Entry::Function).string(&function.name).unsigned(file).unsigned(line);
+        info.u32(function.addresses.start).unsigned(function.addresses.len() as u32);
+        info.expression(|frame_base| frame_base.u8(DW_OP_call_frame_cfa.0));
+        self.add_variables(function);
+        if !self.locations.sites.is_empty() {
+            self.add_inlined_calls(function, rows, lines);
+        }
+        self.out.info.end_children();
+    }
+
+    /// A scope opens at each variable, so a debugger shows none before its declaration.
+    fn add_variables(&mut self, function: &Function) {
+        let mut variables = std::mem::take(&mut self.variables);
+        self.locations.read_variables(function, &mut variables);
+        let is_parameter = |variable: &&Variable| matches!(variable.storage, Storage::Frame(1..));
+        let (parameters, locals) = variables.split_at(variables.iter().take_while(is_parameter).count());
+        parameters.iter().for_each(|parameter| self.add_variable(Entry::Parameter, parameter));
+        for variable in locals.iter().filter(|variable| !variable.scope.is_empty()) {
+            while self.scopes.pop_if(|end| *end <= variable.scope.start).is_some() {
+                self.out.info.end_children();
+            }
+            let has_scope = self.scopes.len() < DEEPEST_SCOPE;
+            if has_scope {
+                self.out.info.start(Entry::Scope).u32(variable.scope.start).unsigned(variable.scope.len() as u32);
+                self.scopes.push(variable.scope.end);
+            }
+            let is_always_held = has_scope && variable.is_always_held();
+            self.add_variable(if is_always_held { Entry::Variable } else { Entry::PartlyHeldVariable }, variable);
+        }
+        while self.scopes.pop().is_some() {
+            self.out.info.end_children();
+        }
+        self.variables = variables;
+    }
+
+    fn add_variable(&mut self, entry: Entry, variable: &Variable<'a>) {
+        let Unit { info, loc, references, .. } = &mut self.out;
+        info.start(entry).string(variable.name).u32(self.types.of_value(variable.type_name, variable.size));
+        if !matches!(entry, Entry::PartlyHeldVariable) {
+            info.expression(|out| locate(out, variable.storage));
+            return;
+        }
+        references.push((info.len(), SectionId::DebugLoc));
+        info.u32(loc.len());
+        for range in variable.held() {
+            add_range(loc, &range, self.addresses.start).expression_in_list(|out| locate(out, variable.storage));
+        }
+        loc.end_list();
+    }
+
+    fn add_inlined_calls(&mut self, function: &Function, rows: &[Row], lines: &mut Lines) {
+        let sites = &self.locations.sites;
+        // By site. The function's own code has none.
+        let mut calls = BTreeMap::<Option<u32>, InlinedCall>::new();
+        let ends = rows.iter().skip(1).map(|row| row.address).chain([function.addresses.end]);
+        for (row, end) in rows.iter().zip(ends) {
+            for site in std::iter::successors(row.place.site, |&site| sites[site as usize].parent) {
+                let ranges = &mut calls.entry(Some(site)).or_default().ranges;
+                let is_new = ranges.is_empty();
+                let start = ranges.pop_if(|last| last.end == row.address).map_or(row.address, |last| last.start);
+                ranges.push(start..end);
+                if is_new {
+                    calls.entry(sites[site as usize].parent).or_default().inner.push(site);
+                }
+            }
+        }
+        if let Some(own) = calls.get(&None) {
+            self.add_calls_within(own, &calls, lines);
+        }
+    }
+
+    fn add_calls_within(&mut self, outer: &InlinedCall, calls: &BTreeMap<Option<u32>, InlinedCall>, lines: &mut Lines) {
+        for &number in &outer.inner {
+            let (site, call) = (&self.locations.sites[number as usize], &calls[&Some(number)]);
+            let callee = *self.inline_functions.entry(&site.callee).or_insert_with(|| {
+                self.types.add(Entry::InlineFunction, |out| out.string(&site.callee).u8(DW_INL_inlined.0))
+            });
+            let Unit { info, ranges, references, .. } = &mut self.out;
+            info.start(Entry::InlinedCall).u32(callee).unsigned(lines.number(site.file)).unsigned(site.line);
+            references.push((info.len(), SectionId::DebugRanges));
+            info.u32(ranges.len());
+            for range in &call.ranges {
+                add_range(ranges, range, self.addresses.start);
+            }
+            ranges.end_list();
+            self.add_calls_within(call, calls, lines);
+            self.out.info.end_children();
+        }
+    }
+
+    pub fn finish(mut self) -> Unit {
+        let mut info = self.types.finish();
+        self.out.references.iter_mut().for_each(|(position, _)| *position += info.len());
+        self.out.references.push((self.line_reference, SectionId::DebugLine));
+        let length = info.bytes(&self.out.info).end_children().len() - 4;
+        info.add_at(0, length);
+        Unit { info, ..self.out }
+    }
+}
+
+fn locate(out: &mut Bytes, storage: Storage) -> &mut Bytes {
+    match storage {
+        Storage::Register(register) => out.u8(DW_OP_reg0.0 + register_number(register)),
+        // The frame base is above the saved ebp and the return address. Unlike ebp, it holds in the prologue too.
+        Storage::Frame(offset) => out.u8(DW_OP_fbreg.0).signed(i64::from(offset) - i64::from(2 * WORD)),
+    }
+}
+
+/// In a list, addresses count from the start of the unit.
+fn add_range<'b>(list: &'b mut Bytes, range: &Range<u32>, unit_start: u32) -> &'b mut Bytes {
+    list.u32(range.start - unit_start).u32(range.end - unit_start)
+}

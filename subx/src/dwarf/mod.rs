@@ -1,0 +1,139 @@
+//! Takes a program's locations and code, and returns its DWARF 4 sections: lines, functions, frames, types, variables.
+//!
+//! The functions are cut into units by the size of their code, and each unit is written on its own, straight to bytes.
+//! gimli supplies the constants and the number formats; building its tree of entries first would cost more than the
+//! whole of assembling.
+
+mod bytes;
+mod entries;
+mod frames;
+mod functions;
+mod lines;
+mod types;
+mod unwind;
+
+use crate::elf::Section;
+use crate::marks::locations::{Function, Locations};
+use crate::marks::variables::FIRST_FLOAT_REGISTER;
+use bytes::Bytes;
+use functions::Functions;
+use gimli::{SectionId, X86};
+use lines::Lines;
+use rayon::prelude::*;
+use std::ops::Range;
+use types::Records;
+
+const VERSION: u16 = 4;
+const ADDRESS_SIZE: u8 = 4;
+/// About this much code makes a unit. A debugger reads only the units that it needs.
+const UNIT_SIZE: u32 = 64 * 1024;
+
+/// `code` is the contents of the code segment, and `entry` the address at which the program starts.
+pub fn sections(locations: &Locations, code: &[u8], entry: u32) -> Vec<Section> {
+    let program = Program { locations, records: types::by_name(&locations.records), code, entry };
+    let unit_of = |function: &Function| (function.addresses.start - locations.code.start) / UNIT_SIZE;
+    let units: Vec<_> = locations.functions.chunk_by(|a, b| unit_of(a) == unit_of(b)).collect();
+    join(match units[..] {
+        [] | [_] | [_, _] => units.iter().map(|functions| program.unit(functions)).collect(),
+        _ => units.par_iter().map(|functions| program.unit(functions)).collect(),
+    })
+}
+
+/// What all units are made from.
+struct Program<'a> {
+    locations: &'a Locations<'a>,
+    records: Records<'a>,
+    code: &'a [u8],
+    entry: u32,
+}
+
+/// One unit's part of each section.
+#[derive(Default)]
+struct Unit {
+    info: Bytes,
+    line: Bytes,
+    frame: Bytes,
+    loc: Bytes,
+    ranges: Bytes,
+    aranges: Bytes,
+    /// Where `info` holds an offset into this unit's part of another section.
+    references: Vec<(u32, SectionId)>,
+}
+
+impl Program<'_> {
+    fn unit(&self, all: &[Function]) -> Unit {
+        let addresses = all[0].addresses.start..all[all.len() - 1].addresses.end;
+        let mut lines = Lines::new(self.locations, addresses.clone());
+        let mut frame = Bytes::with_capacity(addresses.len() / 2);
+        let mut rows = Vec::new();
+        let first_file = all.iter().find_map(|function| {
+            self.locations.read_rows(function, &mut rows);
+            Some(&*self.locations.files[function.declaration(&rows)?.0 as usize])
+        });
+        let name = first_file.unwrap_or_default();
+        let mut functions = Functions::new(self.locations, &self.records, addresses.clone(), name);
+        for function in all {
+            self.locations.read_rows(function, &mut rows);
+            lines.add(function, &rows);
+            if !function.name.is_empty() {
+                let start = (function.addresses.start - self.locations.code.start) as usize;
+                let code = &self.code[start..][..function.addresses.len()];
+                frames::add(&mut frame, function, code, &rows, function.addresses.start == self.entry);
+                functions.add(function, &rows, &mut lines);
+            }
+        }
+        Unit { line: lines.finish(), frame, aranges: address_ranges(addresses), ..functions.finish() }
+    }
+}
+
+/// The index by which some tools find the unit of an address.
+fn address_ranges(unit: Range<u32>) -> Bytes {
+    let (version, info_offset, segment_size, padding) = (2, 0, 0, 0);
+    let mut out = Bytes::default();
+    out.with_length(|out| {
+        out.u16(version).u32(info_offset).u8(ADDRESS_SIZE).u8(segment_size).u32(padding);
+        out.u32(unit.start).u32(unit.len() as u32).end_list();
+    });
+    out
+}
+
+/// Makes the offsets between sections count from the start of each whole section.
+fn join(mut units: Vec<Unit>) -> Vec<Section> {
+    /// After the length and the version.
+    const INFO_OFFSET_IN_ARANGES: u32 = 6;
+    let (mut info, mut line, mut loc, mut ranges) = (0, 0, 0, 0);
+    for unit in &mut units {
+        unit.aranges.add_at(INFO_OFFSET_IN_ARANGES, info);
+        for &(position, section) in &unit.references {
+            let before = match section {
+                SectionId::DebugLine => line,
+                SectionId::DebugLoc => loc,
+                _ => ranges,
+            };
+            unit.info.add_at(position, before);
+        }
+        info += unit.info.len();
+        line += unit.line.len();
+        loc += unit.loc.len();
+        ranges += unit.ranges.len();
+    }
+    let mut section = |id: SectionId, first: Bytes, part: fn(&mut Unit) -> &mut Bytes| {
+        let parts = [first].into_iter().chain(units.iter_mut().map(|unit| std::mem::take(part(unit))));
+        Section { name: id.name(), parts: parts.map(Vec::from).filter(|part| !part.is_empty()).collect() }
+    };
+    let sections = [
+        section(SectionId::DebugInfo, Bytes::default(), |unit| &mut unit.info),
+        section(SectionId::DebugAranges, Bytes::default(), |unit| &mut unit.aranges),
+        section(SectionId::DebugLine, Bytes::default(), |unit| &mut unit.line),
+        section(SectionId::DebugLoc, Bytes::default(), |unit| &mut unit.loc),
+        section(SectionId::DebugRanges, Bytes::default(), |unit| &mut unit.ranges),
+        section(SectionId::DebugFrame, frames::common_entry(), |unit| &mut unit.frame),
+        Section { name: SectionId::DebugAbbrev.name(), parts: vec![entries::abbreviations().into()] },
+    ];
+    sections.into_iter().filter(|section| !section.parts.is_empty()).collect()
+}
+
+/// DWARF's number for a general or an xmm register.
+fn register_number(register: u8) -> u8 {
+    register.checked_sub(FIRST_FLOAT_REGISTER).map_or(register, |float| X86::XMM0.0 as u8 + float)
+}
