@@ -10,6 +10,8 @@ mod library_manual;
 mod output_files;
 mod processor;
 mod runtime;
+mod seed;
+mod seed_listing;
 mod self_hosted_subx;
 mod support;
 mod terminal;

@@ -256,6 +256,31 @@ fn agrees_on_mutated_programs() {
 }
 
 #[test]
+fn agrees_on_which_of_two_faults_comes_first() {
+    let far_jump = format!("{{\neb break/disp8\nbytes {}\n}}", "90 ".repeat(128));
+    let faults = [
+        "d6/unknown-opcode",
+        "e8 missing/disp32",
+        "e8 Cell/disp32",
+        "e8 twice/disp32\ntwice:\ntwice:",
+        "e9 loop/disp32\n{\n}",
+        &far_jump,
+        "{",
+        "}\n}",
+        "== unplaced\n== code",
+        "== low 0xf000\n== code",
+        "== high 0xbf000000\n1\n== code",
+        "== overlapping 0x09000000\n== code",
+    ];
+    let pairs: Vec<_> = faults.iter().flat_map(|first| faults.iter().map(move |second| (first, second))).collect();
+    check_each(&pairs, |(first, second)| {
+        let text = format!("== code 0x09000000\nEntry:\n{first}\n{second}\n== data 0x0a000000\nCell:\n");
+        ensure!(!compare(&[text.as_bytes()]).with_context(|| text.clone())?, "both assemblers accept {text}");
+        Ok(())
+    });
+}
+
+#[test]
 fn agrees_on_the_number_of_segments() {
     for (count, is_accepted) in [(98, true), (99, false)] {
         let more: String = (0..count).map(|n| format!("== more{n} {:#x}\n  1\n", 0x2000_0000 + n * 0x10000)).collect();

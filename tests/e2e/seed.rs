@@ -1,0 +1,285 @@
+//! The three programs of the chain from the seed, one by one. `bootstrap.rs` runs the whole chain.
+
+use crate::cases::{Case, check_cases};
+use crate::support::{Scratch, errors, has_tool, repository, runs_natively, sources_under, stdout};
+use anyhow::ensure;
+use assert_cmd::Command;
+use predicates::str::contains;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// A folder that holds `seed`, `assembler` and `compiler`.
+pub struct Chain {
+    pub scratch: Scratch,
+    via: &'static str,
+}
+
+impl Chain {
+    /// `None` on a host that cannot run i386 programs at all.
+    pub fn build() -> Option<Chain> {
+        let via = if runs_natively() { "native" } else { has_tool("qemu-i386").then_some("qemu")? };
+        let chain = Chain { scratch: Scratch::new(), via };
+        let script = r#"
+            make_seed "$CHAIN/seed"
+            run "$CHAIN/seed" < bootstrap/seed/assembler.hex > "$CHAIN/assembler"
+            chmod +x "$CHAIN/assembler"
+            cat bootstrap/seed/compiler/*.subx | run "$CHAIN/assembler" > "$CHAIN/compiler"
+            chmod +x "$CHAIN/compiler""#;
+        chain.shell(script).assert().success();
+        Some(chain)
+    }
+
+    /// Runs a script at the repository's root, with the functions of `shared.sh`, and with this folder as `$CHAIN`.
+    fn shell(&self, script: &str) -> Command {
+        let mut command = self.scratch.shell(&format!(". bootstrap/shared.sh\n{script}"));
+        command.current_dir(repository("")).env("CHAIN", self.scratch.path("")).env("VIA", self.via);
+        command
+    }
+
+    /// Runs a program that lies in `scratch`.
+    fn run_in(&self, scratch: &Scratch, program: &str) -> Command {
+        match self.via {
+            "native" => scratch.command(scratch.path(program), &[]),
+            _ => scratch.command("qemu-i386", &[&format!("./{program}")]),
+        }
+    }
+
+    fn run(&self, program: &str, input: impl Into<Vec<u8>>) -> Command {
+        let mut command = self.run_in(&self.scratch, program);
+        command.write_stdin(input);
+        command
+    }
+
+    fn compile(&self, text: impl AsRef<[u8]>) -> Command {
+        self.scratch.write("in.mu", text);
+        let mut command = self.run("compiler", "");
+        command.arg("in.mu");
+        command
+    }
+
+    /// Checks that the seed's assembler writes what `subx build --classic` does.
+    fn assembles_as_subx_does(&self, text: &str) {
+        self.scratch.write("in.subx", text);
+        self.scratch.subx(&["build", "--classic", "in.subx", "-o", "expected"]).assert().success();
+        let written = self.run("assembler", text).assert().success().get_output().stdout.clone();
+        assert!(written == self.scratch.read("expected"), "the assemblers differ");
+    }
+}
+
+pub fn read_text(path: &str) -> String {
+    fs::read_to_string(repository(path)).unwrap()
+}
+
+pub fn compiler_text() -> String {
+    joined(sources_under(&repository("bootstrap/seed/compiler")))
+}
+
+pub fn core_subx_text() -> String {
+    let mut paths = sources_under(&repository("mu/std/core"));
+    paths.retain(|path| path.to_str().is_some_and(|name| name.ends_with(".subx") && !name.ends_with("-test.subx")));
+    joined(paths)
+}
+
+fn joined(paths: Vec<PathBuf>) -> String {
+    paths.iter().map(|path| fs::read_to_string(path).unwrap()).collect()
+}
+
+const HEADERS: &str = "== code 0x09000000\n== data 0x19000000\n== code\n";
+
+#[test]
+fn the_seed_turns_hex_into_bytes() {
+    let Some(chain) = Chain::build() else { return };
+    let every_byte: String = (0..=255).map(|byte| format!("{byte:02x} ")).collect();
+    chain.run("seed", every_byte).assert().success().stdout((0..=255).collect::<Vec<u8>>());
+    chain.run("seed", "# 41 é\n\t6f  # zz\r\n6b\r\n21").assert().success().stdout("ok!");
+    chain.run("seed", "# no final newline").assert().success().stdout("");
+    chain.run("seed", read_text("bootstrap/seed/seed.hex")).assert().success().stdout(chain.scratch.read("seed"));
+    assert!(chain.scratch.read("seed").len() <= 256);
+}
+
+#[test]
+fn the_seed_refuses_every_other_character() {
+    let Some(chain) = Chain::build() else { return };
+    for byte in (0..=255).filter(|byte| !b"0123456789abcdef \t\r\n#".contains(byte)) {
+        chain.run("seed", [byte, b'0', b' ']).assert().code(1).stdout("");
+    }
+    for text in ["4", "4 1", "4g", "4\n1", "414", "41;", "0x41"] {
+        chain.run("seed", text).assert().code(1);
+    }
+}
+
+#[test]
+fn each_step_notices_a_failed_system_call() {
+    let Some(chain) = Chain::build() else { return };
+    chain.scratch.write("in.subx", "Entry:\nc3\n");
+    chain.scratch.write("in.mu", "fn main {\n}\n");
+    // A folder cannot be read, nor can a descriptor that is open for reading be written.
+    for (command, message) in [
+        ("seed < .", ""),
+        ("seed < bootstrap/seed/seed.hex 1< /dev/null", ""),
+        ("assembler < .", "read failed"),
+        ("assembler < \"$CHAIN/in.subx\" 1< /dev/null", "write failed"),
+        ("compiler bootstrap", "bootstrap:0: error: cannot read the file"),
+        ("compiler missing.mu", "missing.mu:0: error: cannot read the file"),
+        ("compiler \"$CHAIN/in.mu\" 1< /dev/null", "cannot write the output"),
+    ] {
+        chain.shell(&format!("run \"$CHAIN\"/{command}")).assert().code(1).stderr(contains(message));
+    }
+}
+
+#[test]
+fn each_step_refuses_more_than_its_memory_holds() {
+    let Some(chain) = Chain::build() else { return };
+    let megabytes = |count: usize, line: &str| line.repeat((count << 20) / line.len());
+    chain.scratch.write("big.subx", megabytes(17, "\n"));
+    chain.shell("run \"$CHAIN/assembler\" < \"$CHAIN/big.subx\"").assert().code(1).stderr(contains("over 16 MB"));
+
+    let text = megabytes(17, "# comment\n");
+    let words = megabytes(5, "\n");
+    let heap = format!("type wide {{\n{}}}\n", megabytes(6, "a: int\n"));
+    let output = format!("fn main n: int {{\n{}}}\n", megabytes(4, "add-to n, n\n"));
+    for program in [text, words, heap, output] {
+        chain.compile(program).assert().code(1).stdout("").stderr(contains("the program is too large"));
+    }
+}
+
+#[test]
+fn the_assembler_writes_what_subx_writes() {
+    let Some(chain) = Chain::build() else { return };
+    chain.assembles_as_subx_does(&compiler_text());
+
+    let program = stdout(&mut chain.shell(
+        r#"run "$CHAIN/compiler" $(sources mu/std/core) $(sources bootstrap/common) $(sources bootstrap/subx)"#,
+    ));
+    chain.assembles_as_subx_does(&(program + &core_subx_text()));
+
+    let corners = "== data\r\nText:\r\n\t\"a #/\\n\\t\\r\\0\\\"\\\\\\x7F\"/imm32 ff -80 1/imm8 Entry/imm32 \"\"/imm32\n\
+        == code\nback:\n90\nEntry:\nc7/copy -1/imm32 . 0xAB/disp32 2/scale 4/rm32//x 2/mod 3/base 1/index 0/subop\n\
+        68 \"in code\"/imm32\nf3 0f 10 3/mod 1/xm32 2/x32\n0f 84 back/disp32\neb back/disp8\n\
+        8b 0/mod 5/rm32 0/r32 Text/disp32  # no final newline";
+    chain.assembles_as_subx_does(&format!("{HEADERS}{corners}"));
+}
+
+#[test]
+fn the_assembler_prints_the_line_that_it_refuses() {
+    let Some(chain) = Chain::build() else { return };
+    let far = "90\n".repeat(0x80);
+    let lines = [
+        "e8 missing/disp32",
+        "Entry:",
+        "ab:",
+        "label: 90",
+        "eb far/disp8",
+        "b0 far/imm8",
+        "b8 far",
+        "b0 0x100/imm8",
+        "b0 -0x81/imm8",
+        "b8 0x100000000/imm32",
+        "b8 0x/imm32",
+        "b8 1g/imm32",
+        "66 b8 1/imm16",
+        "b8 1/imm32/disp32",
+        "89 4/mod 0/rm32 0/r32",
+        "89 3/mod 0/rm32 0/r32 1/subop",
+        "b8 1/imm32 90",
+        "89 %eax 0/r32",
+        "(far 1)",
+        "{",
+        "bytes 90",
+        "68 \"open/imm32",
+        "68 \"\\q\"/imm32",
+        "68 \"text\"",
+        "68 \"text\"x/imm32",
+        "== other 0x29000000",
+        "== data 0x0a000000",
+    ];
+    for line in lines {
+        let mut command = chain.run("assembler", format!("{HEADERS}Entry:\n{line}\n{far}far:\n"));
+        command.assert().code(1).stdout("").stderr(format!("cannot assemble: {line}\n"));
+    }
+    chain.run("assembler", "== data\n1/mod\n").assert().code(1).stderr("cannot assemble: 1/mod\n");
+    chain.run("assembler", "90\n").assert().code(1).stderr("cannot assemble: Entry is missing\n");
+}
+
+#[test]
+fn the_compiler_refuses_a_case_or_compiles_it_right() {
+    let Some(chain) = Chain::build() else { return };
+    let core = core_subx_text();
+    let compiled = AtomicUsize::new(0);
+    let is_wanted = |case: &Case| case.is_mu() && case.marker.is_none();
+    check_cases(is_wanted, |case, scratch| {
+        let script = r#"run "$CHAIN/compiler" $(sources mu/std/core) "$CASE""#;
+        let output = chain.shell(script).env("CASE", &case.path).output()?;
+        if !output.status.success() {
+            let message = String::from_utf8(output.stderr)?;
+            ensure!(output.status.code() == Some(1) && message.contains(&format!("{}:", case.name)), "{message}");
+            ensure!(case.name != "bootstrap-subset.mu", "{message}");
+            return Ok(());
+        }
+        let script = r#"run "$CHAIN/assembler" > "$PROGRAM"; chmod +x "$PROGRAM""#;
+        let text = [&output.stdout, core.as_bytes()].concat();
+        let output = chain.shell(script).env("PROGRAM", scratch.path("program")).write_stdin(text).output()?;
+        if !output.status.success() {
+            // Only the assembler sees that a function has the name of a SubX routine of the library.
+            let message = String::from_utf8(output.stderr)?;
+            let line = message.strip_prefix("cannot assemble: ").unwrap_or(&message);
+            ensure!(core.contains(line) && line.contains(':'), "{message}");
+            return Ok(());
+        }
+        compiled.fetch_add(1, Ordering::Relaxed);
+        case.expect_result(&mut chain.run_in(scratch, "program"))
+    });
+    assert!(compiled.into_inner() >= 40 || std::env::var_os("CASES").is_some());
+}
+
+#[test]
+fn the_compiler_names_the_line_that_leaves_the_subset() {
+    let Some(chain) = Chain::build() else { return };
+    let outside = |word: &str| format!("this use of '{word}' is not in the bootstrap subset");
+    let undefined = |word: &str| format!("'{word}' is not defined above this line");
+    let statements = [
+        ("var x: float <- copy 1.5", outside("float")),
+        ("var x: later", outside("later")),
+        ("compare *p, 0", outside("byte")),
+        ("n <- copy h", outside("handle")),
+        ("n <- copy 'é'", outside("'é'")),
+        ("syscall_exit", outside("syscall_exit")),
+        ("allocate 0", "the bootstrap subset".to_owned()),
+        ("n <- copy Later", undefined("Later")),
+        ("n <- copy 0xg", undefined("0xg")),
+        ("n <- copy n.field", undefined("field")),
+        ("break $nowhere", undefined("$nowhere")),
+        ("break-if-float<", "no function 'break-if-float<' takes these arguments".to_owned()),
+        ("first n", "no function 'first' takes these arguments".to_owned()),
+        ("break-if n ~ 1", "did not expect '~'".to_owned()),
+        ("n <- add 1, 2", "did not expect '2'".to_owned()),
+        ("n <- add", "the line ends too soon".to_owned()),
+        ("p <- copy \"open", "the line ends too soon".to_owned()),
+    ];
+    for (statement, message) in statements {
+        let header = "fn first n: int, p: (addr byte), h: (handle int) {";
+        let printed = errors(&mut chain.compile(format!("{header}\n  {statement}\n}}\nconst Later 1\n")));
+        assert!(printed.starts_with("in.mu:2: error: ") && printed.contains(&message), "{statement}: {printed}");
+    }
+    let declarations = [
+        ("fn be {\n}", outside("be")),
+        ("sig divide-both -> _/eax: int, _/edx: int", outside("_/edx")),
+        ("fn index {\n}", "the name 'index' is taken".to_owned()),
+        ("sig first", "the name 'first' is taken".to_owned()),
+        ("type int {\n}", "the name 'int' is taken".to_owned()),
+        ("fn open {", "a '}' is missing".to_owned()),
+        ("}", "did not expect '}'".to_owned()),
+    ];
+    for (declaration, message) in declarations {
+        let mut command = chain.compile(format!("sig first\n{declaration}\n"));
+        command.assert().code(1).stdout("").stderr(format!("in.mu:2: error: {message}\n"));
+    }
+}
+
+#[test]
+fn the_compiler_ignores_how_a_file_is_laid_out() {
+    let Some(chain) = Chain::build() else { return };
+    let clean = stdout(&mut chain.compile("fn main -> _: int {\n  return 7\n}\n"));
+    assert_eq!(stdout(&mut chain.compile("\u{feff}fn\tmain -> _:\tint { \r\n\treturn 7\r\n}")), clean);
+}
