@@ -64,6 +64,10 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+pub fn is_named_as_source(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "mu" || extension == "subx")
+}
+
 fn shown_name(path: &Path) -> String {
     if is_standard_stream(path) { "<stdin>".to_owned() } else { path.to_string_lossy().into_owned() }
 }
@@ -151,6 +155,12 @@ impl Input {
 
     pub fn is_executable(&self) -> bool {
         self.bytes.starts_with(ELF_MAGIC)
+    }
+
+    /// Says why this is not SubX, if it is plain that it is not.
+    pub fn refusal_as_subx(&self) -> Option<Refusal> {
+        let as_mu = || Refusal::new("wrong-language", &self.path, "is named as Mu, not SubX", Some("give it to `mu`"));
+        self.refusal_as_source().or_else(|| self.name.ends_with(".mu").then(as_mu))
     }
 
     /// Says why this is not source text, if it is not.

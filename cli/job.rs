@@ -6,7 +6,7 @@ use crate::input::{self, Input, Refusal};
 use crate::report::{self, Format};
 use crate::status::Reported;
 use crate::{launch, output};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use std::path::PathBuf;
 use subx::{Flavour, Outcome, Source};
 
@@ -37,7 +37,7 @@ impl Job {
     pub fn build(&self, flavour: Flavour, destination: Option<PathBuf>) -> Result<()> {
         let sources = self.sources()?;
         let destination = destination.unwrap_or_else(|| output::default_name(&self.inputs));
-        output::protect_inputs(&destination, &self.inputs)?;
+        output::protect_sources(&destination, &self.inputs)?;
         output::write_executable(&destination, &self.settle(self.compile(&sources, flavour, None))?)
     }
 
@@ -85,7 +85,11 @@ impl Job {
     }
 
     pub fn sources(&self) -> Result<Vec<Source<'_>>> {
-        let refusals: Vec<_> = self.inputs.iter().filter_map(Input::refusal_as_source).collect();
+        let refusal = match self.pipeline {
+            Pipeline::Mu { .. } => Input::refusal_as_source,
+            Pipeline::Subx | Pipeline::SubxWithLibrary => Input::refusal_as_subx,
+        };
+        let refusals: Vec<_> = self.inputs.iter().filter_map(refusal).collect();
         if !refusals.is_empty() {
             return Err(refuse(&refusals, self.format));
         }
@@ -139,6 +143,16 @@ impl Job {
         let text = self.settle_quietly(mu::emit(&self.sources()?, &self.compiler_options()))?;
         let joined = Job { inputs: vec![Input::generated("<linked>", text)], pipeline: Pipeline::Subx, ..*self };
         joined.settle_quietly(step(&joined.sources()?))
+    }
+}
+
+/// `run` takes as a source whatever stands before `--`. When the build fails, that may be why.
+pub fn suspect_arguments(error: anyhow::Error, paths: &[PathBuf]) -> anyhow::Error {
+    match paths.iter().skip(1).find(|path| !input::is_named_as_source(path) && !input::is_standard_stream(path)) {
+        Some(path) if error.is::<Reported>() => {
+            anyhow!("`{}` was taken as a source; arguments for the program go after `--`", path.display())
+        }
+        _ => error,
     }
 }
 

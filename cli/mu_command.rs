@@ -1,7 +1,7 @@
 //! The subcommands of `mu`. Doc comments are the help text.
 
 use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, TestFlags};
-use crate::job::{Job, Pipeline};
+use crate::job::{Job, Pipeline, suspect_arguments};
 use crate::report::Format;
 use crate::{support_files, testing};
 use anyhow::Result;
@@ -103,7 +103,10 @@ impl Command {
                 let flavour = if flags.strip { Flavour::Strip } else { Flavour::Default };
                 program.read(format)?.build(flavour, flags.output)
             }
-            Command::Run { program, flags } => program.read(format)?.run(&flags),
+            Command::Run { program, flags } => {
+                let outcome = program.read(format).and_then(|job| job.run(&flags));
+                outcome.map_err(|error| suspect_arguments(error, &program.files.paths))
+            }
             Command::Test { program, flags } => testing::run(program.read(format)?, &flags),
             Command::Check(files) => Program { files, optimize: false }.read(format)?.check(),
             Command::Emit { program, flags, .. } if flags.listing => program.read(format)?.list(),

@@ -1,14 +1,14 @@
 //! Writes results. A file appears whole or not at all, nothing is left beside it, and an input is never overwritten.
 
-use crate::input::{Input, is_standard_stream};
+use crate::input::{Input, is_named_as_source, is_standard_stream};
 use crate::status::Usage;
 use anyhow::{Context, Result, bail};
-use signal_hook::consts::signal;
+use signal_hook::{consts::signal, flag};
 use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
 
 /// Writes to stdout. A reader that has gone away is no error.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -27,14 +27,20 @@ pub fn default_name(inputs: &[Input]) -> PathBuf {
     first.and_then(|path| path.file_stem()).filter(|stem| *stem != "-").unwrap_or("a.out".as_ref()).into()
 }
 
-/// Refuses a destination that is one of the inputs, under any of its names.
-pub fn protect_inputs(destination: &Path, inputs: &[Input]) -> Result<()> {
+/// Refuses a destination that is one of the inputs, under any of its names, or some other source file.
+pub fn protect_sources(destination: &Path, inputs: &[Input]) -> Result<()> {
     let Some(existing) = file_identity(destination) else { return Ok(()) };
     for input in inputs {
         let path = if is_standard_stream(&input.path) { Path::new("/dev/stdin") } else { &input.path };
         if file_identity(path).as_ref() == Some(&existing) {
             bail!(Usage(format!("the output would overwrite the input `{}`; name another with -o", input.shown)));
         }
+    }
+    if is_named_as_source(destination) {
+        bail!(Usage(format!(
+            "the output would overwrite the source `{}`; name another with -o",
+            destination.display()
+        )));
     }
     Ok(())
 }
@@ -83,31 +89,56 @@ pub fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
         kind => kind.into(),
     })?;
     fresh.as_file_mut().write_all(bytes)?;
-    if let Some(signal) = interrupt.received() {
-        drop(fresh);
-        return signal_hook::low_level::emulate_default_handler(signal);
+    if interrupt.received().is_none() {
+        fresh.persist(&target)?;
     }
-    fresh.persist(&target)?;
     Ok(())
 }
 
-/// Holds back the signals that would end the process while a temporary file exists.
-struct DeferredInterrupt(Arc<AtomicUsize>);
+/// Holds back the signals that would end the process, until it is dropped.
+struct DeferredInterrupt(&'static SignalFlags);
+
+#[derive(Default)]
+struct SignalFlags {
+    received: Arc<AtomicUsize>,
+    is_fatal: Arc<AtomicBool>,
+}
+
+/// A handler cannot be taken away, so one set serves every file.
+static SIGNAL_FLAGS: LazyLock<io::Result<SignalFlags>> = LazyLock::new(|| {
+    #[cfg(unix)]
+    let signals = [signal::SIGINT, signal::SIGTERM, signal::SIGHUP, signal::SIGQUIT];
+    #[cfg(not(unix))]
+    let signals = [signal::SIGINT, signal::SIGTERM];
+    let flags = SignalFlags::default();
+    for signal in signals {
+        flag::register_usize(signal, Arc::clone(&flags.received), signal as usize)?;
+        flag::register_conditional_default(signal, Arc::clone(&flags.is_fatal))?;
+    }
+    // Caught, this one makes the write fail with a message.
+    #[cfg(unix)]
+    flag::register(signal::SIGXFSZ, Arc::default())?;
+    Ok(flags)
+});
 
 impl DeferredInterrupt {
     fn begin() -> io::Result<Self> {
-        #[cfg(unix)]
-        let signals = [signal::SIGINT, signal::SIGTERM, signal::SIGHUP, signal::SIGQUIT, signal::SIGXFSZ];
-        #[cfg(not(unix))]
-        let signals = [signal::SIGINT, signal::SIGTERM];
-        let received = Arc::new(AtomicUsize::new(0));
-        for signal in signals {
-            signal_hook::flag::register_usize(signal, Arc::clone(&received), signal as usize)?;
-        }
-        Ok(DeferredInterrupt(received))
+        let flags = SIGNAL_FLAGS.as_ref().map_err(io::Error::kind)?;
+        flags.is_fatal.store(false, Ordering::SeqCst);
+        Ok(DeferredInterrupt(flags))
     }
 
     fn received(&self) -> Option<i32> {
-        Some(self.0.load(Ordering::SeqCst) as i32).filter(|&signal| signal != 0)
+        Some(self.0.received.load(Ordering::SeqCst) as i32).filter(|&signal| signal != 0)
+    }
+}
+
+impl Drop for DeferredInterrupt {
+    fn drop(&mut self) {
+        self.0.is_fatal.store(true, Ordering::SeqCst);
+        if let Some(signal) = self.received() {
+            // This returns only if it does not know the signal.
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
     }
 }

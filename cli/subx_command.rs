@@ -1,7 +1,7 @@
 //! The subcommands of `subx`. Doc comments are the help text.
 
 use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, TestFlags};
-use crate::job::{Job, Pipeline};
+use crate::job::{Job, Pipeline, suspect_arguments};
 use crate::report::Format;
 use crate::{output, support_files, testing};
 use anyhow::Result;
@@ -121,7 +121,10 @@ impl Command {
                 };
                 program.read(format)?.build(flavour, flags.output)
             }
-            Command::Run { program, flags } => program.read(format)?.run(&flags),
+            Command::Run { program, flags } => {
+                let outcome = program.read(format).and_then(|job| job.run(&flags));
+                outcome.map_err(|error| suspect_arguments(error, &program.paths))
+            }
             Command::Test { program, flags } => testing::run(program.read(format)?, &flags),
             Command::Check(program) => program.read(format)?.check(),
             Command::Emit { program, flags } if flags.listing => program.read(format)?.list(),

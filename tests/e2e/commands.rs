@@ -77,6 +77,18 @@ fn run_takes_a_built_executable_and_refuses_a_broken_one() {
 }
 
 #[test]
+fn likely_slips_are_named() {
+    let scratch = Scratch::with("echo.mu", ECHO_MU);
+    scratch.write("notes.txt", "not a program");
+    for argument in ["notes.txt", "word"] {
+        let hint = format!("`{argument}` was taken as a source; arguments for the program go after `--`");
+        scratch.mu(&["run", "echo.mu", argument]).assert().code(1).stderr(contains(hint));
+    }
+    scratch.mu(&["run", "echo.mu", "missing.mu"]).assert().code(1).stderr(contains("`--`").not());
+    scratch.subx(&["build", "echo.mu"]).assert().code(1).stderr(contains("give it to `mu`"));
+}
+
+#[test]
 fn a_missing_qemu_is_named() {
     let scratch = Scratch::with("a.subx", exit_subx(0));
     assert!(

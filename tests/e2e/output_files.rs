@@ -36,6 +36,18 @@ fn an_input_is_never_overwritten() {
 }
 
 #[test]
+fn nor_is_a_source_that_took_the_outputs_place() {
+    let scratch = Scratch::with("a.subx", exit_subx(0));
+    scratch.write("b.subx", "earlier");
+    scratch
+        .subx(&["build", "-o", "b.subx", "a.subx"])
+        .assert()
+        .code(2)
+        .stderr(contains("overwrite the source `b.subx`"));
+    assert_eq!(scratch.read("b.subx"), b"earlier");
+}
+
+#[test]
 fn a_failed_build_leaves_the_earlier_output() {
     let scratch = Scratch::with("a", "earlier");
     scratch.write("a.subx", exit_subx(0) + "  nowhere/imm32\n");
