@@ -13,8 +13,7 @@ from-seed:
 	@SUBX="$(SUBX)" VIA="$(VIA)" sh bootstrap/from-seed.sh
 
 compare-routes: bootstrap from-seed
-	cmp build/bootstrap/mu build/from-seed/mu
-	cmp build/bootstrap/subx build/from-seed/subx
+	@. bootstrap/shared.sh && for tool in mu subx; do same_bytes build/bootstrap/$$tool build/from-seed/$$tool; done
 	@echo "Both routes give the same tools."
 
 # The library as data, for whatever else builds the self-hosted compiler.

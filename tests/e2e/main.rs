@@ -1,12 +1,14 @@
 //! Tests that use the commands as a person would. They share one binary, to link once: add a module for each subject.
 
 mod assembler;
+mod bootstrap;
 mod cases;
 mod commands;
 mod diagnostics;
 mod examples;
 mod input_files;
 mod library_manual;
+mod manual;
 mod output_files;
 mod processor;
 mod runtime;

@@ -15,11 +15,14 @@ pub struct Chain {
     via: &'static str,
 }
 
+/// The chain's `VIA`, or `None` on a host that cannot run i386 programs at all.
+pub fn way_to_run() -> Option<&'static str> {
+    if runs_natively() { Some("native") } else { has_tool("qemu-i386").then_some("qemu") }
+}
+
 impl Chain {
-    /// `None` on a host that cannot run i386 programs at all.
     pub fn build() -> Option<Chain> {
-        let via = if runs_natively() { "native" } else { has_tool("qemu-i386").then_some("qemu")? };
-        let chain = Chain { scratch: Scratch::new(), via };
+        let chain = Chain { scratch: Scratch::new(), via: way_to_run()? };
         let script = r#"
             make_seed "$CHAIN/seed"
             run "$CHAIN/seed" < bootstrap/seed/assembler.hex > "$CHAIN/assembler"
