@@ -5,6 +5,7 @@
 #![doc(hidden)]
 
 mod flags;
+mod fmt;
 mod input;
 mod job;
 mod launch;

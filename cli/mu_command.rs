@@ -3,7 +3,7 @@
 use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, TestFlags};
 use crate::job::{Job, Pipeline, suspect_arguments};
 use crate::report::Format;
-use crate::{support_files, testing};
+use crate::{fmt, support_files, testing};
 use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use std::path::PathBuf;
@@ -70,6 +70,15 @@ pub enum Command {
         #[arg(long, value_name = "PASS", requires = "optimize", conflicts_with = "listing")]
         after: Option<String>,
     },
+    /// Rewrite Mu and SubX files in the standard layout; `-` goes to stdout
+    #[command(after_help = "Example:\n  mu fmt --check *.mu *.subx")]
+    Fmt {
+        #[command(flatten)]
+        files: Files,
+        /// Change nothing, and fail if a file is not formatted
+        #[arg(long)]
+        check: bool,
+    },
     #[command(hide = true)]
     SupportFiles { folder: PathBuf },
 }
@@ -111,6 +120,7 @@ impl Command {
             Command::Check(files) => Program { files, optimize: false }.read(format)?.check(),
             Command::Emit { program, flags, .. } if flags.listing => program.read(format)?.list(),
             Command::Emit { program, after, .. } => program.read(format)?.emit(after),
+            Command::Fmt { files, check } => fmt::run(&files.paths, check, format),
             Command::SupportFiles { folder } => support_files::write(Mu::command(), &folder),
         }
     }

@@ -16,6 +16,8 @@ mod body;
 mod check;
 mod compile;
 mod explain;
+mod format;
+mod language;
 mod link;
 mod optimize;
 mod primitives;
@@ -87,6 +89,8 @@ pub fn build(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compile::{Test, tests};
+    pub use crate::format::{first_difference, format};
+    pub use crate::language::Language;
     pub use crate::link::LIBRARY;
     pub use crate::primitives::{CONDITIONS, FORMS};
 }

@@ -16,6 +16,7 @@ mod listing;
 mod marks;
 mod notation;
 mod options;
+mod outline;
 mod output;
 mod source;
 mod suggest;
@@ -38,6 +39,9 @@ pub mod internal {
     pub use crate::decode::{DecodeError, Instruction, decode};
     pub use crate::executable::Executable;
     pub use crate::explain::opcode_reference;
+    pub mod outline {
+        pub use crate::outline::*;
+    }
     pub mod emulator {
         pub use crate::emulator::*;
     }

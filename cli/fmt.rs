@@ -1,0 +1,59 @@
+//! `mu fmt`: rewrites each file in the standard layout, or with `--check` says where it departs from that.
+
+use crate::input::{self, Input, is_standard_stream};
+use crate::output;
+use crate::report::{self, Format};
+use crate::status::Reported;
+use anyhow::{Context, Result, ensure};
+use mu::internal::{Language, first_difference, format};
+use std::fs;
+use std::path::PathBuf;
+
+/// A file that cannot be formatted does not keep the others from it.
+pub fn run(paths: &[PathBuf], only_checks: bool, messages: Format) -> Result<()> {
+    let inputs = input::read_all(paths).map_err(|refusals| {
+        report::refusals(&refusals, messages);
+        Reported
+    })?;
+    let (mut refusals, mut errors, mut has_write_failed) = (Vec::new(), Vec::new(), false);
+    for (file, input) in (0..).zip(&inputs) {
+        if let Some(refusal) = input.refusal_as_source().filter(|refusal| refusal.code != "empty-file") {
+            refusals.push(refusal);
+            continue;
+        }
+        let is_piped = is_standard_stream(&input.path);
+        let language = if is_piped { Language::of_text(input.bytes()) } else { Language::of_file(&input.shown) };
+        let mut outcome = format(input.bytes(), language);
+        match outcome.output {
+            Some(formatted) if only_checks => outcome.diagnostics.extend(first_difference(input.bytes(), &formatted)),
+            Some(formatted) if is_piped => output::print(formatted)?,
+            Some(formatted) if formatted != input.bytes() => {
+                if let Err(error) =
+                    rewrite(input, &formatted).with_context(|| format!("cannot write `{}`", input.shown))
+                {
+                    report::failure("system", &format!("{error:#}"), messages);
+                    has_write_failed = true;
+                }
+            }
+            _ => {}
+        }
+        for mut error in outcome.diagnostics {
+            error.span.file = file;
+            error.notes.iter_mut().for_each(|note| note.span.file = file);
+            errors.push(error);
+        }
+    }
+    report::refusals(&refusals, messages);
+    report::diagnostics(&errors, &inputs, messages);
+    ensure!(refusals.is_empty() && errors.is_empty() && !has_write_failed, Reported);
+    Ok(())
+}
+
+/// The new file has the old one's permissions, and is private until it does.
+fn rewrite(input: &Input, formatted: &[u8]) -> Result<()> {
+    let old = fs::metadata(&input.path)?;
+    ensure!(old.is_file(), "it is not a regular file; to print the result, use `mu fmt -`");
+    ensure!(!old.permissions().readonly(), "it is read-only");
+    output::replace(&input.path, formatted, 0o600)?;
+    Ok(fs::set_permissions(&input.path, old.permissions())?)
+}

@@ -1,0 +1,38 @@
+//! Gives each line its indentation: a step for each open block, and in SubX one more, to stand under a label.
+
+use super::line::{Line, Role};
+use crate::language::Language;
+
+const STEP: usize = 2;
+/// Blocks past this depth stay level, so that the output is in proportion to the input.
+const DEEPEST: usize = 64;
+
+pub fn indent(lines: &mut [Line], language: Language) {
+    let of_statement = |depth: usize| STEP * (depth.min(DEEPEST) + usize::from(language == Language::Subx));
+    let (mut depth, mut position) = (0usize, 0);
+    while let Some(line) = lines.get_mut(position) {
+        if line.role == Role::Comment {
+            let count = lines[position..].iter().take_while(|line| line.role == Role::Comment).count();
+            let follows_statement = lines[..position].last().is_some_and(|above| above.indent > 0);
+            let is_indented = match lines.get(position + count).map(|below| below.role) {
+                Some(Role::Margin) => false,
+                None | Some(Role::Blank) => depth > 0 || follows_statement,
+                _ => true,
+            };
+            for line in &mut lines[position..position + count] {
+                line.indent = if is_indented && !is_commented_out(line) { of_statement(depth) } else { 0 };
+            }
+            position += count;
+            continue;
+        }
+        depth = depth.saturating_sub(usize::from(line.role == Role::Close));
+        line.indent = if matches!(line.role, Role::Blank | Role::Margin) { 0 } else { of_statement(depth) };
+        depth += usize::from(line.role == Role::Open);
+        position += 1;
+    }
+}
+
+/// By custom, `#?` at the margin switches off a line, which keeps its own indentation after that.
+fn is_commented_out(line: &Line) -> bool {
+    line.comment.is_some_and(|comment| comment.column == Some(0) && comment.text.starts_with(b"#?"))
+}
