@@ -78,6 +78,13 @@ fn library-label self: (addr translator), name: int -> _: int {
   {
     var kind: int, id: int <- definition-on-side self, name, Side-program
     break-if kind = Defined-nowhere
+    {
+      # The program's function has the escaped label already.
+      break-if kind != Defined-by-function
+      var misread?: boolean <- would-be-misread? self, name
+      break-if misread? = 0/false
+      return name
+    }
     kind, id <- definition-on-side self, name, Side-library
     break-if kind = Defined-nowhere
     var start: int <- copy self.text.size

@@ -61,9 +61,10 @@ impl Symbols<'_> {
         }
     }
 
-    /// Whether both the program and the library define the name.
+    /// Whether both the program and the library would use the name as a label.
     pub fn collides(&self, name: &[u8]) -> bool {
-        self.own_definition(name).is_some() && self.library_definition(name).is_some()
+        let is_own_label = |definition| definition == Definition::OwnLabel || !would_be_misread(name);
+        self.own_definition(name).is_some_and(is_own_label) && self.library_definition(name).is_some()
     }
 
     pub fn library_label(&self, name: &[u8]) -> Box<[u8]> {
