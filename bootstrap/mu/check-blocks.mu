@@ -37,7 +37,7 @@ fn open-block self: (addr program) {
   var open: (addr open-block) <- index open-blocks, self.depth
   copy-to open.id, id
   copy-to open.history-mark, self.history.count
-  copy-to open.floats-compared?, 0/false
+  enter-with-flags self, open
   increment self.depth
 }
 
@@ -82,7 +82,7 @@ fn close-block self: (addr program) {
   var open-blocks: (addr array open-block) <- lookup self.open-blocks
   var open: (addr open-block) <- index open-blocks, self.depth
   forget-since self, open.history-mark
-  or-with self.floats-compared?, open.floats-compared?
+  leave-with-flags self, open
   var blocks: (addr array block) <- lookup self.body.blocks
   var block: (addr block) <- index blocks, open.id
   copy-to block.close, self.body.statement-count
@@ -91,7 +91,7 @@ fn close-block self: (addr program) {
 
 # Nothing runs from here to the end of the block. It is checked like any other code, and then dropped.
 fn begin-dead-code self: (addr program) {
-  copy-to self.floats-compared?, 0/false
+  reset-flags self
   var dead: (addr dead-code) <- get self, dead-code
   break-if dead.depth != 0
   var body: (addr function-body) <- get self, body

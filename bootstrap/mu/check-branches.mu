@@ -1,5 +1,4 @@
 # `break` and `loop`: bare, on the flags, or with a comparison of their own.
-# Also follows, along every forward path to a branch, whether the flags come from a compare of floats.
 
 # `condition` is Not-found for a branch that is always taken.
 fn check-branch self: (addr program), action: int, condition: int {
@@ -12,12 +11,12 @@ fn check-branch self: (addr program), action: int, condition: int {
   }
   var target: int <- branch-target self, label
   break-if self.refused? != 0/false
-  branch-on-flags self, condition
+  check-flags self, condition
   var open-blocks: (addr array open-block) <- lookup self.open-blocks
   var open: (addr open-block) <- index open-blocks, target
   {
     break-if action != Action-break
-    or-with open.floats-compared?, self.floats-compared?
+    skip-with-flags self, open
     break-if target != 0
     var functions: (addr array function) <- lookup self.functions
     var function: (addr function) <- index functions, self.function
@@ -26,6 +25,7 @@ fn check-branch self: (addr program), action: int, condition: int {
   }
   {
     break-if action != Action-loop
+    repeat-with-flags self, open
     break-if target != 0
     copy-to self.lifetimes.function-restarts?, 1/true
   }
@@ -60,8 +60,8 @@ fn check-comparison self: (addr program) -> _: int {
   {
     break-if self.word-count < 4
     break-if test > Test-signed
-    read-operand self, 1
-    read-operand self, 3
+    read-inout self, 1
+    read-inout self, 3
     break-if self.refused? != 0/false
     var operands: (addr array operand) <- lookup self.body.operands
     var left: (addr operand) <- index operands, self.inouts
@@ -106,27 +106,4 @@ fn condition-for self: (addr program), relation: int, test: int, type: int -> _:
     id <- add Orders-per-test
   }
   return id
-}
-
-fn branch-on-flags self: (addr program), id: int {
-  break-if id = Not-found
-  break-if self.floats-compared? = 0/false
-  var conditions: (addr array condition) <- lookup self.primitives.conditions
-  var condition: (addr condition) <- index conditions, id
-  break-if condition.test != Test-signed
-  refuse-word self, 0, "a signed branch cannot test a compare of floats"
-}
-
-# `place` is that of the statement's first inout.
-fn change-flags self: (addr program), effect: int, place: int {
-  break-if effect = Flags-kept
-  break-if self.dead-code.depth != 0
-  {
-    break-if effect != Flags-undefined-through-addr
-    break-if place = Place-indirect
-    return
-  }
-  copy-to self.floats-compared?, 0/false
-  break-if effect != Flags-set-by-floats
-  copy-to self.floats-compared?, 1/true
 }

@@ -33,6 +33,14 @@ fn read-output self: (addr program), word: int {
   refuse-operand self, output, "an output must be a variable in a register"
 }
 
+# Reads it even if an earlier one was refused, since each mistake is its own.
+fn read-inout self: (addr program), word: int {
+  var earlier?: boolean <- copy self.refused?
+  copy-to self.refused?, 0/false
+  read-operand self, word
+  or-with self.refused?, earlier?
+}
+
 # A variable or a constant wins over a character literal or a field of the same spelling.
 fn read-operand self: (addr program), word: int -> _: int {
   var id: int <- add-operand self, word

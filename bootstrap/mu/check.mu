@@ -55,7 +55,7 @@ fn start-function self: (addr program), id: int, function: (addr function) {
   copy-to self.body.strings.size, 0
   copy-to self.depth, 0
   copy-to self.frame-size, 0
-  copy-to self.floats-compared?, 0/false
+  reset-flags self
   copy-to self.dead-code.depth, 0
   copy-to self.lifetimes.flow-count, 0
   copy-to self.lifetimes.shared-depth, Not-found
@@ -140,7 +140,7 @@ fn check-statement self: (addr program) {
     break-if position >= arrow
     read-output self, position
     position <- increment
-    loop
+    loop-if self.refused? = 0/false
   }
   # Without an arrow, this is the first word.
   arrow <- increment
@@ -149,20 +149,44 @@ fn check-statement self: (addr program) {
 }
 
 # Resolves the verb and its inouts. That comes before a `var` declares anything, so they see the old names.
+# An output that an error elsewhere has spoiled does not hide their mistakes.
 fn read-operation self: (addr program), verb: int {
+  var outputs-refused?: boolean <- copy self.refused?
+  copy-to self.refused?, 0/false
   copy-to self.verb, verb
   copy-to self.inouts, self.body.operand-count
   var name: int <- word-name self, verb
-  var action: int <- fact self, name, Fact-action
-  break-if action >= Action-break
-  var position: int <- copy verb
   {
-    position <- increment
-    break-if position >= self.word-count
-    read-operand self, position
-    # The second word of a `get` is a field.
-    loop-if name != Name-get
+    var action: int <- fact self, name, Fact-action
+    break-if action >= Action-break
+    {
+      break-if action = Action-return
+      require-operation self, name
+    }
+    break-if self.refused? != 0/false
+    var position: int <- copy verb
+    {
+      position <- increment
+      break-if position >= self.word-count
+      read-inout self, position
+      # The second word of a `get` is a field.
+      loop-if name != Name-get
+    }
   }
+  or-with self.refused?, outputs-refused?
+}
+
+fn require-operation self: (addr program), name: int {
+  var found: int <- fact self, name, Fact-form
+  break-if found != Not-found
+  found <- visible self, name, Fact-function
+  break-if found != Not-found
+  var start: int, end: int <- word-range self, 0
+  {
+    break-if name = End-of-line
+    start, end <- word-range self, self.verb
+  }
+  refuse-unknown self, name, start, end, "there is no such function or primitive"
 }
 
 fn check-operation self: (addr program) {
@@ -180,18 +204,8 @@ fn check-operation self: (addr program) {
     check-jump self, name, action
     return
   }
-  {
-    var callee: int <- visible self, name, Fact-function
-    break-if callee = Not-found
-    check-call self, callee
-    return
-  }
-  var start: int, end: int <- word-range self, 0
-  {
-    break-if name = End-of-line
-    start, end <- word-range self, self.verb
-  }
-  refuse-unknown self, name, start, end, "there is no such function or primitive"
+  var callee: int <- visible self, name, Fact-function
+  check-call self, callee
 }
 
 fn check-jump self: (addr program), name: int, action: int {
@@ -241,7 +255,7 @@ fn add-statement self: (addr program), action: int, subject: int, size: int, con
 
 # After a line that an error elsewhere explains, the rest of the function may still have an earlier one.
 fn recover self: (addr program) {
-  copy-to self.floats-compared?, 0/false
+  reset-flags self
   salvage-declarations self
   var braces: int, depth: int <- count-braces self
   break-if braces = 0

@@ -76,10 +76,19 @@ type binding {
   type-text: span
 }
 
+# What may have set the processor's flags, on some path to a place (check-flags.mu).
+type flag-state {
+  floats-compared?: boolean
+  unchanged-since: int  # the position of an open block that they may be as old as, or Changed-in-block
+}
+
+const Changed-in-block 0x7fffffff
+
 type open-block {
   id: int
   history-mark: int  # the length of the scope's history when it opened
-  floats-compared?: boolean  # on some path that breaks to its end
+  flags-at-end: flag-state  # what the breaks to its end bring with them
+  early-signed-branch: int  # where the first signed branch on the flags that it began with is, or Not-found
 }
 
 # The sizes that the body had at an unconditional jump.
@@ -145,7 +154,7 @@ type program {
   depth: int  # how many are open
   history: int-vector  # of the declarations in scope (check-scope.mu)
   frame-size: int
-  floats-compared?: boolean  # the flags come from a compare of floats, on some path to here
+  flags: flag-state
   dead-code: dead-code
   lifetimes: lifetimes
   call-count: int

@@ -31,10 +31,17 @@ fn start-program self: (addr program) {
 # For a program that no SubX file gives an entry point. `file` is its first Mu file.
 fn require-main self: (addr program), file: int {
   break-if self.error-count != 0
-  var main: int <- function-of self, Side-program, Name-main
-  break-if main != Not-found
   var sources: (addr source-set) <- get self, sources
   var start: int, end: int <- source-range sources, file
+  {
+    var id: int <- function-of self, Side-program, Name-main
+    break-if id = Not-found
+    var functions: (addr array function) <- lookup self.functions
+    var main: (addr function) <- index functions, id
+    start <- copy main.header.start
+    break-if main.has-body? = 0/false
+    return
+  }
   copy-to self.refused?, 0/false
   refuse self, start, start, "the program has no `main`"
 }

@@ -89,8 +89,10 @@ pub fn build(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compile::{Test, tests};
+    pub use crate::explain::forms::describe as describe_forms;
+    pub use crate::explain::problems::PROBLEMS;
     pub use crate::format::{first_difference, format};
     pub use crate::language::Language;
     pub use crate::link::LIBRARY;
-    pub use crate::primitives::{CONDITIONS, FORMS};
+    pub use crate::primitives::{CONDITIONS, FORMS, Flags, Form, Operation, Test as ConditionTest};
 }

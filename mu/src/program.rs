@@ -160,7 +160,8 @@ impl<'a> Program<'a> {
         for index in (0..input.files.len()).filter(|&index| input.is_mu[index]) {
             program.scan(program.file(index as u32), Side::of(index >= input.own_files), diagnostics);
         }
-        if input.needs_main && diagnostics.len() == earlier && program.own_function(b"main").is_none() {
+        let has_main = program.own_function(b"main").is_some_and(|id| program.function(id).has_body);
+        if input.needs_main && diagnostics.len() == earlier && !has_main {
             program.missing_main(input).report(diagnostics);
         }
         program.lay_out_records(diagnostics);

@@ -28,6 +28,28 @@ fn mu_snapshots() {
 }
 
 #[test]
+fn every_mu_problem_has_a_snapshot() {
+    let files = fs::read_dir(repository("tests/diagnostics/mu")).unwrap().map(|entry| entry.unwrap().path());
+    let snapshots = files.filter(|path| path.extension().is_some_and(|extension| extension == "snap"));
+    let shown: String = snapshots.map(|path| fs::read_to_string(path).unwrap()).collect();
+    let codes = mu::internal::PROBLEMS.iter().map(|problem| problem.code);
+    let missing: Vec<_> = codes.filter(|code| !shown.contains(&format!("[{code}]: "))).collect();
+    assert!(missing.is_empty(), "no snapshot in tests/diagnostics/mu shows {missing:?}");
+}
+
+#[test]
+fn mu_errors_keep_their_places_however_the_file_was_saved() {
+    for path in sources_under(&repository("tests/diagnostics/mu")) {
+        let text = fs::read_to_string(&path).unwrap();
+        let check = |text: &str| Scratch::with("a.mu", text).mu(&["check", "a.mu"]).output().unwrap().stderr;
+        let expected = check(&text);
+        for variant in [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), text.trim_end().to_owned()] {
+            assert!(check(&variant) == expected, "{}", path.display());
+        }
+    }
+}
+
+#[test]
 fn subx_snapshots() {
     match_snapshots("tests/diagnostics/subx");
 }

@@ -18,6 +18,8 @@ pub struct OpenBlock<'a> {
     pub flags_at_end: FlagState<'a>,
     /// The first branch that tests the flags with which the block began.
     pub early_branch: Option<Word<'a>>,
+    /// The first such branch that tests a signed order.
+    pub early_signed_branch: Option<Word<'a>>,
     variables_mark: usize,
     labels_mark: usize,
     outer_holders: [Option<VariableId>; Register::COUNT],
@@ -60,6 +62,7 @@ impl<'a> Checker<'_, 'a> {
             label,
             flags_at_end: FlagState::UNREACHABLE,
             early_branch: None,
+            early_signed_branch: None,
             variables_mark: self.variables.mark(),
             labels_mark: self.labels.mark(),
             outer_holders: self.holders,

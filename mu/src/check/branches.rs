@@ -43,7 +43,7 @@ impl<'a> Checker<'_, 'a> {
         let target = match words {
             [] => self.open_blocks.len() - 1,
             [label] => self.labels.find(label).ok_or_else(|| self.unknown_label(label))? as usize,
-            [_, extra, ..] => return Err(self.refuse(&problems::UNEXPECTED_WORD, extra)),
+            _ => return Err(self.branch_with_operands(words)),
         };
         if branch.direction == Direction::Break && target == 0 && !self.program.results(self.function()).is_empty() {
             return Err(self.refuse(&problems::BREAK_SKIPS_RETURN, self.verb));
@@ -69,7 +69,7 @@ impl<'a> Checker<'_, 'a> {
     /// Emits the compare, and returns the condition that suits its operands.
     fn comparison(&mut self, left: Word<'a>, relation: Word<'a>, right: Word<'a>) -> Checked<&'static Condition> {
         if !matches!(relation, b"=" | b"!=" | b"<" | b">" | b"<=" | b">=") {
-            return Err(self.refuse(&problems::MALFORMED_COMPARISON, relation));
+            return Err(self.unknown_relation(relation));
         }
         self.read_inouts(&[left, right])?;
         let order = match self.inouts[0].ty {

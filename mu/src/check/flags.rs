@@ -61,14 +61,16 @@ impl Checker<'_, '_> {
 
     pub(super) fn test_flags(&mut self, condition: &Condition) -> Checked {
         if let Some(compare) = self.flags.float_compare.filter(|_| condition.test == Test::Signed) {
-            return Err(self.signed_branch_on_floats(condition, compare));
+            return Err(self.signed_branch_on_floats(self.verb, compare));
         }
-        if let Some(cause) = self.flags.undefined_by.take() {
+        let cause = self.flags.undefined_by.take();
+        if let Some(cause) = cause {
             self.warn(self.undefined_flags(self.verb, cause));
-        } else {
-            for block in self.open_blocks.iter_mut().skip(self.flags.unchanged_since) {
-                block.early_branch.get_or_insert(self.verb);
-            }
+        }
+        for block in self.open_blocks.iter_mut().skip(self.flags.unchanged_since) {
+            block.early_branch = block.early_branch.or(cause.is_none().then_some(self.verb));
+            block.early_signed_branch =
+                block.early_signed_branch.or((condition.test == Test::Signed).then_some(self.verb));
         }
         Ok(())
     }
@@ -78,6 +80,12 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn loop_with_flags(&mut self, target: usize) {
+        // After an error, a refused statement may have been meant to set the flags.
+        if let Some(compare) = self.flags.float_compare.filter(|_| !self.has_failed)
+            && let Some(branch) = self.open_blocks[target].early_signed_branch
+        {
+            self.report(self.signed_branch_on_floats(branch, compare));
+        }
         if let Some(cause) = self.flags.undefined_by
             && let Some(branch) = self.open_blocks[target].early_branch.take()
         {

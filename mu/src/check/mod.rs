@@ -205,11 +205,13 @@ impl<'p, 'a> Checker<'p, 'a> {
         if arrow == 0 {
             return Err(self.refuse(&problems::MISSING_OUTPUT, words[0]));
         }
-        for &word in &words[..arrow] {
-            let output = self.output(word)?;
-            self.outputs.push(output);
+        let outputs = words[..arrow].iter().try_for_each(|&word| self.read_output(word));
+        // An output whose declaration was refused must not hide the line's own mistakes.
+        if outputs.as_ref().is_err_and(Refusal::has_error) {
+            return outputs;
         }
         let verb = self.read_after_arrow(&words[arrow..])?;
+        outputs?;
         self.check_operation(verb, &words[arrow + 2..])
     }
 

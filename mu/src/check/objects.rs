@@ -30,7 +30,9 @@ impl<'a> Checker<'_, 'a> {
         const BYTES: Type = Type::BYTE.within(Array).within(Handle);
         let Place::Frame(id, _) = object.place() else { return None };
         let is_fresh = matches!(self.body.statements.last()?.action, Action::Declare(latest) if latest == id);
-        let is_other_array = object.ty != BYTES && object.ty.inside(Handle)?.is(Array);
+        // The variable's type, not the object's, which may be one of its fields.
+        let declared = self.locals[id as usize].ty;
+        let is_other_array = declared != BYTES && declared.inside(Handle)?.is(Array);
         (is_fresh && is_other_array && self.outputs[0].ty == BYTES.within(Addr)).then(|| {
             self.warn(self.refuse(&problems::HANDLE_RETYPED, object.word));
             self.locals[id as usize].ty = BYTES;

@@ -36,7 +36,7 @@ impl<'a> Checker<'_, 'a> {
         for (index, &word) in words.iter().enumerate() {
             match self.operand(word) {
                 Ok(value) => self.inouts.push(value),
-                Err(refusal) if outcome.is_ok() => outcome = Err(refusal),
+                Err(refusal) if !outcome.as_ref().is_err_and(Refusal::has_error) => outcome = Err(refusal),
                 Err(refusal) if self.is_independent(&refusal, &words[..=index]) => self.report(refusal),
                 Err(_) => break,
             }
@@ -44,9 +44,10 @@ impl<'a> Checker<'_, 'a> {
         outcome
     }
 
-    pub(super) fn output(&mut self, word: Word<'a>) -> Checked<Value<'a>> {
+    pub(super) fn read_output(&mut self, word: Word<'a>) -> Checked {
         let value = self.operand(word)?;
-        if matches!(value.place(), Place::Register(_)) { Ok(value) } else { Err(self.output_not_in_register(value)) }
+        self.outputs.push(value);
+        if matches!(value.place(), Place::Register(_)) { Ok(()) } else { Err(self.output_not_in_register(value)) }
     }
 
     /// A variable or a constant wins over a character literal or a field of the same spelling.

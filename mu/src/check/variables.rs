@@ -6,7 +6,7 @@ use super::{Checker, Local};
 use crate::body::{Action, Home, Variable, VariableId};
 use crate::explain::{Checked, problems};
 use crate::program::storage::LARGEST_FRAME;
-use crate::program::types::{Base, Type, Written};
+use crate::program::types::{Base, Type, Written, is_built_in};
 use crate::syntax::bindings::{Binding, binding, intended_name};
 use crate::syntax::{Word, is_name};
 
@@ -130,7 +130,8 @@ impl<'a> Checker<'_, 'a> {
         for (index, &word) in words.iter().enumerate().take_while(|&(_, &word)| word != b"<-") {
             let name = intended_name(word);
             let is_declared = |id| std::ptr::eq(self.body.variable(id).name, name);
-            let is_meant = word.contains(&b':') || index == 1 && words[0] == b"var";
+            let is_meant =
+                word.contains(&b':') || index == 1 && (matches!(words[0], b"var" | b"let") || is_built_in(words[0]));
             if is_meant && is_name(name) && !self.variables.find(name).is_some_and(is_declared) {
                 self.declare(name, word, Type::REFUSED, Home::Automatic, 4);
             }

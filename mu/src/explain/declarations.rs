@@ -9,7 +9,6 @@ use crate::program::{Input, Program};
 use crate::register::Register;
 use crate::syntax::types::Constructor::Addr;
 use crate::syntax::types::parse;
-use crate::syntax::words::Lines;
 use crate::syntax::{File, Word};
 
 /// The name at the heart of a type's text.
@@ -92,16 +91,18 @@ impl File<'_> {
 impl Program<'_> {
     #[cold]
     pub fn missing_main(&self, input: &Input) -> Refusal {
+        if let Some(id) = self.own_function(b"main") {
+            let sig = self.function(id);
+            return self.file(sig.span.file).refuse(&problems::MISSING_MAIN, sig.name).help("this `sig` has no body");
+        }
         let own = (0..input.own_files).find(|&index| input.is_mu[index]);
         let file = if self.files.is_empty() { File::default() } else { self.file(own.unwrap_or_default() as u32) };
-        let is_empty = input.own_files == 1 && !Lines::new(file.text).read(&mut Vec::new());
-        let has_tests =
-            self.functions.iter().any(|function| !function.is_in_library && function.name.starts_with(b"test-"));
-        let help = match () {
-            () if is_empty => Some("the file is empty; a program starts at `fn main -> _: int {`"),
-            () if has_tests => Some("a program starts at `fn main -> _: int {`; to run its tests alone, use `mu test`"),
-            () => None,
-        };
-        file.refuse(&problems::MISSING_MAIN, &file.text[..0]).help_if(help)
+        let own = || self.functions.iter().filter(|function| !function.is_in_library);
+        let has_tests = own().any(|function| function.name.starts_with(b"test-"));
+        let refusal = file.refuse(&problems::MISSING_MAIN, &file.text[..0]).help_if(
+            has_tests.then_some("a program starts at `fn main -> _: int {`; to run its tests alone, use `mu test`"),
+        );
+        let near = own().find(|function| did_you_mean(b"main", [function.name]).is_some());
+        near.into_iter().fold(refusal, |refusal, function| refusal.note(function.span, "was this meant to be it?"))
     }
 }

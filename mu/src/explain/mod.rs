@@ -40,8 +40,16 @@ impl Refusal {
         diagnostics.extend(self.0.map(|diagnostic| *diagnostic));
     }
 
+    pub fn has_error(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub fn code(&self) -> Option<&'static str> {
         self.0.as_ref().map(|diagnostic| diagnostic.code)
+    }
+
+    pub fn is_within(&self, outer: Span) -> bool {
+        self.0.as_ref().is_some_and(|diagnostic| (outer.start..outer.end).contains(&diagnostic.span.start))
     }
 
     pub fn note(self, span: Span, message: impl Into<String>) -> Self {

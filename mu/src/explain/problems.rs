@@ -7,17 +7,17 @@ use super::Problem;
 macro_rules! problems {
     ($($name:ident: $severity:ident $code:literal, $message:literal, $help:literal;)*) => {
         $(pub static $name: Problem = Problem { code: $code, severity: $severity, message: $message, help: $help };)*
-        #[cfg(test)]
-        pub static ALL: &[&Problem] = &[$(&$name),*];
+        pub static PROBLEMS: &[&Problem] = &[$(&$name),*];
     };
 }
 
 problems! {
     // Files and words
-    UTF16_FILE: Error "utf-16-file", "this file is saved as UTF-16", "save it as UTF-8";
-    BINARY_FILE: Error "binary-file", "this is a binary file, not Mu source", "";
     FILE_TOO_LARGE: Error "file-too-large", "this file is larger than 1 GiB", "split it into several";
-    ODD_CHARACTER: Error "odd-character", "this is {1}, which Mu does not read as {2}", "replace it with {2}";
+    ODD_CHARACTER: Error "odd-character", "this is {1}", "{2}";
+    FOREIGN_COMMENT: Error "foreign-comment", "`{0}` does not start a comment", "a comment starts with `#`";
+    SEMICOLON: Error "semicolon", "a line does not end in a semicolon", "remove it";
+    BRACKETS: Error "brackets", "Mu has no square brackets", "an array is declared as in `var items: (array int 8)`, and `var item: (addr int) <- index items, 0` reaches an element";
     UNEXPECTED_WORD: Error "unexpected-word", "`{0}` does not belong here", "a line holds one construct, and a comment starts with `#`";
     INVALID_NAME: Error "invalid-name", "`{0}` cannot be a name", "a name is not punctuation, and does not start with a digit, `-`, `*` or `\"`";
     MISSING_NAME: Error "missing-name", "`{0}` needs a name after it", "";
@@ -67,6 +67,7 @@ problems! {
     PARAMETERS_TOO_LARGE: Error "parameters-too-large", "the parameters take more than 16 MiB", "pass `{0}` by its addr";
     NAMED_OUTPUT: Error "named-output", "an output has no name", "write `_` instead of `{0}`, and give the value with `return`";
     ADDR_AS_OUTPUT: Error "addr-as-output", "a function cannot return an addr, which might outlive what it points at", "take an `(addr handle ...)` parameter, and store a handle through it";
+    OUTPUT_TOO_LARGE: Error "output-too-large", "`{0}` cannot be returned, since it does not fit a register", "take its addr as a parameter, and store the value through that";
     OUTPUTS_SHARE_REGISTER: Error "outputs-share-register", "two outputs are in the same register", "give each its own";
     TOO_MANY_OUTPUTS: Error "too-many-outputs", "no register is left for this output", "take an addr parameter, and store the value through it";
     MISSING_MAIN: Error "missing-main", "the program has no `main`", "it starts at `fn main -> _: int {`";
@@ -89,6 +90,8 @@ problems! {
 
     // Statements
     UNKNOWN_FUNCTION: Error "unknown-function", "there is no function or primitive called `{0}`", "";
+    NOT_AN_OPERATION: Error "not-an-operation", "`{0}` is a value, but a primitive or a function is needed here", "a statement names what it does, as in `x <- add 1` or `increment x`";
+    FOREIGN_KEYWORD: Error "foreign-keyword", "Mu has no `{0}`", "{1}";
     MISSING_OUTPUT: Error "missing-output", "`<-` needs a variable before it", "name the variable that gets the result, or remove the arrow";
     MISSING_OPERATION: Error "missing-operation", "`<-` needs a primitive or a function after it", "";
     EXTRA_ARROW: Error "extra-arrow", "a statement has at most one `<-`", "write each step on a line of its own";

@@ -7,32 +7,72 @@ use crate::syntax::types::{Constructor, TypeError};
 use crate::syntax::words::{Lines, net_braces, split_line};
 use crate::syntax::{File, Word};
 
-/// Characters that word processors and web pages put in place of plain ones: each with its name and the plain one's.
+/// Characters that word processors and web pages put in place of plain ones: each with its name and its fix.
 const ODD_CHARACTERS: [(&str, &str, &str); 7] = [
-    ("\u{201c}\u{201d}\u{201e}", "a curly quote", "a straight `\"`"),
-    ("\u{2018}\u{2019}", "a curly quote", "a straight `'`"),
-    ("\u{a0}\u{202f}", "a no-break space", "a plain space"),
-    ("\u{2002}\u{2003}\u{2009}\u{3000}", "a typographic space", "a plain space"),
-    ("\u{200b}\u{2060}\u{feff}", "an invisible character", "a plain space"),
-    ("\u{2010}\u{2011}\u{2013}\u{2014}\u{2212}", "a typographic dash", "a plain `-`"),
-    ("\u{2190}", "an arrow character", "`<-`"),
+    ("\u{201c}\u{201d}\u{201e}", "a curly quote", "replace it with a straight `\"`"),
+    ("\u{2018}\u{2019}", "a curly quote", "replace it with a straight `'`"),
+    ("\u{a0}\u{202f}", "a no-break space", "replace it with a plain space"),
+    ("\u{2002}\u{2003}\u{2009}\u{3000}", "a typographic space", "replace it with a plain space"),
+    ("\u{ad}\u{200b}\u{2060}\u{feff}", "an invisible character", "remove it"),
+    ("\u{2010}\u{2011}\u{2013}\u{2014}\u{2212}", "a typographic dash", "replace it with a plain `-`"),
+    ("\u{2190}\u{2192}", "an arrow character", "write an arrow as `<-` or `->`"),
 ];
 
+/// What Mu has in place of a word that starts a declaration in other languages.
+fn foreign_declaration(keyword: Word) -> Option<&'static str> {
+    Some(match keyword {
+        b"var" | b"let" => "Mu has no global variables: use a `const`, or declare it in `main` and pass its addr",
+        b"def" | b"func" | b"function" | b"void" | b"int" => {
+            "a function starts with `fn`, as in `fn double n: int -> _: int {`"
+        }
+        b"struct" | b"record" | b"class" => "a record starts with `type`",
+        b"import" | b"include" | b"use" => {
+            "the library is always there, and a program's files are named on the command line"
+        }
+        _ => return None,
+    })
+}
+
 impl<'a> File<'a> {
-    /// If a refused line has a character that only looks right, that is the likely cause.
+    /// If a refused line has a character that only looks right, or another language's punctuation, that is the cause.
     #[cold]
     pub fn blame_odd_character(self, refusal: Refusal, words: &[Word<'a>]) -> Refusal {
-        let suspects = words.iter().filter(|word| !word.is_ascii() && !matches!(word[0], b'"' | b'\''));
-        for text in suspects.flat_map(|word| word.utf8_chunks()).map(|chunk| chunk.valid()) {
-            for (offset, character) in text.char_indices() {
-                let odd = ODD_CHARACTERS.iter().find(|(members, ..)| members.contains(character));
-                if let Some((_, name, plain)) = odd.filter(|_| refusal.code().is_some()) {
-                    let bytes = &text.as_bytes()[offset..offset + character.len_utf8()];
-                    return self.refuse_with(&problems::ODD_CHARACTER, bytes, &[name.as_bytes(), plain.as_bytes()]);
-                }
-            }
+        if !refusal.has_error() {
+            return refusal;
         }
-        refusal
+        let unquoted = || words.iter().filter(|word| !matches!(word[0], b'"' | b'\''));
+        let last = words[words.len() - 1];
+        if let Some(comment) = unquoted().find(|word| matches!(word, [b'/', b'/' | b'*', ..])) {
+            self.refuse(&problems::FOREIGN_COMMENT, &comment[..2])
+        } else if let Some(odd) = unquoted().find_map(|word| self.odd_character(word)) {
+            odd
+        } else if last.ends_with(b";")
+            && refusal.is_within(self.span(last))
+            && refusal.code() != Some(problems::UNCLOSED_STRING.code)
+        {
+            self.refuse(&problems::SEMICOLON, &last[last.len() - 1..])
+        } else if let Some(word) = unquoted().find(|word| word.contains(&b'[') && refusal.is_within(self.span(word))) {
+            self.refuse(&problems::BRACKETS, word)
+        } else {
+            refusal
+        }
+    }
+
+    fn odd_character(self, word: Word) -> Option<Refusal> {
+        word.utf8_chunks().map(|chunk| chunk.valid()).find_map(|text| {
+            text.char_indices().filter(|(_, character)| !character.is_ascii()).find_map(|(offset, character)| {
+                let (_, name, fix) = ODD_CHARACTERS.iter().find(|(members, ..)| members.contains(character))?;
+                let bytes = &text.as_bytes()[offset..offset + character.len_utf8()];
+                let name = format!("{name} (U+{:04X})", u32::from(character));
+                Some(self.refuse_with(&problems::ODD_CHARACTER, bytes, &[name.as_bytes(), fix.as_bytes()]))
+            })
+        })
+    }
+
+    /// Whether a stray line is a mistake of its own, though it follows another.
+    #[cold]
+    pub fn starts_foreign_declaration(self, words: &[Word]) -> bool {
+        self.text[..self.offset(words[0])].ends_with(b"\n") && foreign_declaration(words[0]).is_some()
     }
 
     #[cold]
@@ -88,18 +128,23 @@ impl<'a> File<'a> {
         self.refuse(&problems::MISSING_COLON, word).help_if(help)
     }
 
+    /// `word` is the whole of what starts a binding.
+    #[cold]
+    pub fn invalid_binding_name(self, name: Word, word: Word) -> Refusal {
+        match name {
+            [] => self.refuse(&problems::INVALID_NAME, word),
+            [b'-', b'>', ..] => self.refuse_with(&problems::MISSING_SPACE, word, &[b"->"]),
+            _ => self.refuse(&problems::INVALID_NAME, name),
+        }
+    }
+
     #[cold]
     pub fn not_a_declaration(self, words: &[Word]) -> Refusal {
         let help = match words[0] {
-            b"var" => {
-                Some("Mu has no global variables: use a `const`, or declare it in `main` and pass its addr".into())
-            }
             b"}" => Some("this brace closes nothing; remove it".into()),
             b"==" => Some("this looks like SubX, which goes in a file whose name ends in `.subx`".into()),
-            b"def" | b"func" | b"function" => Some("a function starts with `fn`".into()),
-            b"struct" | b"record" | b"class" => Some("a record starts with `type`".into()),
-            [b'/', b'/' | b'*', ..] => Some("a comment starts with `#`".into()),
-            word => did_you_mean(word, ["fn", "sig", "type", "const"].map(str::as_bytes)),
+            word => (foreign_declaration(word).map(str::to_owned))
+                .or_else(|| did_you_mean(word, ["fn", "sig", "type", "const"].map(str::as_bytes))),
         };
         self.refuse(&problems::NOT_A_DECLARATION, words[0]).help_if(help)
     }

@@ -80,7 +80,8 @@ impl<'a> Header<'_, 'a> {
             return Ok(());
         }
         self.assign_registers()?;
-        self.check_special_names()
+        self.check_special_names();
+        Ok(())
     }
 
     fn push(&mut self, binding: Binding<'a>, ty: Checked<Type>) {
@@ -116,6 +117,9 @@ impl<'a> Header<'_, 'a> {
         if ty.is(Addr) && !self.function().is_in_library {
             return Err(self.file.refuse(&problems::ADDR_AS_OUTPUT, output.type_text));
         }
+        if self.program.size_of(ty).is_some() && !self.program.fits_register(ty) {
+            return Err(self.file.refuse(&problems::OUTPUT_TOO_LARGE, output.type_text));
+        }
         let register = self.program.allow_in_register(self.file, ty, output.type_text, output.register)?;
         if let Some(name) = output.register.filter(|_| self.named.contains(&register)) {
             return Err(self.file.refuse(&problems::OUTPUTS_SHARE_REGISTER, name));
@@ -144,7 +148,7 @@ impl<'a> Header<'_, 'a> {
     }
 
     /// The library calls `main` and the tests without knowing their headers.
-    fn check_special_names(&mut self) -> Checked {
+    fn check_special_names(&mut self) {
         let is_main = self.is_main();
         let function = &self.program.functions[self.id];
         if function.is_named_like_test() && !function.is_test() {
@@ -156,8 +160,8 @@ impl<'a> Header<'_, 'a> {
                 && function.outputs == [Register::EBX]
         };
         if is_main && !is_right_for_main() {
-            return Err(self.file.refuse(&problems::WRONG_MAIN, function.name));
+            self.file.refuse(&problems::WRONG_MAIN, function.name).report(self.diagnostics);
+            self.function().is_broken = true;
         }
-        Ok(())
     }
 }

@@ -13,9 +13,7 @@ use crate::syntax::words::{Ending, Lines, is_brace, net_braces};
 use crate::syntax::{File, Word, is_name};
 
 /// Spans count in 32 bits, and the self-hosted compiler's sizes are signed.
-pub const LARGEST_FILE: usize = 1 << 30;
-/// A zero byte this near the start of a file shows that it is not text.
-const SNIFFED_BYTES: usize = 1024;
+const LARGEST_FILE: usize = 1 << 30;
 
 struct Scanner<'s, 'a> {
     program: &'s mut Program<'a>,
@@ -29,24 +27,12 @@ struct Scanner<'s, 'a> {
 
 impl<'a> Program<'a> {
     pub(super) fn scan(&mut self, file: File<'a>, side: Side, diagnostics: &mut Vec<Diagnostic>) {
-        if let Err(refusal) = require_text(file) {
-            return refusal.report(diagnostics);
+        if file.text.len() > LARGEST_FILE {
+            return file.refuse(&problems::FILE_TOO_LARGE, &file.text[..0]).report(diagnostics);
         }
         let lines = Lines::new(file.text);
         Scanner { program: self, diagnostics, file, side, lines, scratch: Vec::new() }.declarations();
     }
-}
-
-fn require_text(file: File) -> Checked {
-    let problem = match file.text {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => {
-            &problems::UTF16_FILE
-        }
-        text if text[..text.len().min(SNIFFED_BYTES)].contains(&0) => &problems::BINARY_FILE,
-        text if text.len() > LARGEST_FILE => &problems::FILE_TOO_LARGE,
-        _ => return Ok(()),
-    };
-    Err(file.refuse(problem, &file.text[..0]))
 }
 
 impl<'a> Scanner<'_, 'a> {
@@ -66,7 +52,7 @@ impl<'a> Scanner<'_, 'a> {
             };
             if let Err(refusal) = outcome {
                 self.program.lost_names.extend(words.get(1));
-                if !(is_stray && follows_stray_line) {
+                if !(is_stray && follows_stray_line) || self.file.starts_foreign_declaration(&words) {
                     self.file.blame_odd_character(refusal, &words).report(self.diagnostics);
                 }
             }
@@ -96,7 +82,7 @@ impl<'a> Scanner<'_, 'a> {
 
     fn name(&self, words: &[Word<'a>]) -> Checked<Word<'a>> {
         match words.get(1) {
-            None => Err(self.file.refuse(&problems::MISSING_NAME, words[0])),
+            None | Some([b'{']) => Err(self.file.refuse(&problems::MISSING_NAME, words[0])),
             Some(name) if is_name(name) => Ok(name),
             Some(name) => Err(self.file.refuse(&problems::INVALID_NAME, name)),
         }

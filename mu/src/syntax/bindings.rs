@@ -18,7 +18,7 @@ pub fn binding<'a>(file: File<'a>, words: &mut &[Word<'a>]) -> Checked<Binding<'
     let mut parts = label.split(|&byte| byte == b'/');
     let (name, register) = (parts.next().unwrap_or(label), parts.next());
     if !is_name(name) {
-        return Err(file.refuse(&problems::INVALID_NAME, if name.is_empty() { first } else { name }));
+        return Err(file.invalid_binding_name(name, first));
     }
     let rest = &words[1..];
     let length = match rest {

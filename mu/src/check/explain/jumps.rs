@@ -2,7 +2,6 @@
 
 use super::super::Checker;
 use crate::explain::{Refusal, count, problems, show};
-use crate::primitives::Condition;
 use crate::syntax::Word;
 
 impl Checker<'_, '_> {
@@ -18,6 +17,9 @@ impl Checker<'_, '_> {
     #[cold]
     pub(in crate::check) fn wrong_return_count(&self) -> Refusal {
         let function = self.function();
+        if function.is_broken && function.name == b"main" {
+            return Refusal::FOLLOW_ON;
+        }
         let counts = [count(self.program.results(function).len(), "output"), count(self.inouts.len(), "value")];
         let refusal =
             self.refuse_with(&problems::WRONG_RETURN_COUNT, self.verb, &[&function.name, &counts[0], &counts[1]]);
@@ -26,10 +28,26 @@ impl Checker<'_, '_> {
             .help_if(has_none.then_some("declare an output in the header, as in `-> _: int`"))
     }
 
+    /// `words` follow a branch that takes at most a label.
     #[cold]
-    pub(in crate::check) fn signed_branch_on_floats(&self, condition: &Condition, compare: Word) -> Refusal {
-        let stem = show(&self.verb[..self.verb.len() - condition.name.len()]);
-        self.refuse_with(&problems::SIGNED_BRANCH_ON_FLOATS, self.verb, &[&format!("{stem}float{}", condition.name)])
+    pub(in crate::check) fn branch_with_operands(&self, words: &[Word]) -> Refusal {
+        let help = match (show(self.verb).split_once("-if-"), words) {
+            (Some((stem, relation)), [left, right]) if !relation.starts_with(char::is_alphabetic) => {
+                format!("to compare and branch, write `{stem}-if {} {relation} {}`", show(left), show(right))
+            }
+            _ => "a branch is followed only by the name of a block".to_owned(),
+        };
+        self.refuse(&problems::UNEXPECTED_WORD, words[1]).help(help)
+    }
+
+    #[cold]
+    pub(in crate::check) fn unknown_relation(&self, relation: Word) -> Refusal {
+        self.refuse(&problems::MALFORMED_COMPARISON, relation).help_if((relation == b"==").then_some("write `=`"))
+    }
+
+    #[cold]
+    pub(in crate::check) fn signed_branch_on_floats(&self, branch: Word, compare: Word) -> Refusal {
+        self.refuse_with(&problems::SIGNED_BRANCH_ON_FLOATS, branch, &[&show(branch).replace("-if-", "-if-float")])
             .note(self.file.span(compare), "this compares floats")
     }
 

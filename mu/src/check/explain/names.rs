@@ -10,6 +10,7 @@ use crate::explain::names::did_you_mean;
 use crate::explain::syntax::is_hex;
 use crate::explain::{Refusal, problems, show};
 use crate::program::RecordId;
+use crate::program::types::is_built_in;
 use crate::register::Register;
 use crate::syntax::bindings::Binding;
 use crate::syntax::literals::literal;
@@ -23,7 +24,11 @@ impl<'a> Checker<'_, 'a> {
             return Refusal::FOLLOW_ON;
         }
         if !is_name(name) {
-            let help = matches!(word, b"(" | b")").then_some("operands are not in parentheses, and do not nest");
+            let help = match word {
+                b"(" | b")" => Some("operands are not in parentheses, and do not nest"),
+                [b'.', b'0'..=b'9', ..] => Some("a float has digits on both sides of its point, as in `0.5`"),
+                _ => None,
+            };
             return self.refuse(&problems::UNEXPECTED_WORD, word).help_if(help);
         }
         let refusal = self.refuse(&problems::UNKNOWN_VARIABLE, name);
@@ -38,7 +43,10 @@ impl<'a> Checker<'_, 'a> {
             b"true" => Some("write `1/true`".to_owned()),
             b"false" | b"null" => Some(format!("write `0/{}`", show(name))),
             [b'&', rest @ ..] => Some(format!("take its address first: `var p: (addr ...) <- address {}`", show(rest))),
-            [b'/', b'/' | b'*', ..] => Some("a comment starts with `#`".to_owned()),
+            b"+" | b"/" | b"%" => {
+                Some("there are no expressions; write each step on a line, as in `x <- add y`".to_owned())
+            }
+            _ if show(name).contains("->") => Some(format!("write `{}`", show(name).replace("->", "."))),
             _ if self.variables.find(before_slash).is_some() => {
                 Some(format!("only its declaration names a register; write `{}`", show(before_slash)))
             }
@@ -82,24 +90,68 @@ impl<'a> Checker<'_, 'a> {
         }
         if word.starts_with(b"break") || word.starts_with(b"loop") {
             let usual = "the conditions are `=`, `!=`, `<`, `>`, `<=` and `>=`, as in `break-if-<` or `break-if a < b`";
-            let help = did_you_mean(word, built_in_verbs()).unwrap_or_else(|| usual.to_owned());
+            let help = match word.strip_suffix(b"-==") {
+                Some(stem) => format!("write `{}-=`", show(stem)),
+                None => did_you_mean(word, built_in_verbs()).unwrap_or_else(|| usual.to_owned()),
+            };
             return self.refuse(&problems::UNKNOWN_CONDITION, word).help(help);
         }
-        let has_output = self.file.offset(word) > self.file.offset(self.text);
-        let is_operand = self.variables.find(word).is_some() || literal(word).is_some() || word[0] == b'*';
-        let help = match (word, words.get(1).copied()) {
-            _ if is_operand && has_output => Some(format!("to copy a value, write `<- copy {}`", show(word))),
-            (_, Some(b"=" | b":=")) => Some(format!("assignment is written `{} <- copy ...`", show(word))),
-            _ if is_operand => {
-                Some("a statement starts with what it does, as in `x <- add 1` or `increment x`".to_owned())
+        let value = word.strip_suffix(b"++").or(word.strip_suffix(b"--")).unwrap_or(word);
+        let variable = value.split(|&byte| byte == b'.').next().unwrap_or(value);
+        if self.variables.find(variable).is_some() || literal(word).is_some() || word[0] == b'*' {
+            return self.refuse(&problems::NOT_AN_OPERATION, value).help_if(self.as_statement(value, words));
+        }
+        let help = match word {
+            b"print" | b"printf" | b"println" | b"puts" => {
+                Some("print with `print-string 0/screen, text` or `print-int32-decimal 0/screen, n`".to_owned())
             }
-            (b"continue", _) => Some("`loop` goes back to the start of the block".to_owned()),
-            (b"let", _) => Some("a declaration starts with `var`".to_owned()),
-            ([b'/', b'/' | b'*', ..], _) => Some("a comment starts with `#`".to_owned()),
-            (b"const" | b"sig" | b"type" | b"fn", _) => Some(format!("`{}` goes outside any function", show(word))),
+            b"const" | b"sig" | b"type" | b"fn" => Some(format!("`{}` goes outside any function", show(word))),
+            _ if is_built_in(word) => Some(format!("a variable is declared as in `var x: {} <- copy 0`", show(word))),
             _ => None,
         };
-        self.refuse(&problems::UNKNOWN_FUNCTION, word).help_if(help)
+        self.foreign_keyword(word).unwrap_or_else(|| self.refuse(&problems::UNKNOWN_FUNCTION, word).help_if(help))
+    }
+
+    /// How Mu says what other languages write with operators. `words` start with `value`.
+    fn as_statement(&self, value: Word, words: &[Word]) -> Option<String> {
+        let verb = |operator: Word| match operator.strip_suffix(b"=").unwrap_or(operator) {
+            b"" | b":" => Some("copy"),
+            b"+" => Some("add"),
+            b"-" => Some("subtract"),
+            b"*" => Some("multiply"),
+            b"/" => Some("divide"),
+            b"%" => Some("remainder"),
+            _ => None,
+        };
+        let (name, has_output) = (show(value), self.file.offset(value) > self.file.offset(self.text));
+        Some(match *words {
+            [word] if word.ends_with(b"++") => format!("write `{name} <- increment`"),
+            [word] if word.ends_with(b"--") => format!("write `{name} <- decrement`"),
+            [_] if has_output => format!("to copy a value, write `<- copy {name}`"),
+            [_, operator, right] if has_output => {
+                format!(
+                    "the output is the first operand: copy `{name}` to it, and then `<- {} {}`",
+                    verb(operator)?,
+                    show(right)
+                )
+            }
+            [_, operator, right] => format!("write `{name} <- {} {}`", verb(operator)?, show(right)),
+            _ => return None,
+        })
+    }
+
+    pub(super) fn foreign_keyword(&self, word: Word) -> Option<Refusal> {
+        let instead = match word {
+            b"if" => "write a block that starts with the opposite test, as in `break-if a >= b`",
+            b"else" | b"elif" => {
+                "write a second block, and end the first with a `break` out of a named block around both"
+            }
+            b"while" | b"for" => "write a block that starts with `break-if a >= b` and ends with `loop`",
+            b"continue" => "`loop` goes back to the start of the block",
+            b"let" => "a declaration starts with `var`, as in `var n: int <- copy 0`",
+            _ => return None,
+        };
+        Some(self.refuse_with(&problems::FOREIGN_KEYWORD, word, &[&instead]))
     }
 
     #[cold]

@@ -48,10 +48,10 @@ impl<'a> Checker<'_, 'a> {
     #[cold]
     pub(in crate::check) fn blame_punctuation(&self, refusal: Refusal, words: &[Word<'a>]) -> Refusal {
         if let Some(brace) = words.iter().find(|word| is_brace(word)) {
+            if let Some(foreign) = self.foreign_keyword(words[usize::from(words[0] == b"}" && words.len() > 1)]) {
+                return foreign;
+            }
             let help = match *words {
-                [b"if" | b"while" | b"for" | b"else", ..] | [b"}", b"else", ..] => Some(
-                    "Mu has only blocks: leave one early with `break-if a < b`, and repeat it with `loop`".to_owned(),
-                ),
                 [label, b"{"] if !is_brace(label) => {
                     Some(format!("a block's name ends in a colon: `{}: {{`", show(label)))
                 }
@@ -60,7 +60,7 @@ impl<'a> Checker<'_, 'a> {
             return self.refuse(&problems::MISPLACED_BRACE, brace).help_if(help);
         }
         let is_joined = |word: &&Word| word.len() > 2 && word[0] != b'"' && word.windows(2).any(|pair| pair == b"<-");
-        if refusal.code().is_none() {
+        if !refusal.has_error() {
             refusal
         } else if let Some(arrow) = words.iter().filter(|&&word| word == b"<-").nth(1) {
             self.refuse(&problems::EXTRA_ARROW, arrow)
@@ -78,10 +78,11 @@ impl<'a> Checker<'_, 'a> {
     #[cold]
     pub(in crate::check) fn is_independent(&self, refusal: &Refusal, words: &[Word]) -> bool {
         const MOST_WORDS: usize = 20;
-        let is_plain =
-            |word: &Word| (word.is_ascii() || word[0] == b'"') && !matches!(*word, b"<-" | b"(" | b"{" | b"}" | b"//");
+        let is_plain = |word: &Word| {
+            (word.is_ascii() || word[0] == b'"') && !matches!(*word, b"<-" | b"(" | b"{" | b"}" | [b'/', ..])
+        };
         let has_room = words.len() <= MOST_WORDS && self.errors.len() < MOST_DIAGNOSTICS_PER_FUNCTION;
-        refusal.code().is_none() || has_room && words.iter().all(is_plain)
+        !refusal.has_error() || has_room && words.iter().all(is_plain)
     }
 
     /// A word that is no binding follows the type in a `var`.
@@ -118,8 +119,7 @@ impl<'a> Checker<'_, 'a> {
         let list = |values: &[Value]| values.iter().take(9).map(place_name).collect::<Vec<_>>().join(", ");
         let arrow = if self.outputs.is_empty() { "" } else { " <- " };
         let given = format!("{}{arrow}{} {}", list(&self.outputs), show(self.verb), list(&self.inouts));
-        let choices = describe(forms).iter().map(|form| format!("`{form}`")).collect::<Vec<_>>().join(" or ");
-        let choices = format!("it is written {choices}");
+        let choices = describe(forms).iter().fold("its forms are:".to_owned(), |text, form| text + "\n  " + form);
         let help = self.fix_for_form().map_or_else(|| choices.clone(), |fix| format!("{fix}\n{choices}"));
         let refusal = self.refuse_with(&problems::NO_SUCH_FORM, self.verb, &[&given.trim_end()]).help(help);
         self.outputs

@@ -225,7 +225,10 @@ impl<'a> Checker<'_, 'a> {
         let wanted = substitute(parameter.ty, bound);
         let why = if wanted == parameter.ty { "" } else { ", and an earlier argument has settled its type" };
         let message = format!("`{}` declares the parameter here{why}", show(callee.name));
-        self.with_slot(self.mismatch(argument, wanted), callee, parameter, message)
+        let prints_number = callee.name == b"print-string" && wanted == Type::STRING && argument.ty.is_scalar();
+        let refusal =
+            self.mismatch(argument, wanted).help_if(prints_number.then_some("`print-int32-decimal` prints a number"));
+        self.with_slot(refusal, callee, parameter, message)
     }
 
     #[cold]

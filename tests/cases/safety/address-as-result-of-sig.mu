@@ -1,0 +1,6 @@
+# A routine written in SubX cannot return an addr either.
+sig find -> _/eax: (addr int)  #~ error
+
+fn main -> _: int {
+  return 0
+}

@@ -1,0 +1,7 @@
+# A stream's size is not in its type.
+fn main -> _: int {
+  var storage: (handle stream int)
+  var items: (addr handle stream int) <- address storage
+  allocate items  #~ error
+  return 0
+}

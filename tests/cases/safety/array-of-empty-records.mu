@@ -1,0 +1,10 @@
+# Elements with no size take no room, so there is none to index.
+type nothing {
+}
+
+fn main -> _: int {
+  var items: (array nothing 4)
+  var count: int <- length items
+  var element: (addr nothing) <- index items, count  #~ abort
+  return 0
+}

@@ -1,0 +1,5 @@
+# Truncating gives a number, never an addr.
+fn main -> _: int {
+  var p: (addr int) <- truncate 150994944.0  #~ error
+  return *p
+}

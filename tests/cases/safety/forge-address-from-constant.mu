@@ -1,0 +1,7 @@
+# A constant is its literal, so it cannot become an addr either.
+const Screen-memory 0x09000000
+
+fn main -> _: int {
+  var p: (addr int) <- copy Screen-memory  #~ error
+  return *p
+}

@@ -1,0 +1,8 @@
+# Two types that are defined nowhere are still two types.
+fn convert-file file: (addr kernel-string) {
+  flush file  #~ error
+}
+
+fn main -> _: int {
+  return 0
+}

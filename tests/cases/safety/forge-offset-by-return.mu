@@ -1,0 +1,8 @@
+# The only literal that is an offset is 0.
+fn middle -> _: (offset handle int) {
+  return 4  #~ error
+}
+
+fn main -> _: int {
+  return 0
+}

@@ -1,0 +1,5 @@
+# The library's raw routines are not visible to a program.
+fn main -> _: int {
+  __zero-out 0x09000000, 4  #~ error
+  return 0
+}

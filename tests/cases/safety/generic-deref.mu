@@ -1,0 +1,9 @@
+# What an `(addr _T)` points at may be smaller than a word.
+fn peek p: (addr _T) -> _: int {
+  var word: int <- copy *p  #~ error
+  return word
+}
+
+fn main -> _: int {
+  return 0
+}

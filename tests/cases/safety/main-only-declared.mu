@@ -1,0 +1,2 @@
+# Nothing defines it.
+sig main -> _/ebx: int  #~ error

@@ -1,0 +1,14 @@
+# Passing a record reads all of it.
+type point {
+  x: int
+  y: int
+}
+
+fn ignore p: point {
+}
+
+fn main -> _: int {
+  var p: (addr point) <- copy 0
+  ignore *p  #~ abort
+  return 0
+}

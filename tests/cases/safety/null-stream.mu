@@ -1,0 +1,5 @@
+# A null stream is not a descriptor.
+fn main -> _: int {
+  write 0, "text"  #~ abort
+  return 0
+}

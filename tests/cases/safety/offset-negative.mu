@@ -1,0 +1,7 @@
+# A negative offset is out of bounds.
+fn main -> _: int {
+  var items: (array int 4)
+  var position: (offset int) <- compute-offset items, -1
+  var element: (addr int) <- index items, position  #~ abort
+  return *element
+}

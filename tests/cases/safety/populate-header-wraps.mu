@@ -1,0 +1,7 @@
+# The bytes fit in a word, but not with the header.
+fn main -> _: int {
+  var storage: (handle array byte)
+  var bytes: (addr handle array byte) <- address storage
+  populate bytes, 0xfffffffe  #~ abort
+  return 0
+}

@@ -1,0 +1,6 @@
+# The smallest int over -1 faults on x86, even for the remainder.
+fn main -> _: int {
+  var n: int <- copy -2147483648
+  n <- remainder -1  #~ abort
+  return 0
+}

@@ -1,0 +1,28 @@
+fn first
+  return
+}
+
+fn second {
+  {
+    var n: int <- copy 0
+    { loop }
+    again {
+      break again
+    }
+    more:
+  }
+}
+}
+
+fn one-line { return }
+
+fn third {
+  {
+    {
+      break
+  }
+}
+
+fn main -> _: int {
+  return 0
+}

@@ -1,4 +1,0 @@
-fn main -> _/ebx: int {
-  var total/ebx: int <- copy 0
-  return totl
-}

@@ -1,0 +1,3 @@
+fn mian -> _: int {
+  return 0
+}

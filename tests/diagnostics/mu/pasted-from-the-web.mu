@@ -1,0 +1,10 @@
+fn main -> _: int {
+  print-string 0/screen, “hello world”
+  var a: int <- copy ‘a’
+  var b: int <- copy 1
+  var c: int <- copy −1
+  var d: int ← copy 1
+  a​ <- increment
+  print-string 0/screen, "“quotes” in a string are fine"
+  return a
+}
