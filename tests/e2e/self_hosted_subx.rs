@@ -195,12 +195,12 @@ const LINES: &[&str] = &[
 ];
 const CHARACTERS: &[u8] = b" \t\r\n/:\"\\#()[]{}*%+-<.$05aFgx\x01\xff";
 
-fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
+pub fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
     &items[rng.usize(..items.len())]
 }
 
 /// Inserts, replaces, removes, copies or moves one item.
-fn edit<T: Clone>(rng: &mut Rng, items: &mut Vec<T>, new: T) {
+pub fn edit<T: Clone>(rng: &mut Rng, items: &mut Vec<T>, new: T) {
     let (here, there) = (rng.usize(..items.len().max(1)), rng.usize(..items.len().max(1)));
     match rng.u8(..if items.len() < 2 { 1 } else { 5 }) {
         0 => items.insert(rng.usize(..=items.len()), new),

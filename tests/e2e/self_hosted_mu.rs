@@ -1,0 +1,211 @@
+//! The compiler in bootstrap/mu/ writes the same text as `mu emit`, or refuses the same file and line.
+
+use crate::cases::{Case, check_cases};
+use crate::self_hosted_subx::{edit, pick};
+use crate::support::{Scratch, check_each, repository, sources_under, stdout};
+use anyhow::{Context, Result, bail, ensure};
+use fastrand::Rng;
+use mu::internal::{CONDITIONS, FORMS, Form};
+use mu::{Options, Source};
+use std::collections::HashMap;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use subx::Severity;
+
+fn kept(name: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+/// The compiler's files, and the library as data.
+static TOOL_SOURCES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+    let library = stdout(Scratch::new().command("sh", &["bootstrap/library.sh"]).current_dir(repository("")));
+    fs::write(kept("library.subx"), library).unwrap();
+    let all = ["bootstrap/common", "bootstrap/mu"].into_iter().flat_map(|folder| sources_under(&repository(folder)));
+    all.filter(|path| !path.to_string_lossy().ends_with("-test.mu")).chain([kept("library.subx")]).collect()
+});
+
+/// The self-hosted compiler, as the Rust one builds it.
+static COMPILER: LazyLock<PathBuf> = LazyLock::new(|| {
+    Scratch::new().mu(&["build", "-o"]).arg(kept("self-hosted-mu")).args(&*TOOL_SOURCES).assert().success();
+    kept("self-hosted-mu")
+});
+
+/// Compiles the files both ways, and returns the line that both refuse, if they do.
+pub fn compare(files: &[&[u8]]) -> Result<Option<usize>> {
+    let names: Vec<_> = (1..=files.len()).map(|number| format!("part{number}.mu")).collect();
+    let sources: Vec<_> = names.iter().zip(files).map(|(name, text)| Source::new(name, text)).collect();
+    let expected = mu::emit(&sources, &Options::default());
+
+    let scratch = Scratch::new();
+    sources.iter().for_each(|source| scratch.write(source.name, source.text));
+    let actual = scratch.run(COMPILER.to_str().unwrap()).args(&names).output()?;
+    let stderr = String::from_utf8_lossy(&actual.stderr);
+    if let Some(text) = expected.output {
+        ensure!(actual.status.success(), "only the self-hosted compiler refuses it: {stderr}");
+        ensure!(actual.stdout == text, "the texts differ");
+        let assembled = subx::assemble(&[Source::new("emitted", &text)], &subx::Options::default());
+        ensure!(assembled.output.is_some(), "the text does not assemble: {:?}", assembled.diagnostics);
+        return Ok(None);
+    }
+    let first = expected.diagnostics.iter().find(|found| found.severity == Severity::Error).context("no error")?;
+    let source = sources.get(first.span.file as usize).context("the error is in the library")?;
+    let line = 1 + memchr::memchr_iter(b'\n', &source.text[..first.span.start as usize]).count();
+    let place = format!("{}:{line}: error: ", source.name);
+    if actual.status.code() != Some(1) || !stderr.starts_with(&place) {
+        bail!("expected {place}{}, but got {}: {stderr}", first.message, actual.status);
+    }
+    ensure!(actual.stdout.is_empty(), "text was written");
+    Ok(Some(line))
+}
+
+#[test]
+fn agrees_on_every_case() {
+    check_cases(Case::is_mu, |case, _| {
+        ensure!(compare(&[&case.text])?.is_none() == case.builds(), "both compilers are wrong");
+        Ok(())
+    });
+}
+
+fn snapshot_programs() -> Vec<PathBuf> {
+    sources_under(&repository("tests/diagnostics/mu"))
+}
+
+/// The self-hosted compiler stops at the first error, so each refused line is blanked to show the next.
+#[test]
+fn agrees_on_every_error_in_the_snapshots() {
+    check_each(&snapshot_programs(), |path| {
+        let text = fs::read_to_string(path)?;
+        let mut lines: Vec<_> = text.lines().collect();
+        let compare = |lines: &[&str]| compare(&[(lines.join("\n") + "\n# end").as_bytes()]);
+        while let Some(line) = compare(&lines).with_context(|| path.display().to_string())? {
+            if std::mem::take(&mut lines[line - 1]).is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn agrees_however_the_file_was_saved() {
+    check_each(&snapshot_programs(), |path| {
+        let text = fs::read_to_string(path)?;
+        let variants =
+            [text.replace('\n', " \r\n"), format!("\u{feff}{text}"), text.trim_end().replace("  ", "\t").to_owned()];
+        let line = compare(&[text.as_bytes()])?;
+        for variant in variants {
+            ensure!(compare(&[b"# first", variant.as_bytes()])?.is_some() == line.is_some(), "{}", path.display());
+            ensure!(compare(&[variant.as_bytes()])? == line, "{}", path.display());
+        }
+        Ok(())
+    });
+}
+
+/// A Rust row in the notation of tests/self-hosted/print-primitives.mu. `value` looks up a constant by its words.
+fn form_row(form: &Form, value: &impl Fn(String) -> String) -> String {
+    let field = |field: String| value(if field == "Opcode" || field == "Cl" { format!("In{field}") } else { field });
+    let mut columns = vec![form.name.to_owned(), value(format!("Op{:?}", form.operation))];
+    if let Some(output) = form.output {
+        let access = if output.is_write_only { "Writes" } else { "Updates" };
+        columns.extend([value(format!("{access}{:?}", output.class)), field(format!("{:?}", output.field))]);
+    }
+    for (shape, place) in form.inouts {
+        columns.extend([value(format!("Shape{shape:?}")), field(format!("{place:?}"))]);
+    }
+    columns.extend([form.instruction, form.short_opcode.unwrap_or_default()].map(str::to_owned));
+    columns.extend([value(format!("Flags{:?}", form.flags)), u8::from(form.is_added).to_string()]);
+    columns.join("|") + "|"
+}
+
+#[test]
+fn has_the_same_primitives() {
+    let types = fs::read_to_string(repository("bootstrap/mu/primitive-types.mu")).unwrap();
+    let constants: HashMap<_, _> = (types.lines().map(|line| line.split(' ').collect::<Vec<_>>()))
+        .filter(|words| words[0] == "const")
+        .map(|words| (words[1].replace('-', "").to_lowercase(), words[2]))
+        .collect();
+    let value = |name: String| {
+        let literal = constants.get(&name.to_lowercase()).unwrap_or_else(|| panic!("Mu has no constant for {name}"));
+        literal.strip_prefix("0x").map_or(literal.to_string(), |hex| u32::from_str_radix(hex, 16).unwrap().to_string())
+    };
+    let conditions =
+        CONDITIONS.iter().map(|row| format!("{}|{}|{}|", row.name, value(format!("Test{:?}", row.test)), row.code));
+    let in_rust: Vec<_> = FORMS.iter().map(|form| form_row(form, &value)).chain(conditions).collect();
+
+    let sources = TOOL_SOURCES.iter().filter(|path| !path.ends_with("main.mu"));
+    let printer = repository("tests/self-hosted/print-primitives.mu");
+    let in_mu = stdout(Scratch::new().mu(&["run"]).arg(printer).args(sources));
+    in_rust.iter().zip(in_mu.lines()).for_each(|(in_rust, in_mu)| assert_eq!(in_rust, in_mu));
+    assert_eq!(in_rust.len(), in_mu.lines().count());
+}
+
+/// What mutations put in, besides the program's own words and the primitives: words and lines on either side of some rule.
+#[rustfmt::skip]
+const WORDS: &[&str] = &[
+    "{", "}", "(", ")", "<-", "->", "#", "*", "_", ":", "var", "fn", "sig", "type", "const", "main", "return", "break", "loop",
+    "break-if", "loop-if-<", "break-if-float>", "=", "<=", "0", "0x0", "-0", "-a", "00", "256", "-2147483649", "0x7fffffff",
+    "1.5", "-0.0", "1.", "'a'", "' '", "'\\x4'", "'é'/e", "\"\"", "\"a\\q\"", "\"a\"b", "\"", "int", "byte", "float", "slice",
+    "addr", "handle", "array", "stream", "offset", "_T", "__stream", "screen", "(int)", "(addr byte)", "(handle _T)",
+    "(array byte 0)", "(stream (handle int) 2)", "(addr (addr int))", "(offset int)", "x:", "x/eax:", "x/esi:", "x/xmm7:",
+    "x/esp:", "x/:", "/eax:", "_:", "_/ebx:", "x", "*x", "x.x", "x.", "Limit", "Entry", "run-tests", "syscall_exit",
+];
+#[rustfmt::skip]
+const LINES: &[&str] = &[
+    "{", "}", "x: {", "break", "loop", "break x", "loop x", "return", "return 0", "break-if-<", "loop-if-=", "x: int",
+    "var x: int", "var x: float <- copy 1.5", "var x/eax: int <- increment", "var x: (addr int) <- copy 0", "compare 1.5, 2.5",
+    "var x: int, y: int <- integer-divide 7, 2", "const Limit 3", "const x \"text\"", "const", "type x {", "sig x", "fn x {",
+    "sig main -> _: int", "x", "syscall_write",
+];
+const CHARACTERS: &[u8] = b" \t\r\n,./:\"'\\#(){}*-<_05aFx\x01\x0c\xff";
+
+fn words_of(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(|&byte| byte == b' ').filter(|word| !word.is_empty())
+}
+
+fn mutate(rng: &mut Rng, lines: &mut Vec<Vec<u8>>) {
+    let line = rng.usize(..lines.len());
+    let nearby = lines[line.saturating_sub(rng.usize(..6))].clone();
+    let new_word = match rng.u8(..7) {
+        0 | 1 => {
+            let new = pick(rng, LINES).as_bytes().to_vec();
+            return edit(rng, lines, new);
+        }
+        2 => {
+            let new = *pick(rng, CHARACTERS);
+            return edit(rng, &mut lines[line], new);
+        }
+        3 => pick(rng, WORDS).as_bytes(),
+        4 => pick(rng, FORMS).name.as_bytes(),
+        _ => rng.choice(words_of(&nearby).collect::<Vec<_>>()).unwrap_or_default(),
+    };
+    let mut words: Vec<_> = words_of(&lines[line]).collect();
+    // A word of the same kind keeps the line well formed, so that it reaches the rules about types.
+    let kind = |word: &[u8]| (word.last().filter(|last| b":,)".contains(last)).copied(), word == b"<-");
+    let alike: Vec<_> = (0..words.len()).filter(|&position| kind(words[position]) == kind(new_word)).collect();
+    match rng.choice(alike).filter(|_| rng.bool()) {
+        Some(position) => words[position] = new_word,
+        None => edit(rng, &mut words, new_word),
+    }
+    lines[line] = words.join(&b' ');
+}
+
+/// `MUTANTS=100000` runs more of them. A program that the compilers disagree on is kept in target/tmp/.
+#[test]
+fn agrees_on_mutated_programs() {
+    let count = std::env::var("MUTANTS").map_or(600, |count| count.parse().unwrap());
+    let originals: Vec<_> = Case::all().into_iter().filter(|case| case.is_mu() && case.text.len() < 3000).collect();
+    check_each(&(0..count).collect::<Vec<u64>>(), |&seed| {
+        let rng = &mut Rng::with_seed(seed);
+        let is_code = |line: &&[u8]| line.trim_ascii_start().first().is_some_and(|&initial| initial != b'#');
+        let original = &pick(rng, &originals).text;
+        let mut lines = original.split(|&byte| byte == b'\n').filter(is_code).map(<[u8]>::to_vec).collect();
+        (0..rng.u8(1..=3)).for_each(|_| mutate(rng, &mut lines));
+        let text = [&lines.join(&b'\n'), &b"\n# end"[..]].concat();
+        compare(&[&text]).map(drop).with_context(|| {
+            let path = kept(&format!("mutant-{seed}.mu"));
+            fs::write(&path, &text).unwrap();
+            path.display().to_string()
+        })
+    });
+}
