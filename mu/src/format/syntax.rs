@@ -11,10 +11,11 @@ use crate::syntax::{File, Word, types};
 
 /// Those that reading the declarations can find. Its other errors are about names and types.
 static IN_DECLARATIONS: &[&Problem] = &[
-    &UTF16_FILE,
-    &BINARY_FILE,
     &FILE_TOO_LARGE,
     &ODD_CHARACTER,
+    &FOREIGN_COMMENT,
+    &SEMICOLON,
+    &BRACKETS,
     &NOT_A_DECLARATION,
     &UNEXPECTED_WORD,
     &MISSING_NAME,
