@@ -11,6 +11,9 @@ CARGO ?= cargo
 PYTHON ?= python3
 CARGO_TARGET_DIR ?= target
 
+BIN = $(DESTDIR)$(PREFIX)/bin
+SHARE = $(DESTDIR)$(PREFIX)/share
+
 MU = $(CARGO_TARGET_DIR)/release/mu
 SUBX = $(CARGO_TARGET_DIR)/release/subx
 
@@ -48,9 +51,11 @@ bench: build
 	$(PYTHON) tests/bench/run.py --bin $(CARGO_TARGET_DIR)/release $(BENCH)
 
 install: build
-	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 $(MU) $(SUBX) "$(DESTDIR)$(PREFIX)/bin"
-	umask 022 && $(MU) support-files "$(DESTDIR)$(PREFIX)/share" && $(SUBX) support-files "$(DESTDIR)$(PREFIX)/share"
+	install -d "$(BIN)" "$(SHARE)/doc/mu-toolchain/docs"
+	install -m 755 $(MU) $(SUBX) "$(BIN)"
+	install -m 644 README.md LICENSE-* "$(SHARE)/doc/mu-toolchain"
+	install -m 644 docs/*.* "$(SHARE)/doc/mu-toolchain/docs"
+	umask 022 && $(MU) support-files "$(SHARE)" && $(SUBX) support-files "$(SHARE)"
 
 clean:
 	rm -rf build $(CARGO_TARGET_DIR)

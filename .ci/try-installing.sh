@@ -20,7 +20,9 @@ try_commands_in() (
 )
 
 make install PREFIX="$scratch/by-make"
-[ -s "$scratch/by-make/share/man/man1/subx.1" ]
+for file in man/man1/mu.1 man/man1/subx.1 bash-completion/completions/mu.bash doc/mu-toolchain/docs/tutorial.md; do
+  [ -s "$scratch/by-make/share/$file" ]
+done
 try_commands_in "$scratch/by-make"
 
 cargo install --locked --root "$scratch/from-git" --git "file://$checkout" mu-toolchain
@@ -32,6 +34,7 @@ package_id=$(cargo pkgid mu-toolchain)
 version=${package_id##*[@#]}
 for name in subx mu-compiler mu-toolchain; do
   tar -xmf "$CARGO_TARGET_DIR/package/$name-$version.crate" -C "$scratch"
+  for file in LICENSE-APACHE LICENSE-MIT README.md; do cmp $file "$scratch/$name-$version/$file"; done
 done
 cargo install --root "$scratch/from-packages" --path "$scratch/mu-toolchain-$version" \
   --config "patch.crates-io.subx.path='$scratch/subx-$version'" \

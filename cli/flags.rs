@@ -52,3 +52,10 @@ pub struct EmitFlags {
     #[arg(long)]
     pub listing: bool,
 }
+
+#[derive(Args)]
+pub struct ShareFolder {
+    /// The `share` folder to write in
+    #[arg(value_hint = ValueHint::DirPath)]
+    pub folder: PathBuf,
+}

@@ -5,7 +5,7 @@ use crate::flags::RunFlags;
 use crate::input::{self, Input, Refusal};
 use crate::report::{self, Format};
 use crate::status::Reported;
-use crate::{launch, output};
+use crate::{launch, output, threads};
 use anyhow::{Context, Result, anyhow};
 use std::path::PathBuf;
 use subx::{Flavour, Outcome, Source};
@@ -93,6 +93,7 @@ impl Job {
         if !refusals.is_empty() {
             return Err(refuse(&refusals, self.format));
         }
+        threads::start(self.inputs.iter().map(|input| input.bytes().len()).sum());
         Ok(self.inputs.iter().map(Input::source).collect())
     }
 

@@ -16,19 +16,20 @@ mod status;
 mod subx_command;
 mod support_files;
 mod testing;
+mod threads;
+mod usage;
 mod workbench;
 
-use clap::Parser;
 use std::process::ExitCode;
 
 /// Runs `mu` on this process's arguments.
 pub fn mu_main() -> ExitCode {
-    let mu = mu_command::Mu::parse();
+    let mu: mu_command::Mu = usage::parse();
     status::conclude(mu.command.execute(mu.messages.format), mu.messages.format)
 }
 
 /// Runs `subx` on this process's arguments.
 pub fn subx_main() -> ExitCode {
-    let subx = subx_command::Subx::parse();
+    let subx: subx_command::Subx = usage::parse();
     status::conclude(subx.command.execute(subx.messages.format), subx.messages.format)
 }

@@ -1,6 +1,6 @@
 //! The subcommands of `mu`. Doc comments are the help text.
 
-use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, TestFlags};
+use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, ShareFolder, TestFlags};
 use crate::job::{Job, Pipeline, suspect_arguments};
 use crate::report::Format;
 use crate::{fmt, support_files, testing};
@@ -79,8 +79,9 @@ pub enum Command {
         #[arg(long)]
         check: bool,
     },
-    #[command(hide = true)]
-    SupportFiles { folder: PathBuf },
+    /// Write man pages, and completions for bash, zsh and fish
+    #[command(after_help = "Example:\n  mu support-files ~/.local/share")]
+    SupportFiles(ShareFolder),
 }
 
 #[derive(Args)]
@@ -121,7 +122,7 @@ impl Command {
             Command::Emit { program, flags, .. } if flags.listing => program.read(format)?.list(),
             Command::Emit { program, after, .. } => program.read(format)?.emit(after),
             Command::Fmt { files, check } => fmt::run(&files.paths, check, format),
-            Command::SupportFiles { folder } => support_files::write(Mu::command(), &folder),
+            Command::SupportFiles(ShareFolder { folder }) => support_files::write(Mu::command(), &folder),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The subcommands of `subx`. Doc comments are the help text.
 
-use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, TestFlags};
+use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, ShareFolder, TestFlags};
 use crate::job::{Job, Pipeline, suspect_arguments};
 use crate::report::Format;
 use crate::{output, support_files, testing};
@@ -90,8 +90,9 @@ Examples:
         #[arg(required = true, value_name = "INSTRUCTION-OR-WORD", allow_hyphen_values = true)]
         words: Vec<String>,
     },
-    #[command(hide = true)]
-    SupportFiles { folder: PathBuf },
+    /// Write man pages, and completions for bash, zsh and fish
+    #[command(after_help = "Example:\n  subx support-files ~/.local/share")]
+    SupportFiles(ShareFolder),
 }
 
 #[derive(Args)]
@@ -131,7 +132,7 @@ impl Command {
             Command::Emit { program, .. } => program.read(format)?.emit(None),
             Command::Dis { path } => Job::read(&[path], Pipeline::Subx, format)?.disassemble(),
             Command::Explain { words } => output::print(subx::explain(&words.join(" "))?),
-            Command::SupportFiles { folder } => support_files::write(Subx::command(), &folder),
+            Command::SupportFiles(ShareFolder { folder }) => support_files::write(Subx::command(), &folder),
         }
     }
 }

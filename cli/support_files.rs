@@ -3,17 +3,24 @@
 use anyhow::{Context, Result};
 use clap::Command;
 use clap_complete::Shell;
+use clap_mangen::Man;
+use clap_mangen::roff::{Roff, roman};
+use std::fs::{self, File};
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 pub fn write(command: Command, share: &Path) -> Result<()> {
     write_all(command, share).with_context(|| format!("cannot write in `{}`", share.display()))
 }
 
-fn write_all(mut command: Command, share: &Path) -> io::Result<()> {
+fn write_all(command: Command, share: &Path) -> io::Result<()> {
     let folder = |name: &str| fs::create_dir_all(share.join(name)).map(|()| share.join(name));
-    clap_mangen::generate_to(command.clone(), folder("man/man1")?)?;
+    let mut command = command.disable_help_subcommand(true);
+    command.build();
     let name = command.get_name().to_owned();
+    for subject in command.get_subcommands().chain([&command]) {
+        write_man_page(subject, &name, &folder("man/man1")?)?;
+    }
     for (shell, place) in [
         (Shell::Bash, "bash-completion/completions"),
         (Shell::Zsh, "zsh/site-functions"),
@@ -22,4 +29,27 @@ fn write_all(mut command: Command, share: &Path) -> io::Result<()> {
         clap_complete::generate_to(shell, &mut command, &name, folder(place)?)?;
     }
     Ok(())
+}
+
+/// Section by section, because the whole page that clap_mangen offers would run the examples together as prose.
+fn write_man_page(subject: &Command, tool: &str, folder: &Path) -> io::Result<()> {
+    let page = Man::new(subject.clone()).source(format!("{tool} {}", env!("CARGO_PKG_VERSION")));
+    let file = &mut File::create(folder.join(page.get_filename()))?;
+    page.render_title(file)?;
+    page.render_name_section(file)?;
+    page.render_synopsis_section(file)?;
+    page.render_options_section(file)?;
+    if subject.has_subcommands() {
+        page.render_subcommands_section(file)?;
+    }
+    let mut end = Roff::new();
+    if let Some(examples) = subject.get_after_help() {
+        end.control("SH", ["EXAMPLES"]).control("nf", []);
+        for line in examples.to_string().lines().skip(1) {
+            end.text([roman(line.trim())]);
+        }
+        end.control("fi", []);
+    }
+    end.control("SH", ["SEE ALSO"]).text([roman("mu(1), subx(1), and the manual in share/doc/mu-toolchain")]);
+    end.to_writer(file)
 }

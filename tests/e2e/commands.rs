@@ -56,6 +56,14 @@ fn wrong_usage_exits_with_2() {
 }
 
 #[test]
+fn wrong_usage_quotes_no_control_character() {
+    // With colour, as on a terminal, clap strips nothing.
+    let scratch = Scratch::new();
+    let mut command = scratch.mu(&["build", "--\x1b]0;title\x07"]);
+    command.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").assert().code(2).stderr(contains("--␛]0;title␇"));
+}
+
+#[test]
 fn run_passes_arguments_and_status_in_every_way_and_leaves_no_file() {
     let scratch = Scratch::with("echo.mu", ECHO_MU);
     for (via, is_available) in [("native", runs_natively()), ("qemu", has_tool("qemu-i386")), ("emulator", true)] {
@@ -86,6 +94,7 @@ fn likely_slips_are_named() {
     }
     scratch.mu(&["run", "echo.mu", "missing.mu"]).assert().code(1).stderr(contains("`--`").not());
     scratch.subx(&["build", "echo.mu"]).assert().code(1).stderr(contains("give it to `mu`"));
+    scratch.mu(&["echo.mu"]).assert().code(2).stderr(contains("'mu run echo.mu'"));
 }
 
 #[test]
@@ -136,6 +145,8 @@ fn support_files_land_where_man_and_the_shells_look() {
     ] {
         assert!(String::from_utf8(scratch.read(&format!("share/{file}"))).unwrap().contains("strip"), "{file}");
     }
+    let page = String::from_utf8(scratch.read("share/man/man1/mu.1")).unwrap();
+    assert!(page.contains(".SH EXAMPLES\n.nf\nmu run hello.mu"), "{page}");
 }
 
 #[test]
@@ -168,5 +179,9 @@ fn the_number_of_threads_changes_nothing() {
         });
         assert!(built[0] == built[1] && built[0] == built[2], "{file} {flags:?}");
         scratch.run("big").assert().code(5).stdout("");
+
+        // No thread can start with a stack this large.
+        scratch.tool("build", file).args(flags).env("RUST_MIN_STACK", (1u64 << 60).to_string()).assert().success();
+        assert!(scratch.read("big") == built[0], "{file} {flags:?}");
     }
 }

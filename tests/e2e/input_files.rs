@@ -95,6 +95,13 @@ fn what_is_not_source_is_refused_with_its_cause() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn endless_input_is_refused_under_a_cap_on_memory() {
+    let stderr = errors(&mut Scratch::new().shell(r#"ulimit -v 100000; yes | "$SUBX" check -"#));
+    assert!(stderr.contains("`<stdin>` cannot be read: out of memory"), "{stderr}");
+}
+
+#[test]
 fn one_run_names_every_missing_file() {
     let stderr = errors(&mut Scratch::new().mu(&["check", "one.mu", "two.mu"]));
     assert!(stderr.contains("one.mu") && stderr.contains("two.mu"), "{stderr}");

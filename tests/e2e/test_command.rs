@@ -44,6 +44,23 @@ fn the_filter_picks_tests_by_name() {
 }
 
 #[test]
+fn a_mebibyte_of_a_tests_output_is_kept() {
+    let text = "fn test-talks {
+  var lines: int <- copy 0x20000
+  {
+    print-string 0/screen, \"fifteen letters\\n\"
+    lines <- decrement
+    loop-if lines > 0
+  }
+  exit 1
+}
+";
+    let outcome = Scratch::with("a.mu", text).mu(&["test", "a.mu"]).assert().code(1);
+    let shown = String::from_utf8_lossy(&outcome.get_output().stdout);
+    assert_eq!(shown.matches("fifteen letters\n").count(), (1 << 20) / 16);
+}
+
+#[test]
 fn main_does_not_run() {
     let scratch = Scratch::with("a.mu", "fn main -> _/ebx: int {\n  run-tests\n  return 9\n}\nfn test-one {\n}\n");
     scratch.mu(&["test", "a.mu"]).assert().success().stdout(ends_with("1 passed, 0 failed\n"));
