@@ -1,7 +1,7 @@
 //! Turns a linked program into an executable of the chosen flavour.
 
 use crate::elf::{self, Symbol, SymbolTable};
-use crate::link::{Program, Segment};
+use crate::link::Program;
 use crate::marks::line_table;
 use crate::marks::locations::Locations;
 use crate::syntax::{CODE, label};
@@ -32,26 +32,30 @@ fn with_locations(program: &Program, locations: &Locations) -> Result<Vec<u8>, V
             return Err(errors);
         }
     }
-    let symbols = SymbolTable::new(&symbols(program, &segments), &segments);
+    let symbols = symbol_table(program);
     let file = elf::File::new(image, &segments, program.entry).with_stack_header();
     Ok(file.with_sections(symbols, &debug_sections).finish())
 }
 
-/// A symbol for each label that does not start with `$`. Each reaches to the next one of its segment.
-fn symbols<'a>(program: &'a Program, segments: &[Segment]) -> Vec<Symbol<'a>> {
-    let mut symbols = Vec::new();
-    for (position, fragment) in program.fragments.iter().enumerate() {
+/// A symbol for each label that does not start with `$`. Each reaches to the next one of its segment, or to the literals.
+fn symbol_table(program: &Program) -> SymbolTable {
+    let Program { fragments, layout, .. } = program;
+    let mut symbols = Vec::with_capacity(fragments.iter().map(|fragment| fragment.labels.len()).sum());
+    let mut ends = vec![0; layout.segments.len()];
+    for (position, (fragment, placements)) in fragments.iter().zip(&layout.placements).enumerate() {
         for label in fragment.labels.iter().filter(|label| !fragment.name(label.name).starts_with(b"$")) {
-            let Some(segment) = program.layout.placements[position][fragment.section_at(label.offset)].segment else {
-                continue;
-            };
-            let address = program.layout.point(&program.fragments, position, label.offset).address;
+            let Some(segment) = placements[fragment.section_at(label.offset)].segment else { continue };
+            let address = layout.point(fragments, position, label.offset).address;
             symbols.push(Symbol { name: label::source_name(fragment.name(label.name)), address, size: 0, segment });
         }
+        for (section, placement) in fragment.sections.iter().zip(placements) {
+            if let Some(segment) = placement.segment {
+                ends[segment] = placement.address + section.bytes.len() as u32;
+            }
+        }
     }
-    let mut ends: Vec<_> = segments.iter().map(|segment| (segment.address + segment.size) as u32).collect();
     for symbol in symbols.iter_mut().rev() {
         symbol.size = std::mem::replace(&mut ends[symbol.segment], symbol.address) - symbol.address;
     }
-    symbols
+    SymbolTable::new(&symbols, &layout.segments)
 }

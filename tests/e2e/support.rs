@@ -115,6 +115,13 @@ pub fn errors(command: &mut Command) -> String {
     String::from_utf8(command.assert().code(1).get_output().stderr.clone()).unwrap()
 }
 
+/// Checks that each part is in the text, after the one before it.
+pub fn assert_in_order(text: &str, parts: &[impl AsRef<str>]) {
+    parts.iter().map(AsRef::as_ref).fold(text, |rest, part| {
+        rest.split_once(part).unwrap_or_else(|| panic!("{part:?} is missing from:\n{text}")).1
+    });
+}
+
 /// A path from the repository's root.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

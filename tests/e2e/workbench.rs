@@ -1,13 +1,15 @@
 //! `subx dis`, `subx explain` and the opcode reference.
 
 use crate::cases::{Case, check_cases};
-use crate::support::{HELLO_MU, Scratch, errors, exit_subx, repository, stdout};
+use crate::support::{HELLO_MU, Scratch, errors, exit_subx, repository, sources_under, stdout};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use std::fs;
 use subx::internal::Executable;
 use subx::x86::ROWS;
 use subx::{Flavour, Options, Source};
+
+const FLAVOURS: [Flavour; 3] = [Flavour::Default, Flavour::Strip, Flavour::Classic];
 
 fn assemble(text: &str, flavour: Flavour) -> Result<Vec<u8>> {
     let mut options = Options::default();
@@ -53,12 +55,14 @@ fn every_case_survives_disassembly() {
 #[test]
 fn the_self_hosted_tools_survive_disassembly() {
     let scratch = Scratch::new();
-    let sources =
-        ["bootstrap/common", "bootstrap/subx"].map(|folder| crate::support::sources_under(&repository(folder)));
-    let sources = sources.iter().flatten().filter(|path| !path.to_string_lossy().contains("-test."));
-    for (flavour, flags) in [(Flavour::Default, &[][..]), (Flavour::Strip, &["--strip"])] {
-        scratch.mu(&["build", "-o", "tool"]).args(flags).args(sources.clone()).assert().success();
-        check_round_trip(&scratch.read("tool"), flavour).unwrap();
+    scratch.write("library.subx", stdout(scratch.command("sh", &["bootstrap/library.sh"]).current_dir(repository(""))));
+    for (folder, library) in [("bootstrap/subx", None), ("bootstrap/mu", Some("library.subx"))] {
+        let sources = ["bootstrap/common", folder].into_iter().flat_map(|folder| sources_under(&repository(folder)));
+        let sources = sources.filter(|path| !path.to_string_lossy().ends_with("-test.mu"));
+        let text = stdout(scratch.mu(&["emit"]).args(sources).args(library));
+        for flavour in FLAVOURS {
+            check_round_trip(&assemble(&text, flavour).unwrap(), flavour).context(folder).unwrap();
+        }
     }
 }
 
@@ -83,7 +87,7 @@ fn random_programs_survive_disassembly() {
         }
         let mut segments = [format!("== code 0x09000000\nEntry:\n{code}"), format!("== data 0x0a000000\n{data}")];
         random.shuffle(&mut segments);
-        for flavour in [Flavour::Default, Flavour::Strip, Flavour::Classic] {
+        for flavour in FLAVOURS {
             let file = assemble(&segments.concat(), flavour).unwrap();
             check_round_trip(&file, flavour).with_context(|| format!("seed {seed}")).unwrap();
         }

@@ -18,16 +18,6 @@ pub struct Labels {
     code: usize,
 }
 
-/// The label that gives a symbol this name, by the rule in docs/marks.md.
-fn escaped(name: &[u8]) -> String {
-    let escape = |&byte: &u8| match byte {
-        b'-' | b'_' | b'?' | b'!' => char::from(byte).to_string(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    std::iter::once("@".to_owned()).chain(name.iter().map(escape)).collect()
-}
-
 impl Labels {
     pub fn new(executable: &Executable, survey: &Survey) -> Self {
         let mut labels = Labels { places: BTreeMap::new(), taken: FxHashSet::default(), code: survey.code };
@@ -40,11 +30,8 @@ impl Labels {
             let is_usable = |name: &&str| has_test_runner || !name.starts_with("test-");
             let plain = std::str::from_utf8(symbol.name).ok().filter(is_usable);
             if plain != Some(ENTRY) || symbol.address != executable.entry {
-                labels.define(
-                    survey,
-                    symbol.address,
-                    plain.map(str::to_owned).into_iter().chain([escaped(symbol.name)]),
-                );
+                let names = plain.map(str::to_owned).into_iter().chain([label::escape(symbol.name)]);
+                labels.define(survey, symbol.address, names);
             }
         }
 

@@ -15,11 +15,9 @@ use survey::{Piece, Survey};
 
 use crate::executable::{ElfError, Executable, Segment};
 use crate::notation::{hex_bytes, instruction_text_with, trailer_datum};
-use crate::{Span, link};
+use crate::{Span, elf, link};
 
-const HEADER_SIZE: usize = 0x34;
-const PROGRAM_HEADER_SIZE: usize = 0x20;
-const PAGE_MASK: u32 = 0xfff;
+const PAGE_MASK: u32 = link::PAGE as u32 - 1;
 
 /// The column of the comments that give addresses.
 const COMMENT_COLUMN: usize = 56;
@@ -80,7 +78,7 @@ fn check_layout(executable: &Executable) -> Result<(), ElfError> {
     if code_count != 1 || segments.len() < 2 || segments.iter().any(|segment| segment.executable == segment.writable) {
         return foreign("it does not have one segment of code and some of writable data");
     }
-    let mut offset = HEADER_SIZE + PROGRAM_HEADER_SIZE * segments.len();
+    let mut offset = elf::headers_size(segments.len()) as usize;
     for segment in segments {
         if segment.file_offset as usize != offset || segment.size as usize != segment.bytes.len() {
             return foreign("its segments do not follow one another in the file");

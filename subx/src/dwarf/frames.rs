@@ -4,6 +4,7 @@ use super::bytes::Bytes;
 use super::register_number;
 use super::unwind::{self, Base, Rule, WORD};
 use crate::marks::locations::{Function, Row};
+use crate::marks::variables::Output;
 use gimli::X86;
 use gimli::constants::*;
 
@@ -24,11 +25,14 @@ pub fn common_entry() -> Bytes {
     out
 }
 
-/// `code` is the function's own. Nothing calls the function that the program starts in.
-pub fn add(out: &mut Bytes, function: &Function, code: &[u8], rows: &[Row], is_outermost: bool) {
+/// `code` is the function's own. The caller's values in its outputs are lost. Nothing calls the function that the program starts in.
+pub fn add(out: &mut Bytes, function: &Function, code: &[u8], rows: &[Row], outputs: &[Output], is_outermost: bool) {
     let (start, common_entry) = (function.addresses.start, 0);
     entry(out, |out| {
         out.u32(common_entry).u32(start).u32(code.len() as u32);
+        for output in outputs {
+            out.bytes([DW_CFA_undefined.0, register_number(output.register)]);
+        }
         let (mut address, mut rule) = (start, Rule::AT_ENTRY);
         unwind::each_rule(start, code, rows, is_outermost, |from, next| {
             if *next != rule && from < function.addresses.end {

@@ -6,10 +6,10 @@ use super::lines::Lines;
 use super::types::{Records, Types};
 use super::unwind::WORD;
 use super::{ADDRESS_SIZE, Unit, VERSION, register_number};
-use crate::marks::locations::{Function, Locations, Row};
-use crate::marks::variables::{Storage, Variable};
-use gimli::SectionId;
+use crate::marks::locations::{Function, Locations, Row, Site};
+use crate::marks::variables::{Declarations, Storage, Variable};
 use gimli::constants::*;
+use gimli::{SectionId, X86};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -26,7 +26,6 @@ pub struct Functions<'a> {
     /// Its `info` holds only the functions.
     out: Unit,
     line_reference: u32,
-    variables: Vec<Variable<'a>>,
     /// Where each open scope ends.
     scopes: Vec<u32>,
 }
@@ -36,6 +35,31 @@ pub struct Functions<'a> {
 struct InlinedCall {
     ranges: Vec<Range<u32>>,
     inner: Vec<u32>,
+}
+
+/// By site. The key `None` lists the outermost calls.
+type InlinedCalls = BTreeMap<Option<u32>, InlinedCall>;
+
+impl InlinedCall {
+    /// `rows` are those of one function, which ends at `end`.
+    fn by_site(sites: &[Site], rows: &[Row], end: u32) -> InlinedCalls {
+        let mut calls = InlinedCalls::new();
+        if sites.is_empty() {
+            return calls;
+        }
+        for (row, end) in rows.iter().zip(rows.iter().skip(1).map(|next| next.address).chain([end])) {
+            for site in std::iter::successors(row.place.site, |&site| sites[site as usize].parent) {
+                let ranges = &mut calls.entry(Some(site)).or_default().ranges;
+                let is_new = ranges.is_empty();
+                let start = ranges.pop_if(|last| last.end == row.address).map_or(row.address, |last| last.start);
+                ranges.push(start..end);
+                if is_new {
+                    calls.entry(sites[site as usize].parent).or_default().inner.push(site);
+                }
+            }
+        }
+        calls
+    }
 }
 
 impl<'a> Functions<'a> {
@@ -55,31 +79,41 @@ impl<'a> Functions<'a> {
             types: Types::new(records, head),
             inline_functions: FxHashMap::default(),
             line_reference,
-            variables: Vec::new(),
             scopes: Vec::new(),
         }
     }
 
-    pub fn add(&mut self, function: &Function, rows: &[Row], lines: &mut Lines) {
+    pub fn add(&mut self, function: &Function, rows: &[Row], declarations: &Declarations<'a>, lines: &mut Lines) {
         let (file, line) = function.declaration(rows).map_or((0, 0), |(file, line)| (lines.number(file), line));
-        let info = self.out.info.start(Entry::Function).string(&function.name).unsigned(file).unsigned(line);
+        let calls = InlinedCall::by_site(&self.locations.sites, rows, function.addresses.end);
+        let has_children = !declarations.variables.is_empty() || !calls.is_empty();
+        // A debugger looks for a result only where C would leave it.
+        let result = declarations.outputs.first().filter(|output| output.register == X86::EAX.0 as u8);
+        let result = result.and_then(|output| output.type_name).map(|text| self.types.of_value(text, WORD));
+        let info = self.out.info.start(match (result.is_some(), has_children) {
+            (true, true) => Entry::Function,
+            (true, false) => Entry::ChildlessFunction,
+            (false, true) => Entry::Procedure,
+            (false, false) => Entry::ChildlessProcedure,
+        });
+        if let Some(result) = result {
+            info.u32(result);
+        }
+        info.string(&function.name).unsigned(file).unsigned(line);
         info.u32(function.addresses.start).unsigned(function.addresses.len() as u32);
         info.expression(|frame_base| frame_base.u8(DW_OP_call_frame_cfa.0));
-        self.add_variables(function);
-        if !self.locations.sites.is_empty() {
-            self.add_inlined_calls(function, rows, lines);
+        if has_children {
+            self.add_variables(&declarations.variables);
+            self.add_calls_within(None, &calls, lines);
         }
-        self.out.info.end_children();
     }
 
     /// A scope opens at each variable, so a debugger shows none before its declaration.
-    fn add_variables(&mut self, function: &Function) {
-        let mut variables = std::mem::take(&mut self.variables);
-        self.locations.read_variables(function, &mut variables);
+    fn add_variables(&mut self, variables: &[Variable<'a>]) {
         let is_parameter = |variable: &&Variable| matches!(variable.storage, Storage::Frame(1..));
         let (parameters, locals) = variables.split_at(variables.iter().take_while(is_parameter).count());
         parameters.iter().for_each(|parameter| self.add_variable(Entry::Parameter, parameter));
-        for variable in locals.iter().filter(|variable| !variable.scope.is_empty()) {
+        for variable in locals {
             while self.scopes.pop_if(|end| *end <= variable.scope.start).is_some() {
                 self.out.info.end_children();
             }
@@ -94,7 +128,6 @@ impl<'a> Functions<'a> {
         while self.scopes.pop().is_some() {
             self.out.info.end_children();
         }
-        self.variables = variables;
     }
 
     fn add_variable(&mut self, entry: Entry, variable: &Variable<'a>) {
@@ -112,44 +145,27 @@ impl<'a> Functions<'a> {
         loc.end_list();
     }
 
-    fn add_inlined_calls(&mut self, function: &Function, rows: &[Row], lines: &mut Lines) {
-        let sites = &self.locations.sites;
-        // By site. The function's own code has none.
-        let mut calls = BTreeMap::<Option<u32>, InlinedCall>::new();
-        let ends = rows.iter().skip(1).map(|row| row.address).chain([function.addresses.end]);
-        for (row, end) in rows.iter().zip(ends) {
-            for site in std::iter::successors(row.place.site, |&site| sites[site as usize].parent) {
-                let ranges = &mut calls.entry(Some(site)).or_default().ranges;
-                let is_new = ranges.is_empty();
-                let start = ranges.pop_if(|last| last.end == row.address).map_or(row.address, |last| last.start);
-                ranges.push(start..end);
-                if is_new {
-                    calls.entry(sites[site as usize].parent).or_default().inner.push(site);
-                }
-            }
-        }
-        if let Some(own) = calls.get(&None) {
-            self.add_calls_within(own, &calls, lines);
-        }
-    }
-
-    fn add_calls_within(&mut self, outer: &InlinedCall, calls: &BTreeMap<Option<u32>, InlinedCall>, lines: &mut Lines) {
-        for &number in &outer.inner {
+    /// Ends the children of the function, or of the call at the site `outer`, with the calls inlined there.
+    fn add_calls_within(&mut self, outer: Option<u32>, calls: &InlinedCalls, lines: &mut Lines) {
+        for &number in calls.get(&outer).map_or(&[][..], |outer| &outer.inner) {
             let (site, call) = (&self.locations.sites[number as usize], &calls[&Some(number)]);
             let callee = *self.inline_functions.entry(&site.callee).or_insert_with(|| {
                 self.types.add(Entry::InlineFunction, |out| out.string(&site.callee).u8(DW_INL_inlined.0))
             });
             let Unit { info, ranges, references, .. } = &mut self.out;
-            info.start(Entry::InlinedCall).u32(callee).unsigned(lines.number(site.file)).unsigned(site.line);
+            info.start(if call.inner.is_empty() { Entry::ChildlessInlinedCall } else { Entry::InlinedCall });
+            info.u32(callee).unsigned(lines.number(site.file)).unsigned(site.line);
             references.push((info.len(), SectionId::DebugRanges));
             info.u32(ranges.len());
             for range in &call.ranges {
                 add_range(ranges, range, self.addresses.start);
             }
             ranges.end_list();
-            self.add_calls_within(call, calls, lines);
-            self.out.info.end_children();
+            if !call.inner.is_empty() {
+                self.add_calls_within(Some(number), calls, lines);
+            }
         }
+        self.out.info.end_children();
     }
 
     pub fn finish(mut self) -> Unit {

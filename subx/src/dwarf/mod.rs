@@ -14,7 +14,7 @@ mod unwind;
 
 use crate::elf::Section;
 use crate::marks::locations::{Function, Locations};
-use crate::marks::variables::FIRST_FLOAT_REGISTER;
+use crate::marks::variables::{Declarations, FIRST_FLOAT_REGISTER};
 use bytes::Bytes;
 use functions::Functions;
 use gimli::{SectionId, X86};
@@ -72,14 +72,23 @@ impl Program<'_> {
         });
         let name = first_file.unwrap_or_default();
         let mut functions = Functions::new(self.locations, &self.records, addresses.clone(), name);
+        let mut declarations = Declarations::default();
         for function in all {
             self.locations.read_rows(function, &mut rows);
             lines.add(function, &rows);
             if !function.name.is_empty() {
+                self.locations.read_declarations(function, &mut declarations);
                 let start = (function.addresses.start - self.locations.code.start) as usize;
                 let code = &self.code[start..][..function.addresses.len()];
-                frames::add(&mut frame, function, code, &rows, function.addresses.start == self.entry);
-                functions.add(function, &rows, &mut lines);
+                frames::add(
+                    &mut frame,
+                    function,
+                    code,
+                    &rows,
+                    &declarations.outputs,
+                    function.addresses.start == self.entry,
+                );
+                functions.add(function, &rows, &declarations, &mut lines);
             }
         }
         Unit { line: lines.finish(), frame, aranges: address_ranges(addresses), ..functions.finish() }

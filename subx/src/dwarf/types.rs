@@ -10,11 +10,13 @@ use crate::marks::locations::Record;
 use gimli::constants::*;
 use rustc_hash::FxHashMap;
 
+/// gdb knows a wide character by this name.
+const UNICODE_CHARACTER: &[u8] = b"char32_t";
 const SCALARS: [(&[u8], u32, DwAte); 6] = [
     (b"int", 4, DW_ATE_signed),
     (b"boolean", 4, DW_ATE_boolean),
     (b"byte", 1, DW_ATE_unsigned_char),
-    (b"code-point", 4, DW_ATE_UTF),
+    (UNICODE_CHARACTER, 4, DW_ATE_UTF),
     (b"code-point-utf8", 4, DW_ATE_unsigned),
     (b"float", 4, DW_ATE_float),
 ];
@@ -119,6 +121,9 @@ impl<'a> Types<'a> {
         if let Some(&(_, size, encoding)) = SCALARS.iter().find(|(scalar, ..)| *scalar == name) {
             let entry = self.add(Entry::Scalar, |out| out.string(name).unsigned(size).u8(encoding.0));
             Type { entry, size: Size::Bytes(size) }
+        } else if name == b"code-point" {
+            let character = self.parse(UNICODE_CHARACTER);
+            self.alias(name, character)
         } else if name == b"slice" {
             let address = self.parse(b"addr byte");
             self.built_in_record(name, &[("start", address), ("end", address)])

@@ -288,7 +288,7 @@ impl<'a> Builder<'a> {
         }
         let (offset, kept_at) = (self.offset(), self.out.text.len() as u32);
         match text.trim_ascii_start() {
-            [b'v', b'a', b'r', ..] | [b'd', b'r', b'o', b'p', ..] if self.context == Context::Code => {
+            [b'v', b'a', b'r', ..] | [b'd', b'r', b'o', b'p', ..] | [b'o', b'u', b't', ..] if self.context == Context::Code => {
                 self.out.scope_marks.push(ScopeMark { offset, text: kept_at });
             }
             [b'c', b'o', b'p', b'y', ..] => {

@@ -4,7 +4,7 @@
 //! then read on demand, a function at a time, on any thread. A `u32` that names a file or a site is a position in the
 //! vector of that name.
 
-use super::variables::{self, Cursor, Variable};
+use super::variables::{self, Cursor, Declarations};
 use super::{Event, Mark, Text, What};
 use crate::Source;
 use crate::link::{GENERATED, Placement, Program};
@@ -140,9 +140,9 @@ impl<'a> Locations<'a> {
         rows.pop_if(|last| last.address == function.addresses.end);
     }
 
-    /// Replaces `variables` with the function's, in order of declaration.
-    pub fn read_variables(&self, function: &Function, variables: &mut Vec<Variable<'a>>) {
-        variables::read(self.program, &function.scope_marks, function.addresses.end, variables);
+    /// Replaces `declarations` with the function's.
+    pub fn read_declarations(&self, function: &Function, declarations: &mut Declarations<'a>) {
+        variables::read(self.program, &function.scope_marks, function.addresses.end, declarations);
     }
 }
 
@@ -358,7 +358,7 @@ impl<'a> Replay<'a> {
                 self.place.frame = frame;
                 self.place_changed();
             }
-            Mark::Variable { .. } | Mark::Drop(_) => {}
+            Mark::Variable { .. } | Mark::Drop(_) | Mark::Output(_) => {}
             Mark::Type { name, size } => self.out.records.push(Record { name, size, fields: Vec::new() }),
             Mark::Field { name, offset, type_name } => {
                 if let Some(record) = self.out.records.last_mut() {

@@ -11,7 +11,7 @@ use crate::syntax::word::{Word, Words, is_blank};
 use crate::syntax::{sigil, string};
 use locations::Frame;
 use std::borrow::Cow;
-use variables::{FIRST_FLOAT_REGISTER, Storage};
+use variables::{FIRST_FLOAT_REGISTER, Output, Storage};
 
 /// Something that happens at an offset in a fragment's bytes.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ pub enum What {
     Text(u32),
 }
 
-/// A `var` or `drop` mark in the code segment.
+/// A `var`, `drop` or `output` mark in the code segment.
 pub struct ScopeMark {
     pub offset: u32,
     /// Where it is in the fragment's text.
@@ -55,6 +55,7 @@ enum Mark<'a> {
     Frame(Frame),
     Variable { name: &'a [u8], storage: Storage, size: u32, type_name: &'a [u8] },
     Drop(u32),
+    Output(Output<'a>),
     Type { name: &'a [u8], size: u32 },
     Field { name: &'a [u8], offset: u32, type_name: &'a [u8] },
     Table,
@@ -64,6 +65,15 @@ enum Mark<'a> {
 fn decimal(digits: &[u8]) -> Option<u32> {
     let is_number = (1..=9).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
     is_number.then(|| digits.iter().fold(0, |value, digit| value * 10 + u32::from(digit - b'0')))
+}
+
+/// The general registers are 0 to 7, and the xmm registers follow.
+fn register(name: &[u8]) -> Option<u8> {
+    sigil::register(name).and_then(|register| match register.class {
+        sigil::Class::General => Some(register.number),
+        sigil::Class::Float => Some(FIRST_FLOAT_REGISTER + register.number),
+        sigil::Class::Byte => None,
+    })
 }
 
 /// The line of the commonest mark, ` 12 | text`, without splitting it into words. `text` follows the `#@`.
@@ -117,11 +127,7 @@ impl<'a> Reader<'a> {
         match self.word()? {
             [b'e', b'b', b'p', b'+', digits @ ..] => Some(Storage::Frame(decimal(digits)? as i32)),
             [b'e', b'b', b'p', b'-', digits @ ..] => Some(Storage::Frame(-(decimal(digits)? as i32))),
-            name => sigil::register(name).and_then(|register| match register.class {
-                sigil::Class::General => Some(Storage::Register(register.number)),
-                sigil::Class::Float => Some(Storage::Register(FIRST_FLOAT_REGISTER + register.number)),
-                sigil::Class::Byte => None,
-            }),
+            name => register(name).map(Storage::Register),
         }
     }
 
@@ -156,6 +162,7 @@ impl<'a> Mark<'a> {
                 Mark::Variable { name: r.word()?, storage: r.storage()?, size: r.number()?, type_name: r.rest()? }
             }
             b"drop" => Mark::Drop(r.number()?),
+            b"output" => Mark::Output(Output { register: register(r.word()?)?, type_name: r.rest() }),
             b"type" => Mark::Type { name: r.word()?, size: r.number()? },
             b"field" => Mark::Field { name: r.word()?, offset: r.number()?, type_name: r.rest()? },
             b"table" => Mark::Table,

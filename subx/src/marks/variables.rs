@@ -1,8 +1,21 @@
-//! Reads the marks that bring variables into scope and drop them, and works out when a register holds which.
+//! Reads the marks that declare a function's outputs and variables, and works out when a register holds which.
 
 use super::Mark;
 use crate::link::Program;
 use std::ops::Range;
+
+/// Those of one function, in order.
+#[derive(Default)]
+pub struct Declarations<'a> {
+    pub outputs: Vec<Output<'a>>,
+    /// None has an empty scope.
+    pub variables: Vec<Variable<'a>>,
+}
+
+pub struct Output<'a> {
+    pub register: u8,
+    pub type_name: Option<&'a [u8]>,
+}
 
 pub struct Variable<'a> {
     pub name: &'a [u8],
@@ -35,7 +48,6 @@ impl Variable<'_> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Storage {
-    /// The general registers are 0 to 7, and the xmm registers follow.
     Register(u8),
     /// At this offset from ebp.
     Frame(i32),
@@ -51,8 +63,10 @@ pub(super) struct Cursor {
     pub position: usize,
 }
 
-/// Replaces `variables` with those declared from one cursor to another, in a function that ends at the address `end`.
-pub(super) fn read<'a>(program: &'a Program, marks: &Range<Cursor>, end: u32, variables: &mut Vec<Variable<'a>>) {
+/// Replaces `out` with what is declared from one cursor to another, in a function that ends at the address `end`.
+pub(super) fn read<'a>(program: &'a Program, marks: &Range<Cursor>, end: u32, out: &mut Declarations<'a>) {
+    let Declarations { outputs, variables } = out;
+    outputs.clear();
     variables.clear();
     let mut scopes = Scopes { variables, latest: None, holders: [None; REGISTER_COUNT] };
     for position in marks.start.fragment..=marks.end.fragment {
@@ -67,10 +81,12 @@ pub(super) fn read<'a>(program: &'a Program, marks: &Range<Cursor>, end: u32, va
                     scopes.declare(Variable { name, storage, size, type_name, scope, turns, outer, keeps: None });
                 }
                 Some(Mark::Drop(count)) => scopes.drop(count, address),
+                Some(Mark::Output(output)) => outputs.push(output),
                 _ => {}
             }
         }
     }
+    variables.retain(|variable| !variable.scope.is_empty());
 }
 
 /// Variables are named by their positions.

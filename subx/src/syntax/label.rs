@@ -24,6 +24,13 @@ pub fn is_valid(name: &[u8]) -> bool {
     flaw(name).is_none()
 }
 
+/// The label that stands for any name. A name of one byte is always spelled out, since two bytes would be a number.
+pub fn escape(name: &[u8]) -> String {
+    let is_plain = |byte: u8| name.len() > 1 && (byte.is_ascii_alphanumeric() || b"-_?!".contains(&byte));
+    let spell = |&byte: &u8| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
+    std::iter::once("@".to_owned()).chain(name.iter().map(spell)).collect()
+}
+
 /// The name in the source that a label stands for: `@be` gives `be`, and `@a%2Fb` gives `a/b`.
 pub fn source_name(label: &[u8]) -> Cow<'_, [u8]> {
     let Some(mut rest) = label.strip_prefix(b"@").filter(|rest| !rest.is_empty()) else { return label.into() };

@@ -19,7 +19,16 @@ Entry:
     eb loop/disp8
   }
 #@ copy 4
-#@ var n ebp-4 4 int
+#@ type point 8
+#@ field next 0 (handle point)
+#@ output eax int
+#@ var p eax 4 (addr array point)
+#@ var p ebp-4 4 (addr array point)
+  55
+#@ var n eax 4 (stream byte 8)
+#@ frame 4 0
+  5d
+#@ drop 2
 test-a:
   bytes c3
 == data 0x0a000000
