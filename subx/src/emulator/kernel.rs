@@ -57,6 +57,7 @@ mod number {
     pub const MMAP2: u32 = 192;
     pub const STAT64: u32 = 195;
     pub const LSTAT64: u32 = 196;
+    pub const MADVISE: u32 = 219;
     pub const EXIT_GROUP: u32 = 252;
     pub const CLOCK_GETTIME: u32 = 265;
 }
@@ -154,6 +155,8 @@ impl<'a> Kernel<'a> {
             }
             number::MMAP2 => self.address_space.map(memory, [ebx, ecx, edx, esi])?,
             number::MPROTECT => self.address_space.protect(memory, ebx, ecx, edx).map(done)?,
+            // As a kernel without the feature says. The library asks for huge pages, and does without.
+            number::MADVISE => return Err(Errno::INVALID),
             number::MREMAP => address_space::remap(memory, [ebx, ecx, edx, esi])?,
             number::MUNMAP => address_space::unmap(memory, ebx, ecx).map(done)?,
 
