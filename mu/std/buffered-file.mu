@@ -126,7 +126,28 @@ fn copy-file file: (addr buffered-file), out: (addr handle buffered-file), name:
 }
 
 # Takes the next byte, or gives 0xffffffff at the end.
-sig read-byte-buffered in: (addr buffered-file) -> _: byte
+fn read-byte-buffered in: (addr buffered-file) -> _: byte {
+  {
+    var header: (addr __file) <- copy in
+    var position: int <- copy header.buffer.read
+    {
+      break-if position >= header.buffer.write
+      increment header.buffer.read
+      var start: int <- copy header
+      start <- add position
+      start <- add __File-header-size
+      var here: (addr byte) <- copy start
+      var letter: byte <- copy-byte *here
+      return letter
+    }
+    var buffer: (addr stream byte) <- __fill-buffer in
+    loop-if buffer != 0
+  }
+  # A byte in a register is a whole word, though no literal may say so.
+  var end: byte <- copy 0
+  end <- decrement
+  return end
+}
 
 # Appends the next line, with its newline, to `out`; nothing at the end.
 fn read-line-buffered in: (addr buffered-file), out: (addr stream byte) {
@@ -175,18 +196,28 @@ fn read-lines in: (addr buffered-file), out: (addr handle array (handle array by
 # Writes `text`; a null string is empty.
 fn write-buffered out: (addr buffered-file), text: (addr array byte) {
   break-if text = 0
-  var from: int <- __data text
   var size: int <- length text
+  var from: int <- copy text
+  from <- add 4
   __write-to-file out, from, size
 }
 
 # Writes the low byte of `n`.
 fn write-byte-buffered out: (addr buffered-file), n: int {
   var header: (addr __file) <- copy out
+  var position: int <- copy header.buffer.write
   {
-    break-if header.buffer.write < header.buffer.capacity
-    __drain out
+    break-if position >= header.buffer.capacity
+    increment header.buffer.write
+    var start: int <- copy header
+    start <- add position
+    start <- add __File-header-size
+    var to: (addr byte) <- copy start
+    var low: byte <- copy-byte n
+    copy-byte-to *to, low
+    return
   }
+  __drain out
   var buffer: (addr stream byte) <- __buffer out
   append-byte buffer, n
 }
@@ -206,10 +237,10 @@ fn write-stream-data out: (addr buffered-file), in: (addr stream byte) {
 
 # Writes `n` in decimal.
 fn write-int32-decimal-buffered out: (addr buffered-file), n: int {
-  var storage: (stream byte 12)
-  var digits: (addr stream byte) <- address storage
-  write-int32-decimal digits, n
-  write-stream-data out, digits
+  var storage: __digits
+  var digits: (addr __digits) <- address storage
+  var from: int, size: int <- __format-decimal n, digits
+  __write-to-file out, from, size
 }
 
 # Writes `0x` and eight hex digits.
@@ -220,10 +251,10 @@ fn write-int32-hex-buffered out: (addr buffered-file), n: int {
 
 # Writes a hex digit for every four of the low `bits` bits of `n`.
 fn write-int32-hex-bits-buffered out: (addr buffered-file), n: int, bits: int {
-  var storage: (stream byte 8)
-  var digits: (addr stream byte) <- address storage
-  write-int32-hex-bits digits, n, bits
-  write-stream-data out, digits
+  var storage: __digits
+  var digits: (addr __digits) <- address storage
+  var from: int, size: int <- __format-hex n, bits, digits
+  __write-to-file out, from, size
 }
 
 # Writes the low byte of `n` as two hex digits.
@@ -340,7 +371,8 @@ fn __write-to-file out: (addr buffered-file), from: int, size: int {
   var header: (addr __file) <- copy out
   var room: int <- copy header.buffer.capacity
   room <- subtract header.buffer.write
-  var buffer: (addr stream byte) <- __buffer out
+  var inline: (addr __stream) <- get header, buffer
+  var buffer: (addr stream byte) <- copy inline
   {
     break-if size > room
     __write-bytes buffer, from, size
@@ -385,23 +417,6 @@ fn __drain file: (addr buffered-file) {
 fn __fail-if-closed header: (addr __file) {
   break-if header.source != __Closed
   __fail "the file is closed", 0, 0
-}
-
-fn __read-byte-buffered in: (addr buffered-file) -> _: int {
-  var header: (addr __file) <- copy in
-  {
-    break-if header.buffer.read < header.buffer.write
-    var buffer: (addr stream byte) <- __fill-buffer in
-    break-if buffer != 0
-    return __End-of-input
-  }
-  var position: int <- copy in
-  position <- add __File-header-size
-  position <- add header.buffer.read
-  increment header.buffer.read
-  var here: (addr byte) <- copy position
-  var letter: byte <- copy-byte *here
-  return letter
 }
 
 # The file's buffer with something unread in it, or null at the end.

@@ -207,3 +207,8 @@ fn __show-byte letter: int {
   __print-if letter, '\\', "\\"
   __print-byte letter
 }
+
+fn __print-if value: int, wanted: int, text: (addr array byte) {
+  break-if value != wanted
+  print-string 0/screen, text
+}

@@ -163,21 +163,32 @@ fn __expand bits: int, digits: (addr array int) -> _: int, _: int {
   }
   var count: int <- __multiply-digits digits, 0, 0, mantissa
   {
-    break-if exponent <= 0
-    count <- __multiply-digits digits, count, 2, 0
-    exponent <- decrement
-    loop
+    break-if exponent < 0
+    count <- __multiply-by-power digits, count, 2, exponent
+    return count, 0
   }
   # To halve is to multiply by five and move the point.
-  var decimals: int <- copy 0
+  exponent <- negate
+  count <- __multiply-by-power digits, count, 5, exponent
+  return count, exponent
+}
+
+# Multiplies by as large a power at a time as a digit's product and carry have room for.
+fn __multiply-by-power digits: (addr array int), count: int, base: int, exponent: int -> _: int {
+  var new-count: int <- copy count
   {
     break-if exponent = 0
-    count <- __multiply-digits digits, count, 5, 0
-    decimals <- increment
-    exponent <- increment
+    var factor: int <- copy 1
+    {
+      factor <- multiply base
+      decrement exponent
+      break-if exponent = 0
+      loop-if factor < 0x2000000
+    }
+    new-count <- __multiply-digits digits, new-count, factor, 0
     loop
   }
-  return count, decimals
+  return new-count
 }
 
 # Multiplies by `factor`, adds `carry`, and returns the new count of digits.
@@ -193,9 +204,12 @@ fn __multiply-digits digits: (addr array int), count: int, factor: int, carry: i
     var product: int <- copy *digit
     product <- multiply factor
     product <- add carry
-    var tens: int, units: int <- integer-divide product, 10
-    copy-to *digit, units
+    var tens: int <- copy product
+    tens <- divide 10
     copy-to carry, tens
+    tens <- multiply 10
+    product <- subtract tens
+    copy-to *digit, product
     position <- increment
     loop
   }
@@ -235,6 +249,8 @@ fn __write-float-digits out: (addr stream byte), digits: (addr array int), above
   decrement above
   decrement most
   var digit: (addr int) <- index digits, above
-  write-int32-decimal out, *digit
+  var letter: int <- copy *digit
+  letter <- add '0'
+  append-byte out, letter
   loop
 }

@@ -58,10 +58,9 @@ fn shift-left-bytes n: int, count: int -> _: int {
 
 # How many bytes `write-int32-decimal` writes for `n`.
 fn decimal-size n: int -> _: int {
-  var storage: (stream byte 12)
-  var digits: (addr stream byte) <- address storage
-  write-int32-decimal digits, n
-  var size: int <- stream-size digits
+  var storage: __digits
+  var digits: (addr __digits) <- address storage
+  var from: int, size: int <- __format-decimal n, digits
   return size
 }
 
@@ -83,12 +82,13 @@ fn decimal-digit? letter: code-point-utf8 -> _: boolean {
 # The value of a decimal digit. Anything else is a run-time error.
 fn to-decimal-digit letter: code-point-utf8 -> _: int {
   var value: int <- copy letter
+  value <- subtract '0'
   {
-    var digit?: boolean <- decimal-digit? letter
-    break-if digit? != 0/false
+    compare value, 10
+    break-if-addr<
+    value <- copy letter
     __fail "character %d is not a decimal digit", value, 0
   }
-  value <- subtract '0'
   return value
 }
 
@@ -189,7 +189,8 @@ fn __skip-sign start: int, end: int -> _: int, _: int {
   {
     compare start, end
     break-if-addr>=
-    var letter: int <- __byte-at start
+    var here: (addr byte) <- copy start
+    var letter: byte <- copy-byte *here
     break-if letter != '-'
     increment start
     return start, -1
@@ -214,7 +215,9 @@ fn __parse-decimal start: int, end: int -> _: int {
   {
     compare next, end
     break-if-addr>=
-    var digit: int <- __byte-at next
+    var here: (addr byte) <- copy next
+    var letter: byte <- copy-byte *here
+    var digit: int <- copy letter
     digit <- subtract '0'
     {
       compare digit, 10
@@ -276,13 +279,6 @@ fn __from-hex letter: int -> _: int {
     __fail-with-stream message
   }
   return value
-}
-
-fn __fail-with-stream message: (addr stream byte) {
-  var start: int <- __stream-data message
-  var size: int <- stream-size message
-  var text: int <- __new-array start, size
-  __fail "%s", text, 0
 }
 
 fn __parse-hex-array pool: (addr allocation-descriptor), text: (addr array byte), out: (addr handle array int) {

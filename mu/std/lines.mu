@@ -2,14 +2,17 @@
 
 # The next unread byte, left unread, or 0 if there is none.
 fn stream-first in: (addr stream byte) -> _: byte {
-  var start: int, end: int <- __unread-range in
+  var header: (addr __stream) <- copy in
   {
-    break-if start != end
-    return 0
+    break-if header.read >= header.write
+    var position: int <- copy in
+    position <- add header.read
+    position <- add __Stream-header-size
+    var here: (addr byte) <- copy position
+    var first: byte <- copy-byte *here
+    return first
   }
-  var here: (addr byte) <- copy start
-  var first: byte <- copy-byte *here
-  return first
+  return 0
 }
 
 # The last byte written, or 0 if nothing is unread.
@@ -76,17 +79,21 @@ fn next-line-matches? in: (addr stream byte), text: (addr array byte) -> _: bool
   return 0/false
 }
 
+# The addresses of the first unread byte and of the end of what was written.
 fn __unread-range in: (addr stream byte) -> _: int, _: int {
-  var start: int <- __unread in
-  var end: int <- __unread-size in
-  end <- add start
+  var header: (addr __stream) <- copy in
+  var start: int <- copy in
+  start <- add __Stream-header-size
+  var end: int <- copy start
+  start <- add header.read
+  end <- add header.write
   return start, end
 }
 
 # The size of the next line without its newline, and with it if it has one.
 fn __line-size in: (addr stream byte) -> _: int, _: int {
-  var start: int <- __unread in
-  var unread: int <- __unread-size in
+  var start: int, unread: int <- __unread-range in
+  unread <- subtract start
   var size: int <- __count-until start, unread, '\n'
   var whole: int <- copy size
   {

@@ -162,54 +162,53 @@ fn __check-entry table: (addr __map), position: int {
   __fail "there is no entry %d in a map of size %d", position, table.count
 }
 
-# The number of the entry with this key, or -1.
-fn __map-find table: (addr __map), code: int, start: int, size: int -> _: int {
+# The entry with this key and its number, or null and -1.
+fn __map-find table: (addr __map), code: int, start: int, size: int -> _: (addr __entry), _: int {
   {
-    break-if table.count > 0
-    return -1
+    break-if table.count = 0
+    var position: int <- __bucket table, code
+    var buckets: (addr array int) <- lookup table.buckets
+    var link: (addr int) <- index buckets, position
+    var entries: (addr array __entry) <- lookup table.entries
+    {
+      position <- copy *link
+      position <- decrement
+      break-if position < 0
+      var entry: (addr __entry) <- index entries, position
+      link <- get entry, next
+      loop-if entry.code != code
+      {
+        break-if size != __No-text
+        return entry, position
+      }
+      var text: (addr array byte) <- lookup entry.text
+      var equal?: boolean <- __bytes-equal-string? start, size, text
+      loop-if equal? = 0/false
+      return entry, position
+    }
   }
-  var buckets: (addr array int) <- lookup table.buckets
-  var entries: (addr array __entry) <- lookup table.entries
-  var position: int <- __bucket table, code
-  var link: (addr int) <- index buckets, position
-  {
-    position <- copy *link
-    position <- decrement
-    break-if position < 0
-    var entry: (addr __entry) <- index entries, position
-    link <- get entry, next
-    loop-if entry.code != code
-    break-if size = __No-text
-    var text: (addr array byte) <- lookup entry.text
-    var equal?: boolean <- __bytes-equal-string? start, size, text
-    loop-if equal? = 0/false
-  }
-  return position
+  return 0, -1
 }
 
 fn __map-get table: (addr __map), code: int, start: int, size: int -> _: int, _: boolean {
-  var position: int <- __map-find table, code, start, size
+  var entry: (addr __entry), position: int <- __map-find table, code, start, size
   {
-    break-if position >= 0
+    break-if entry != 0
     return 0, 0/false
   }
-  var entries: (addr array __entry) <- lookup table.entries
-  var entry: (addr __entry) <- index entries, position
   return entry.value, 1/true
 }
 
 fn __map-put table: (addr __map), code: int, start: int, size: int, value: int {
-  var position: int <- __map-find table, code, start, size
+  var entry: (addr __entry), position: int <- __map-find table, code, start, size
   {
-    break-if position >= 0
-    position <- __map-add table, code, start, size
+    break-if entry != 0
+    entry <- __map-add table, code, start, size
   }
-  var entries: (addr array __entry) <- lookup table.entries
-  var entry: (addr __entry) <- index entries, position
   copy-to entry.value, value
 }
 
-fn __map-add table: (addr __map), code: int, start: int, size: int -> _: int {
+fn __map-add table: (addr __map), code: int, start: int, size: int -> _: (addr __entry) {
   __map-make-room table
   var position: int <- copy table.count
   increment table.count
@@ -222,7 +221,7 @@ fn __map-add table: (addr __map), code: int, start: int, size: int -> _: int {
     __copy-to-array start, size, text
   }
   __map-link table, position
-  return position
+  return entry
 }
 
 fn __map-make-room table: (addr __map) {
@@ -280,15 +279,14 @@ fn __map-unlink table: (addr __map), position: int {
 }
 
 fn __map-remove table: (addr __map), code: int, start: int, size: int {
-  var position: int <- __map-find table, code, start, size
-  break-if position < 0
+  var hole: (addr __entry), position: int <- __map-find table, code, start, size
+  break-if hole = 0
   __map-unlink table, position
   decrement table.count
   var last: int <- copy table.count
   break-if position = last
   __map-unlink table, last
   var entries: (addr array __entry) <- lookup table.entries
-  var hole: (addr __entry) <- index entries, position
   var moved: (addr __entry) <- index entries, last
   copy-object moved, hole
   __map-link table, position

@@ -101,8 +101,7 @@ fn __check-row screen: (addr screen), attribute: int, wanted: int, row: int, col
   copy-to check.row, row
   copy-to check.column, column
   var cells: (addr array screen-cell) <- lookup screen.data
-  var next: int <- __data expected
-  var end: int <- __end expected
+  var next: int, end: int <- __bounds-unless-null expected
   {
     break-if next = end
     var letter: code-point-utf8, after: int <- __decode next, end
@@ -174,11 +173,6 @@ fn __print-attribute-difference check: (addr __row-check), actual: int {
   print-int32-hex 0/screen, check.wanted
   print-string 0/screen, " but observed color "
   print-int32-hex 0/screen, actual
-}
-
-fn __print-if attribute: int, wanted: int, text: (addr array byte) {
-  break-if attribute != wanted
-  print-string 0/screen, text
 }
 
 fn __cell-passed {

@@ -122,10 +122,10 @@ fn print-int32-hex screen: (addr screen), n: int {
 
 # Prints a hex digit for every four of the low `bits` bits of `n`.
 fn print-int32-hex-bits screen: (addr screen), n: int, bits: int {
-  var storage: (stream byte 8)
-  var digits: (addr stream byte) <- address storage
-  write-int32-hex-bits digits, n, bits
-  print-stream screen, digits
+  var storage: __digits
+  var digits: (addr __digits) <- address storage
+  var from: int, size: int <- __format-hex n, bits, digits
+  __print screen, from, size
 }
 
 # Prints `n` in decimal, after enough spaces to fill `width`.

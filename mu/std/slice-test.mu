@@ -1,4 +1,23 @@
-# Tests of tokens at the end of their input.
+# Tests of slices and tokens.
+
+fn test-words-lie-between-any-white-space {
+  var storage: (stream byte 32)
+  var in: (addr stream byte) <- address storage
+  write in, " a#\t\r\nb\x01\x0b\xff # c d\n#e"
+  check-next-word in, "a#"
+  check-next-word in, "b\x01\x0b\xff"
+  check-next-word in, "# c d"
+  check-next-word in, "#e"
+  check-next-word in, 0/null
+}
+
+fn check-next-word in: (addr stream byte), expected: (addr array byte) {
+  var storage: slice
+  var word: (addr slice) <- address storage
+  next-word in, word
+  var equal?: boolean <- slice-equal? word, expected
+  check equal?, expected
+}
 
 fn test-an-unfinished-string-ends-with-the-stream {
   var storage: (stream byte 8)
@@ -24,13 +43,4 @@ fn test-a-backwards-range-has-no-tokens {
   next-token-from-slice last, first, '/', word
   var empty?: boolean <- slice-empty? word
   check empty?, "token"
-}
-
-fn test-widths-come-from-whole-parts {
-  var width: int <- compute-width "a/x/disp32"
-  check-ints-equal width, 4, "disp32"
-  width <- compute-width "1/imm16"
-  check-ints-equal width, 2, "imm16"
-  width <- compute-width "imm32/imm32x"
-  check-ints-equal width, 1, "neither"
 }

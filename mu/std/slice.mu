@@ -10,9 +10,10 @@ type __slice {
 
 # Whether a slice has no bytes.
 fn slice-empty? text: (addr slice) -> _: boolean {
-  var start: int, size: int <- __slice-bytes text
+  var range: (addr __slice) <- copy text
   {
-    break-if size > 0
+    compare range.start, range.end
+    break-if-addr<
     return 1/true
   }
   return 0/false
@@ -20,13 +21,21 @@ fn slice-empty? text: (addr slice) -> _: boolean {
 
 # Whether a slice has the same bytes as `other`. A null string is empty.
 fn slice-equal? text: (addr slice), other: (addr array byte) -> _: boolean {
-  var start: int, size: int <- __slice-bytes text
-  var wanted: (addr array byte) <- copy other
+  var range: (addr __slice) <- copy text
+  var size: int <- copy range.end
+  size <- subtract range.start
+  var other-size: int <- copy 0
   {
-    break-if wanted != 0
-    wanted <- copy ""
+    break-if other = 0
+    other-size <- length other
   }
-  var equal?: boolean <- __bytes-equal-string? start, size, wanted
+  {
+    break-if size = other-size
+    return 0/false
+  }
+  var there: int <- copy other
+  there <- add 4
+  var equal?: boolean <- __bytes-equal? range.start, there, size
   return equal?
 }
 
@@ -59,10 +68,12 @@ fn _slice-to-string text: (addr slice), out: (addr handle array byte) {
 # Skips any delimiters, then takes the bytes up to the next one, which stays
 # unread. `out` is empty at the end.
 fn next-token in: (addr stream byte), delimiter: byte, out: (addr slice) {
-  skip-chars-matching in, delimiter
-  var start: int <- __unread in
-  skip-chars-not-matching in, delimiter
-  __end-token in, start, out
+  var start: int, end: int <- __unread-range in
+  start <- __skip-matching start, end, delimiter
+  end <- subtract start
+  end <- __count-until start, end, delimiter
+  end <- add start
+  __take-token in, start, end, out
 }
 
 # Like `next-token`, over the bytes from `start` up to `end`. Nothing checks that
@@ -79,22 +90,34 @@ fn next-token-from-slice start: (addr byte), end: (addr byte), delimiter: byte, 
 
 # Takes the next word between white space. `out` is empty at the end.
 fn next-raw-word in: (addr stream byte), out: (addr slice) {
-  skip-chars-matching-whitespace in
-  var start: int <- __unread in
-  skip-chars-not-matching-whitespace in
-  __end-word in, start, out
+  var start: int, end: int <- __unread-range in
+  start <- __skip-whitespace start, end
+  end <- __skip-to-whitespace start, end
+  __take-token in, start, end, out
+  break-if start != end
+  clear-object out
 }
 
 # Like `next-raw-word`, but a word that starts with `#` runs to the end of its line.
 fn next-word in: (addr stream byte), out: (addr slice) {
-  skip-chars-matching-whitespace in
-  var first: byte <- stream-first in
+  var start: int, end: int <- __unread-range in
+  start <- __skip-whitespace start, end
   {
-    break-if first = '#'
-    next-raw-word in, out
-    return
+    break-if start = end
+    var here: (addr byte) <- copy start
+    var first: byte <- copy-byte *here
+    {
+      break-if first = '#'
+      end <- __skip-to-whitespace start, end
+    }
+    {
+      break-if first != '#'
+      end <- __skip-not-matching start, end, '\n'
+    }
   }
-  next-token in, '\n', out
+  __take-token in, start, end, out
+  break-if start != end
+  clear-object out
 }
 
 # Takes the next word of a line after any spaces. A quoted string and what is attached
@@ -112,7 +135,10 @@ fn next-word-or-string in: (addr stream byte), out: (addr slice) {
     skip-string in
   }
   skip-chars-not-matching-whitespace in
-  __end-word in, start, out
+  var after: int <- __unread in
+  __take-token in, start, after, out
+  break-if start != end
+  clear-object out
 }
 
 # Moves past any bytes equal to `delimiter`.
@@ -158,7 +184,12 @@ fn skip-until-close-paren in: (addr stream byte) {
 # The address and the size of a slice's bytes.
 fn __slice-bytes text: (addr slice) -> _: int, _: int {
   var range: (addr __slice) <- copy text
-  var size: int <- __distance range.start, range.end
+  var size: int <- copy range.end
+  size <- subtract range.start
+  {
+    break-if size >= 0
+    size <- copy 0
+  }
   return range.start, size
 }
 
@@ -177,27 +208,19 @@ fn __distance start: int, end: int -> _: int {
 # Moves the read position to an address in the unread part.
 fn __advance in: (addr stream byte), position: int {
   var header: (addr __stream) <- copy in
-  var start: int <- __stream-data in
-  subtract-from position, start
-  copy-to header.read, position
+  var offset: int <- copy position
+  var base: int <- copy in
+  offset <- subtract base
+  offset <- subtract __Stream-header-size
+  copy-to header.read, offset
 }
 
-# Makes `out` the bytes from `start` up to the read position.
-fn __end-token in: (addr stream byte), start: int, out: (addr slice) {
+# Makes `out` the unread bytes from `start` up to `end`, and moves past them.
+fn __take-token in: (addr stream byte), start: int, end: int, out: (addr slice) {
   var range: (addr __slice) <- copy out
-  var end: int <- __unread in
   copy-to range.start, start
   copy-to range.end, end
-}
-
-# Like `__end-token`, but the lack of a word at the end of the stream is two null addresses.
-fn __end-word in: (addr stream byte), start: int, out: (addr slice) {
-  __end-token in, start, out
-  var unread: int, end: int <- __unread-range in
-  break-if start != end
-  var range: (addr __slice) <- copy out
-  copy-to range.start, 0
-  copy-to range.end, 0
+  __advance in, end
 }
 
 fn __skip-matching start: int, end: int, delimiter: int -> _: int {
@@ -205,7 +228,8 @@ fn __skip-matching start: int, end: int, delimiter: int -> _: int {
   {
     compare next, end
     break-if-addr>=
-    var letter: int <- __byte-at next
+    var here: (addr byte) <- copy next
+    var letter: byte <- copy-byte *here
     break-if letter != delimiter
     next <- increment
     loop
@@ -226,33 +250,37 @@ fn __skip-to-close-paren start: int, end: int -> _: int {
 }
 
 fn __skip-whitespace start: int, end: int -> _: int {
-  var next: int <- __skip-while-whitespace-is 1/true, start, end
-  return next
-}
-
-fn __skip-to-whitespace start: int, end: int -> _: int {
-  var next: int <- __skip-while-whitespace-is 0/false, start, end
-  return next
-}
-
-fn __skip-while-whitespace-is wanted?: boolean, start: int, end: int -> _: int {
   var next: int <- copy start
+  next <- decrement
   {
+    next <- increment
     compare next, end
     break-if-addr>=
     var here: (addr byte) <- copy next
     var letter: byte <- copy-byte *here
-    var whitespace?: boolean <- copy 1/true
-    {
-      break-if letter = ' '
-      break-if letter = '\n'
-      break-if letter = '\t'
-      break-if letter = '\r'
-      whitespace? <- copy 0/false
-    }
-    break-if whitespace? != wanted?
+    break-if letter > ' '
+    loop-if letter = ' '
+    loop-if letter = '\n'
+    loop-if letter = '\t'
+    loop-if letter = '\r'
+  }
+  return next
+}
+
+fn __skip-to-whitespace start: int, end: int -> _: int {
+  var next: int <- copy start
+  next <- decrement
+  {
     next <- increment
-    loop
+    compare next, end
+    break-if-addr>=
+    var here: (addr byte) <- copy next
+    var letter: byte <- copy-byte *here
+    loop-if letter > ' '
+    break-if letter = ' '
+    break-if letter = '\n'
+    break-if letter = '\t'
+    loop-if letter != '\r'
   }
   return next
 }

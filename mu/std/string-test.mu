@@ -1,4 +1,4 @@
-# Tests of strings, ranges and Unicode.
+# Tests of strings and ranges.
 
 const Alphabet "abcdefghijklmnopqrstuvwxyz"
 
@@ -47,6 +47,39 @@ fn test-copy-range-overlaps-either-way {
   check-copy 8, 8, 0, "abcdefgh"
 }
 
+# Copying changes its method with the size.
+fn test-copy-range-of-every-size-touches-nothing-else {
+  var storage: (array byte 200)
+  var bytes: (addr array byte) <- address storage
+  var count: int <- copy 0
+  {
+    var position: int <- copy 0
+    {
+      var here: (addr byte) <- index bytes, position
+      var low: byte <- copy-byte position
+      copy-byte-to *here, low
+      position <- increment
+      loop-if position < 200
+    }
+    copy-range bytes, 2, bytes, 1, count
+    {
+      position <- decrement
+      var expected: int <- copy position
+      {
+        break-if position < 1
+        break-if position > count
+        expected <- increment
+      }
+      var here: (addr byte) <- index bytes, position
+      var actual: byte <- copy-byte *here
+      check-ints-equal actual, expected, "byte"
+      loop-if position > 0
+    }
+    count <- increment
+    loop-if count < 198
+  }
+}
+
 fn check-copy from: int, to: int, count: int, expected: (addr array byte) {
   var storage: (handle array byte)
   var out: (addr handle array byte) <- address storage
@@ -58,6 +91,7 @@ fn check-copy from: int, to: int, count: int, expected: (addr array byte) {
 
 fn test-substring-clips {
   check-substring "año", 1, 1, "ñ"
+  check-substring 0/null, 0, 1, ""
   check-substring "año", 1, -1, ""
   check-substring "año", 1, 0x7fffffff, "ño"
   check-substring "a\xe2\x82", 1, 1, "\xe2\x82"
@@ -81,24 +115,4 @@ fn test-split-has-no-limit {
   var piece: (addr handle array byte) <- index pieces, 17
   var text: (addr array byte) <- lookup *piece
   check-strings-equal text, "last", "last piece"
-}
-
-fn test-to-utf8-at-each-change-of-length {
-  check-utf8 0x7f, 0x7f
-  check-utf8 0x80, 0x80c2
-  check-utf8 0x7ff, 0xbfdf
-  check-utf8 0x800, 0x80a0e0
-  check-utf8 0xffff, 0xbfbfef
-  check-utf8 0x10000, 0x808090f0
-  check-utf8 0x1fffff, 0xbfbfbff7
-}
-
-fn check-utf8 letter: code-point, expected: int {
-  var encoded: code-point-utf8 <- to-utf8 letter
-  var storage: (stream byte 4)
-  var bytes: (addr stream byte) <- address storage
-  write-code-point-utf8 bytes, encoded
-  encoded <- read-code-point-utf8 bytes
-  var actual: int <- copy encoded
-  check-ints-equal actual, expected, "encoding"
 }

@@ -87,12 +87,6 @@ fn __find-or-stop table: (addr stream byte), key: int, size: int, row-size: int,
   return value
 }
 
-fn __string-bytes text: (addr array byte) -> _: int, _: int {
-  var start: int <- __data text
-  var size: int <- length text
-  return start, size
-}
-
 fn __get table: (addr stream byte), key: (addr array byte), row-size: int, prefix: (addr array byte) -> _: int {
   var start: int, size: int <- __string-bytes key
   var value: int <- __find-or-stop table, start, size, row-size, prefix, ": get: key not found: ", 0, 0

@@ -24,6 +24,19 @@ fn print-slice-to-real-screen text: (addr slice) {
 
 # Prints the bytes of `letter`, up to the first that is zero.
 fn print-code-point-utf8-to-real-screen letter: code-point-utf8 {
+  {
+    break-if letter < ' '
+    break-if letter > 0xff
+    var output: (addr __output) <- __output-state
+    var to: int <- copy output.used
+    break-if to >= output.capacity
+    increment output.used
+    to <- add output.buffer
+    var here: (addr byte) <- copy to
+    var only: byte <- copy-byte letter
+    copy-byte-to *here, only
+    return
+  }
   var bytes: (addr code-point-utf8) <- address letter
   var from: int <- copy bytes
   var size: int <- __count-until from, 4, 0
@@ -122,6 +135,7 @@ fn show-cursor-on-real-screen {
 }
 
 # Makes each key arrive as it is pressed, without echo. Ctrl-C still interrupts.
+# A run-time error switches back.
 sig enable-keyboard-immediate-mode
 
 # Makes keys arrive a line at a time again, with echo.

@@ -40,29 +40,41 @@ fn to-utf8 letter: code-point -> _: code-point-utf8 {
 # Takes the next character, or gives 0xffffffff at the end. A byte that starts no
 # sequence comes back as it is. Ending inside a sequence is a run-time error.
 fn read-code-point-utf8 in: (addr stream byte) -> _: code-point-utf8 {
+  var header: (addr __stream) <- copy in
+  var position: int <- copy header.read
   {
-    var empty?: boolean <- stream-empty? in
-    break-if empty? = 0/false
+    break-if position < header.write
     return __End-of-input
   }
-  var start: int <- __consume in, 1
-  var lead: int <- __byte-at start
-  var trailers: int <- __trailer-count lead
-  var end: int <- __consume in, trailers
-  end <- add trailers
-  var letter: code-point-utf8 <- __pack start, end
+  increment header.read
+  var start: int <- copy header
+  start <- add position
+  start <- add __Stream-header-size
+  var here: (addr byte) <- copy start
+  var lead: byte <- copy-byte *here
+  var letter: code-point-utf8 <- copy lead
+  {
+    break-if letter >= 0xc0
+    return letter
+  }
+  letter <- __finish-code-point in, letter
   return letter
 }
 
 # Takes the next character of a file, or gives 0xffffffff at the end.
 fn read-code-point-utf8-buffered in: (addr buffered-file) -> _: code-point-utf8 {
-  var lead: int <- __read-byte-buffered in
+  var lead: byte <- read-byte-buffered in
   var letter: code-point-utf8 <- copy lead
+  {
+    break-if letter >= 0xc0
+    return letter
+  }
   var trailers: int <- __trailer-count lead
   var shift: int <- copy 0
   {
     break-if trailers = 0
-    var trailer: int <- __read-byte-buffered in
+    var next: byte <- read-byte-buffered in
+    var trailer: int <- copy next
     shift <- add 8
     trailer <- shift-left shift
     letter <- or trailer
@@ -80,6 +92,18 @@ fn write-code-point-utf8 out: (addr stream byte), letter: code-point-utf8 {
     rest <- shift-right 8
     loop-if rest != 0
   }
+}
+
+# Takes the bytes that follow `lead`, which has just been read.
+fn __finish-code-point in: (addr stream byte), lead: code-point-utf8 -> _: code-point-utf8 {
+  var first: int <- copy lead
+  var trailers: int <- __trailer-count first
+  var start: int <- __consume in, trailers
+  var end: int <- copy start
+  end <- add trailers
+  start <- decrement
+  var letter: code-point-utf8 <- __pack start, end
+  return letter
 }
 
 # How many bytes follow `lead` in its sequence.
@@ -112,7 +136,8 @@ fn __pack start: int, end: int -> _: code-point-utf8 {
   {
     break-if end = start
     decrement end
-    var next: int <- __byte-at end
+    var here: (addr byte) <- copy end
+    var next: byte <- copy-byte *here
     letter <- shift-left 8
     letter <- or next
     loop
@@ -122,7 +147,14 @@ fn __pack start: int, end: int -> _: code-point-utf8 {
 
 # The character at `start`, cut short at `end`, and the address after it.
 fn __decode start: int, end: int -> _: code-point-utf8, _: int {
-  var lead: int <- __byte-at start
+  var here: (addr byte) <- copy start
+  var lead: byte <- copy-byte *here
+  {
+    break-if lead >= 0xc0
+    var single: code-point-utf8 <- copy lead
+    increment start
+    return single, start
+  }
   var after: int <- __trailer-count lead
   after <- add start
   after <- increment

@@ -132,23 +132,24 @@ fn __allocate-elements out: (addr __handle), count: int, element-size: int, head
 }
 
 fn __total-size count: int, element-size: int -> _: int {
-  var most: int <- copy __Largest-object
   {
-    break-if element-size = 0
-    most <- divide element-size
+    compare count, __Largest-object
+    break-if-addr>
+    var size: int <- copy count
+    size <- multiply element-size
+    break-if-overflow
+    compare size, __Largest-object
+    break-if-addr>
+    return size
   }
-  {
-    compare count, most
-    break-if-addr<=
-    __fail "cannot allocate %d elements of size %d", count, element-size
-  }
-  var size: int <- copy count
-  size <- multiply element-size
-  return size
+  __fail "cannot allocate %d elements of size %d", count, element-size
+  return 0
 }
 
-const __Heap-chunk-size 0x800000
+const __First-chunk-size 0x100000
+const __Chunk-size 0x2000000
 const __Large-object 0x80000
+const __Large-mapping 0x400000
 
 # Finds `size` bytes that `heap` has no room for. A large object gets a mapping
 # to itself, so that the rest of the current chunk is not wasted.
@@ -159,11 +160,16 @@ fn __grow-heap heap: (addr __pool), size: int -> _: int {
     var mapping: int <- __map-memory size
     return mapping
   }
-  var start: int <- __map-memory __Heap-chunk-size
+  var chunk-size: int <- copy __Chunk-size
+  {
+    break-if heap.limit != 0
+    chunk-size <- copy __First-chunk-size
+  }
+  var start: int <- __map-memory chunk-size
   copy-to heap.next, start
   add-to heap.next, size
   copy-to heap.limit, start
-  add-to heap.limit, __Heap-chunk-size
+  add-to heap.limit, chunk-size
   return start
 }
 
@@ -176,6 +182,11 @@ fn __map-memory size: int -> _: int {
     compare start, -4096
     break-if-addr<=
     __fail "out of memory: the system refused %d more bytes", size, 0
+  }
+  {
+    # Page faults cost a large program more than its allocating does.
+    break-if size < __Large-mapping
+    __raw-system-call __Sys-madvise, start, size, 14/use-huge-pages, 0
   }
   return start
 }

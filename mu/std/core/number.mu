@@ -2,14 +2,10 @@
 
 # Appends `n` in decimal, with a minus sign if it is negative.
 fn write-int32-decimal out: (addr stream byte), n: int {
-  {
-    break-if n >= 0
-    append-byte out, '-'
-    __write-digits out, n
-    return
-  }
-  negate n
-  __write-digits out, n
+  var storage: __digits
+  var digits: (addr __digits) <- address storage
+  var from: int, size: int <- __format-decimal n, digits
+  __write-bytes out, from, size
 }
 
 # Appends `0x` and eight lower-case hex digits.
@@ -20,39 +16,74 @@ fn write-int32-hex out: (addr stream byte), n: int {
 
 # Appends a hex digit for every four of the low `bits` bits of `n`, with no prefix.
 fn write-int32-hex-bits out: (addr stream byte), n: int, bits: int {
-  break-if bits < 4
-  var shift: int <- copy 32
-  {
-    break-if bits > 32
-    shift <- copy bits
-    shift <- and -4
-  }
-  {
-    shift <- subtract 4
-    var digit: int <- copy n
-    digit <- shift-right shift
-    digit <- and 0xf
-    {
-      break-if digit < 10
-      digit <- add 39/from-colon-to-a
-    }
-    digit <- add '0'
-    append-byte out, digit
-    loop-if shift > 0
-  }
+  var storage: __digits
+  var digits: (addr __digits) <- address storage
+  var from: int, size: int <- __format-hex n, bits, digits
+  __write-bytes out, from, size
 }
 
-# Works on the negated number, because the most negative int has no positive twin.
-fn __write-digits out: (addr stream byte), negated: int {
-  var digit: int <- copy '0'
-  digit <- subtract negated
+# Puts the text at the end of `digits`, and returns its address and size.
+fn __format-decimal n: int, digits: (addr __digits) -> _: int, _: int {
+  # The most negative int has no positive twin, so this works below zero.
+  var rest: int <- copy n
   {
-    break-if negated > -10
-    var rest: int <- copy negated
-    rest <- divide 10
-    __write-digits out, rest
-    rest <- multiply 10
-    digit <- add rest
+    break-if rest < 0
+    rest <- negate
   }
-  append-byte out, digit
+  var size: int <- copy digits
+  size <- add __Digits-size
+  var next: int <- copy size
+  {
+    var tens: int <- copy rest
+    tens <- divide 10
+    var digit: int <- copy tens
+    digit <- multiply 10
+    digit <- subtract rest
+    digit <- add '0'
+    rest <- copy tens
+    next <- decrement
+    var here: (addr byte) <- copy next
+    var letter: byte <- copy-byte digit
+    copy-byte-to *here, letter
+    loop-if rest != 0
+  }
+  {
+    break-if n >= 0
+    next <- decrement
+    var here: (addr byte) <- copy next
+    var minus: byte <- copy '-'
+    copy-byte-to *here, minus
+  }
+  size <- subtract next
+  return next, size
+}
+
+# Puts the text at the start of `digits`, and returns its address and size.
+fn __format-hex n: int, bits: int, digits: (addr __digits) -> _: int, _: int {
+  var size: int <- copy 8
+  {
+    break-if bits >= 32
+    size <- copy bits
+    size <- shift-right 2
+    break-if bits >= 0
+    size <- copy 0
+  }
+  var start: int <- copy digits
+  var next: int <- copy start
+  next <- add size
+  var rest: int <- copy n
+  {
+    break-if next = start
+    var position: int <- copy rest
+    position <- and 0xf
+    var alphabet: (addr array byte) <- copy "0123456789abcdef"
+    var digit: (addr byte) <- index alphabet, position
+    var letter: byte <- copy-byte *digit
+    next <- decrement
+    var here: (addr byte) <- copy next
+    copy-byte-to *here, letter
+    rest <- shift-right 4
+    loop
+  }
+  return start, size
 }

@@ -10,8 +10,9 @@
 # Prints `text`; a null string is empty.
 fn print-string screen: (addr screen), text: (addr array byte) {
   break-if text = 0
-  var from: int <- __data text
   var size: int <- length text
+  var from: int <- copy text
+  from <- add 4
   __print screen, from, size
 }
 
@@ -24,10 +25,10 @@ fn print-stream screen: (addr screen), in: (addr stream byte) {
 
 # Prints `n` in decimal.
 fn print-int32-decimal screen: (addr screen), n: int {
-  var storage: (stream byte 12)
-  var digits: (addr stream byte) <- address storage
-  write-int32-decimal digits, n
-  print-stream screen, digits
+  var storage: __digits
+  var digits: (addr __digits) <- address storage
+  var from: int, size: int <- __format-decimal n, digits
+  __print screen, from, size
 }
 
 # Writes `text` to standard error.

@@ -11,6 +11,9 @@ sig __fail format: (addr array byte), first: int, second: int
 # The address of the line table.
 sig __line-table -> _: int
 
+# Undoes `enable-keyboard-immediate-mode`, through a pointer that it sets.
+sig __restore-keyboard
+
 fn __index-failed position: int, count: int {
   __fail "index %d is out of bounds for an array of length %d", position, count
 }
@@ -55,6 +58,7 @@ const __Outermost-calls 4
 # `code`, `stack` and `frame` are eip, esp and ebp at the point of failure.
 fn __report format: (addr array byte), first: int, second: int, code: int, stack: int, frame: int {
   __divert-output __Stderr
+  __restore-keyboard
   print-string 0/screen, "error: "
   __print-line format, first, second
   var count: int <- __print-calls code, stack, frame, 0, __Innermost-calls

@@ -7,9 +7,16 @@
 # Appends `text`; a null string is empty. SubX may pass a descriptor as `out`.
 fn write out: (addr stream byte), text: (addr array byte) {
   break-if text = 0
+  var size: int <- length text
   var from: int <- copy text
   from <- add 4
-  var size: int <- length text
+  {
+    var target: int <- copy out
+    compare target, __Descriptor-limit
+    break-if-addr<
+    __write-bytes out, from, size
+    return
+  }
   __send out, from, size
 }
 
@@ -32,16 +39,17 @@ fn append-byte out: (addr stream byte), n: int {
   var header: (addr __stream) <- copy out
   var position: int <- copy header.write
   {
-    break-if position < header.capacity
-    __stream-full header, 1
+    break-if position >= header.capacity
+    increment header.write
+    var start: int <- copy header
+    start <- add position
+    start <- add __Stream-header-size
+    var to: (addr byte) <- copy start
+    var low: byte <- copy-byte n
+    copy-byte-to *to, low
+    return
   }
-  increment header.write
-  var start: int <- copy out
-  position <- add start
-  position <- add __Stream-header-size
-  var to: (addr byte) <- copy position
-  var low: byte <- copy-byte n
-  copy-byte-to *to, low
+  __stream-full out, 1
 }
 
 # Appends the four bytes of `n`, lowest first.
@@ -53,10 +61,20 @@ fn write-int out: (addr stream byte), n: int {
 
 # Takes the next byte.
 fn read-byte in: (addr stream byte) -> _: byte {
-  var position: int <- __consume in, 1
-  var from: (addr byte) <- copy position
-  var next: byte <- copy-byte *from
-  return next
+  var header: (addr __stream) <- copy in
+  var position: int <- copy header.read
+  {
+    break-if position >= header.write
+    increment header.read
+    var start: int <- copy header
+    start <- add position
+    start <- add __Stream-header-size
+    var from: (addr byte) <- copy start
+    var next: byte <- copy-byte *from
+    return next
+  }
+  __stream-empty in, 1
+  return 0
 }
 
 # Whether all that was written has been read.
@@ -140,7 +158,11 @@ fn __stream-data bytes: (addr stream byte) -> _: int {
 
 # The address of a stream's first unread byte.
 fn __unread in: (addr stream byte) -> _: int {
-  var start: int <- __consume in, 0
+  var header: (addr __stream) <- copy in
+  var start: int <- copy header.read
+  var base: int <- copy in
+  start <- add base
+  start <- add __Stream-header-size
   return start
 }
 
@@ -159,7 +181,7 @@ fn __consume in: (addr stream byte), size: int -> _: int {
   {
     compare size, left
     break-if-addr<=
-    __fail "stream empty: a read of size %d with %d bytes left", size, left
+    __stream-empty in, size
   }
   var start: int <- copy in
   start <- add __Stream-header-size
@@ -168,26 +190,7 @@ fn __consume in: (addr stream byte), size: int -> _: int {
   return start
 }
 
-fn __read-bytes in: (addr stream byte), to: int, size: int {
-  var from: int <- __consume in, size
-  __copy-bytes from, to, size
-}
-
-fn __write-bytes out: (addr stream byte), from: int, size: int {
-  var header: (addr __stream) <- copy out
-  var room: int <- copy header.capacity
-  room <- subtract header.write
-  {
-    compare size, room
-    break-if-addr<=
-    __stream-full header, size
-  }
-  var to: int <- copy out
-  to <- add __Stream-header-size
-  to <- add header.write
-  add-to header.write, size
-  __copy-bytes from, to, size
-}
+sig __write-bytes out: (addr stream byte), from: int, size: int
 
 # Moves as many unread bytes as there is room for, and returns their count.
 fn __move-what-fits out: (addr stream byte), in: (addr stream byte) -> _: int {
@@ -204,7 +207,13 @@ fn __move-what-fits out: (addr stream byte), in: (addr stream byte) -> _: int {
   return count
 }
 
-fn __stream-full header: (addr __stream), size: int {
+fn __stream-empty in: (addr stream byte), size: int {
+  var left: int <- __unread-size in
+  __fail "stream empty: a read of size %d with %d bytes left", size, left
+}
+
+fn __stream-full out: (addr stream byte), size: int {
+  var header: (addr __stream) <- copy out
   __fail "stream full: no room for a write of size %d in a capacity of %d", size, header.capacity
 }
 

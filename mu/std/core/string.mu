@@ -5,9 +5,17 @@
 
 # Whether two strings have the same bytes.
 fn string-equal? left: (addr array byte), right: (addr array byte) -> _: boolean {
-  var start: int <- __data left
   var size: int <- length left
-  var equal?: boolean <- __bytes-equal-string? start, size, right
+  var other-size: int <- length right
+  {
+    break-if size = other-size
+    return 0/false
+  }
+  var here: int <- copy left
+  here <- add 4
+  var there: int <- copy right
+  there <- add 4
+  var equal?: boolean <- __bytes-equal? here, there, size
   return equal?
 }
 

@@ -34,6 +34,15 @@ type __output {
   terminal?: boolean
 }
 
+# Room for an int as text.
+type __digits {
+  first: int
+  second: int
+  third: int
+}
+
+const __Digits-size 12
+
 # The parts of the line table, as docs/marks.md describes them.
 type __row {
   address: int
@@ -95,6 +104,7 @@ const __Sys-rt-sigaction 174
 const __Sys-sigaltstack 186
 const __Sys-mmap2 192
 const __Sys-lstat64 196
+const __Sys-madvise 219
 
 const __Interrupted -4
 const __Get-terminal-settings 0x5401

@@ -1,0 +1,17 @@
+# Tests of the clock, and of system errors.
+
+fn test-ntime-is-within-the-second {
+  var nanoseconds: int <- ntime
+  nanoseconds <- divide 1000000000
+  check-ints-equal nanoseconds, 0, "under a second"
+}
+
+fn test-errors-have-words-or-numbers {
+  var storage: (stream byte 80)
+  var text: (addr stream byte) <- address storage
+  var status: int <- remove-file "no such folder/file"
+  write-system-error text, status
+  write text, "; "
+  write-system-error text, -999
+  check-stream-equal text, "no such file or directory; system error 999", "messages"
+}
