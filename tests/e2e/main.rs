@@ -10,6 +10,7 @@ mod examples;
 mod emulator;
 mod input_files;
 mod library_manual;
+mod library_misuse;
 mod manual;
 mod mu_limits;
 mod output_files;

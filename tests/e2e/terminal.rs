@@ -119,3 +119,13 @@ fn a_whole_game_is_the_same_with_arrows_and_with_letters() {
     assert!(terminal.read_through("\n").starts_with("usage: "));
     assert_eq!(terminal.program.wait().unwrap().code(), Some(2));
 }
+
+#[test]
+fn a_run_time_error_gives_the_keyboard_back() {
+    let program = "fn main -> _: int {\n  enable-keyboard-immediate-mode\n  abort \"lost\"\n  return 0\n}\n";
+    let scratch = Scratch::with("program.mu", program);
+    scratch.mu(&["build", "program.mu"]).assert().success();
+    let terminal = Terminal::start(&scratch, "");
+    terminal.read_through("error: lost");
+    assert!(terminal.echoes_whole_lines());
+}
