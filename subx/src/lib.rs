@@ -18,6 +18,7 @@ mod notation;
 mod options;
 mod outline;
 mod output;
+mod parallel;
 mod source;
 mod suggest;
 mod syntax;

@@ -1,21 +1,18 @@
 //! Makes a fragment from text, in one pass. A line in error is reported, and the lines after it are still read.
 
-use super::cache::{Cache, Hole, Key};
+use super::recall::{Repeatable, Seen};
 use super::{
     Brace, Context, Edge, Fragment, Label, MOST_ERRORS, Name, Opening, Recording, Reference, Section, Target, Usage,
 };
 use crate::marks::{self, Event, FunctionStart, ScopeMark, What};
 use crate::syntax::field::{self, Field, Value};
 use crate::syntax::instruction::{self, Code, Instruction};
-use crate::syntax::word::{Word, Words, is_blank};
-use crate::syntax::{self, Parsed, Statement, call, string};
+use crate::syntax::word::{Word, Words};
+use crate::syntax::{self, Parsed, Statement, call, scan, string};
 use crate::{Diagnostic, suggest};
 use std::cell::RefCell;
 
-/// Text shorter than this is assembled sooner than a cache is set up.
-const WORTH_CACHING: usize = 16 * 1024;
-
-thread_local!(static CACHE: RefCell<Cache> = RefCell::new(Cache::new()));
+thread_local!(static SEEN: RefCell<Seen> = const { RefCell::new(Seen::new()) });
 
 /// `start` is where `text` lies in its source.
 pub fn build(text: &[u8], start: u32, context: Context, recording: Recording) -> Fragment {
@@ -36,16 +33,11 @@ pub fn build(text: &[u8], start: u32, context: Context, recording: Recording) ->
         warnings: Vec::new(),
     };
     builder.open_section(Opening::Continued);
-    let all = Word { text, start };
-    if text.len() < WORTH_CACHING {
-        builder.lines(all, None);
-    } else {
-        CACHE.with_borrow_mut(|cache| builder.lines(all, Some(cache)));
-    }
+    SEEN.with_borrow_mut(|seen| builder.lines(Word { text, start }, seen));
     builder.finish()
 }
 
-struct Builder<'a> {
+pub struct Builder<'a> {
     out: Fragment,
     context: Context,
     recording: Recording,
@@ -61,57 +53,38 @@ struct Builder<'a> {
     warnings: Vec<Diagnostic>,
 }
 
-/// The number of blanks that `text` starts with. Spaces are counted eight at a time.
-#[inline]
-fn indentation(text: &[u8]) -> usize {
-    let spaces = |eight: &[u8; 8]| (u64::from_le_bytes(*eight) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
-    let quick = text.first_chunk().map_or(0, spaces) as usize;
-    quick + text[quick..].iter().take_while(|&&byte| is_blank(byte)).count()
-}
-
 impl<'a> Builder<'a> {
-    fn lines(&mut self, all: Word<'a>, mut cache: Option<&mut Cache>) {
+    fn lines(&mut self, all: Word<'a>, seen: &mut Seen) {
         for line in syntax::lines(all.text, all.start) {
             self.out.line_count += 1;
             if self.recording == Recording::Lines {
                 self.record(What::Own(self.out.line_count));
             }
             let onwards = &all.text[(line.start - all.start) as usize..];
-            let indent = indentation(onwards);
-            let line = line.after(indent);
-            match line.text {
-                [b'#', b'@', mark @ ..] if self.recording == Recording::Locations => self.mark(mark),
-                [] | [b'#', ..] => {}
-                _ => {
-                    let cache = cache.as_deref_mut().filter(|_| self.context == Context::Code);
-                    let key = Key::new(&onwards[indent..], line.text.len());
-                    if let Err(error) = self.line(line, cache.zip(key.as_ref())) {
-                        self.recover(line, *error);
-                        if self.errors.len() >= MOST_ERRORS {
-                            self.out.abandoned = true;
-                            return;
-                        }
-                    }
+            let indent = scan::blank_length(onwards);
+            let (line, onwards) = (line.after(indent), &onwards[indent..]);
+            let outcome = match line.text {
+                [b'#', b'@', mark @ ..] if self.recording == Recording::Locations => {
+                    self.mark(mark);
+                    continue;
+                }
+                [] | [b'#', ..] => continue,
+                _ if self.context == Context::Code => self.line_of_code(line, onwards, seen),
+                _ => self.statement(line).map(drop),
+            };
+            if let Err(error) = outcome {
+                self.recover(line, *error);
+                if self.errors.len() >= MOST_ERRORS {
+                    self.out.abandoned = true;
+                    return;
                 }
             }
         }
     }
 
-    #[inline]
-    fn line(&mut self, line: Word<'a>, cache: Option<(&mut Cache, &Key)>) -> Parsed<()> {
-        let Some(entry) = cache.as_ref().and_then(|(cache, key)| cache.get(key)) else {
-            return self.statement(line, cache);
-        };
-        self.locate_code();
-        self.push_code(&entry.code);
-        if let Some(Hole { usage, datum }) = entry.hole {
-            self.refer(self.offset() - u32::from(usage.size()), usage, line.part(datum.0.into()..datum.1.into()))?;
-        }
-        Ok(())
-    }
-
+    /// Assembles any line. Returns its instruction if that is one which earned no warning and can be repeated.
     #[inline(never)]
-    fn statement(&mut self, line: Word<'a>, cache: Option<(&mut Cache, &Key)>) -> Parsed<()> {
+    pub fn statement(&mut self, line: Word<'a>) -> Parsed<Option<Repeatable<'a>>> {
         if self.context == Context::BeforeAnyHeader
             && let Some(first) = Words(line).next().filter(|first| first.text != b"==")
         {
@@ -123,14 +96,14 @@ impl<'a> Builder<'a> {
             Statement::Blank => {}
             Statement::Header { name, address } => self.header(name, address),
             Statement::Label(name) => self.label(name),
-            Statement::Open(brace) => self.blocks.push((self.brace(Edge::Loop, brace), self.waiting.len())),
-            Statement::Close(brace) => self.close_block(self.brace(Edge::Break, brace)),
+            Statement::Open(brace) => self.open_block(brace),
+            Statement::Close(brace) => self.close_block(brace),
             Statement::Call(words) => {
                 let mut instructions = std::mem::take(&mut self.call);
                 call::expand(words, &mut instructions, &mut self.warnings)?;
                 self.locate_code();
                 for instruction in &instructions {
-                    self.instruction(instruction, &instruction.encode())?;
+                    self.instruction(instruction)?;
                 }
                 instructions.clear();
                 self.call = instructions;
@@ -139,37 +112,43 @@ impl<'a> Builder<'a> {
             Statement::Instruction(first, rest) => {
                 let warnings_before = self.warnings.len();
                 let instruction = instruction::parse(first, rest, &mut self.warnings)?;
-                let code = instruction.encode();
                 self.locate_code();
-                self.instruction(&instruction, &code)?;
-                if let Some((cache, key)) = cache.filter(|_| self.warnings.len() == warnings_before) {
-                    remember(cache, key, line, &instruction, code);
+                let code = self.instruction(&instruction)?;
+                if self.warnings.len() == warnings_before {
+                    return Ok(Repeatable::of(&instruction, code));
                 }
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     fn offset(&self) -> u32 {
         self.out.bytes.len() as u32
     }
 
-    /// Returns the offset of the code.
-    #[inline]
-    fn push_code(&mut self, code: &Code) -> u32 {
+    #[inline(always)]
+    pub fn push_code(&mut self, code: &Code) {
         let start = self.out.bytes.len();
         // Copying a fixed amount is quicker than copying the right amount.
         self.out.bytes.extend_from_slice(&code.bytes);
         self.out.bytes.truncate(start + code.len as usize);
-        start as u32
     }
 
-    fn instruction(&mut self, instruction: &Instruction<'a>, code: &Code) -> Parsed<()> {
-        let start = self.push_code(code);
-        for &(offset, usage, datum) in addresses(instruction, code).iter().flatten() {
-            self.refer(start + u32::from(offset), usage, datum)?;
+    fn instruction(&mut self, instruction: &Instruction<'a>) -> Parsed<Code> {
+        let code = instruction.encode();
+        self.push_code(&code);
+        let trailer_start = self.offset() - instruction.trailer.map_or(0, |field| field.kind.size().into());
+        let displacement = instruction.displacement().filter(Field::is_address);
+        let mut trailer = instruction.trailer.filter(Field::is_address);
+        if let Some(Field { datum, .. }) = displacement {
+            // Strings are stored in the order of their words.
+            if let Some(earlier) = trailer.take_if(|trailer| trailer.datum.start < datum.start) {
+                self.end_in(Usage::of_trailer(earlier.kind), earlier.datum)?;
+            }
+            self.refer(trailer_start - 4, Usage::Absolute, datum)?;
         }
-        Ok(())
+        trailer.map_or(Ok(()), |field| self.end_in(Usage::of_trailer(field.kind), field.datum))?;
+        Ok(code)
     }
 
     fn data(&mut self, words: Words<'a>) -> Parsed<()> {
@@ -179,10 +158,9 @@ impl<'a> Builder<'a> {
         for word in words {
             let field = field::data(word, &mut self.warnings)?;
             self.warnings.truncate(MOST_ERRORS);
-            let offset = self.offset();
             self.out.bytes.extend_from_slice(&field.number().to_le_bytes()[..field.kind.size().into()]);
-            if !matches!(field.value, Value::Number(_)) {
-                self.refer(offset, Usage::Absolute, field.datum)?;
+            if field.is_address() {
+                self.end_in(Usage::Absolute, field.datum)?;
             }
         }
         Ok(())
@@ -192,6 +170,11 @@ impl<'a> Builder<'a> {
         let start = self.out.text.len() as u32;
         self.out.text.extend_from_slice(name);
         Name { start, len: name.len() as u32, hash: super::hash(name) }
+    }
+
+    /// Notes that the latest bytes are to hold what `datum` stands for.
+    pub fn end_in(&mut self, usage: Usage, datum: Word) -> Parsed<()> {
+        self.refer(self.offset() - u32::from(usage.size()), usage, datum)
     }
 
     /// Notes that the bytes at `offset` are to hold what `datum` stands for.
@@ -220,7 +203,7 @@ impl<'a> Builder<'a> {
         Ok(start as u32)
     }
 
-    fn label(&mut self, name: Word) {
+    pub fn label(&mut self, name: Word) {
         if self.recording == Recording::Locations && self.context == Context::Code && !name.text.starts_with(b"$") {
             self.record(What::Function(self.out.functions.len() as u32));
             let (label, scope_marks_before) = (self.out.labels.len() as u32, self.out.scope_marks.len() as u32);
@@ -234,8 +217,13 @@ impl<'a> Builder<'a> {
         Brace { edge, offset: self.offset(), span: word.span() }
     }
 
+    pub fn open_block(&mut self, word: Word) {
+        self.blocks.push((self.brace(Edge::Loop, word), self.waiting.len()));
+    }
+
     /// Settles the block's jumps here when it can, which is nearly always.
-    fn close_block(&mut self, close: Brace) {
+    pub fn close_block(&mut self, word: Word) {
+        let close = self.brace(Edge::Break, word);
         let Some((open, first_waiting)) = self.blocks.pop() else { return self.out.loose_braces.push(close) };
         let in_one_section = self.out.sections.last().is_some_and(|section| section.bytes.start <= open.offset);
         for (edge, reference) in self.waiting.drain(first_waiting..) {
@@ -274,7 +262,7 @@ impl<'a> Builder<'a> {
     }
 
     #[inline]
-    fn locate_code(&mut self) {
+    pub fn locate_code(&mut self) {
         if self.recording == Recording::Locations && !self.under_line_mark {
             self.record(What::Own(self.out.line_count));
         }
@@ -341,38 +329,5 @@ impl<'a> Builder<'a> {
         fragment.diagnostics = self.errors;
         fragment.diagnostics.append(&mut self.warnings);
         fragment
-    }
-}
-
-/// A datum that stands for an address, with the offset and use of its hole in the instruction.
-type Address<'a> = (u8, Usage, Word<'a>);
-
-/// The addresses in an instruction, in the order of their words.
-#[inline]
-fn addresses<'a>(instruction: &Instruction<'a>, code: &Code) -> [Option<Address<'a>>; 2] {
-    let is_address = |field: &&Field| !matches!(field.value, Value::Number(_));
-    let trailer_offset = code.len - instruction.trailer.as_ref().map_or(0, |field| field.kind.size());
-    let displacement = instruction.displacement().filter(|field| is_address(&field));
-    let displacement = displacement.map(|field| (trailer_offset - 4, Usage::Absolute, field.datum));
-    let trailer = instruction.trailer.as_ref().filter(is_address).map(|field| match field.kind.size() {
-        1 => (trailer_offset, Usage::Relative8, field.datum),
-        _ if instruction.is_relative() => (trailer_offset, Usage::Relative32, field.datum),
-        _ => (trailer_offset, Usage::Absolute, field.datum),
-    });
-    match (displacement, trailer) {
-        (Some((.., first)), Some((.., second))) if first.start < second.start => [displacement, trailer],
-        (Some(_), None) => [displacement, None],
-        _ => [trailer, displacement],
-    }
-}
-
-fn remember(cache: &mut Cache, key: &Key, line: Word, instruction: &Instruction, code: Code) {
-    match addresses(instruction, &code) {
-        [None, None] => cache.offer(key, code, None),
-        [Some((offset, usage, datum)), None] if offset + usage.size() == code.len => {
-            let datum = ((datum.start - line.start) as u8, (datum.span().end - line.start) as u8);
-            cache.offer(key, code, Some(Hole { usage, datum }));
-        }
-        _ => {}
     }
 }

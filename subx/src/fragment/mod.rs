@@ -5,9 +5,11 @@
 
 mod builder;
 mod cache;
+mod recall;
 pub mod split;
 
 use crate::marks::{Event, FunctionStart, ScopeMark};
+use crate::syntax::word::Kind;
 use crate::{Diagnostic, Flavour, Span};
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -155,6 +157,15 @@ pub enum Usage {
 }
 
 impl Usage {
+    /// A displacement that ends an instruction is a jump's.
+    pub fn of_trailer(kind: Kind) -> Usage {
+        match kind {
+            Kind::Disp8 => Usage::Relative8,
+            Kind::Disp32 => Usage::Relative32,
+            _ => Usage::Absolute,
+        }
+    }
+
     pub fn size(self) -> u8 {
         if self == Usage::Relative8 { 1 } else { 4 }
     }

@@ -3,9 +3,8 @@
 //! The cuts depend only on the text, so the result never depends on the number of threads.
 
 use super::{Context, Fragment, Recording, builder};
-use crate::Source;
 use crate::syntax::{self, word::Word};
-use rayon::prelude::*;
+use crate::{Source, parallel};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 const CHUNK_SIZE: usize = 256 * 1024;
@@ -18,9 +17,10 @@ struct Chunk<'a> {
 
 /// Each source must be shorter than 4 GiB. The result ends early at a fragment that was abandoned.
 pub fn assemble(sources: &[Source], recording: Recording) -> Vec<Fragment> {
-    let chunks = chunks(sources);
+    let is_large = sources.iter().map(|source| source.text.len()).sum::<usize>() > 2 * CHUNK_SIZE;
+    let chunks = chunks(sources, is_large);
     let first_abandoned = AtomicUsize::new(usize::MAX);
-    let build = |(position, chunk): (usize, &Chunk)| {
+    let mut fragments = parallel::map(is_large, chunks, |position, chunk| {
         if position > first_abandoned.load(Ordering::Relaxed) {
             return Fragment::default();
         }
@@ -29,27 +29,27 @@ pub fn assemble(sources: &[Source], recording: Recording) -> Vec<Fragment> {
             first_abandoned.fetch_min(position, Ordering::Relaxed);
         }
         Fragment { file: chunk.file, ..fragment }
-    };
-    let mut fragments: Vec<_> = if sources.iter().map(|source| source.text.len()).sum::<usize>() > 2 * CHUNK_SIZE {
-        chunks.par_iter().enumerate().with_max_len(1).map(build).collect()
-    } else {
-        chunks.iter().enumerate().map(build).collect()
-    };
+    });
     fragments.truncate(first_abandoned.into_inner().saturating_add(1));
     fragments
 }
 
-fn chunks<'a>(sources: &[Source<'a>]) -> Vec<Chunk<'a>> {
-    let (mut chunks, mut context) = (Vec::new(), Context::BeforeAnyHeader);
+fn chunks<'a>(sources: &[Source<'a>], is_large: bool) -> Vec<Chunk<'a>> {
+    let mut chunks = Vec::new();
     for (file, source) in (0..).zip(sources) {
         let mut rest = Word { text: source.text, start: 0 };
         while !rest.text.is_empty() {
             let line_end = rest.text.get(CHUNK_SIZE..).and_then(|tail| memchr::memchr(b'\n', tail));
             let text = rest.part(0..line_end.map_or(rest.text.len(), |end| CHUNK_SIZE + end + 1));
-            chunks.push(Chunk { file, text, context });
-            context = last_segment_opened(text).map_or(context, |name| Context::of_segment(name.text));
+            chunks.push(Chunk { file, text, context: Context::BeforeAnyHeader });
             rest = rest.after(text.text.len());
         }
+    }
+    let opened = parallel::map(is_large, chunks.iter().collect(), |_, chunk| last_segment_opened(chunk.text));
+    let mut context = Context::BeforeAnyHeader;
+    for (chunk, name) in chunks.iter_mut().zip(opened) {
+        chunk.context = context;
+        context = name.map_or(context, |name| Context::of_segment(name.text));
     }
     chunks
 }

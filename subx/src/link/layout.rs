@@ -30,6 +30,10 @@ impl Segment {
         self.name == CODE
     }
 
+    pub fn file_offset_of(&self, address: u32) -> usize {
+        (self.file_offset + u64::from(address) - self.address) as usize
+    }
+
     /// The first and last page that it takes. An empty segment takes one.
     fn pages(&self) -> (u64, u64) {
         (self.address / PAGE, (self.address + self.size.max(1) - 1) / PAGE)

@@ -9,11 +9,12 @@ pub use layout::{Layout, PAGE, Placement, Segment, UNKNOWN_ADDRESS, check_segmen
 
 use crate::fragment::{Fragment, MOST_ERRORS, Recording};
 use crate::syntax::DATA;
-use crate::{Diagnostic, Outcome, Severity, Span};
+use crate::{Diagnostic, Outcome, Severity, Span, parallel};
 use blocks::Blocks;
 use labels::Labels;
 use patch::Resolver;
-use rayon::prelude::*;
+use std::cmp::Reverse;
+use std::ops::Range;
 
 /// Fewer references than this are resolved sooner than threads are started.
 const WORTH_THREADS: usize = 20_000;
@@ -56,16 +57,13 @@ fn resolve(
         layout = Layout::new(&fragments, &mut Vec::new());
     }
 
+    let is_large = is_large(&fragments);
     let mut contents: Vec<_> = fragments.iter_mut().map(|fragment| std::mem::take(&mut fragment.bytes)).collect();
     let labels = Labels::new(&fragments, errors);
     let blocks = Blocks::new(&fragments, &layout, errors);
     let resolver = Resolver { fragments: &fragments, layout: &layout, labels, blocks };
-    let patch = |(position, bytes): (usize, &mut Vec<u8>)| resolver.patch(position, bytes);
-    let failures: Vec<_> = if is_large(&fragments) {
-        contents.par_iter_mut().enumerate().map(patch).collect()
-    } else {
-        contents.iter_mut().enumerate().map(patch).collect()
-    };
+    let failures =
+        parallel::map(is_large, contents.iter_mut().collect(), |position, bytes| resolver.patch(position, bytes));
     let failures = failures.iter().flatten().take(MOST_ERRORS).enumerate();
     errors.extend(failures.map(|(count, failure)| resolver.explain(failure, count < MOST_SEARCHES)));
     if !lines_are_valid || !errors.is_empty() {
@@ -137,32 +135,27 @@ fn entry_point(resolver: &Resolver, name: &str) -> Result<u32, Box<Diagnostic>> 
 
 impl Program {
     /// The file up to the end of its last segment, with room left for the headers.
-    pub fn image(&self) -> Vec<u8> {
-        let segments = &self.layout.segments;
-        let mut image = vec![0; segments.last().map_or(0, |last| last.file_offset + last.size) as usize];
-        let mut copy = |segment: Option<&Segment>, address: u32, bytes: &[u8]| {
-            if let Some(segment) = segment {
-                let start = segment.file_offset + u64::from(address) - segment.address;
-                image[start as usize..][..bytes.len()].copy_from_slice(bytes);
-            }
-        };
-        let data = self.layout.segment(DATA);
+    pub fn image<'a>(&'a self) -> Vec<u8> {
+        let (segments, data) = (&self.layout.segments, self.layout.segment(DATA));
+        let mut pieces = Vec::new();
         for (fragment, placements) in self.fragments.iter().zip(&self.layout.placements) {
             for (section, placement) in fragment.sections.iter().zip(placements) {
-                let Some(segment) = placement.segment else { continue };
-                let (bytes, literals) = (&section.bytes, &section.literals);
-                copy(
-                    segments.get(segment),
-                    placement.address,
-                    &fragment.bytes[bytes.start as usize..bytes.end as usize],
-                );
-                copy(
-                    data,
-                    placement.literals_address,
-                    &fragment.literals[literals.start as usize..literals.end as usize],
-                );
+                let part = |bytes: &'a [u8], range: &Range<u32>| &bytes[range.start as usize..range.end as usize];
+                let segment = placement.segment.map(|position| &segments[position]);
+                pieces.push((segment, placement.address, part(&fragment.bytes, &section.bytes)));
+                pieces.push((data, placement.literals_address, part(&fragment.literals, &section.literals)));
             }
         }
+        let mut pieces: Vec<_> = (pieces.into_iter().filter(|(.., bytes)| !bytes.is_empty()))
+            .filter_map(|(segment, address, bytes)| Some((segment?.file_offset_of(address), bytes)))
+            .collect();
+        pieces.sort_unstable_by_key(|&(offset, _)| Reverse(offset));
+
+        // Most of the cost is in touching fresh memory, which threads can share.
+        let mut image = vec![0; segments.last().map_or(0, |last| last.file_offset + last.size) as usize];
+        let mut unfilled = &mut image[..];
+        let places = pieces.iter().filter_map(|&(offset, bytes)| Some((unfilled.split_off_mut(offset..)?, bytes)));
+        parallel::map(is_large(&self.fragments), places.collect(), |_, (place, bytes)| place.copy_from_slice(bytes));
         image
     }
 }

@@ -37,6 +37,7 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
+    #[inline(always)]
     pub fn parse(datum: Word<'a>, kind: Kind) -> Parsed<Field<'a>> {
         let value = match datum.text {
             [b'"', ..] => string::decode(datum, |_| ()).map(|()| Value::String)?,
@@ -57,6 +58,10 @@ impl<'a> Field<'a> {
     /// A field that sugar implies. Errors about it point at `source`.
     pub fn implied(source: Word<'a>, kind: Kind, number: u32) -> Field<'a> {
         Field { datum: source, kind, value: Value::Number(number) }
+    }
+
+    pub fn is_address(&self) -> bool {
+        !matches!(self.value, Value::Number(_))
     }
 
     /// Zero for an address, which the linker fills in.

@@ -33,10 +33,7 @@ impl<'a> Instruction<'a> {
         self.address.as_ref()?.displacement
     }
 
-    pub fn is_relative(&self) -> bool {
-        self.row.trailer().is_some_and(|trailer| trailer.place == Place::Relative)
-    }
-
+    #[inline]
     pub fn encode(&self) -> Code {
         let (mut bits, mut len) = (0u128, 0);
         let mut push = |number: u32, size: u8| {
@@ -107,11 +104,12 @@ pub fn parse<'a>(first: Word<'a>, mut rest: Words<'a>, warnings: &mut Vec<Diagno
     let reg = operands.middle_field(rows)?;
     let address = operands.row.rm().map(|rm| operands.address(rm, warnings)).transpose()?;
     let trailer = operands.row.trailer().map(|trailer| operands.trailer(trailer, warnings)).transpose()?;
-    let leftovers = operands.slots.iter().flatten().map(|(word, _)| *word).chain(operands.sigil.map(|(word, _)| word));
-    match leftovers.min_by_key(|word| word.start) {
-        Some(word) => Err(advice::extra_operand(word, operands.row, address).into()),
-        None => Ok(Instruction { row: operands.row, address, reg, trailer }),
+    if operands.sigil.is_none() && operands.slots.iter().all(Option::is_none) {
+        return Ok(Instruction { row: operands.row, address, reg, trailer });
     }
+    let leftovers = operands.slots.iter().flatten().map(|(word, _)| *word).chain(operands.sigil.map(|(word, _)| word));
+    let first = leftovers.min_by_key(|word| word.start).unwrap_or(opcode);
+    Err(advice::extra_operand(first, operands.row, address).into())
 }
 
 fn opcode<'a>(first: Word<'a>, rest: &mut Words<'a>) -> Parsed<(Word<'a>, &'static [Row])> {
@@ -218,7 +216,7 @@ impl<'a> Operands<'a> {
         if size > 0 {
             let cause = if address.mode == 0 { base_word } else { mode_word };
             let (_, field) = self.require(if size == 1 { Kind::Disp8 } else { Kind::Disp32 }, Some(cause))?;
-            if size == 1 && !matches!(field.value, Value::Number(_)) {
+            if size == 1 && field.is_address() {
                 return Err(field.needs_number().into());
             }
             address.displacement = Some(field);

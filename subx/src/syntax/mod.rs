@@ -7,6 +7,7 @@ pub mod call;
 pub mod field;
 pub mod instruction;
 pub mod label;
+pub mod scan;
 pub mod sigil;
 pub mod string;
 pub mod word;
@@ -109,11 +110,13 @@ fn stray_word(word: Word) -> Option<Diagnostic> {
 }
 
 /// The lines of a source, without their line ends or a byte-order mark. `start` is where `text` lies in the source.
+#[inline]
 pub fn lines(text: &[u8], start: u32) -> impl Iterator<Item = Word<'_>> {
-    let all = Word { text, start };
     let mut next = if start == 0 && text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-    let unterminated = text.last().is_some_and(|&last| last != b'\n').then_some(text.len());
-    memchr::memchr_iter(b'\n', text)
-        .chain(unterminated)
-        .map(move |end| all.part(std::mem::replace(&mut next, end + 1)..end))
+    std::iter::from_fn(move || {
+        let rest = text.get(next..).filter(|rest| !rest.is_empty())?;
+        let line = Word { text: &rest[..scan::line_length(rest)], start: start + next as u32 };
+        next += line.text.len() + 1;
+        Some(line)
+    })
 }

@@ -43,6 +43,7 @@ impl Register {
     }
 }
 
+#[inline]
 pub fn register(name: &[u8]) -> Option<Register> {
     let class = match name {
         [_, _] => Class::Byte,

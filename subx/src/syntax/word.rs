@@ -1,6 +1,6 @@
 //! The words of a line, and what a single word says: its datum, its kind and its value.
 
-use super::{Parsed, string};
+use super::{Parsed, scan, string};
 use crate::{Diagnostic, Span};
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
@@ -45,32 +45,37 @@ impl<'a> Word<'a> {
         self.part(count..self.text.len())
     }
 
+    pub fn trim_end(self) -> Word<'a> {
+        self.part(0..self.text.iter().rposition(|&byte| !is_blank(byte)).map_or(0, |last| last + 1))
+    }
+
     #[cold]
     pub fn error(self, code: &'static str, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(code, self.span(), message)
     }
 
-    /// The length of the string or bracketed sigil that the word starts with, inside which anything goes.
+    /// The length of the string or bracketed sigil that the word starts with. Blanks and slashes there end nothing.
     fn enclosed_length(self) -> usize {
-        let closed_by = |closer| memchr::memchr(closer, self.text).map(|position| position + 1);
-        let length = match self.text {
-            [b'"', ..] => string::length(self.text),
-            [b'*', b'(', ..] => closed_by(b')'),
-            [b'*', b'[', ..] => closed_by(b']'),
+        let closer = match self.text {
+            [b'"', ..] => return string::length(self.text).unwrap_or_else(|| self.trim_end().text.len()),
+            [b'*', b'(', ..] => b')',
+            [b'*', b'[', ..] => b']',
             _ => return 0,
         };
-        length.unwrap_or_else(|| self.text.trim_ascii_end().len())
+        match self.text.iter().position(|&byte| byte == closer || byte == b'#') {
+            Some(position) if self.text[position] == closer => position + 1,
+            comment => self.part(0..comment.unwrap_or(self.text.len())).trim_end().text.len(),
+        }
     }
 
+    #[inline]
     fn until(self, is_end: impl Fn(u8) -> bool) -> Word<'a> {
-        let mut end = self.enclosed_length();
-        while end < self.text.len() && !is_end(self.text[end]) {
-            end += 1;
-        }
-        self.part(0..end)
+        let enclosed = if let [b'"' | b'*', ..] = self.text { self.enclosed_length() } else { 0 };
+        self.part(0..enclosed + self.text[enclosed..].iter().take_while(|&&byte| !is_end(byte)).count())
     }
 
     /// All before the first `/`.
+    #[inline]
     pub fn datum(self) -> Word<'a> {
         self.until(|byte| byte == b'/')
     }
@@ -81,6 +86,7 @@ impl<'a> Word<'a> {
     }
 
     /// The datum, and the one kind that its metadata names.
+    #[inline]
     pub fn split(self) -> Parsed<(Word<'a>, Option<Kind>)> {
         let datum = self.datum();
         let metadata = self.text.get(datum.text.len() + 1..).unwrap_or_default();
@@ -101,11 +107,13 @@ pub struct Words<'a>(pub Word<'a>);
 
 impl<'a> Words<'a> {
     /// Skips blanks, and returns the first byte of the next word.
+    #[inline]
     pub fn peek(&mut self) -> Option<u8> {
-        self.0 = self.0.after(self.0.text.iter().take_while(|&&byte| is_blank(byte)).count());
+        self.0 = self.0.after(scan::blank_length(self.0.text));
         self.0.text.first().copied().filter(|&byte| byte != b'#')
     }
 
+    #[inline]
     fn next_until(&mut self, is_end: impl Fn(u8) -> bool) -> Option<Word<'a>> {
         self.peek()?;
         let word = self.0.until(is_end);
@@ -114,6 +122,7 @@ impl<'a> Words<'a> {
     }
 
     /// The next word of a call, which also ends at `)`. It is empty at that parenthesis.
+    #[inline]
     pub fn next_in_call(&mut self) -> Option<Word<'a>> {
         self.next_until(|byte| is_blank(byte) || byte == b')')
     }
@@ -122,6 +131,7 @@ impl<'a> Words<'a> {
 impl<'a> Iterator for Words<'a> {
     type Item = Word<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Word<'a>> {
         self.next_until(is_blank)
     }
@@ -140,6 +150,7 @@ impl Kind {
     ];
 
     #[rustfmt::skip]
+    #[inline]
     fn named(piece: &[u8]) -> Option<Kind> {
         use Kind::*;
         Some(match piece {
@@ -183,11 +194,21 @@ pub fn is_number(datum: &[u8]) -> bool {
 }
 
 /// The value of hex digits with an optional `-` and `0x`. Any that is too large for a field stays too large.
+#[inline]
 pub fn hex(text: &[u8]) -> Option<i64> {
+    /// A table, because a branch on whether a digit is a letter would be a toss-up.
+    static DIGITS: [Option<u8>; 256] = {
+        let (mut digits, mut value) = ([None; 256], 0);
+        while value < 16 {
+            digits[b"0123456789abcdef"[value] as usize] = Some(value as u8);
+            digits[b"0123456789ABCDEF"[value] as usize] = Some(value as u8);
+            value += 1;
+        }
+        digits
+    };
     let magnitude = text.strip_prefix(b"-").unwrap_or(text);
     let digits = magnitude.strip_prefix(b"0x").unwrap_or(magnitude);
-    let add_digit =
-        |value: i64, &digit: &u8| Some((value << 4 | i64::from(char::from(digit).to_digit(16)?)).min(1 << 40));
+    let add_digit = |value: i64, &digit: &u8| Some((value << 4 | i64::from(DIGITS[usize::from(digit)]?)).min(1 << 40));
     let value = digits.iter().try_fold(0, add_digit).filter(|_| !digits.is_empty())?;
     Some(if magnitude.len() < text.len() { -value } else { value })
 }

@@ -16,6 +16,9 @@ Entry:
     c7 0/subop 1/mod 4/rm32 5/base 1/index 8/disp8 "a\n"/imm32
     (test-a "b" %xmm1 *Cell *[esp] -1)
     0f 84 break/disp32
+    68 Cell/imm32
+    81 0/subop %eax 0x1234/imm32
+    89/<-  0/mod/indirect  5/rm32/absolute  .  .  .  1/r32/ecx  Cell/disp32  # a long line
     eb loop/disp8
   }
 #@ copy 4
@@ -75,6 +78,23 @@ proptest! {
             prop_assert!(subx::listing(&sources).output.is_some());
         } else {
             prop_assert!(!outcome.diagnostics.is_empty());
+        }
+    }
+
+    #[test]
+    fn lines_that_were_seen_before_change_nothing(text in damaged()) {
+        // The last lines of a text are not remembered.
+        let result = |text: &[u8]| {
+            let outcome = subx::assemble(&[Source::new("a.subx", &[text, &[b'\n'; 200]].concat())], &Default::default());
+            (outcome.output, outcome.diagnostics)
+        };
+        // Each thread has a memory of its own, which takes a line at its second sight.
+        let with_no_memory = std::thread::scope(|scope| scope.spawn(|| result(&text)).join().unwrap());
+        for _ in 0..2 {
+            result(PROGRAM.as_bytes());
+        }
+        for _ in 0..3 {
+            prop_assert!(result(&text) == with_no_memory, "{}", String::from_utf8_lossy(&text));
         }
     }
 }
