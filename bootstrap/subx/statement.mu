@@ -134,6 +134,10 @@ fn assemble-header self: (addr assembler) {
     break-if named? != 0/false
     refuse-line self, "this segment has no name"
   }
+  {
+    break-if self.word.initial != '*'
+    refuse-word self, "a segment's name cannot be a sigil"
+  }
   var name-start: int <- copy self.word.start
   var name-end: int <- copy self.word.end
   var placed?: boolean <- next-word self

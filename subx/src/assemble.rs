@@ -29,12 +29,24 @@ pub fn assemble(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
 }
 
 /// Rewrites a program as bare SubX, which assembles to the same segments.
+///
+/// ```
+/// let text = "== code 0x09000000\nEntry:\n  ff 0/subop/increment *ecx\n== data 0x0a000000\n";
+/// let bare = subx::expand(&[subx::Source::new("count.subx", text)]).output.unwrap();
+/// assert!(String::from_utf8(bare).unwrap().contains("ff 0/subop/increment 0/mod 1/rm32/ecx"));
+/// ```
 pub fn expand(sources: &[Source]) -> Outcome<Vec<u8>> {
     let program = link_sources(sources, &Options::default().entry, Recording::Nothing);
     then(program, |program| crate::expand::expand(program, sources).map_err(|error| vec![*error]))
 }
 
 /// Shows each line of a program beside its address and bytes.
+///
+/// ```
+/// let text = "== code 0x09000000\nEntry:\n  eb/jump Entry/disp8\n== data 0x0a000000\n";
+/// let listing = subx::listing(&[subx::Source::new("spin.subx", text)]).output.unwrap();
+/// assert!(listing.contains("09000074  eb fe"));
+/// ```
 pub fn listing(sources: &[Source]) -> Outcome<String> {
     let program = link_sources(sources, &Options::default().entry, Recording::Lines);
     then(program, |program| Ok(crate::listing::listing(program, sources)))

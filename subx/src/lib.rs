@@ -1,4 +1,23 @@
 //! SubX: 32-bit x86 machine code, written as hex with named operands.
+//!
+//! [`assemble`] makes a Linux executable, and [`disassemble`] turns one back into SubX. [`expand`], [`listing`] and
+//! [`explain`] show what the text means. Nothing here does I/O or panics on bad input: a function takes [`Source`]s and
+//! returns an [`Outcome`], in which each [`Diagnostic`] points at the guilty word.
+//!
+//! ```
+//! use subx::{Options, Source};
+//!
+//! let text = "== code 0x09000000\nEntry:\n  e9/jump Entyr/disp32\n== data 0x0a000000\n";
+//! let outcome = subx::assemble(&[Source::new("spin.subx", text)], &Options::default());
+//! assert!(outcome.output.is_none());
+//!
+//! let error = &outcome.diagnostics[0];
+//! assert_eq!(error.code, "undefined-label");
+//! assert_eq!(&text[error.span.start as usize..error.span.end as usize], "Entyr");
+//! assert_eq!(error.help.as_deref(), Some("did you mean `Entry`?"));
+//! ```
+//!
+//! Large programs are assembled on all threads of the current rayon pool. The result never depends on their number.
 
 mod assemble;
 mod decode;

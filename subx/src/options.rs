@@ -13,7 +13,12 @@ pub enum Flavour {
     Classic,
 }
 
-/// Settings for [`assemble`](crate::assemble).
+/// Settings for [`assemble`](crate::assemble). Start from the default, since fields may be added.
+///
+/// ```
+/// let mut options = subx::Options::default();
+/// options.flavour = subx::Flavour::Strip;
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {

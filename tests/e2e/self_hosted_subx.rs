@@ -189,7 +189,8 @@ const WORDS: &[&str] = &[
 #[rustfmt::skip]
 const LINES: &[&str] = &[
     "{", "}", "Entry:", "run-tests:", "test-it:", "$local:", "a:b:", "esi:", "== code", "== data", "== more", "== code 0",
-    "== more 0x0b000000", "== more 0x09000fff", "== more 0xbefffff0", "== more 0xffff", "bytes 1 \"a\"/imm32 Entry/imm32",
+    "== more 0x0b000000", "== more 0x09000fff", "== more 0xbefffff0", "== more 0xffff", "== *(a #) 0x0b000000",
+    "bytes 1 \"a\"/imm32 Entry/imm32",
     "(run-tests)", "(Entry)#", "(Entry \"a\" %xmm1 *[ebp+8] \"b\" -1 Entry)", "( Entry loop )", "eb/jump break/disp8",
     "e9/jump loop/disp32", "c7 0/subop \"a\"/imm32 0/mod 5/rm32 \"b\"/disp32", "e8/call $local/disp32", "Entry/imm32 1/imm16",
 ];

@@ -4,12 +4,12 @@ use super::recall::{Repeatable, Seen};
 use super::{
     Brace, Context, Edge, Fragment, Label, MOST_ERRORS, Name, Opening, Recording, Reference, Section, Target, Usage,
 };
+use crate::Diagnostic;
 use crate::marks::{self, Event, FunctionStart, ScopeMark, What};
 use crate::syntax::field::{self, Field, Value};
 use crate::syntax::instruction::{self, Code, Instruction};
 use crate::syntax::word::{Word, Words};
-use crate::syntax::{self, Parsed, Statement, call, scan, string};
-use crate::{Diagnostic, suggest};
+use crate::syntax::{self, Parsed, Statement, call, habits, scan, string};
 use std::cell::RefCell;
 
 thread_local!(static SEEN: RefCell<Seen> = const { RefCell::new(Seen::new()) });
@@ -295,13 +295,8 @@ impl<'a> Builder<'a> {
     fn recover(&mut self, line: Word, error: Diagnostic) {
         let is_repeat =
             error.code == "outside-segment" && self.errors.last().is_some_and(|last| last.code == error.code);
-        let mut outside_strings = Words(line).filter(|word| !word.text.starts_with(b"\""));
-        let guilty =
-            outside_strings.clone().find(|word| word.start <= error.span.start && error.span.start < word.span().end);
         if !is_repeat {
-            let lookalike =
-                guilty.and_then(suggest::lookalike).or_else(|| outside_strings.find_map(suggest::lookalike));
-            self.errors.push(lookalike.unwrap_or(error));
+            self.errors.push(habits::reword(error, line));
         }
         if let Some(name) = syntax::segment_opened_by(line) {
             self.header(name, Some(crate::link::UNKNOWN_ADDRESS));

@@ -5,7 +5,7 @@ use super::labels::{Definition, Labels};
 use super::layout::{Layout, Point};
 use crate::fragment::{Edge, Fragment, MOST_ERRORS, Reference, Target, Usage};
 use crate::syntax::word::{Kind, Word, shown};
-use crate::syntax::{advice, field};
+use crate::syntax::{advice, field, habits};
 use crate::{Diagnostic, suggest, x86};
 
 /// All that references are resolved against.
@@ -143,10 +143,11 @@ impl Resolver<'_> {
         let mut error = name.error("undefined-label", format!("there is no label `{name}`"));
         error.help = match name.text {
             b"run-tests" => Some("it is generated only if some code label starts with `test-`".into()),
-            [b'\'', byte, b'\''] => Some(format!("SubX has no character literals: write `{byte:#04x}`")),
+            [b'%', ..] => Some("a register takes either `%` or `*`, not both".into()),
             _ if usage == Usage::Absolute => field::register_or_hex_help(name, Kind::Imm32),
             _ => None,
-        };
+        }
+        .or_else(|| habits::translation(name));
         if look_for_near_name
             && error.help.is_none()
             && let Some((near, definition)) = self.near_name(name.text)

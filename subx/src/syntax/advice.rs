@@ -58,7 +58,7 @@ pub fn not_an_opcode(word: Word, after_prefix: bool, mut rest: Words) -> Diagnos
     let name = datum.to_string().to_lowercase();
     let mut namesakes = ROWS.iter().filter(|row| row.name() == name || row.mnemonic() == name).peekable();
     let help = match hex(datum.text) {
-        _ if after_prefix => "the opcode goes on for another byte".into(),
+        _ if after_prefix => "the opcode goes on for another byte, in a word of its own".into(),
         _ if datum.text.starts_with(b"==") => "a segment header has a blank after `==`".into(),
         _ if namesakes.peek().is_some() => {
             let widest = namesakes.min_by_key(|row| (row.width != x86::Width::Bits32, row.rm().is_none()));
@@ -67,7 +67,6 @@ pub fn not_an_opcode(word: Word, after_prefix: bool, mut rest: Words) -> Diagnos
         Some(_) if matches!(word.split(), Ok((_, Some(_)))) => "data belongs under `== data`".into(),
         Some(byte @ 0..=0xff) => format!("write it as `{byte:02x}`"),
         Some(_) if is_number(datum.text) => "write each byte of an opcode as a word of two hex digits".into(),
-        _ if datum.text.starts_with(b";") || word.text.starts_with(b"//") => "a comment starts with `#`".into(),
         _ if rest.next().is_none() && super::label::is_valid(word.text) => {
             format!("write `{word}:` to define a label, or `({word})` to call it")
         }
@@ -98,6 +97,13 @@ pub fn unknown_subop(word: Word, rows: &[Row]) -> Diagnostic {
     word.error("unknown-subop", format!("`{}` has no subop {}", rows[0].opcode, word.datum())).with_help(subops(rows))
 }
 
+/// Whether the word is like `c3/return`.
+fn names_an_instruction(word: Word) -> bool {
+    let rows =
+        hex(word.datum().text).and_then(|byte| u8::try_from(byte).ok()).map_or(&[][..], |byte| x86::rows_of(&[byte]));
+    rows.iter().any(|row| word.metadata().any(|piece| piece == row.name().as_bytes()))
+}
+
 #[cold]
 pub fn missing_kind(word: Word, row: &Row) -> Diagnostic {
     if let Some(error) = super::stray_word(word) {
@@ -111,8 +117,8 @@ pub fn missing_kind(word: Word, row: &Row) -> Diagnostic {
         format!("did you mean `/{near}`?")
     } else if let Some(register) = sigil::register(datum.text) {
         format!("write `%{datum}`, or `{}/r32/{datum}`", register.number)
-    } else if datum.text.starts_with(b";") || word.text.starts_with(b"//") {
-        "a comment starts with `#`".into()
+    } else if names_an_instruction(word) {
+        "each instruction goes on a line of its own".into()
     } else if let Some(trailer) = row.trailer().filter(|_| row.rm().is_none()) {
         format!("write `{datum}/{}`", trailer_kind(trailer))
     } else {
@@ -157,6 +163,19 @@ pub fn missing_operand(opcode: Word, kind: Kind, row: &Row, cause: Option<Word>)
         None if kind == Kind::Subop => error.with_help(subops(x86::rows_of(row.opcode.bytes()))),
         None => error.with_help(missing_escape(opcode, row.opcode.bytes()).unwrap_or_else(|| usage(row))),
     }
+}
+
+/// A word stands where the row wants its immediate or its target, but is a sigil or of another kind.
+#[cold]
+pub fn wrong_trailer(word: Word, wanted: Kind, row: &Row) -> Diagnostic {
+    let help = if matches!(word.text, [b'%' | b'*', ..]) {
+        let with_sigil = |other: &&Row| other.op == row.op && other.rm().is_some() && other.trailer().is_none();
+        let others = ROWS.iter().filter(with_sigil).min_by_key(|other| other.width != row.width);
+        others.map_or_else(|| usage(row), |other| format!("the form that takes a sigil is `{}`", example(other)))
+    } else {
+        format!("write `{}/{wanted}`", word.datum())
+    };
+    word.error("missing-operand", format!("`{}` needs `/{wanted}`, not `{word}`", row.opcode)).with_help(help)
 }
 
 #[cold]

@@ -1,6 +1,6 @@
 //! Turns a datum and its kind into a value that is known to fit: a number, or something that stands for an address.
 
-use super::word::{Kind, Word, hex, is_number, signed_hex};
+use super::word::{Kind, Word, hex, is_number, shown, signed_hex};
 use super::{Parsed, sigil, string};
 use crate::Diagnostic;
 
@@ -90,7 +90,9 @@ pub fn register_or_hex_help(datum: Word, kind: Kind) -> Option<String> {
             Some(format!("registers go by number: write `{}/{kind}/{}`", register.number, register.name()))
         }
         Some(register) => Some(format!("`{}` is a register, and only a number or a label fits here", register.name())),
-        None => hex(datum.text).map(|_| format!("if it is a hex number, write `0x{datum}`")),
+        None => hex(datum.text)
+            .filter(|_| *kind.range().end() > 7)
+            .map(|_| format!("if it is a hex number, write `0x{datum}`")),
     }
 }
 
@@ -142,16 +144,29 @@ pub fn data<'a>(word: Word<'a>, warnings: &mut Vec<Diagnostic>) -> Parsed<Field<
         }
         _ if is_numeric => {
             let field = Field::parse(datum, Kind::Imm8).map_err(|error| too_big_for_a_byte(*error, datum))?;
-            let is_near_miss = |piece: &&[u8]| matches!(piece, [b'i' | b'I', b'm' | b'M', .., b'0'..=b'9']);
-            if let Some(piece) = word.metadata().find(is_near_miss) {
-                let message = format!("`/{}` is not a kind, so this word is one byte", super::word::shown(piece));
-                let warning = Diagnostic::warning("misspelt-kind", word.span(), message);
-                warnings.push(warning.with_help("the kinds in data are `/imm8`, `/imm16` and `/imm32`"));
+            if datum.text.len() < word.text.len() {
+                warnings.extend(doubtful_byte(word, kind));
             }
             Ok(field)
         }
         _ => Err(missing_width(word, datum).into()),
     }
+}
+
+/// A warning if the metadata of a data byte suggests that it was meant as something else.
+fn doubtful_byte(word: Word, kind: Option<Kind>) -> Option<Diagnostic> {
+    if let Some(kind) = kind {
+        let message = format!("`/{kind}` has a meaning only in an instruction, so this word is one byte of data");
+        let warning = Diagnostic::warning("operand-in-data", word.span(), message);
+        return Some(warning.with_help("instructions belong under `== code`"));
+    }
+    let is_near_miss = |piece: &&[u8]| match piece {
+        [b'i' | b'I', b'm' | b'M', rest @ ..] => *rest == *b"m" || rest.iter().any(u8::is_ascii_digit),
+        _ => matches!(*piece, b"i16" | b"i32"),
+    };
+    let message = format!("`/{}` is not a kind, so this word is one byte", shown(word.metadata().find(is_near_miss)?));
+    let warning = Diagnostic::warning("misspelt-kind", word.span(), message);
+    Some(warning.with_help("the kinds in data are `/imm8`, `/imm16` and `/imm32`"))
 }
 
 #[cold]
@@ -169,7 +184,10 @@ fn missing_width(word: Word, datum: Word) -> Diagnostic {
         let error = word.error("missing-kind", format!("`{datum}` stands for an address, so it needs `/imm32`"));
         error.with_help(match hex(datum.text) {
             Some(_) => format!("if it is a hex number, write `0x{datum}/imm32`"),
-            None if datum.text.starts_with(b"\"") => format!("write `{datum}/imm32`"),
+            None if datum.text.starts_with(b"\"") => {
+                format!("write `{datum}/imm32`; to have the text itself here, write its bytes in hex")
+            }
+            None if word.metadata().any(|piece| piece == b"disp8") => "instructions belong under `== code`".into(),
             None => format!("write `{datum}/imm32`, or `{datum}:` to define a label"),
         })
     })

@@ -104,12 +104,10 @@ pub fn parse<'a>(first: Word<'a>, mut rest: Words<'a>, warnings: &mut Vec<Diagno
     let reg = operands.middle_field(rows)?;
     let address = operands.row.rm().map(|rm| operands.address(rm, warnings)).transpose()?;
     let trailer = operands.row.trailer().map(|trailer| operands.trailer(trailer, warnings)).transpose()?;
-    if operands.sigil.is_none() && operands.slots.iter().all(Option::is_none) {
-        return Ok(Instruction { row: operands.row, address, reg, trailer });
+    match operands.first_leftover() {
+        Some(word) => Err(advice::extra_operand(word, operands.row, address).into()),
+        None => Ok(Instruction { row: operands.row, address, reg, trailer }),
     }
-    let leftovers = operands.slots.iter().flatten().map(|(word, _)| *word).chain(operands.sigil.map(|(word, _)| word));
-    let first = leftovers.min_by_key(|word| word.start).unwrap_or(opcode);
-    Err(advice::extra_operand(first, operands.row, address).into())
 }
 
 fn opcode<'a>(first: Word<'a>, rest: &mut Words<'a>) -> Parsed<(Word<'a>, &'static [Row])> {
@@ -155,6 +153,11 @@ impl<'a> Operands<'a> {
 
     fn take(&mut self, slot: Slot) -> Option<(Word<'a>, Field<'a>)> {
         self.slots[slot as usize].take()
+    }
+
+    fn first_leftover(&self) -> Option<Word<'a>> {
+        let words = self.slots.iter().flatten().map(|(word, _)| word);
+        words.chain(self.sigil.as_ref().map(|(word, _)| word)).min_by_key(|word| word.start).copied()
     }
 
     /// `cause` is the word that makes the operand necessary, if the opcode alone does not.
@@ -225,7 +228,13 @@ impl<'a> Operands<'a> {
     }
 
     fn trailer(&mut self, operand: &Operand, warnings: &mut Vec<Diagnostic>) -> Parsed<Field<'a>> {
-        let (word, field) = self.require(trailer_kind(operand), None)?;
+        let kind = trailer_kind(operand);
+        let (word, field) = self.require(kind, None).map_err(|error| match self.first_leftover() {
+            Some(word) if error.code == "missing-operand" && self.row.rm().is_none() => {
+                advice::wrong_trailer(word, kind, self.row).into()
+            }
+            _ => error,
+        })?;
         match (operand.place, field.value) {
             (Place::Relative, Value::String) => {
                 return Err(field.datum.error("jump-to-data", "a string is data, so it cannot be jumped to").into());

@@ -5,6 +5,7 @@
 pub mod advice;
 pub mod call;
 pub mod field;
+pub mod habits;
 pub mod instruction;
 pub mod label;
 pub mod scan;
@@ -77,6 +78,9 @@ fn header<'a>(sign: Word<'a>, mut rest: Words<'a>) -> Parsed<Statement<'a>> {
     let Some(name) = rest.next() else {
         return Err(sign.error("bad-header", "this segment has no name").with_help(EXAMPLE).into());
     };
+    if name.text.starts_with(b"*") {
+        return Err(name.error("bad-header", "a segment's name cannot be a sigil").with_help(EXAMPLE).into());
+    }
     let address = rest.next().map(|word| {
         let address = word::hex(word.datum().text).and_then(|number| u32::try_from(number).ok());
         address.ok_or_else(|| word.error("bad-header", format!("`{word}` is not a 32-bit address")).with_help(EXAMPLE))

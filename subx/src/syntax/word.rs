@@ -151,7 +151,7 @@ impl Kind {
 
     #[rustfmt::skip]
     #[inline]
-    fn named(piece: &[u8]) -> Option<Kind> {
+    pub fn named(piece: &[u8]) -> Option<Kind> {
         use Kind::*;
         Some(match piece {
             b"mod" => Mod, b"rm32" => Rm32, b"xm32" => Xm32, b"r32" => R32, b"x32" => X32, b"subop" => Subop,
