@@ -9,6 +9,12 @@ trap 'rm -rf "$scratch"' EXIT
 # Sharing one target folder builds the dependencies once.
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target}
 
+# Cargo would take what it built in the checkout for a build of the copy, and miss a file that the copy lacks.
+install_afresh() {
+  cargo clean --release -p subx -p mu-compiler -p mu-toolchain
+  cargo install "$@"
+}
+
 try_commands_in() (
   cd "$(mktemp -d -p "$scratch")"
   printf '%s\n' 'fn main -> _/ebx: int {' '  print-string 0/screen, "hello from Mu"' '  return 0' '}' > hello.mu
@@ -25,7 +31,7 @@ for file in man/man1/mu.1 man/man1/subx.1 bash-completion/completions/mu.bash do
 done
 try_commands_in "$scratch/by-make"
 
-cargo install --locked --root "$scratch/from-git" --git "file://$checkout" mu-toolchain
+install_afresh --locked --root "$scratch/from-git" --git "file://$checkout" mu-toolchain
 try_commands_in "$scratch/from-git"
 
 # The packages are verified by installing them. The patches stand in for the registry that would hold the libraries.
@@ -36,7 +42,7 @@ for name in subx mu-compiler mu-toolchain; do
   tar -xmf "$CARGO_TARGET_DIR/package/$name-$version.crate" -C "$scratch"
   for file in LICENSE-APACHE LICENSE-MIT README.md; do cmp $file "$scratch/$name-$version/$file"; done
 done
-cargo install --root "$scratch/from-packages" --path "$scratch/mu-toolchain-$version" \
+install_afresh --root "$scratch/from-packages" --path "$scratch/mu-toolchain-$version" \
   --config "patch.crates-io.subx.path='$scratch/subx-$version'" \
   --config "patch.crates-io.mu-compiler.path='$scratch/mu-compiler-$version'"
 try_commands_in "$scratch/from-packages"

@@ -65,18 +65,20 @@ choose_via() {
   fail "this machine cannot run i386 programs; install qemu-i386 (Debian's package is qemu-user)"
 }
 
+# line_of FILE NUMBER
+line_of() {
+  if [ "$2" -gt $(($(wc -l < "$1"))) ]; then echo "(end of file)"; else head -n "$2" "$1" | tail -n 1; fi
+}
+
 # same_text A B: fails, and shows the first line that differs, unless the files are the same.
 same_text() {
-  if cmp -s "$1" "$2"; then return 0; fi
-  number=0
-  while :; do
-    number=$((number + 1))
-    ended=
-    IFS= read -r first <&3 || { first="$first(end of file)" ended=yes; }
-    IFS= read -r second <&4 || second="$second(end of file)"
-    if [ "$first" != "$second" ] || [ "$ended" ]; then break; fi
-  done 3< "$1" 4< "$2"
-  fail "$(printf '%s and %s differ, first at line %s:\n< %s\n> %s' "$1" "$2" "$number" "$first" "$second")"
+  if difference=$(cmp "$1" "$2" 2> /dev/null); then return 0; fi
+  number=${difference##* }
+  # cmp names no line if one file is the start of the other.
+  [ "$number" ] || number=$(($(for file; do wc -l < "$file"; done | sort -n | head -n 1) + 1))
+  fail "$1 and $2 differ, first at line $number:
+< $(line_of "$1" "$number")
+> $(line_of "$2" "$number")"
 }
 
 same_bytes() {

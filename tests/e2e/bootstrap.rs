@@ -10,7 +10,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 /// All that `make from-seed` may run: sh, make, cmp and some of coreutils.
-const BARE_TOOLS: &str = "sh make cmp cat chmod cp date mkdir mktemp od rm sha256sum sort tr wc";
+const BARE_TOOLS: &str = "sh make cmp cat chmod cp date head mkdir mktemp od rm sha256sum sort tail tr wc";
 
 /// The sources of the self-hosted tools, and one program for the compilers to agree on.
 fn checkout() -> Scratch {
