@@ -3,7 +3,7 @@
 type lisp {
   cells: (handle array cell)
   cell-count: int
-  symbols: string-map       # from a name to the symbol's value
+  symbols: string-map  # from a name to the symbol's value
   input: (handle stream byte)
   line: int
   depth: int
