@@ -239,7 +239,8 @@ fn __parse-hex start: int, end: int -> _: int {
   {
     compare next, end
     break-if-addr>=
-    var letter: int <- __byte-at next
+    var here: (addr byte) <- copy next
+    var letter: byte <- copy-byte *here
     var digit: int <- __from-hex letter
     n <- shift-left 4
     n <- add digit

@@ -143,9 +143,10 @@ fn stream-to-array items: (addr stream _T), out: (addr handle array _T) {
 
 # Whether all that was written, read or not, equals `text`.
 fn stream-data-equal? bytes: (addr stream byte), text: (addr array byte) -> _: boolean {
-  var start: int <- __stream-data bytes
-  var size: int <- stream-size bytes
-  var equal?: boolean <- __bytes-equal-string? start, size, text
+  var header: (addr __stream) <- copy bytes
+  var start: int <- copy bytes
+  start <- add __Stream-header-size
+  var equal?: boolean <- __bytes-equal-string? start, header.write, text
   return equal?
 }
 

@@ -21,8 +21,9 @@ fn string-equal? left: (addr array byte), right: (addr array byte) -> _: boolean
 
 # Whether `text` begins with `prefix`. Every string begins with the empty one.
 fn string-starts-with? text: (addr array byte), prefix: (addr array byte) -> _: boolean {
-  var start: int <- __data text
   var size: int <- length text
+  var start: int <- copy text
+  start <- add 4
   var starts?: boolean <- __bytes-start-with? start, size, prefix
   return starts?
 }
@@ -146,7 +147,9 @@ fn __bytes-start-with? start: int, size: int, prefix: (addr array byte) -> _: bo
     break-if prefix-size <= size
     return 0/false
   }
-  var equal?: boolean <- __bytes-equal-string? start, prefix-size, prefix
+  var there: int <- copy prefix
+  there <- add 4
+  var equal?: boolean <- __bytes-equal? start, there, prefix-size
   return equal?
 }
 

@@ -3,6 +3,10 @@
 # Library code, and only library code, may `copy` any word into an addr. That is
 # how it looks inside a stream or a handle, and why it needs so little SubX.
 # A raw address is an int.
+#
+# Without -O every call costs a frame. So the routines that programs call for each byte
+# or word spell out what a helper such as `__data` would do, and call one only when
+# they leave their common case.
 
 # The header of a stream. All three count bytes, and 0 <= read <= write <= capacity.
 type __stream {
