@@ -1,9 +1,7 @@
 //! Shows each line of a valid program beside its address and the bytes that it became.
 
 use crate::Source;
-use crate::fragment::Fragment;
 use crate::link::{GENERATED, Program};
-use crate::marks::What;
 use crate::syntax::{self, Statement, word::Word};
 use std::fmt::Write;
 
@@ -31,17 +29,13 @@ pub fn listing(program: &Program, sources: &[Source]) -> String {
         };
         if fragment.file == GENERATED {
             let text = crate::link::run_tests(&program.fragments[..position], &program.layout).unwrap_or_default();
-            show(&line_offsets(fragment), &mut syntax::lines(&text, 0));
+            show(&fragment.line_offsets, &mut syntax::lines(&text, 0));
         } else {
-            show(&line_offsets(fragment), &mut lines);
+            show(&fragment.line_offsets, &mut lines);
         }
     }
     literals(&mut out, program);
     out
-}
-
-fn line_offsets(fragment: &Fragment) -> Vec<u32> {
-    fragment.events.iter().filter(|event| matches!(event.what, What::Own(_))).map(|event| event.offset).collect()
 }
 
 /// Lists the string literals, which have no lines of their own.

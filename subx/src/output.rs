@@ -1,11 +1,16 @@
 //! Turns a linked program into an executable of the chosen flavour.
 
 use crate::elf::{self, Symbol, SymbolTable};
-use crate::link::Program;
+use crate::link::{PAGE, Program, Segment};
 use crate::marks::line_table;
 use crate::marks::locations::Locations;
-use crate::syntax::{CODE, label};
+use crate::syntax::label;
 use crate::{Diagnostic, Flavour, Source, dwarf};
+use rayon::prelude::*;
+
+/// Less code than this is described sooner than threads are started.
+const WORTH_THREADS: usize = 128 * 1024;
+const ROOM_FOR_HEADERS: usize = 64 * 1024;
 
 /// `sources` is empty if the fragments were not cut from sources. The errors are those of a line table with no room.
 pub fn executable(program: &Program, flavour: Flavour, sources: &[Source]) -> Result<Vec<u8>, Vec<Diagnostic>> {
@@ -18,10 +23,23 @@ pub fn executable(program: &Program, flavour: Flavour, sources: &[Source]) -> Re
 }
 
 fn with_locations(program: &Program, locations: &Locations) -> Result<Vec<u8>, Vec<Diagnostic>> {
+    let is_large = locations.code.len() > WORTH_THREADS;
+    let load = || (image_with_line_table(program, locations), symbol_table(program));
+    let describe = || dwarf::sections(locations, program.entry, is_large);
+    let ((loaded, symbols), sections) = if is_large { rayon::join(load, describe) } else { (load(), describe()) };
+    let (mut image, segments) = loaded?;
+    if is_large {
+        make_room(
+            &mut image,
+            sections.iter().flat_map(|section| &section.parts).map(Vec::len).sum::<usize>() + symbols.size(),
+        );
+    }
+    let file = elf::File::new(image, &segments, program.entry).with_stack_header();
+    Ok(file.with_sections(symbols, &sections).finish())
+}
+
+fn image_with_line_table(program: &Program, locations: &Locations) -> Result<(Vec<u8>, Vec<Segment>), Vec<Diagnostic>> {
     let (mut image, mut segments) = (program.image(), program.layout.segments.clone());
-    let code =
-        program.layout.segment(CODE).map_or(&[][..], |code| &image[code.file_offset as usize..][..code.size as usize]);
-    let debug_sections = dwarf::sections(locations, code, program.entry);
     let holds_table = locations.table_segment == Some(segments.len() - 1);
     if let Some(last) = segments.last_mut().filter(|last| holds_table && last.size == 4 && !last.is_code()) {
         image.truncate(last.file_offset as usize);
@@ -32,9 +50,15 @@ fn with_locations(program: &Program, locations: &Locations) -> Result<Vec<u8>, V
             return Err(errors);
         }
     }
-    let symbols = symbol_table(program);
-    let file = elf::File::new(image, &segments, program.entry).with_stack_header();
-    Ok(file.with_sections(symbols, &debug_sections).finish())
+    Ok((image, segments))
+}
+
+/// Most of the cost of appending is in touching fresh memory, which threads can share.
+fn make_room(bytes: &mut Vec<u8>, size: usize) {
+    bytes.reserve(size + ROOM_FOR_HEADERS);
+    bytes.spare_capacity_mut()[..size].par_chunks_mut(PAGE as usize).for_each(|page| {
+        page[0].write(0);
+    });
 }
 
 /// A symbol for each label that does not start with `$`. Each reaches to the next one of its segment, or to the literals.

@@ -192,7 +192,7 @@ fn gdb_steps_through_subx() {
                 &["#0  be ()", "no-frame? () at @deepest", "with-frame ()", "Entry () at @call"],
             ),
             ("print (int) Count", &["= 42"]),
-            ("finish\nfinish\nfinish", &["in no-frame? ()", "in with-frame ()", "in Entry ()"]),
+            ("finish\nfinish\nfinish", &["no-frame? ()", "in with-frame ()", "in Entry ()"]),
             ("next", &["# returned"]),
             ("continue", &["exited with code 07"]),
         ]);

@@ -4,7 +4,7 @@ use super::bytes::Bytes;
 use super::register_number;
 use super::unwind::{self, Base, Rule, WORD};
 use crate::marks::locations::{Function, Row};
-use crate::marks::variables::Output;
+use crate::marks::variables::{Output, REGISTER_COUNT};
 use gimli::X86;
 use gimli::constants::*;
 
@@ -77,7 +77,11 @@ fn change(out: &mut Bytes, old: &Rule, new: &Rule) {
             Base::Unknown => out.bytes([DW_CFA_undefined.0, RETURN_ADDRESS]),
         };
     }
-    for (register, (_, &slot)) in (0..).zip(old.slots.iter().zip(&new.slots)).filter(|(_, (old, new))| old != new) {
+    let mut changed = (0..REGISTER_COUNT).fold(0u16, |set, it| set | u16::from(old.slots[it] != new.slots[it]) << it);
+    while changed != 0 {
+        let register = changed.trailing_zeros() as u8;
+        changed &= changed - 1;
+        let slot = new.slots[register as usize];
         match slot {
             0 => out.u8(DW_CFA_restore.0 | register_number(register)),
             _ => out.u8(DW_CFA_offset.0 | register_number(register)).unsigned(slot.into()),

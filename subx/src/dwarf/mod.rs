@@ -1,4 +1,4 @@
-//! Takes a program's locations and code, and returns its DWARF 4 sections: lines, functions, frames, types, variables.
+//! Takes a program's locations, and returns its DWARF 4 sections: lines, functions, frames, types, variables.
 //!
 //! The functions are cut into units by the size of their code, and each unit is written on its own, straight to bytes.
 //! gimli supplies the constants and the number formats; building its tree of entries first would cost more than the
@@ -15,11 +15,11 @@ mod unwind;
 use crate::elf::Section;
 use crate::marks::locations::{Function, Locations};
 use crate::marks::variables::{Declarations, FIRST_FLOAT_REGISTER};
+use crate::parallel;
 use bytes::Bytes;
 use functions::Functions;
 use gimli::{SectionId, X86};
 use lines::Lines;
-use rayon::prelude::*;
 use std::ops::Range;
 use types::Records;
 
@@ -28,22 +28,18 @@ const ADDRESS_SIZE: u8 = 4;
 /// About this much code makes a unit. A debugger reads only the units that it needs.
 const UNIT_SIZE: u32 = 64 * 1024;
 
-/// `code` is the contents of the code segment, and `entry` the address at which the program starts.
-pub fn sections(locations: &Locations, code: &[u8], entry: u32) -> Vec<Section> {
-    let program = Program { locations, records: types::by_name(&locations.records), code, entry };
+/// `entry` is the address at which the program starts.
+pub fn sections(locations: &Locations, entry: u32, is_large: bool) -> Vec<Section> {
+    let program = Program { locations, records: types::by_name(&locations.records), entry };
     let unit_of = |function: &Function| (function.addresses.start - locations.code.start) / UNIT_SIZE;
     let units: Vec<_> = locations.functions.chunk_by(|a, b| unit_of(a) == unit_of(b)).collect();
-    join(match units[..] {
-        [] | [_] | [_, _] => units.iter().map(|functions| program.unit(functions)).collect(),
-        _ => units.par_iter().map(|functions| program.unit(functions)).collect(),
-    })
+    join(parallel::map(is_large, units, |_, functions| program.unit(functions)))
 }
 
 /// What all units are made from.
 struct Program<'a> {
     locations: &'a Locations<'a>,
     records: Records<'a>,
-    code: &'a [u8],
     entry: u32,
 }
 
@@ -78,8 +74,7 @@ impl Program<'_> {
             lines.add(function, &rows);
             if !function.name.is_empty() {
                 self.locations.read_declarations(function, &mut declarations);
-                let start = (function.addresses.start - self.locations.code.start) as usize;
-                let code = &self.code[start..][..function.addresses.len()];
+                let code = &self.locations.code_of(function);
                 frames::add(
                     &mut frame,
                     function,

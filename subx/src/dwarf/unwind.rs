@@ -14,6 +14,10 @@ const ESP: u8 = 4;
 const EBP: u8 = 5;
 /// The opcodes of `pop-to-ebp` and `leave`.
 const FRAME_EXITS: [u8; 2] = [0x5d, 0xc9];
+/// `push-ebp` and the two encodings of copying esp to ebp. Most functions start so, and need not be decoded that far.
+const USUAL_PROLOGUES: [[u8; 3]; 2] = [[0x55, 0x89, 0xe5], [0x55, 0x8b, 0xec]];
+/// The two encodings of clearing ebp, by which the outermost function conventionally starts.
+const CHAIN_ENDS: [[u8; 2]; 2] = [[0x31, 0xed], [0x33, 0xed]];
 
 /// How to find the top of the frame, which is just above the return address. A depth is a distance down from there.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,7 +77,7 @@ impl Rule {
 
 /// Gives each rule with the address from which it holds, in order. `start` is the address of `code`.
 pub fn each_rule(start: u32, code: &[u8], rows: &[Row], is_outermost: bool, mut visit: impl FnMut(u32, &Rule)) {
-    if is_outermost || decode(code).is_ok_and(|first| ends_the_chain(&first)) {
+    if is_outermost || CHAIN_ENDS.iter().any(|first| code.starts_with(first)) {
         visit(start, &Rule::UNKNOWN);
     } else if rows.iter().any(|row| row.place.frame != Frame::Ebp) {
         rows.iter().for_each(|row| visit(row.address, &Rule::marked(row.place.frame)));
@@ -82,20 +86,11 @@ pub fn each_rule(start: u32, code: &[u8], rows: &[Row], is_outermost: bool, mut 
     }
 }
 
-/// By convention the outermost function starts by clearing ebp.
-fn ends_the_chain(first: &Instruction) -> bool {
-    first.row.op == Op::Xor && operands(first) == (Some(EBP), Some(EBP))
-}
-
 /// The whole register that an operand is, if it is one.
 fn operand(instruction: &Instruction, position: usize) -> Option<u8> {
     let operand = instruction.row.operands().get(position).filter(|operand| operand.width == Width::Bits32)?;
     let first = if matches!(operand.place, Place::FloatReg | Place::FloatRm) { FIRST_FLOAT_REGISTER } else { 0 };
     Some(first + instruction.register(operand.place)?)
-}
-
-fn operands(instruction: &Instruction) -> (Option<u8>, Option<u8>) {
-    (operand(instruction, 0), operand(instruction, 1))
 }
 
 /// The set of general registers that it writes as operands.
@@ -138,7 +133,10 @@ fn growth(instruction: &Instruction) -> Option<i64> {
 /// The rule after an instruction that runs with esp at `depth`. The set `changed` no longer has the caller's values.
 fn step(mut rule: Rule, depth: u32, instruction: &Instruction, changed: u8) -> Rule {
     let has_just_saved_ebp = depth == 2 * WORD && rule.slots[EBP as usize] == 2;
-    if has_just_saved_ebp && instruction.row.op == Op::Mov && operands(instruction) == (Some(EBP), Some(ESP)) {
+    if has_just_saved_ebp
+        && instruction.row.op == Op::Mov
+        && [0, 1].map(|it| operand(instruction, it)) == [Some(EBP), Some(ESP)]
+    {
         return Rule { base: Base::Ebp, ..rule };
     }
     rule.save_pushed(instruction, depth, changed);
@@ -174,6 +172,12 @@ impl Walk<'_> {
         let mut targets = BTreeMap::new();
         // The best guess for code that follows a jump or a return and is no such target.
         let mut usual = rule;
+        if self.code.first_chunk().is_some_and(|first| USUAL_PROLOGUES.contains(first)) {
+            rule = Rule::marked(Frame::Ebp);
+            visit(address + 1, &Rule { base: Base::Esp(2 * WORD), ..rule });
+            visit(address + 3, &rule);
+            address = self.read_saves(address + 3, &mut rule, changed);
+        }
         while address < self.end() {
             while let Some(target) = targets.first_entry().filter(|target| *target.key() <= address) {
                 rule = target.remove();
@@ -214,14 +218,22 @@ impl Walk<'_> {
         let depth_in_frame =
             |instruction: &Instruction| (2 * WORD).checked_add_signed(offset_from(EBP, instruction)?.checked_neg()?);
         while let Some((instruction, next)) = self.decode(address) {
-            let after = match (instruction.row.op, operands(&instruction)) {
-                (Op::Push, (Some(_), _)) | (Op::Pusha, _) | (Op::Sub, (Some(ESP), None)) => {
+            let after = match (instruction.row.op, operand(&instruction, 0)) {
+                (Op::Push, Some(_)) => {
+                    rule.save_pushed(&instruction, depth, changed);
+                    depth.checked_add(WORD)
+                }
+                (Op::Pusha, _) | (Op::Sub, Some(ESP)) => {
                     rule.save_pushed(&instruction, depth, changed);
                     growth(&instruction).and_then(|growth| depth.checked_add(growth.try_into().ok()?))
                 }
-                (Op::Lea, (Some(ESP), _)) => depth_in_frame(&instruction),
-                (Op::Movss, (None, Some(float))) => {
-                    depth_in_frame(&instruction).inspect(|&slot| rule.save(float, slot)).map(|_| depth)
+                (Op::Lea, Some(ESP)) => depth_in_frame(&instruction),
+                (Op::Movss, None) => {
+                    let (Some(float), Some(slot)) = (operand(&instruction, 1), depth_in_frame(&instruction)) else {
+                        break;
+                    };
+                    rule.save(float, slot);
+                    Some(depth)
                 }
                 _ => None,
             };

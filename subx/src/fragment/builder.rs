@@ -5,7 +5,7 @@ use super::{
     Brace, Context, Edge, Fragment, Label, MOST_ERRORS, Name, Opening, Recording, Reference, Section, Target, Usage,
 };
 use crate::Diagnostic;
-use crate::marks::{self, Event, FunctionStart, ScopeMark, What};
+use crate::marks::record::Recorder;
 use crate::syntax::field::{self, Field, Value};
 use crate::syntax::instruction::{self, Code, Instruction};
 use crate::syntax::word::{Word, Words};
@@ -18,14 +18,10 @@ thread_local!(static SEEN: RefCell<Seen> = const { RefCell::new(Seen::new()) });
 pub fn build(text: &[u8], start: u32, context: Context, recording: Recording) -> Fragment {
     let mut builder = Builder {
         // Room that is never touched costs nothing, while growing leaves touched memory behind.
-        out: Fragment {
-            bytes: Vec::with_capacity(text.len() / 6),
-            events: Vec::with_capacity(if recording == Recording::Nothing { 0 } else { text.len() / 24 }),
-            ..Fragment::default()
-        },
+        out: Fragment { bytes: Vec::with_capacity(text.len() / 6), ..Fragment::default() },
         context,
         recording,
-        under_line_mark: false,
+        recorder: Recorder::new(if recording == Recording::Locations { text.len() } else { 0 }),
         blocks: Vec::new(),
         waiting: Vec::new(),
         call: Vec::new(),
@@ -41,8 +37,7 @@ pub struct Builder<'a> {
     out: Fragment,
     context: Context,
     recording: Recording,
-    /// Whether a mark is known to locate the code, which then needs no events of its own.
-    under_line_mark: bool,
+    recorder: Recorder<'a>,
     /// The open blocks, each with the length that `waiting` had when it opened.
     blocks: Vec<(Brace, usize)>,
     /// References to the edges of open blocks.
@@ -58,14 +53,14 @@ impl<'a> Builder<'a> {
         for line in syntax::lines(all.text, all.start) {
             self.out.line_count += 1;
             if self.recording == Recording::Lines {
-                self.record(What::Own(self.out.line_count));
+                self.out.line_offsets.push(self.offset());
             }
             let onwards = &all.text[(line.start - all.start) as usize..];
             let indent = scan::blank_length(onwards);
             let (line, onwards) = (line.after(indent), &onwards[indent..]);
             let outcome = match line.text {
                 [b'#', b'@', mark @ ..] if self.recording == Recording::Locations => {
-                    self.mark(mark);
+                    self.recorder.mark(self.offset(), self.out.line_count, mark, self.context == Context::Code);
                     continue;
                 }
                 [] | [b'#', ..] => continue,
@@ -205,9 +200,7 @@ impl<'a> Builder<'a> {
 
     pub fn label(&mut self, name: Word) {
         if self.recording == Recording::Locations && self.context == Context::Code && !name.text.starts_with(b"$") {
-            self.record(What::Function(self.out.functions.len() as u32));
-            let (label, scope_marks_before) = (self.out.labels.len() as u32, self.out.scope_marks.len() as u32);
-            self.out.functions.push(FunctionStart { label, scope_marks_before });
+            self.recorder.function(self.offset(), self.out.labels.len() as u32);
         }
         let label = Label { name: self.keep_name(name.text), offset: self.offset(), position: name.start };
         self.out.labels.push(label);
@@ -249,6 +242,7 @@ impl<'a> Builder<'a> {
     }
 
     fn close_section(&mut self) {
+        self.recorder.end_lines();
         if let Some(section) = self.out.sections.last_mut() {
             section.bytes.end = self.out.bytes.len() as u32;
             section.literals.end = self.out.literals.len() as u32;
@@ -257,37 +251,10 @@ impl<'a> Builder<'a> {
     }
 
     #[inline]
-    fn record(&mut self, what: What) {
-        self.out.events.push(Event { offset: self.offset(), what });
-    }
-
-    #[inline]
     pub fn locate_code(&mut self) {
-        if self.recording == Recording::Locations && !self.under_line_mark {
-            self.record(What::Own(self.out.line_count));
+        if self.recording == Recording::Locations {
+            self.recorder.code(self.offset(), self.out.line_count);
         }
-    }
-
-    /// Line marks are most of all marks, so they are read here. The rest are kept as text.
-    fn mark(&mut self, text: &[u8]) {
-        if let Some(line) = marks::plain_line(text) {
-            self.under_line_mark = true;
-            return self.record(What::Line(line));
-        }
-        let (offset, kept_at) = (self.offset(), self.out.text.len() as u32);
-        match text.trim_ascii_start() {
-            [b'v', b'a', b'r', ..] | [b'd', b'r', b'o', b'p', ..] | [b'o', b'u', b't', ..] if self.context == Context::Code => {
-                self.out.scope_marks.push(ScopeMark { offset, text: kept_at });
-            }
-            [b'c', b'o', b'p', b'y', ..] => {
-                self.under_line_mark = false;
-                self.record(What::Own(self.out.line_count));
-                self.record(What::Text(kept_at));
-            }
-            _ => self.record(What::Text(kept_at)),
-        }
-        self.out.text.extend_from_slice(text);
-        self.out.text.push(b'\n');
     }
 
     /// Reports a line's error, and notes what the line may have meant so that it causes no others.
@@ -313,7 +280,7 @@ impl<'a> Builder<'a> {
 
     fn finish(mut self) -> Fragment {
         self.close_section();
-        let mut fragment = self.out;
+        let mut fragment = Fragment { marks: self.recorder.finish(), ..self.out };
         // A waiting reference belongs to the last block that opened before it and is still open.
         for (position, (edge, reference)) in self.waiting.into_iter().enumerate() {
             let depth = self.blocks.partition_point(|(_, first_waiting)| *first_waiting <= position);

@@ -8,7 +8,7 @@ mod cache;
 mod recall;
 pub mod split;
 
-use crate::marks::{Event, FunctionStart, ScopeMark};
+use crate::marks::record::Marks;
 use crate::syntax::word::Kind;
 use crate::{Diagnostic, Flavour, Span};
 use std::hash::BuildHasher;
@@ -29,15 +29,15 @@ pub struct Fragment {
     pub(crate) sections: Vec<Section>,
     /// String literals as they will be in memory.
     pub(crate) literals: Vec<u8>,
-    /// What each [`Name`] and textual mark points into.
+    /// What each [`Name`] points into.
     pub(crate) text: Vec<u8>,
     pub(crate) labels: Vec<Label>,
     pub(crate) references: Vec<Reference>,
     /// The braces with no partner here: closing ones, then opening ones.
     pub(crate) loose_braces: Vec<Brace>,
-    pub(crate) events: Vec<Event>,
-    pub(crate) functions: Vec<FunctionStart>,
-    pub(crate) scope_marks: Vec<ScopeMark>,
+    pub(crate) marks: Marks,
+    /// Where each line starts in `bytes`, if that was recorded.
+    pub(crate) line_offsets: Vec<u32>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// Labels that lines in error may have meant to define. Using one is no further error.
     pub(crate) doubtful_labels: Vec<Name>,
@@ -86,7 +86,7 @@ impl Context {
     }
 }
 
-/// Which events a fragment keeps.
+/// What a fragment keeps about where its bytes came from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Recording {
     Nothing,

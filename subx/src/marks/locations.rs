@@ -1,16 +1,17 @@
 //! Resolves a linked program's marks into functions with addresses, for the line table and for debuggers.
 //!
-//! One pass follows the marks that change a place, and skims the many that only start a line. Rows and variables are
-//! then read on demand, a function at a time, on any thread. A `u32` that names a file or a site is a position in the
+//! One pass follows the few marks that change a place. Rows and variables, which are many, are then read on demand, a
+//! function at a time, on any thread. A `u32` that names a file or a site is a position in the
 //! vector of that name.
 
+use super::record::{Lines, Step, What};
 use super::variables::{self, Cursor, Declarations};
-use super::{Event, Mark, Text, What};
+use super::{Mark, Text};
 use crate::Source;
 use crate::link::{GENERATED, Placement, Program};
 use crate::syntax::{CODE, label};
 use rustc_hash::FxHashMap;
-use std::mem::discriminant;
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// A site nested more deeply than this is ignored.
@@ -26,6 +27,8 @@ pub struct Locations<'a> {
     /// A site comes after its parent.
     pub sites: Vec<Site<'a>>,
     runs: Vec<Run<'a>>,
+    /// The code in pieces, each with its address.
+    pieces: Vec<(u32, &'a [u8])>,
     pub records: Vec<Record<'a>>,
     /// The segment that holds a `#@ table` mark.
     pub table_segment: Option<usize>,
@@ -81,10 +84,8 @@ struct Run<'a> {
     place: Place,
     address: u32,
     line: u32,
-    /// The lines after the first. Their offsets and numbers are off by the two shifts.
-    later: &'a [Event],
-    address_shift: u32,
-    line_shift: u32,
+    /// They lead to the lines after the first.
+    steps: &'a [Step],
 }
 
 pub struct Record<'a> {
@@ -116,28 +117,41 @@ impl<'a> Locations<'a> {
             replay.fragment(position);
         }
         let last = program.fragments.len() - 1;
-        replay.end_function(Cursor { fragment: last, position: program.fragments[last].scope_marks.len() });
+        replay.end_function(Cursor { fragment: last, position: program.fragments[last].marks.scope_marks.len() });
         replay.out
     }
 
     /// Replaces `rows` with the function's, in strictly rising order of address.
     pub fn read_rows<'l>(&'l self, function: &Function, rows: &mut Vec<Row<'l>>) {
         rows.clear();
-        for run in &self.runs[function.runs.clone()] {
-            let mut add = |address: u32, line: u32| {
-                rows.pop_if(|last| last.address == address);
-                if rows.last().is_none_or(|last| last.line != line || *last.place != run.place) {
-                    rows.push(Row { address, line, place: &run.place });
+        let runs = &self.runs[function.runs.clone()];
+        let ends = runs.iter().skip(1).map(|next| next.address).chain([function.addresses.end]);
+        for (run, end) in runs.iter().zip(ends) {
+            let mut row = Row { address: run.address, line: run.line, place: &run.place };
+            let mut latest_line = rows.last().filter(|latest| latest.place == row.place).map(|latest| latest.line);
+            for step in run.steps {
+                if step.bytes != 0 && latest_line.replace(row.line) != Some(row.line) {
+                    rows.push(row);
                 }
-            };
-            add(run.address, run.line);
-            for event in run.later {
-                if let What::Own(line) | What::Line(line) = event.what {
-                    add(event.offset.wrapping_add(run.address_shift), line.wrapping_add(run.line_shift));
-                }
+                row.address += u32::from(step.bytes);
+                row.line = row.line.wrapping_add_signed(step.lines.into());
+            }
+            if row.address != end && latest_line != Some(row.line) {
+                rows.push(row);
             }
         }
-        rows.pop_if(|last| last.address == function.addresses.end);
+    }
+
+    pub fn code_of(&self, function: &Function) -> Cow<'a, [u8]> {
+        let Range { start, end } = function.addresses;
+        let first = self.pieces.partition_point(|&(address, piece)| address + piece.len() as u32 <= start);
+        let pieces = self.pieces[first..].iter().take_while(|(address, _)| *address < end);
+        let mut parts = pieces.map(|&(address, piece)| {
+            &piece[start.saturating_sub(address) as usize..piece.len().min((end - address) as usize)]
+        });
+        let mut code = Cow::Borrowed(parts.next().unwrap_or_default());
+        parts.for_each(|part| code.to_mut().extend_from_slice(part));
+        code
     }
 
     /// Replaces `declarations` with the function's.
@@ -148,7 +162,7 @@ impl<'a> Locations<'a> {
 
 /// Where the line of an instruction comes from.
 #[derive(Clone, Copy)]
-enum Lines {
+enum Numbering {
     /// The latest line mark.
     Marked,
     /// Its own line in the SubX, plus this.
@@ -168,7 +182,7 @@ struct Replay<'a> {
     lines_before: u32,
     /// The latest line of the SubX that had an event.
     own_line: u32,
-    lines: Lines,
+    numbering: Numbering,
     /// The file that `#@ file` named last.
     marked_file: u32,
     /// That of the latest line mark.
@@ -191,7 +205,7 @@ impl<'a> Replay<'a> {
     fn new(program: &'a Program) -> Self {
         let code = program.layout.segment(CODE);
         let code = code.map_or(0..0, |code| code.address as u32..(code.address + code.size) as u32);
-        let labels = program.fragments.iter().map(|fragment| fragment.functions.len()).sum::<usize>();
+        let labels = program.fragments.iter().map(|fragment| fragment.labels.len()).sum::<usize>();
         Replay {
             function: Function::starting(Text::default(), code.start, 0, Cursor { fragment: 0, position: 0 }),
             address: code.start,
@@ -202,6 +216,7 @@ impl<'a> Replay<'a> {
                 functions: Vec::with_capacity(labels + 1),
                 sites: Vec::new(),
                 runs: Vec::with_capacity(2 * labels),
+                pieces: Vec::new(),
                 records: Vec::new(),
                 table_segment: None,
             },
@@ -209,7 +224,7 @@ impl<'a> Replay<'a> {
             site_numbers: FxHashMap::default(),
             lines_before: 0,
             own_line: 0,
-            lines: Lines::Own(0),
+            numbering: Numbering::Own(0),
             marked_file: 0,
             line: 0,
             place: Place { file: 0, site: None, frame: Frame::Ebp },
@@ -226,93 +241,87 @@ impl<'a> Replay<'a> {
     fn start_source(&mut self, name: &'a str) {
         self.marked_file = self.file(name.as_bytes().into());
         self.place = Place { file: self.marked_file, site: None, ..self.place };
-        (self.lines, self.lines_before) = (Lines::Own(0), 0);
+        (self.numbering, self.lines_before) = (Numbering::Own(0), 0);
     }
 
     fn fragment(&mut self, position: usize) {
         let program = self.out.program;
         let fragment = &program.fragments[position];
-        let mut rest = &fragment.events[..];
+        let mut events = fragment.marks.events.iter().peekable();
         for (section, placement) in fragment.sections.iter().zip(&program.layout.placements[position]) {
-            let mut events;
-            (events, rest) = rest.split_at(rest.partition_point(|event| event.offset <= section.bytes.end));
-            let address_shift = placement.address.wrapping_sub(section.bytes.start);
-            while let Some((first, later)) = events.split_first() {
-                events = later;
+            let Range { start, end } = section.bytes;
+            while let Some(event) = events.next_if(|event| event.offset <= end) {
                 if placement.in_code {
-                    self.address = first.offset.wrapping_add(address_shift);
+                    self.address = placement.address + (event.offset - start);
                 }
-                if let Some(line_shift) = self.event(position, first.what, placement).filter(|_| placement.in_code) {
-                    let is_alike = |event: &&Event| discriminant(&event.what) == discriminant(&first.what);
-                    let alike;
-                    (alike, events) = later.split_at(later.iter().take_while(is_alike).count());
-                    self.extend_run(alike, address_shift, line_shift);
-                }
+                self.event(position, &event.what, placement);
             }
             if placement.in_code {
-                self.address = section.bytes.end.wrapping_add(address_shift);
+                self.address = placement.address + (end - start);
+                self.out.pieces.push((placement.address, &fragment.bytes[start as usize..end as usize]));
             }
         }
         self.lines_before = self.lines_before.wrapping_add(fragment.line_count);
     }
 
-    /// If more events of the same kind would only add lines to the latest run, returns their line shift.
-    fn event(&mut self, position: usize, what: What, placement: &Placement) -> Option<u32> {
+    fn event(&mut self, position: usize, what: &What, placement: &Placement) {
         let fragment = &self.out.program.fragments[position];
-        match what {
-            What::Own(line) => {
-                self.own_line = self.lines_before.wrapping_add(line);
-                if let Lines::Own(shift) = self.lines {
-                    self.start_run(self.own_line.wrapping_add(shift));
-                    return Some(self.lines_before.wrapping_add(shift));
+        match *what {
+            What::Lines(ref lines) if placement.in_code => {
+                self.lines(
+                    lines,
+                    lines.first,
+                    &fragment.marks.steps[lines.steps.start as usize..lines.steps.end as usize],
+                );
+            }
+            What::Lines(ref lines) => self.lines(lines, lines.last, &[]),
+            What::Function { label, scope_marks_before } => {
+                let cursor = Cursor { fragment: position, position: scope_marks_before as usize };
+                self.start_function(fragment.name(fragment.labels[label as usize].name), cursor);
+            }
+            What::Mark(text) => {
+                if let Some(mark) = Mark::parse(fragment.marks.text(text)) {
+                    self.mark(mark, placement.segment);
                 }
             }
-            What::Line(line) => {
-                self.line_mark(line, None);
-                return Some(0);
-            }
-            What::Function(index) => {
-                let start = &fragment.functions[index as usize];
-                let cursor = Cursor { fragment: position, position: start.scope_marks_before as usize };
-                self.start_function(fragment.name(fragment.labels[start.label as usize].name), cursor);
-            }
-            What::Text(start) => self.mark(Mark::kept_in(fragment, start)?, placement.segment),
         }
-        None
+    }
+
+    /// The steps lead from the line `first` to the last of `lines`.
+    fn lines(&mut self, lines: &Lines, first: u32, steps: &'a [Step]) {
+        if lines.is_marked {
+            self.line_mark(first, None, steps);
+            self.line = lines.last;
+            return;
+        }
+        self.own_line = self.lines_before.wrapping_add(lines.last);
+        if let Numbering::Own(shift) = self.numbering {
+            self.start_run(self.lines_before.wrapping_add(first).wrapping_add(shift), steps);
+        }
     }
 
     /// Says that this line and the current place hold from the current address.
-    fn start_run(&mut self, line: u32) {
+    fn start_run(&mut self, line: u32, steps: &'a [Step]) {
         let (runs, address) = (&mut self.out.runs, self.address);
         if runs.len() > self.function.runs.start {
             runs.pop_if(|last| last.address == address);
         }
-        runs.push(Run { place: self.place, address, line, later: &[], address_shift: 0, line_shift: 0 });
+        runs.push(Run { place: self.place, address, line, steps });
     }
 
-    fn extend_run(&mut self, later: &'a [Event], address_shift: u32, line_shift: u32) {
-        let (Some(run), Some(last)) = (self.out.runs.last_mut(), later.last()) else { return };
-        *run = Run { later, address_shift, line_shift, ..*run };
-        match last.what {
-            What::Own(line) => self.own_line = self.lines_before.wrapping_add(line),
-            What::Line(line) => self.line = line,
-            What::Function(_) | What::Text(_) => {}
-        }
-    }
-
-    fn line_mark(&mut self, line: u32, site: Option<u32>) {
-        (self.lines, self.line) = (Lines::Marked, line);
+    fn line_mark(&mut self, line: u32, site: Option<u32>, steps: &'a [Step]) {
+        (self.numbering, self.line) = (Numbering::Marked, line);
         self.place = Place { file: self.marked_file, site, ..self.place };
         if self.address == self.function.addresses.start {
             self.function.header.get_or_insert((self.marked_file, line));
         }
-        self.start_run(line);
+        self.start_run(line, steps);
     }
 
     /// Unmarked code starts its own runs.
     fn place_changed(&mut self) {
-        if let Lines::Marked = self.lines {
-            self.start_run(self.line);
+        if let Numbering::Marked = self.numbering {
+            self.start_run(self.line, &[]);
         }
     }
 
@@ -341,9 +350,9 @@ impl<'a> Replay<'a> {
     fn mark(&mut self, mark: Mark<'a>, segment: Option<usize>) {
         match mark {
             Mark::File(name) => self.marked_file = self.file(name),
-            Mark::Line { line, site } => self.line_mark(line, self.site(site)),
+            Mark::Line { line, site } => self.line_mark(line, self.site(site), &[]),
             Mark::Copy(line) => {
-                self.lines = Lines::Own(line.wrapping_sub(self.own_line).wrapping_sub(1));
+                self.numbering = Numbering::Own(line.wrapping_sub(self.own_line).wrapping_sub(1));
                 self.place = Place { file: self.marked_file, site: None, ..self.place };
             }
             Mark::Site { number, callee, file, line, parent } => {
@@ -358,7 +367,6 @@ impl<'a> Replay<'a> {
                 self.place.frame = frame;
                 self.place_changed();
             }
-            Mark::Variable { .. } | Mark::Drop(_) | Mark::Output(_) => {}
             Mark::Type { name, size } => self.out.records.push(Record { name, size, fields: Vec::new() }),
             Mark::Field { name, offset, type_name } => {
                 if let Some(record) = self.out.records.last_mut() {

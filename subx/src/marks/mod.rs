@@ -1,61 +1,28 @@
 //! Marks: the `#@` comments that say where code came from. `docs/marks.md` defines them.
 //!
-//! A fragment keeps them as events. Once addresses are known, [`locations`] replays the events in order.
+//! This file reads their words. [`record`] keeps them in a fragment, and once addresses are known [`locations`] replays
+//! them in order.
 
 pub mod line_table;
 pub mod locations;
+pub mod record;
 pub mod variables;
 
-use crate::fragment::Fragment;
 use crate::syntax::word::{Word, Words, is_blank};
 use crate::syntax::{sigil, string};
 use locations::Frame;
 use std::borrow::Cow;
-use variables::{FIRST_FLOAT_REGISTER, Output, Storage};
-
-/// Something that happens at an offset in a fragment's bytes.
-#[derive(Clone, Copy)]
-pub struct Event {
-    pub offset: u32,
-    pub what: What,
-}
-
-#[derive(Clone, Copy)]
-pub enum What {
-    /// This line of the fragment starts, counting from 1.
-    Own(u32),
-    /// A line mark without a site.
-    Line(u32),
-    /// The entry at this position in the fragment's `functions` starts.
-    Function(u32),
-    /// Any other mark. It is in the fragment's text, from this offset to a newline.
-    Text(u32),
-}
-
-/// A `var`, `drop` or `output` mark in the code segment.
-pub struct ScopeMark {
-    pub offset: u32,
-    /// Where it is in the fragment's text.
-    pub text: u32,
-}
-
-pub struct FunctionStart {
-    /// Its position among the fragment's labels.
-    pub label: u32,
-    pub scope_marks_before: u32,
-}
+use variables::{FIRST_FLOAT_REGISTER, Storage};
 
 pub type Text<'a> = Cow<'a, [u8]>;
 
+/// The marks that are not about variables.
 enum Mark<'a> {
     File(Text<'a>),
     Line { line: u32, site: Option<u32> },
     Copy(u32),
     Site { number: u32, callee: Text<'a>, file: Text<'a>, line: u32, parent: Option<u32> },
     Frame(Frame),
-    Variable { name: &'a [u8], storage: Storage, size: u32, type_name: &'a [u8] },
-    Drop(u32),
-    Output(Output<'a>),
     Type { name: &'a [u8], size: u32 },
     Field { name: &'a [u8], offset: u32, type_name: &'a [u8] },
     Table,
@@ -78,7 +45,7 @@ fn register(name: &[u8]) -> Option<u8> {
 
 /// The line of the commonest mark, ` 12 | text`, without splitting it into words. `text` follows the `#@`.
 #[inline]
-pub fn plain_line(text: &[u8]) -> Option<u32> {
+fn plain_line(text: &[u8]) -> Option<u32> {
     let text = text.strip_prefix(b" ")?;
     let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
     decimal(digits).filter(|_| matches!(rest, [] | [b'\r'] | [b' ', b'|', ..]))
@@ -88,6 +55,19 @@ pub fn plain_line(text: &[u8]) -> Option<u32> {
 struct Reader<'a>(Words<'a>);
 
 impl<'a> Reader<'a> {
+    /// The first word of a mark, and the others. `text` follows the `#@`.
+    #[inline]
+    fn after_keyword(text: &'a [u8]) -> Option<(&'a [u8], Self)> {
+        text.first().filter(|&&byte| is_blank(byte))?;
+        let mut reader = Reader(Words(Word { text, start: 0 }));
+        Some((reader.word()?, reader))
+    }
+
+    fn unread(&self) -> &'a [u8] {
+        self.0.0.text
+    }
+
+    #[inline]
     fn word(&mut self) -> Option<&'a [u8]> {
         self.0.next().map(|word| word.text)
     }
@@ -132,22 +112,15 @@ impl<'a> Reader<'a> {
     }
 
     fn rest(&mut self) -> Option<&'a [u8]> {
-        self.0.peek().map(|_| self.0.0.text.trim_ascii_end())
+        self.0.peek().map(|_| self.unread().trim_ascii_end())
     }
 }
 
 impl<'a> Mark<'a> {
-    /// The mark at an offset in a fragment's text.
-    fn kept_in(fragment: &'a Fragment, start: u32) -> Option<Mark<'a>> {
-        let text = &fragment.text[start as usize..];
-        Mark::parse(&text[..memchr::memchr(b'\n', text)?])
-    }
-
     /// `text` follows the `#@`. What cannot be read is an ordinary comment.
     fn parse(text: &'a [u8]) -> Option<Mark<'a>> {
-        text.first().filter(|&&byte| is_blank(byte))?;
-        let r = &mut Reader(Words(Word { text, start: 0 }));
-        Some(match r.word()? {
+        let (keyword, mut r) = Reader::after_keyword(text)?;
+        Some(match keyword {
             b"file" => Mark::File(r.quoted()?),
             b"copy" => Mark::Copy(r.number()?),
             b"site" => Mark::Site {
@@ -158,11 +131,6 @@ impl<'a> Mark<'a> {
                 parent: r.site()?,
             },
             b"frame" => Mark::Frame(r.frame()?),
-            b"var" => {
-                Mark::Variable { name: r.word()?, storage: r.storage()?, size: r.number()?, type_name: r.rest()? }
-            }
-            b"drop" => Mark::Drop(r.number()?),
-            b"output" => Mark::Output(Output { register: register(r.word()?)?, type_name: r.rest() }),
             b"type" => Mark::Type { name: r.word()?, size: r.number()? },
             b"field" => Mark::Field { name: r.word()?, offset: r.number()?, type_name: r.rest()? },
             b"table" => Mark::Table,

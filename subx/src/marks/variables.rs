@@ -1,6 +1,6 @@
-//! Reads the marks that declare a function's outputs and variables, and works out when a register holds which.
+//! Takes the marks that declare a function's outputs and variables, and works out when a register holds which.
 
-use super::Mark;
+use super::record::{Change, Description, Marks};
 use crate::link::Program;
 use std::ops::Range;
 
@@ -70,19 +70,23 @@ pub(super) fn read<'a>(program: &'a Program, marks: &Range<Cursor>, end: u32, ou
     variables.clear();
     let mut scopes = Scopes { variables, latest: None, holders: [None; REGISTER_COUNT] };
     for position in marks.start.fragment..=marks.end.fragment {
-        let fragment = &program.fragments[position];
+        let Marks { scope_marks, descriptions, .. } = &program.fragments[position].marks;
+        let text = |kept| program.fragments[position].marks.text(kept);
         let first = if position == marks.start.fragment { marks.start.position } else { 0 };
-        let last = if position == marks.end.fragment { marks.end.position } else { fragment.scope_marks.len() };
-        for mark in &fragment.scope_marks[first..last] {
+        let last = if position == marks.end.fragment { marks.end.position } else { scope_marks.len() };
+        for mark in &scope_marks[first..last] {
             let address = program.layout.point(&program.fragments, position, mark.offset).address;
-            match Mark::kept_in(fragment, mark.text) {
-                Some(Mark::Variable { name, storage, size, type_name }) => {
+            match mark.change {
+                Change::Variable { name, description } => {
+                    let Description { storage, size, type_name } = descriptions[description as usize];
+                    let (name, type_name) = (text(name), text(type_name));
                     let (scope, turns, outer) = (address..end, Vec::new(), scopes.latest);
                     scopes.declare(Variable { name, storage, size, type_name, scope, turns, outer, keeps: None });
                 }
-                Some(Mark::Drop(count)) => scopes.drop(count, address),
-                Some(Mark::Output(output)) => outputs.push(output),
-                _ => {}
+                Change::Output { register, type_name } => {
+                    outputs.push(Output { register, type_name: Some(text(type_name)).filter(|text| !text.is_empty()) });
+                }
+                Change::Drop(count) => scopes.drop(count, address),
             }
         }
     }
