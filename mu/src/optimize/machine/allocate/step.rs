@@ -76,7 +76,7 @@ impl Scan<'_> {
                 has_memory_operand |= in_memory == InMemory::Alone;
             } else {
                 let is_overwritten = is_updated && it.tie == Tie::Strict && next_uses[index].is_some();
-                let register = self.take(if is_overwritten { it.outputs[0].temp } else { temp }, allowed, None);
+                let register = self.take(if is_overwritten { it.outputs[0].temp } else { temp }, allowed);
                 self.bring(&mut it.inputs[index], register, next_uses[index].is_none());
                 if is_overwritten && current.is_none() {
                     self.state.clear(register);
@@ -127,7 +127,7 @@ impl Scan<'_> {
         if self.free(allowed) == RegisterSet::NONE && is_best_victim {
             return self.evict(register);
         }
-        let fresh = self.take(output.temp, allowed, None);
+        let fresh = self.take(output.temp, allowed);
         self.transfer(temp, input.place, Place::Register(fresh));
         it.inputs[0].place = Place::Register(fresh);
     }
@@ -144,7 +144,14 @@ impl Scan<'_> {
         if allowed == RegisterSet::NONE || can_store && self.is_demoted(temp) {
             return Place::Memory;
         }
-        Place::Register(self.take(temp, allowed, hint))
+        Place::Register(self.choose(temp, self.free(allowed), hint).unwrap_or_else(|| {
+            // What makes way moves before the instruction runs, so not to a register that is yet to be read.
+            let read = it.inputs.iter().fold(RegisterSet::NONE, |read, input| match input.place {
+                Place::Register(register) => read | RegisterSet::only(register),
+                Place::Memory => read,
+            });
+            self.make_way(allowed, read)
+        }))
     }
 
     fn free(&self, allowed: RegisterSet) -> RegisterSet {
@@ -152,14 +159,17 @@ impl Scan<'_> {
     }
 
     /// Makes one of the allowed registers free for a temporary.
-    fn take(&mut self, temp: Temp, allowed: RegisterSet, hint: Option<Register>) -> Register {
-        self.choose(temp, self.free(allowed), hint).unwrap_or_else(|| {
-            let candidates = self.state.held().filter(|&(register, _)| allowed.without(self.locked).contains(register));
-            let victim = candidates.max_by_key(|&(_, holder)| self.remoteness(holder));
-            let (register, holder) = victim.expect("no instruction reads every register of a class");
-            self.vacate(register, if self.is_demoted(holder) { self.usable } else { allowed });
-            register
-        })
+    fn take(&mut self, temp: Temp, allowed: RegisterSet) -> Register {
+        self.choose(temp, self.free(allowed), None).unwrap_or_else(|| self.make_way(allowed, RegisterSet::NONE))
+    }
+
+    /// Empties one of the allowed registers, without writing to a spared one.
+    fn make_way(&mut self, allowed: RegisterSet, spared: RegisterSet) -> Register {
+        let candidates = self.state.held().filter(|&(register, _)| allowed.without(self.locked).contains(register));
+        let victim = candidates.max_by_key(|&(_, holder)| self.remoteness(holder));
+        let (register, holder) = victim.expect("no instruction reads every register of a class");
+        self.vacate(register, if self.is_demoted(holder) { self.usable } else { allowed | spared });
+        register
     }
 
     fn choose(&self, temp: Temp, free: RegisterSet, hint: Option<Register>) -> Option<Register> {
