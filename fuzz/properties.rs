@@ -1,0 +1,85 @@
+//! What must hold for any bytes: one function for each fuzz target, which panics if it does not.
+//!
+//! `tests/e2e/fuzzed.rs` includes this file, to give it the inputs in `fuzz/inputs/`.
+
+use subx::internal::{DecodeError, Executable, decode};
+use subx::{Flavour, Outcome, Severity, Source};
+
+/// SubX text is refused at places that exist, or gives the same segments in every flavour and through bare SubX.
+pub fn subx(text: &[u8]) {
+    let sources = [Source::new("input.subx", text)];
+    let Some(file) = explained(assemble(text, Flavour::Default), text) else { return };
+    let bare = accepted(subx::expand(&sources), "expanding");
+    let stripped = accepted(assemble(text, Flavour::Strip), "assembling with --strip");
+    assert!(stripped == accepted(assemble(&bare, Flavour::Strip), "assembling the expansion"), "the expansion differs");
+    accepted(subx::listing(&sources), "listing");
+    assert!(subx::disassemble(&file).is_ok(), "our own executable is refused");
+    elf(&file);
+}
+
+/// Mu text is refused at places that exist, or assembles, directly and optimized.
+pub fn mu(text: &[u8]) {
+    let sources = [Source::new("input.mu", text)];
+    let mut options = mu::Options::default();
+    let Some(direct) = explained(mu::emit(&sources, &options), text) else { return };
+    accepted(assemble(&direct, Flavour::Default), "assembling the direct translation");
+    options.optimize = true;
+    options.verify_passes = true;
+    accepted(mu::build(&sources, &options), "building with -O");
+}
+
+/// A file is refused, or its disassembly gives the same segments and entry point again.
+pub fn elf(file: &[u8]) {
+    let Ok(text) = subx::disassemble(file) else { return };
+    let again = accepted(assemble(text.as_bytes(), Flavour::Strip), "assembling the disassembly");
+    assert!(loaded(file) == loaded(&again), "the disassembly gives another program");
+}
+
+/// Machine code is refused, or begins with an instruction that needs all of its bytes and no others.
+pub fn decoder(code: &[u8]) {
+    let hex: Vec<_> = code.iter().map(|byte| format!("{byte:02x}")).collect();
+    let explanation = subx::explain(&hex.join(" "));
+    let Ok(instruction) = decode(code) else { return };
+    let own = &code[..instruction.length.into()];
+    assert_eq!(format!("{:?}", decode(own).unwrap()), format!("{instruction:?}"));
+    for end in 1..own.len() {
+        assert_eq!(decode(&own[..end]).err(), Some(DecodeError::CutShort), "after {end} bytes");
+    }
+    assert!(explanation.is_ok() || own.len() < code.len(), "the instruction has no explanation");
+
+    let program = format!("== code 0x09000000\nEntry:\nbytes {}\n== data 0x0a000000\n", hex.join(" "));
+    elf(&accepted(assemble(program.as_bytes(), Flavour::Strip), "assembling the bytes"));
+}
+
+fn assemble(text: &[u8], flavour: Flavour) -> Outcome<Vec<u8>> {
+    let mut options = subx::Options::default();
+    options.flavour = flavour;
+    subx::assemble(&[Source::new("input.subx", text)], &options)
+}
+
+/// The entry point, and the address and bytes of each segment.
+fn loaded(file: &[u8]) -> (u32, Vec<(u32, &[u8])>) {
+    let executable = Executable::read(file).unwrap();
+    (executable.entry, executable.segments.iter().map(|segment| (segment.address, segment.bytes)).collect())
+}
+
+/// The output, if there is one. Otherwise an error must say why, at a place in the text.
+fn explained<T>(outcome: Outcome<T>, text: &[u8]) -> Option<T> {
+    for diagnostic in &outcome.diagnostics {
+        assert_eq!(diagnostic.span.file, 0, "{diagnostic:?}");
+        // A note may point into the library.
+        let notes = diagnostic.notes.iter().map(|note| note.span).filter(|span| span.file == 0);
+        for span in notes.chain([diagnostic.span]) {
+            assert!(span.start <= span.end && span.end as usize <= text.len(), "{diagnostic:?}");
+        }
+    }
+    let has_error = outcome.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+    assert_eq!(has_error, outcome.output.is_none());
+    outcome.output
+}
+
+#[track_caller]
+fn accepted<T>(outcome: Outcome<T>, step: &str) -> T {
+    let Some(output) = outcome.output else { panic!("{step} failed: {:?}", outcome.diagnostics) };
+    output
+}
