@@ -94,5 +94,7 @@ pub mod internal {
     pub use crate::format::{first_difference, format};
     pub use crate::language::Language;
     pub use crate::link::LIBRARY;
-    pub use crate::primitives::{CONDITIONS, FORMS, Flags, Form, Operation, Test as ConditionTest};
+    pub use crate::primitives::{
+        CONDITIONS, Class, Condition, FORMS, Flags, Form, Operation, Shape, Test as ConditionTest,
+    };
 }

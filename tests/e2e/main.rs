@@ -8,6 +8,8 @@ mod debugger;
 mod diagnostics;
 mod examples;
 mod emulator;
+mod fuzzed;
+mod generated;
 mod input_files;
 mod library_manual;
 mod library_misuse;

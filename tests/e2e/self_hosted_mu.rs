@@ -18,7 +18,7 @@ fn kept(name: &str) -> PathBuf {
 }
 
 /// The compiler's files, and the library as data.
-static TOOL_SOURCES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+pub static TOOL_SOURCES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     let library = stdout(Scratch::new().command("sh", &["bootstrap/library.sh"]).current_dir(repository("")));
     fs::write(kept("library.subx"), library).unwrap();
     let all = ["bootstrap/common", "bootstrap/mu"].into_iter().flat_map(|folder| sources_under(&repository(folder)));
