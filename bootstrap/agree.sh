@@ -37,7 +37,7 @@ find_place() {
   done < "$1"
 }
 
-# compare SCRATCH FILE...
+# compare SCRATCH FILE...: SCRATCH is new each time, because overwriting a file can wait for the disk.
 compare() {
   rust=$1-rust
   own=$1-self-hosted
@@ -70,7 +70,7 @@ while [ $job -lt "$jobs" ]; do
     turn=0
     while read -r files; do
       # shellcheck disable=SC2086  # one word a file
-      if [ $((turn % jobs)) = $job ]; then compare "$out/$job" $files < /dev/null; fi
+      if [ $((turn % jobs)) = $job ]; then compare "$out/$turn" $files < /dev/null; fi
       turn=$((turn + 1))
     done < "$out/programs"
   ) &
@@ -80,5 +80,6 @@ done
 
 status=0
 for worker in $workers; do wait "$worker" || status=1; done
+[ $status = 0 ] || exit 1
 echo $(($(wc -l < "$out/programs")))
-exit $status
+rm "$out"/*.subx "$out"/*.errors
