@@ -107,3 +107,14 @@ fn records_nest_without_limit() {
     assert_builds(&format!("{records}type level-{depth} {{\n  inner: int\n}}\n{main}"));
     assert_refused(&format!("{records}type level-{depth} {{\n  inner: level-0\n}}\n{main}"));
 }
+
+#[test]
+fn an_object_on_the_heap_takes_64_kib_less_than_2_gib() {
+    let is_too_large = |size: u32| {
+        let handle = "  var storage: (handle array byte)\n  var bytes: (addr handle array byte) <- address storage\n";
+        let scratch = Scratch::with("a.mu", main_with(&format!("{handle}  populate bytes, {size}\n")));
+        // At the limit the system may still refuse, which is another error.
+        String::from_utf8(scratch.mu(&["run", "a.mu"]).output().unwrap().stderr).unwrap().contains("cannot allocate")
+    };
+    assert!(!is_too_large(0x7fff_0000) && is_too_large(0x7fff_0001));
+}
