@@ -73,12 +73,13 @@ fn check-flags self: (addr program), id: int {
     refuse-signed-branch self, self.text.start
   }
   var open-blocks: (addr array open-block) <- lookup self.open-blocks
-  var position: int <- copy self.flags.unchanged-since
+  var position: int <- copy self.depth
   {
-    break-if position >= self.depth
+    position <- decrement
+    break-if position < self.flags.unchanged-since
     var open: (addr open-block) <- index open-blocks, position
-    position <- increment
-    loop-if open.early-signed-branch != Not-found
+    # A block that knows of a branch has told those around it.
+    break-if open.early-signed-branch != Not-found
     copy-to open.early-signed-branch, self.text.start
     loop
   }

@@ -17,6 +17,7 @@ use subx::{Diagnostic, Source, Span};
 use self::types::{Type, UndefinedNames};
 use crate::body::FunctionId;
 use crate::register::Register;
+use crate::syntax::key::Key;
 use crate::syntax::literals::Literal;
 use crate::syntax::words::Lines;
 use crate::syntax::{File, Word};
@@ -37,6 +38,8 @@ pub struct Program<'a> {
     /// The program's own names, then the library's.
     namespaces: [Namespace<'a>; 2],
     field_positions: FxHashMap<(RecordId, Word<'a>), u32>,
+    /// Each type's text is parsed once for each [`Side`].
+    declared_types: [FxHashMap<Key<'a>, Type>; 2],
     /// The opaque types and type parameters that declarations mention.
     pub undefined_names: UndefinedNames<'a>,
     /// What lines too broken to declare anything may have been meant to declare.

@@ -4,6 +4,7 @@
 //! remembers the first branch that relies on the flags it began with.
 
 use super::Checker;
+use super::blocks::OpenBlock;
 use crate::body::Place;
 use crate::explain::Checked;
 use crate::primitives::{Condition, Flags, Test};
@@ -47,7 +48,7 @@ impl<'a> FlagState<'a> {
     }
 }
 
-impl Checker<'_, '_> {
+impl<'a> Checker<'_, 'a> {
     pub(super) fn change_flags(&mut self, effect: Flags) {
         self.flags = match effect {
             _ if self.dead_code.is_some() => return,
@@ -63,16 +64,20 @@ impl Checker<'_, '_> {
         if let Some(compare) = self.flags.float_compare.filter(|_| condition.test == Test::Signed) {
             return Err(self.signed_branch_on_floats(self.verb, compare));
         }
-        let cause = self.flags.undefined_by.take();
-        if let Some(cause) = cause {
-            self.warn(self.undefined_flags(self.verb, cause));
+        match self.flags.undefined_by.take() {
+            Some(cause) => self.warn(self.undefined_flags(self.verb, cause)),
+            None => self.remember_branch(|block| &mut block.early_branch),
         }
-        for block in self.open_blocks.iter_mut().skip(self.flags.unchanged_since) {
-            block.early_branch = block.early_branch.or(cause.is_none().then_some(self.verb));
-            block.early_signed_branch =
-                block.early_signed_branch.or((condition.test == Test::Signed).then_some(self.verb));
+        if condition.test == Test::Signed {
+            self.remember_branch(|block| &mut block.early_signed_branch);
         }
         Ok(())
+    }
+
+    /// Tells the blocks that began with the current flags. One that knows of a branch has told those around it.
+    fn remember_branch(&mut self, slot: impl for<'b> Fn(&'b mut OpenBlock<'a>) -> &'b mut Option<Word<'a>>) {
+        let blocks = self.open_blocks.get_mut(self.flags.unchanged_since..).unwrap_or_default();
+        blocks.iter_mut().rev().map(slot).take_while(|slot| slot.is_none()).for_each(|slot| *slot = Some(self.verb));
     }
 
     pub(super) fn break_with_flags(&mut self, target: usize) {

@@ -34,6 +34,7 @@ use crate::explain::{Checked, Problem, Refusal, problems};
 use crate::program::types::{Type, UndefinedNames, Written};
 use crate::program::{Function, Program, Side};
 use crate::register::Register;
+use crate::syntax::key::Key;
 use crate::syntax::{File, Word};
 
 /// A function is not read past this many errors, and draws no more warnings than this.
@@ -43,7 +44,7 @@ pub const MOST_DIAGNOSTICS_PER_FUNCTION: usize = 100;
 pub struct Checker<'p, 'a> {
     program: &'p Program<'a>,
     /// Each type's text is parsed once for each [`Side`].
-    known_types: [FxHashMap<Word<'a>, Written>; 2],
+    known_types: [FxHashMap<Key<'a>, Written>; 2],
     /// Those that only bodies mention. Their numbers follow the program's.
     undefined_names: UndefinedNames<'a>,
 
@@ -156,8 +157,8 @@ impl<'p, 'a> Checker<'p, 'a> {
         (self.line, self.text) = (header_line, function.header);
         self.body.clear();
         self.locals.clear();
-        self.variables.forget_since(0);
-        self.labels.forget_since(0);
+        self.variables.restart(self.file);
+        self.labels.restart(self.file);
         self.holders = Default::default();
         self.open_blocks.clear();
         self.frame_size = 0;
@@ -235,7 +236,7 @@ impl<'p, 'a> Checker<'p, 'a> {
     fn check_operation(&mut self, verb: Verb, inouts: &[Word<'a>]) -> Checked {
         match verb {
             Verb::Primitive(forms) => self.primitive(forms),
-            Verb::Get(form) => self.get(form, inouts),
+            Verb::Get(forms) => self.get(forms[0], inouts),
             Verb::Call(callee) => self.call(callee),
             _ if !self.outputs.is_empty() => Err(self.refuse(&problems::JUMP_WITH_OUTPUT, self.verb)),
             Verb::Return => self.check_return(),
@@ -244,12 +245,17 @@ impl<'p, 'a> Checker<'p, 'a> {
     }
 
     /// Adds a statement that has the current outputs and inouts.
+    #[inline(always)]
     fn emit(&mut self, action: Action) {
         let operands = &mut self.body.operands;
         let start = operands.len() as u32;
-        operands.extend(self.outputs.drain(..).map(|output| output.operand));
-        let middle = operands.len() as u32;
-        operands.extend(self.inouts.drain(..).map(|inout| inout.operand));
+        let middle = start + self.outputs.len() as u32;
+        for values in [&mut self.outputs, &mut self.inouts] {
+            for value in values.iter() {
+                operands.push(value.operand);
+            }
+            values.clear();
+        }
         let (outputs, inouts) = (start..middle, middle..operands.len() as u32);
         let text = mem::take(&mut self.text);
         self.body.statements.push(Statement { action, line: self.line, text, outputs, inouts });

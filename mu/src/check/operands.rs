@@ -51,19 +51,23 @@ impl<'a> Checker<'_, 'a> {
     }
 
     /// A variable or a constant wins over a character literal or a field of the same spelling.
-    #[inline]
+    #[inline(always)]
     fn operand(&mut self, word: Word<'a>) -> Checked<Value<'a>> {
+        match self.variables.find(word) {
+            Some(id) => self.use_variable(id, word),
+            None => self.other_operand(word),
+        }
+    }
+
+    fn other_operand(&mut self, word: Word<'a>) -> Checked<Value<'a>> {
         if let [b'*', name @ ..] = word {
             let Some(id) = self.variables.find(name) else { return Err(self.cannot_dereference(word)) };
             return self.dereference(self.use_variable(id, name)?, word);
         }
-        if is_name(word) {
-            if let Some(id) = self.variables.find(word) {
-                return self.use_variable(id, word);
-            }
-            if let Some(constant) = self.program.visible_constant(self.side, word) {
-                return Ok(self.literal_value(constant.value.ok_or(Refusal::FOLLOW_ON)?, word));
-            }
+        if is_name(word)
+            && let Some(constant) = self.program.visible_constant(self.side, word)
+        {
+            return Ok(self.literal_value(constant.value.ok_or(Refusal::FOLLOW_ON)?, word));
         }
         match literal(word) {
             Some(Ok(literal)) => Ok(self.literal_value(literal, word)),
@@ -87,7 +91,7 @@ impl<'a> Checker<'_, 'a> {
         Value::new(word, ty, place, 4)
     }
 
-    #[inline]
+    #[inline(always)]
     fn use_variable(&self, id: VariableId, word: Word<'a>) -> Checked<Value<'a>> {
         if let Home::Named { register, .. } = self.body.variable(id).home
             && let Some(holder) = self.holders[register.index()].filter(|&holder| holder != id)

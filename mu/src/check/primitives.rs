@@ -12,19 +12,22 @@ use crate::program::Side;
 use crate::program::types::Type;
 use crate::syntax::types::Constructor::{Addr, Offset};
 
-fn has_shape(value: &Value, shape: Shape) -> bool {
-    let is_float = value.operand.is_float;
-    match (shape, value.place()) {
-        (Shape::Word, _) => !is_float,
-        (Shape::Float, _) => is_float,
-        (Shape::Text, place) => matches!(place, Place::Text { .. }),
-        (Shape::Number, _) => value.ty.is_number(),
-        (Shape::Int, Place::Register(_)) => !is_float,
-        (Shape::FloatInMemory, Place::Literal(_)) => is_float,
-        (Shape::Int | Shape::IntInMemory | Shape::IntTarget, _) => value.is_in_memory() && !is_float,
-        (Shape::FloatInMemory | Shape::FloatTarget, _) => value.is_in_memory() && is_float,
-        // The rule of each such operation finds the object, which an addr may stand for.
-        (Shape::Object, _) => true,
+const fn set_of(shapes: &[Shape]) -> u16 {
+    let [first, rest @ ..] = shapes else { return 0 };
+    1 << *first as u16 | set_of(rest)
+}
+
+/// All the shapes that a value has. Anything may be an object: each such rule finds it, since an addr stands for one.
+fn shapes_of(value: &Value) -> u16 {
+    use Shape::*;
+    match (value.place(), value.operand.is_float) {
+        (Place::Literal(_), false) => const { set_of(&[Object, Word, Number]) },
+        (Place::Literal(_), true) => const { set_of(&[Object, Float, FloatInMemory]) },
+        (Place::Text { .. }, _) => const { set_of(&[Object, Word, Text]) },
+        (Place::Register(_), false) => const { set_of(&[Object, Word, Int]) },
+        (Place::Register(_), true) => const { set_of(&[Object, Float]) },
+        (_, false) => const { set_of(&[Object, Word, Int, IntInMemory, IntTarget]) },
+        (_, true) => const { set_of(&[Object, Float, FloatInMemory, FloatTarget]) },
     }
 }
 
@@ -50,10 +53,12 @@ impl<'a> Checker<'_, 'a> {
             _ => return None,
         };
         let is_by_offset = self.inouts.get(1).is_some_and(|position| position.ty.is(Offset));
+        // No form has more than two inouts.
+        let shapes = [0, 1].map(|position| self.inouts.get(position).map_or(0, shapes_of));
         forms.iter().copied().find(|form| {
             form.output.map(|output| output.class) == class
                 && form.inouts.len() == self.inouts.len()
-                && form.inouts.iter().zip(&self.inouts).all(|(&(shape, _), value)| has_shape(value, shape))
+                && form.inouts.iter().zip(shapes).all(|(&(shape, _), shapes)| shapes >> shape as u16 & 1 != 0)
                 && !(is_by_offset && form.operation == Operation::Index)
         })
     }

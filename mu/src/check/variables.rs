@@ -104,7 +104,7 @@ impl<'a> Checker<'_, 'a> {
     }
 
     fn local_type(&mut self, text: Word<'a>) -> Checked<Written> {
-        let written = match self.known_types[self.side as usize].get(text) {
+        let written = match self.known_types[self.side as usize].get(&self.file.key(text)) {
             Some(&written) => written,
             None => self.read_new_type(text)?,
         };
@@ -121,7 +121,7 @@ impl<'a> Checker<'_, 'a> {
         let written = self.program.read_type(self.file, self.side, text, |name| {
             declared.find(name).unwrap_or_else(|| declared.names.len() as u32 + self.undefined_names.number(name))
         })?;
-        self.known_types[self.side as usize].insert(text, written);
+        self.known_types[self.side as usize].insert(self.file.key(text), written);
         Ok(written)
     }
 

@@ -9,14 +9,15 @@ use super::branches::{Branch, Direction, When};
 use crate::body::FunctionId;
 use crate::explain::Checked;
 use crate::primitives::{CONDITIONS, FORMS, Form, Operation};
-use crate::syntax::Word;
+use crate::syntax::key::Key;
+use crate::syntax::{File, Word};
 
 #[derive(Clone, Copy)]
 pub enum Verb {
     /// All forms of one name, in the table's order.
     Primitive(&'static [&'static Form]),
     /// The one primitive that has a word which is no operand.
-    Get(&'static Form),
+    Get(&'static [&'static Form]),
     Branch(Branch),
     Return,
     Call(FunctionId),
@@ -28,12 +29,12 @@ static FORMS_BY_NAME: LazyLock<Vec<&Form>> = LazyLock::new(|| {
     forms
 });
 
-static BUILT_IN: LazyLock<FxHashMap<Box<[u8]>, Verb>> = LazyLock::new(|| {
-    let mut verbs = FxHashMap::default();
-    let mut add = |parts: &[&str], verb| verbs.insert(parts.concat().into_bytes().into(), verb);
+static BUILT_IN: LazyLock<Vec<(String, Verb)>> = LazyLock::new(|| {
+    let mut verbs = Vec::new();
+    let mut add = |parts: &[&str], verb| verbs.push((parts.concat(), verb));
     for forms in FORMS_BY_NAME.chunk_by(|left, right| left.name == right.name) {
         let is_get = forms[0].operation == Operation::Get;
-        add(&[forms[0].name], if is_get { Verb::Get(forms[0]) } else { Verb::Primitive(forms) });
+        add(&[forms[0].name], if is_get { Verb::Get(forms) } else { Verb::Primitive(forms) });
     }
     for (stem, direction) in [("break", Direction::Break), ("loop", Direction::Loop)] {
         add(&[stem], Verb::Branch(Branch { direction, when: When::Always }));
@@ -46,15 +47,17 @@ static BUILT_IN: LazyLock<FxHashMap<Box<[u8]>, Verb>> = LazyLock::new(|| {
     verbs
 });
 
+static BUILT_IN_BY_NAME: LazyLock<FxHashMap<Key, Verb>> =
+    LazyLock::new(|| BUILT_IN.iter().map(|(name, verb)| (File::default().key(name.as_bytes()), *verb)).collect());
+
 pub fn built_in_verbs<'n>() -> impl Iterator<Item = Word<'n>> {
-    BUILT_IN.keys().map(|name| &**name)
+    BUILT_IN.iter().map(|(name, _)| name.as_bytes())
 }
 
 /// The forms of a primitive, or none if there is no such primitive.
 pub fn forms_named(name: Word) -> &'static [&'static Form] {
-    match BUILT_IN.get(name) {
-        Some(Verb::Primitive(forms)) => forms,
-        Some(Verb::Get(form)) => std::slice::from_ref(form),
+    match BUILT_IN_BY_NAME.get(&File::default().key(name)) {
+        Some(Verb::Primitive(forms) | Verb::Get(forms)) => forms,
         _ => &[],
     }
 }
@@ -63,6 +66,10 @@ impl<'a> Checker<'_, 'a> {
     /// `words` are the verb and its inouts.
     pub(super) fn resolve_verb(&self, words: &[Word<'a>]) -> Checked<Verb> {
         let function = || self.program.visible_function(self.side, words[0]).map(Verb::Call);
-        BUILT_IN.get(words[0]).copied().or_else(function).ok_or_else(|| self.unknown_verb(words))
+        BUILT_IN_BY_NAME
+            .get(&self.file.key(words[0]))
+            .copied()
+            .or_else(function)
+            .ok_or_else(|| self.unknown_verb(words))
     }
 }

@@ -60,12 +60,17 @@ impl<'a> File<'a> {
 
     fn odd_character(self, word: Word) -> Option<Refusal> {
         word.utf8_chunks().map(|chunk| chunk.valid()).find_map(|text| {
-            text.char_indices().filter(|(_, character)| !character.is_ascii()).find_map(|(offset, character)| {
-                let (_, name, fix) = ODD_CHARACTERS.iter().find(|(members, ..)| members.contains(character))?;
-                let bytes = &text.as_bytes()[offset..offset + character.len_utf8()];
-                let name = format!("{name} (U+{:04X})", u32::from(character));
-                Some(self.refuse_with(&problems::ODD_CHARACTER, bytes, &[name.as_bytes(), fix.as_bytes()]))
-            })
+            text.char_indices().filter(|(_, character)| !character.is_ascii_graphic()).find_map(
+                |(offset, character)| {
+                    let (_, name, fix) = match character.is_control() {
+                        true => &("", "a control character", "remove it"),
+                        false => ODD_CHARACTERS.iter().find(|(members, ..)| members.contains(character))?,
+                    };
+                    let bytes = &text.as_bytes()[offset..offset + character.len_utf8()];
+                    let name = format!("{name} (U+{:04X})", u32::from(character));
+                    Some(self.refuse_with(&problems::ODD_CHARACTER, bytes, &[name.as_bytes(), fix.as_bytes()]))
+                },
+            )
         })
     }
 

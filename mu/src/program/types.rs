@@ -202,10 +202,15 @@ impl<'a> Program<'a> {
 
     /// Reads a type in a declaration, where the names that it leaves undefined are numbered for good.
     pub(super) fn read_declared_type(&mut self, file: File<'a>, side: Side, text: Word<'a>) -> Checked<Type> {
+        if let Some(&ty) = self.declared_types[side as usize].get(&file.key(text)) {
+            return Ok(ty);
+        }
         let mut names = std::mem::take(&mut self.undefined_names);
         let written = self.read_type(file, side, text, |name| names.number(name));
         self.undefined_names = names;
-        Ok(written?.ty)
+        let ty = written?.ty;
+        self.declared_types[side as usize].insert(file.key(text), ty);
+        Ok(ty)
     }
 
     fn visible_record(&self, side: Side, name: Word) -> Option<RecordId> {

@@ -4,6 +4,7 @@
 //! a name means.
 
 pub mod bindings;
+pub mod key;
 pub mod literals;
 pub mod types;
 pub mod words;

@@ -3,6 +3,8 @@
 //! Blanks and commas separate words, a parenthesis is a word by itself, and `#` at the start of a word begins a
 //! comment. A string or a character literal keeps its blanks. Splitting never fails.
 
+use subx::internal::positions;
+
 use super::Word;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
@@ -17,7 +19,8 @@ const fn table(members: &[u8]) -> [bool; 256] {
     table
 }
 
-static IS_BLANK: [bool; 256] = table(b" \t\r,");
+const BLANKS: [u8; 4] = *b" \t\r,";
+static IS_BLANK: [bool; 256] = table(&BLANKS);
 static ENDS_WORD: [bool; 256] = table(b" \t\r,\n()");
 
 pub fn is_blank(byte: u8) -> bool {
@@ -86,7 +89,7 @@ impl<'a> Lines<'a> {
         Lines { rest: &self.rest[..self.rest.len() - end.rest.len()], number: self.number }
     }
 
-    /// Moves past the line that closes `depth` open braces. Only lines with a brace in them are split.
+    /// Moves past the line that closes `depth` open braces. Only lines with a brace and more are split.
     pub fn skip_body(&mut self, mut depth: isize, words: &mut Vec<Word<'a>>) -> Ending {
         let mut rest = self.rest;
         while depth > 0 {
@@ -94,6 +97,12 @@ impl<'a> Lines<'a> {
                 rest = &rest[rest.len()..];
                 break;
             };
+            let is_indented = || rest[..brace].iter().rfind(|&&byte| byte != b' ').is_none_or(|&byte| byte == b'\n');
+            if rest.get(brace + 1) == Some(&b'\n') && is_indented() {
+                depth += if rest[brace] == b'{' { 1 } else { -1 };
+                rest = &rest[brace + 2..];
+                continue;
+            }
             let line = &rest[rest[..brace].iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1)..];
             words.clear();
             rest = split_line(line, words);
@@ -112,7 +121,31 @@ impl<'a> Lines<'a> {
 
 /// Appends the words of the first line, and returns the lines after it.
 #[inline]
-pub fn split_line<'a>(mut text: &'a [u8], words: &mut Vec<Word<'a>>) -> &'a [u8] {
+pub fn split_line<'a>(text: &'a [u8], words: &mut Vec<Word<'a>>) -> &'a [u8] {
+    split_plain_line(text, words).unwrap_or_else(|| split_any_line(text, words))
+}
+
+/// Splits a short line that has no quote and no comment, from one bit for each byte.
+#[inline(always)]
+fn split_plain_line<'a>(text: &'a [u8], words: &mut Vec<Word<'a>>) -> Option<&'a [u8]> {
+    let window = text.first_chunk()?;
+    let newlines = positions(window, *b"\n");
+    let line = !newlines & newlines.wrapping_sub(1);
+    if newlines == 0 || positions(window, *b"\"'#") & line != 0 {
+        return None;
+    }
+    let parentheses = positions(window, *b"()") & line;
+    let letters = !(positions(window, BLANKS) | parentheses) & line;
+    let (mut firsts, mut lasts) = (letters & !(letters << 1) | parentheses, letters & !(letters >> 1) | parentheses);
+    while firsts != 0 {
+        words.push(&text[firsts.trailing_zeros() as usize..lasts.trailing_zeros() as usize + 1]);
+        firsts &= firsts - 1;
+        lasts &= lasts - 1;
+    }
+    Some(&text[newlines.trailing_zeros() as usize + 1..])
+}
+
+fn split_any_line<'a>(mut text: &'a [u8], words: &mut Vec<Word<'a>>) -> &'a [u8] {
     loop {
         match text {
             [] => return text,
@@ -135,4 +168,23 @@ pub fn is_brace(word: Word) -> bool {
 /// How many more blocks the words open than they close.
 pub fn net_braces(words: &[Word]) -> isize {
     words.iter().map(|&word| isize::from(word == b"{") - isize::from(word == b"}")).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_ways_split_a_line_alike() {
+        let alphabet = b"ab (),\t\r\n#\"'";
+        for (indentation, number) in [0, 58, 60, 62].into_iter().flat_map(|n| (0..12usize.pow(4)).map(move |m| (n, m)))
+        {
+            let mut text = vec![b' '; indentation];
+            text.extend((0..4).map(|place| alphabet[number / 12usize.pow(place) % 12]));
+            text.extend([b'\n'; 64]);
+            let (mut quickly, mut slowly) = (Vec::new(), Vec::new());
+            assert_eq!(split_line(&text, &mut quickly), split_any_line(&text, &mut slowly));
+            assert_eq!(quickly, slowly);
+        }
+    }
 }

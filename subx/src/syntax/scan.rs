@@ -17,12 +17,17 @@ fn matches(block: &[u8; 16], byte: u8) -> u16 {
     block.iter().rev().fold(0, |bits, &other| bits << 1 | u16::from(other == byte))
 }
 
+/// One bit for each byte of `window` that is among `bytes`.
+#[inline(always)]
+pub fn positions<const N: usize>(window: &[u8; 64], bytes: [u8; N]) -> u64 {
+    let in_block = |block| bytes.iter().fold(0, |bits, &byte| bits | matches(block, byte));
+    window.as_chunks().0.iter().rev().fold(0, |bits, block| bits << 16 | u64::from(in_block(block)))
+}
+
 /// The position of the first newline, or else the length.
 #[inline(always)]
 pub fn line_length(text: &[u8]) -> usize {
-    let newlines = text.first_chunk::<64>().map_or(0, |window| {
-        window.as_chunks().0.iter().rev().fold(0, |bits, block| bits << 16 | u64::from(matches(block, b'\n')))
-    });
+    let newlines = text.first_chunk::<64>().map_or(0, |window| positions(window, *b"\n"));
     if newlines == 0 { memchr::memchr(b'\n', text).unwrap_or(text.len()) } else { newlines.trailing_zeros() as usize }
 }
 

@@ -5,6 +5,7 @@ fn main -> _: int {
   var c: int <- copy −1
   var d: int ← copy 1
   a​ <- increment
+  [1ma[0m <- increment
   print-string 0/screen, "“quotes” in a string are fine"
   return a
 }
