@@ -9,6 +9,7 @@ mod fmt;
 mod input;
 mod job;
 mod launch;
+mod lsp;
 mod mu_command;
 mod output;
 mod report;

@@ -3,7 +3,7 @@
 use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, ShareFolder, TestFlags};
 use crate::job::{Job, Pipeline, suspect_arguments};
 use crate::report::Format;
-use crate::{fmt, support_files, testing};
+use crate::{fmt, lsp, support_files, testing};
 use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use std::path::PathBuf;
@@ -79,6 +79,9 @@ pub enum Command {
         #[arg(long)]
         check: bool,
     },
+    /// Serve an editor over the Language Server Protocol, on stdin and stdout
+    #[command(after_help = "Example, in an editor's settings for .mu and .subx files:\n  mu lsp")]
+    Lsp,
     /// Write man pages, and completions for bash, zsh and fish
     #[command(after_help = "Example:\n  mu support-files ~/.local/share")]
     SupportFiles(ShareFolder),
@@ -122,6 +125,7 @@ impl Command {
             Command::Emit { program, flags, .. } if flags.listing => program.read(format)?.list(),
             Command::Emit { program, after, .. } => program.read(format)?.emit(after),
             Command::Fmt { files, check } => fmt::run(&files.paths, check, format),
+            Command::Lsp => lsp::serve(),
             Command::SupportFiles(ShareFolder { folder }) => support_files::write(Mu::command(), &folder),
         }
     }

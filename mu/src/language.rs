@@ -62,3 +62,10 @@ pub fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 pub fn offset_in(text: &[u8], part: &[u8]) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }
+
+/// The line that holds the byte at `offset`, without its newline or a byte-order mark.
+pub fn line_at(text: &[u8], offset: usize) -> &[u8] {
+    let line = lines(&text[..offset]).next_back().unwrap_or(&text[offset..offset]);
+    let end = memchr::memchr(b'\n', &text[offset..]).map_or(text.len(), |length| offset + length);
+    &text[offset_in(text, line)..end]
+}

@@ -12,6 +12,7 @@
 //! assert!(executable.starts_with(b"\x7fELF"));
 //! ```
 
+mod analysis;
 mod body;
 mod check;
 mod compile;
@@ -88,6 +89,7 @@ pub fn build(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
 /// What the commands and the tests need. None of it is stable.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::analysis::{Analysis, Completion, Item, Kind, Mention, is_start_file};
     pub use crate::compile::{Test, tests};
     pub use crate::explain::forms::describe as describe_forms;
     pub use crate::explain::problems::PROBLEMS;

@@ -1,8 +1,14 @@
 //! What the formatter and the language server ask about SubX text, which may be wrong or only part of a program.
 
-use crate::fragment::{Edge, Fragment, Recording};
-use crate::syntax::word::{Word, Words};
-use crate::{Diagnostic, Severity};
+use crate::fragment::{Edge, Fragment, Recording, Reference, Target, Usage};
+use crate::marks::What;
+use crate::notation::opcode_words;
+use crate::syntax::word::{Kind, Word, Words, is_number};
+use crate::{Diagnostic, Severity, x86};
+use rustc_hash::FxHashMap;
+
+/// The metadata that says which field a word fills.
+pub const KINDS: &[&str] = &Kind::NAMES;
 
 /// What a line's first word makes it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,4 +76,43 @@ fn errors_from_code(text: &[u8]) -> Vec<Diagnostic> {
         }));
     }
     errors
+}
+
+/// The part of a word that may name a label: `Table` in `*Table` or `Table/imm32`.
+pub fn name_in(word: &[u8]) -> Option<&[u8]> {
+    let datum = Word { text: word, start: 0 }.datum().text;
+    let name = datum.strip_prefix(b"*").unwrap_or(datum);
+    (!is_number(name) && crate::syntax::label::is_valid(name)).then_some(name)
+}
+
+/// How each instruction starts, as in `81 0/subop/add`, and what it does.
+pub fn instructions() -> impl Iterator<Item = (String, String)> {
+    x86::ROWS.iter().map(|row| (opcode_words(row), row.help()))
+}
+
+/// The bytes of each line, taking the text to start in the code segment. Those that only linking settles are `None`.
+pub fn bytes_by_line(text: &[u8]) -> Vec<Vec<Option<u8>>> {
+    let fragment = Fragment::in_code(text, Recording::Lines);
+    let mut bytes: Vec<_> = fragment.bytes.iter().copied().map(Some).collect();
+    let labels: FxHashMap<_, _> =
+        fragment.labels.iter().map(|label| (fragment.name(label.name), label.offset)).collect();
+    for &Reference { offset, usage, target, .. } in &fragment.references {
+        let label = if let Target::Label(name) = target { labels.get(fragment.name(name)).copied() } else { None };
+        let is_near = |label: &u32| fragment.section_at(*label) == fragment.section_at(offset);
+        let mut hole = [0; 4];
+        let is_known = usage != Usage::Absolute
+            && label.filter(is_near).is_some_and(|label| usage.fill(&mut hole, offset, label).is_ok());
+        let size = if usage == Usage::Relative8 { 1 } else { 4 };
+        for (byte, value) in bytes.iter_mut().skip(offset as usize).zip(&hole[..size]) {
+            *byte = is_known.then_some(*value);
+        }
+    }
+    let is_line_start = |what| matches!(what, What::Own(_));
+    let starts: Vec<_> = fragment.events.iter().filter(|it| is_line_start(it.what)).map(|it| it.offset).collect();
+    let of_line = |(index, &start): (usize, &u32)| {
+        let section_end = fragment.sections[fragment.section_at(start)].bytes.end;
+        let end = starts.get(index + 1).map_or(section_end, |&next| next.min(section_end));
+        bytes[start as usize..end as usize].to_vec()
+    };
+    starts.iter().enumerate().map(of_line).collect()
 }

@@ -13,7 +13,7 @@ mod lifetimes;
 mod objects;
 mod operands;
 mod primitives;
-mod scope;
+pub mod scope;
 mod variables;
 mod verbs;
 

@@ -1,0 +1,63 @@
+//! Gives the embedded library a place on disk, since an editor can only jump to a file.
+
+use super::document::Document;
+use mu::internal::LIBRARY;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::{env, fs};
+use tempfile::{NamedTempFile, TempDir};
+
+pub struct Library {
+    /// In the compiler's order.
+    pub files: Vec<Rc<Document>>,
+    /// Holds them for this session, if the cache cannot.
+    _temporary: Option<TempDir>,
+}
+
+impl Library {
+    /// If no folder can be written, everything works but going to the library's files.
+    pub fn unpack() -> Self {
+        let cache = cache_folder().filter(|folder| write_all(folder).is_ok());
+        let temporary =
+            cache.is_none().then(|| TempDir::new().ok()).flatten().filter(|it| write_all(it.path()).is_ok());
+        let folder = cache.or(temporary.as_ref().map(|it| it.path().to_owned())).unwrap_or_else(env::temp_dir);
+        let document = |name, text| Document::new(folder.join(name), String::from_utf8_lossy(text).into_owned());
+        Library {
+            files: LIBRARY.iter().map(|file| document(file.name, file.text).into()).collect(),
+            _temporary: temporary,
+        }
+    }
+}
+
+/// The folder of the library that this file is in, be it the unpacked one or that of a checkout.
+pub fn folder_around(path: &Path) -> Option<&Path> {
+    let is_library = |folder: &&Path| folder.ends_with("std") && folder.join("core/runtime.subx").is_file();
+    path.ancestors().skip(1).take(2).find(is_library)
+}
+
+/// Each version of the library has its own.
+fn cache_folder() -> Option<PathBuf> {
+    let named = ["XDG_CACHE_HOME", "LOCALAPPDATA"].into_iter().filter_map(env::var_os).map(PathBuf::from);
+    let cache = named.chain(env::home_dir().map(|home| home.join(".cache"))).find(|path| path.is_absolute())?;
+    let mut hasher = DefaultHasher::new();
+    LIBRARY.iter().for_each(|file| (file.name, file.text).hash(&mut hasher));
+    Some(cache.join(format!("mu/library-{:016x}", hasher.finish())))
+}
+
+/// Another server may be doing the same, so each file appears whole.
+fn write_all(folder: &Path) -> io::Result<()> {
+    for file in LIBRARY {
+        let path = folder.join(file.name);
+        if !fs::read(&path).is_ok_and(|text| text == file.text) {
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            let mut fresh = NamedTempFile::new_in(folder)?;
+            fresh.write_all(file.text)?;
+            let mut permissions = fresh.as_file().metadata()?.permissions();
+            permissions.set_readonly(true);
+            fresh.persist(&path)?.set_permissions(permissions)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,232 @@
+//! Lists what can stand at the cursor, going by the words before it, and names the parameter that is being typed.
+
+use subx::internal::outline::{KINDS, instructions};
+use subx::{Span, x86};
+
+use super::mu_names::{Operation, Walk, Within};
+use super::{Analysis, Kind, string};
+use crate::check::built_in_verbs;
+use crate::language::Language;
+use crate::program::types::BUILT_IN;
+use crate::program::{Function, RecordId, Side, is_private};
+use crate::register::Register;
+use crate::syntax::Word;
+use crate::syntax::types::Constructor::{self, Addr, Array, Handle, Offset, Stream};
+
+pub struct Completion {
+    pub text: String,
+    pub kind: Kind,
+    /// Its type or its declaration, on one line.
+    pub detail: Option<String>,
+    pub comment: Option<String>,
+}
+
+/// The call that the cursor is in.
+pub struct Signature {
+    pub header: String,
+    pub comment: Option<String>,
+    /// Each is a part of the header.
+    pub parameters: Vec<String>,
+    pub position: usize,
+}
+
+/// A line as far as the cursor.
+struct Cursor<'a> {
+    line_start: usize,
+    before: Vec<Word<'a>>,
+    /// The word that ends at the cursor, which may be empty.
+    typed: Word<'a>,
+}
+
+struct Offers<'o, 'a> {
+    analysis: &'o Analysis<'a>,
+    side: Side,
+    /// What a completion replaces.
+    typed: Word<'a>,
+    all: Vec<Completion>,
+}
+
+impl<'a> Analysis<'a> {
+    /// Returns the text to replace, and all that could replace it.
+    pub fn complete(&self, file: u32, offset: u32) -> Option<(Span, Vec<Completion>)> {
+        let cursor = self.cursor(file, offset).filter(|cursor| !cursor.typed.starts_with(b"\""))?;
+        let mut offers = Offers { analysis: self, side: self.side(file), typed: cursor.typed, all: Vec::new() };
+        match self.language(file) {
+            Language::Mu => offers.in_mu(&cursor.before, Walk::until(self, file, cursor.line_start)),
+            Language::Subx => {
+                offers.in_subx(&cursor.before, self.is_in_code(Span { file, start: offset, end: offset }))
+            }
+        }
+        offers.all.sort_by(|left, right| left.text.cmp(&right.text));
+        offers.all.dedup_by(|later, earlier| later.text == earlier.text);
+        Some((self.program.file(file).span(offers.typed), offers.all))
+    }
+
+    pub fn signature(&self, file: u32, offset: u32) -> Option<Signature> {
+        let cursor = self.cursor(file, offset).filter(|_| self.language(file) == Language::Mu)?;
+        let operation = Operation::of(&cursor.before);
+        let function = self.program.function(Walk::until(self, file, 0).callee(&operation)?);
+        let declared_in = self.program.file(function.span.file);
+        let parameters = self.program.parameters(function).iter();
+        Some(Signature {
+            header: self.heading(function.span),
+            comment: self.comment(function.span),
+            parameters: parameters.map(|slot| string(declared_in.through(slot.name, slot.type_text))).collect(),
+            position: operation.inouts.len(),
+        })
+    }
+
+    /// There is none in a comment.
+    fn cursor(&self, file: u32, offset: u32) -> Option<Cursor<'a>> {
+        let (text, mut before) = (self.program.file(file), Vec::new());
+        let line_start = text.offset(self.line(file, offset));
+        let line = text.text.get(line_start..offset as usize)?;
+        if self.language(file).split(line, &mut before).is_some() {
+            return None;
+        }
+        let typed = before.pop_if(|last| text.span(last).end == offset && !matches!(*last, b"(" | b")"));
+        Some(Cursor { line_start, before, typed: typed.unwrap_or(&line[line.len()..]) })
+    }
+}
+
+impl<'a> Offers<'_, 'a> {
+    fn in_mu(&mut self, before: &[Word<'a>], mut walk: Walk<'_, 'a>) {
+        let operation = Operation::of(before);
+        let has_arrow = before.iter().any(|&word| word == b"<-");
+        match (walk.within, before) {
+            (Within::File, []) => self.words(Kind::Keyword, ["fn", "sig", "type", "const"]),
+            (Within::File | Within::Record, _) => self.in_binding(before),
+            (_, [b"var", ..]) if !has_arrow => self.in_binding(before),
+            _ if operation.verb.is_none() => {
+                if !has_arrow {
+                    self.words(Kind::Keyword, ["var"]);
+                    self.locals(&walk, Kind::Variable);
+                }
+                built_in_verbs().for_each(|verb| self.add(verb, Kind::Operation, None));
+                let program = &self.analysis.program;
+                let side = self.side;
+                self.functions(|function| program.visible_function(side, function.name).is_some());
+            }
+            _ if operation.comparison_length() == Some(operation.inouts.len()) => self.locals(&walk, Kind::Block),
+            (_, [.., b"get", base]) if operation.inouts.len() == 1 => self.fields(walk.record_in(base)),
+            _ => match self.skip_past(b".") {
+                Some(base) => self.fields(walk.record_in(base)),
+                None => {
+                    self.skip_past(b"*");
+                    self.locals(&walk, Kind::Variable);
+                    self.constants();
+                }
+            },
+        }
+    }
+
+    fn in_binding(&mut self, before: &[Word]) {
+        let count = |parenthesis: &[u8]| before.iter().filter(|&&word| word == parenthesis).count();
+        let is_in_list = count(b"(") > count(b")");
+        if self.skip_past(b"/").is_some() {
+            self.words(Kind::Register, Register::GENERAL.into_iter().chain(Register::FLOAT).map(Register::name));
+        } else if is_in_list || before.last().is_some_and(|word| word.ends_with(b":")) {
+            self.words(Kind::Type, BUILT_IN.iter().map(|&(name, _)| name));
+            for record in &self.analysis.program.records {
+                self.declared(Kind::Record, record.span);
+            }
+            if is_in_list {
+                self.words(Kind::Type, [Addr, Handle, Array, Stream, Offset].map(Constructor::name));
+                self.constants();
+            }
+        }
+    }
+
+    fn in_subx(&mut self, before: &[Word], is_in_code: bool) {
+        let registers = [x86::REGISTERS, x86::BYTE_REGISTERS, x86::FLOAT_REGISTERS];
+        match (before, self.typed) {
+            ([b"=="], _) => self.words(Kind::Keyword, ["code", "data"]),
+            ([b"==", ..], _) => {}
+            ([], _) if is_in_code => {
+                instructions().for_each(|(start, meaning)| self.add(start.as_bytes(), Kind::Operation, Some(meaning)));
+            }
+            _ if self.skip_past(b"/").is_some() => self.words(Kind::Keyword, KINDS.iter().copied()),
+            _ if self.skip_past(b"%").is_some() => self.words(Kind::Register, registers.into_iter().flatten()),
+            (_, [b'*', b'(' | b'[', ..]) => {
+                self.skip_past(b"([+ ");
+                self.words(Kind::Register, x86::REGISTERS);
+            }
+            _ => {
+                match self.skip_past(b"*") {
+                    Some(_) => self.words(Kind::Register, x86::REGISTERS),
+                    None => self.words(Kind::Keyword, ["break", "loop"]),
+                }
+                self.labels();
+            }
+        }
+    }
+
+    /// Leaves what was typed after the last of these signs to be replaced. Returns what came before the sign.
+    fn skip_past(&mut self, signs: &[u8]) -> Option<Word<'a>> {
+        let (before, after) = self.typed.split_at(self.typed.iter().rposition(|byte| signs.contains(byte))?);
+        self.typed = &after[1..];
+        Some(before)
+    }
+
+    fn locals(&mut self, walk: &Walk, kind: Kind) {
+        for local in walk.in_scope(kind) {
+            self.add(local.name, kind, (!local.type_text.is_empty()).then(|| string(local.type_text)));
+        }
+    }
+
+    fn fields(&mut self, record: Option<RecordId>) {
+        let program = &self.analysis.program;
+        for record in record.map(|id| program.record(id)).iter() {
+            let file = program.file(record.span.file);
+            record.fields.iter().for_each(|field| self.declared(Kind::Field, file.span(field.name)));
+        }
+    }
+
+    fn constants(&mut self) {
+        let (program, side) = (&self.analysis.program, self.side);
+        let names = program.constant_names(side).chain(program.constant_names(Side::Library));
+        names
+            .filter_map(|name| program.visible_constant(side, name))
+            .for_each(|it| self.declared(Kind::Constant, it.span));
+    }
+
+    fn functions(&mut self, is_offered: impl Fn(&Function) -> bool) {
+        let functions = self.analysis.program.functions.iter().filter(|function| is_offered(function));
+        functions.for_each(|function| self.declared(Kind::Function, function.span));
+    }
+
+    /// The library's `$` labels are its own business.
+    fn labels(&mut self) {
+        let [own, library] = &self.analysis.labels;
+        let side = self.side;
+        let library = library.iter().filter(|(name, _)| side == Side::Library || !name.starts_with(b"$"));
+        own.iter().for_each(|(_, &span)| self.declared(Kind::Label, span));
+        self.functions(|function| function.has_body);
+        library.for_each(|(_, &span)| self.declared(Kind::Label, span));
+    }
+
+    fn words<'w>(&mut self, kind: Kind, words: impl IntoIterator<Item = &'w str>) {
+        words.into_iter().for_each(|word| self.add(word.as_bytes(), kind, None));
+    }
+
+    fn declared(&mut self, kind: Kind, declaration: Span) {
+        let (analysis, name) = (self.analysis, self.analysis.text(declaration));
+        let is_hidden = is_private(name) && analysis.side(declaration.file) != self.side;
+        if !is_hidden && self.suits(name) {
+            let (detail, comment) = (Some(analysis.heading(declaration)), analysis.comment(declaration));
+            self.all.push(Completion { text: string(name), kind, detail, comment });
+        }
+    }
+
+    fn add(&mut self, text: &[u8], kind: Kind, detail: Option<String>) {
+        if self.suits(text) {
+            self.all.push(Completion { text: string(text), kind, detail, comment: None });
+        }
+    }
+
+    /// Whether it has the typed letters, in order. The editor narrows that down in its own way.
+    fn suits(&self, text: &[u8]) -> bool {
+        let mut rest = text.iter();
+        self.typed.iter().all(|typed| rest.any(|byte| byte.eq_ignore_ascii_case(typed)))
+    }
+}

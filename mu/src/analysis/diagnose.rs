@@ -1,0 +1,92 @@
+//! The errors and warnings that an editor shows: those of `mu check`, but a program need not be complete.
+
+use subx::internal::outline;
+use subx::{Diagnostic, Flavour, Outcome, Severity, Source, Span};
+
+use super::Analysis;
+use crate::body::Body;
+use crate::check::Checker;
+use crate::language::{Language, line_at};
+use crate::link::{ENTRY, OwnSubx};
+use crate::syntax::words::split_line;
+
+const STAND_IN_MAIN: &str = "fn main -> _: int {\n  return 0\n}\n";
+
+/// Whether a program starts in this file: it defines `main`, or an `Entry` that needs no `main`.
+pub fn is_start_file(source: Source) -> bool {
+    match Language::of_file(source.name) {
+        Language::Mu => memchr::memmem::find_iter(source.text, b"main").any(|offset| {
+            let mut words = Vec::new();
+            split_line(line_at(source.text, offset), &mut words);
+            matches!(words[..], [b"fn", b"main", ..])
+        }),
+        Language::Subx => {
+            let mut own = OwnSubx::default();
+            own.add_file(0, source.text);
+            own.labels.contains(&b"main"[..]) || own.labels.contains(ENTRY) && !own.names.contains(&b"main"[..])
+        }
+    }
+}
+
+impl Analysis<'_> {
+    pub fn diagnose(&self) -> Vec<Diagnostic> {
+        let own = &self.program.files[..self.own_files];
+        let is_subx = |source: &Source| Language::of_file(source.name) == Language::Subx;
+        if own.is_empty() {
+            return self.diagnose_library();
+        }
+        let mut diagnostics = check_with_library(own);
+        if !own.iter().any(is_subx) {
+            // The SubX that a `sig` promises is then somewhere else, perhaps yet to be generated.
+            diagnostics.retain(|diagnostic| diagnostic.code != "undefined-sig");
+        } else if own.iter().all(is_subx) {
+            let mut options = subx::Options::default();
+            options.flavour = Flavour::Strip;
+            let bare = subx::assemble(own, &options).diagnostics;
+            if count_errors(&bare) <= count_errors(&diagnostics) {
+                return bare;
+            }
+        }
+        diagnostics
+    }
+
+    /// The compiler links its embedded library, so one that is being edited is only checked.
+    fn diagnose_library(&self) -> Vec<Diagnostic> {
+        let mut diagnostics = self.diagnostics.clone();
+        let (mut checker, mut body) = (Checker::new(&self.program), Body::default());
+        for function in 0..self.program.functions.len() as u32 {
+            checker.check(function, &mut body, &mut diagnostics);
+        }
+        self.program.suggest_names(&mut diagnostics);
+        for file in self.files().filter(|&file| self.language(file) == Language::Subx) {
+            for mut error in outline::syntax_errors(self.program.file(file).text) {
+                error.span.file = file;
+                diagnostics.push(error);
+            }
+        }
+        Outcome::unless_errors(diagnostics, || ()).diagnostics
+    }
+}
+
+fn count_errors(diagnostics: &[Diagnostic]) -> usize {
+    diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count()
+}
+
+fn check_with_library(own: &[Source]) -> Vec<Diagnostic> {
+    if own.iter().copied().any(is_start_file) {
+        return crate::check(own).diagnostics;
+    }
+    let stand_in = own.len() as u32;
+    let mut diagnostics = crate::check(&[own, &[Source::new("main.mu", STAND_IN_MAIN)]].concat()).diagnostics;
+    // The library's files get their numbers back.
+    let renumber = |span: &mut Span| {
+        let is_real = span.file != stand_in;
+        span.file -= u32::from(span.file > stand_in);
+        is_real
+    };
+    diagnostics.retain_mut(|diagnostic| {
+        diagnostic.notes.retain_mut(|note| renumber(&mut note.span));
+        renumber(&mut diagnostic.span)
+    });
+    diagnostics
+}
