@@ -43,7 +43,9 @@ pub fn run(paths: &[PathBuf], only_checks: bool, messages: Format) -> Result<()>
             errors.push(error);
         }
     }
-    report::refusals(&refusals, messages);
+    if !refusals.is_empty() {
+        report::refusals(&refusals, messages);
+    }
     report::diagnostics(&errors, &inputs, messages);
     ensure!(refusals.is_empty() && errors.is_empty() && !has_write_failed, Reported);
     Ok(())

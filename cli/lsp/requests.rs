@@ -241,10 +241,13 @@ fn edits(document: &Document, formatted: &str) -> Vec<TextEdit> {
     let mut wanted = formatted.split_inclusive('\n').peekable();
     let is_blank = |line: &str| line.bytes().all(|byte| b" \t\r\n,".contains(&byte));
     for line in document.text.split_inclusive('\n') {
-        let new = wanted.next_if(|new| !is_blank(line) || is_blank(new)).unwrap_or_default();
+        let mut new = wanted.next_if(|new| !is_blank(line) || is_blank(new)).unwrap_or_default().to_owned();
         let span = Span { file: 0, start, end: start + line.len() as u32 };
+        if span.end as usize == document.text.len() {
+            new.extend(&mut wanted);
+        }
         if new != line {
-            edits.push(TextEdit::new(document.range(span), new.to_owned()));
+            edits.push(TextEdit::new(document.range(span), new));
         }
         start = span.end;
     }

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import growth
+import language_server
 import page
 import peers
 from measure import Figure
@@ -24,6 +25,7 @@ BENCHMARKS = {
     "self-hosted": peers.self_hosted,
     "bootstrap": peers.bootstrap,
     "emulator": peers.emulator,
+    "language-server": language_server.answers,
     "growth-mu": growth.of_mu,
     "growth-optimized": growth.of_optimizer,
     "growth-subx": growth.of_subx,

@@ -256,7 +256,7 @@ fn check_promises(text: &[u8], path: &Path) -> Result<Vec<u8>> {
         let text = String::from_utf8_lossy(text);
         let squeezed = text.lines().map(|line| {
             let line = line.trim_start_matches('\u{feff}').replace('\t', " ");
-            let (code, comment) = line.split_once("# ").unwrap_or((&line, ""));
+            let (code, comment) = line.split_once("# ").filter(|(code, _)| !code.contains('"')).unwrap_or((&line, ""));
             code.replace([' ', '\r', ','], "").trim_end_matches('#').to_owned() + comment.trim_end()
         });
         squeezed.filter(|line| !line.is_empty()).collect()

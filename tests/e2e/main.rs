@@ -6,6 +6,7 @@ mod cases;
 mod commands;
 mod debugger;
 mod diagnostics;
+mod editors;
 mod emulator;
 mod examples;
 mod formatter;

@@ -6,20 +6,21 @@ use subx::{Diagnostic, Flavour, Outcome, Severity, Source, Span};
 use super::Analysis;
 use crate::body::Body;
 use crate::check::Checker;
-use crate::language::{Language, line_at};
+use crate::language::Language;
 use crate::link::{ENTRY, OwnSubx};
-use crate::syntax::words::split_line;
+use crate::syntax::words::Lines;
 
 const STAND_IN_MAIN: &str = "fn main -> _: int {\n  return 0\n}\n";
 
 /// Whether a program starts in this file: it defines `main`, or an `Entry` that needs no `main`.
 pub fn is_start_file(source: Source) -> bool {
     match Language::of_file(source.name) {
-        Language::Mu => memchr::memmem::find_iter(source.text, b"main").any(|offset| {
-            let mut words = Vec::new();
-            split_line(line_at(source.text, offset), &mut words);
-            matches!(words[..], [b"fn", b"main", ..])
-        }),
+        Language::Mu if memchr::memmem::find(source.text, b"main").is_none() => false,
+        Language::Mu => {
+            let (mut lines, mut words) = (Lines::new(source.text), Vec::new());
+            while lines.read(&mut words) && !matches!(words[..], [b"fn", b"main", ..]) {}
+            !words.is_empty()
+        }
         Language::Subx => {
             let mut own = OwnSubx::default();
             own.add_file(0, source.text);

@@ -16,8 +16,9 @@ impl Analysis<'_> {
         let span = mention.map(|mention| mention.span).or_else(|| self.word_at(file, offset))?;
         let mut parts = mention.map_or_else(|| self.describe_primitive(span), |mention| self.describe(mention));
         if let Some(bytes) = self.machine_code(span) {
-            let is_instruction = self.language(file) == Language::Subx && self.is_in_code(span) && mention.is_none();
-            let meaning = is_instruction.then(|| subx::explain(&string(self.code_at(span))).ok()).flatten();
+            let code = self.code_at(span);
+            let is_instruction = self.language(file) == Language::Subx && self.is_in_code(span) && code[0] != b'(';
+            let meaning = (is_instruction && mention.is_none()).then(|| subx::explain(&string(code)).ok()).flatten();
             parts.extend([bytes].into_iter().chain(meaning).map(|text| fenced("text", &text)));
         }
         (!parts.is_empty()).then(|| (span, parts.join("\n\n")))

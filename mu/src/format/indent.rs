@@ -13,7 +13,7 @@ pub fn indent(lines: &mut [Line], language: Language) {
     while let Some(line) = lines.get_mut(position) {
         if line.role == Role::Comment {
             let count = lines[position..].iter().take_while(|line| line.role == Role::Comment).count();
-            let follows_statement = lines[..position].last().is_some_and(|above| above.indent > 0);
+            let follows_statement = lines[..position].last().is_some_and(|above| above.indent > 0 || is_label(above));
             let is_indented = match lines.get(position + count).map(|below| below.role) {
                 Some(Role::Margin) => false,
                 None | Some(Role::Blank) => depth > 0 || follows_statement,
@@ -35,4 +35,8 @@ pub fn indent(lines: &mut [Line], language: Language) {
 /// By custom, `#?` at the margin switches off a line, which keeps its own indentation after that.
 fn is_commented_out(line: &Line) -> bool {
     line.comment.is_some_and(|comment| comment.column == Some(0) && comment.text.starts_with(b"#?"))
+}
+
+fn is_label(line: &Line) -> bool {
+    line.role == Role::Margin && line.cells.len() == 1
 }

@@ -84,7 +84,7 @@ fn a_folder_needs_no_main() {
     assert_clean(&mut client, &["sum.mu", "sum-test.mu"]);
     client.set("sum-test.mu", "fn test-sum {\n  print-string 1\n}\n");
     let report = client.report("sum-test.mu");
-    assert!(client.show(&report[0]["relatedInformation"][0]["location"]).contains("fn [print-string] "));
+    assert!(client.show(&report[0]["relatedInformation"][0]["location"]).contains("fn print-string "));
 }
 
 #[test]
