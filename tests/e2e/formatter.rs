@@ -115,11 +115,11 @@ Table:
   # Rows may be apart.
   \"bcd\"/imm32  Three/imm32  0x10/imm32  # second,
                                         # which goes on
-  \"too-wide\"/imm32  W/imm32 1/imm32
+  \"wider\"/imm32  W/imm32    1/imm32
 
   61 62 00  63 64 00                    # groups
 ";
-    assert_formats(table, &table.replace("\"too-wide\"/imm32  W", "\"too-wide\"/imm32 W"));
+    assert_formats(table, table);
     let dots = "== code 0x09000000\n  89/copy     3/mod   5/rm32   .   .   4/r32\n";
     assert_formats(dots, dots);
 }
@@ -127,6 +127,10 @@ Table:
 #[test]
 fn spacing_that_only_happens_to_agree_is_no_table() {
     assert_formats("const  A  1\nconst  B  2\n", "const A 1\nconst B 2\n");
+    assert_formats(
+        "fn f {\n  ab  c  d\n  abc d, e\n  g 1\n  a   b\n}\n",
+        "fn f {\n  ab c d\n  abc d, e\n  g 1\n  a b\n}\n",
+    );
 }
 
 #[test]

@@ -4,71 +4,57 @@ use rustc_hash::FxHashMap;
 
 use super::line::{Cell, Line, Role};
 
-/// The spaces after a cell that is too wide for its column.
-const OVERFLOW_GAP: usize = 2;
 /// The spaces between code and its comment, at the least.
 const COMMENT_GAP: usize = 2;
 /// Comments form a column if each is within this many lines of the last.
 const COMMENT_REACH: usize = 20;
 
-/// Makes each gap one space, except in the rows of a table.
+/// Makes each gap one space, except in a table: a run of lines, each lined up with the next, in which some padding
+/// makes up for cells of different widths.
 pub fn even_out_gaps(lines: &mut [Line]) {
     for paragraph in lines.split_mut(|line| line.role == Role::Blank) {
         let mut rows: Vec<&mut Line> = paragraph.iter_mut().filter(|line| line.has_code()).collect();
-        // A line that closes up may have been all that another lined up with.
-        while close_up_strays(&mut rows) {}
-    }
-}
-
-/// The gaps that lead up to one column.
-#[derive(Clone, Copy)]
-struct Gaps {
-    count: usize,
-    first: usize,
-    /// So the padding makes up for cells of different widths.
-    do_differ: bool,
-}
-
-fn wide_gaps<'l>(line: &'l Line) -> impl Iterator<Item = (usize, (usize, &'l Cell))> {
-    line.columns().enumerate().filter(|(_, (_, cell))| cell.gap > 1)
-}
-
-/// Returns whether it changed a line.
-fn close_up_strays(rows: &mut [&mut Line]) -> bool {
-    let columns = padded_columns(rows);
-    let mut has_changed = false;
-    for row in rows {
-        let gaps: Vec<Gaps> = wide_gaps(row).map(|(_, (column, _))| columns[&column]).collect();
-        let fits = |gaps: &Gaps| gaps.count > 1 || gaps.first == OVERFLOW_GAP;
-        let is_in_table = gaps.iter().all(fits) && gaps.iter().any(|gaps| gaps.do_differ);
-        if !gaps.is_empty() && !is_in_table && !is_spaced_on_purpose(row) {
-            row.cells.iter_mut().skip(1).for_each(|cell| cell.gap = 1);
-            has_changed = true;
-        }
-    }
-    has_changed
-}
-
-/// The columns that some row is padded out to. A cell with no padding counts if it is beside its padded counterpart.
-fn padded_columns(rows: &[&mut Line]) -> FxHashMap<usize, Gaps> {
-    let mut columns = FxHashMap::default();
-    let mut add = |column, gap| {
-        let gaps = columns.entry(column).or_insert(Gaps { count: 0, first: gap, do_differ: false });
-        gaps.count += 1;
-        gaps.do_differ |= gap != gaps.first;
-    };
-    for (position, row) in rows.iter().enumerate().filter(|(_, row)| wide_gaps(row).next().is_some()) {
-        let neighbours = [position.wrapping_sub(1), position + 1].map(|position| rows.get(position));
-        let neighbours = neighbours.map(|row| row.iter().flat_map(|row| row.columns()).collect::<Vec<_>>());
-        for (index, (column, cell)) in wide_gaps(row) {
-            add(column, cell.gap);
-            let mut counterparts = neighbours.iter().filter_map(|cells| cells.get(index));
-            if counterparts.any(|(start, cell)| *start == column && cell.gap == 1) {
-                add(column, 1);
+        for run in rows.chunk_by_mut(|upper, lower| compare(upper, lower) != Fit::Apart) {
+            if !run.windows(2).any(|pair| compare(pair[0], pair[1]) == Fit::Padded) {
+                let strays = run.iter_mut().filter(|row| !is_spaced_on_purpose(row));
+                strays.flat_map(|row| &mut row.cells[1..]).for_each(|cell| cell.gap = 1);
             }
         }
     }
-    columns
+}
+
+#[derive(PartialEq, Eq)]
+enum Fit {
+    Apart,
+    /// Lined up, but they would be so with single spaces too.
+    Alike,
+    Padded,
+}
+
+/// Lines are lined up if each wide gap leads to a column of the other, as far as that one goes.
+fn compare(upper: &Line, lower: &Line) -> Fit {
+    let (mut is_shared, mut is_padded, mut is_missed) = (false, false, false);
+    for (line, other) in [(upper, lower), (lower, upper)] {
+        let (mut others, end) = (other.columns().enumerate().peekable(), other.end());
+        for (index, (column, cell)) in line.columns().enumerate().filter(|(_, (_, cell))| cell.gap > 1) {
+            while others.next_if(|(_, (start, _))| *start < column).is_some() {}
+            match others.peek() {
+                // A word after one space is in the column by chance, unless it is the counterpart.
+                Some(&(position, (start, twin))) if start == column && (twin.gap > 1 || position == index) => {
+                    is_shared = true;
+                    is_padded |= twin.gap != cell.gap;
+                }
+                _ => is_missed |= column < end,
+            }
+        }
+    }
+    // Between lines that are plainly rows, a cell may be too wide for its column.
+    let is_row = |line: &Line| line.cells.len() == upper.cells.len() && line.cells.iter().all(|cell| cell.gap != 1);
+    match is_shared && upper.indent == lower.indent && (!is_missed || is_row(upper) && is_row(lower)) {
+        true if is_padded => Fit::Padded,
+        true => Fit::Alike,
+        false => Fit::Apart,
+    }
 }
 
 /// In SubX a lone `.` holds an empty column, and bytes may be in groups: `61 00  62 00`.
