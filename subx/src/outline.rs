@@ -1,7 +1,6 @@
 //! What the formatter and the language server ask about SubX text, which may be wrong or only part of a program.
 
 use crate::fragment::{Edge, Fragment, Recording, Reference, Target, Usage};
-use crate::marks::record::What;
 use crate::notation::opcode_words;
 use crate::syntax::word::{Kind, Word, Words, is_number};
 use crate::{Diagnostic, Severity, x86};
@@ -107,8 +106,7 @@ pub fn bytes_by_line(text: &[u8]) -> Vec<Vec<Option<u8>>> {
             *byte = is_known.then_some(*value);
         }
     }
-    let is_line_start = |what| matches!(what, What::Own(_));
-    let starts: Vec<_> = fragment.marks.events.iter().filter(|it| is_line_start(it.what)).map(|it| it.offset).collect();
+    let starts = &fragment.line_offsets;
     let of_line = |(index, &start): (usize, &u32)| {
         let section_end = fragment.sections[fragment.section_at(start)].bytes.end;
         let end = starts.get(index + 1).map_or(section_end, |&next| next.min(section_end));
