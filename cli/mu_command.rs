@@ -68,6 +68,7 @@ pub enum Command {
         flags: EmitFlags,
         /// Print the optimizer's intermediate form after this pass instead
         #[arg(long, value_name = "PASS", requires = "optimize", conflicts_with = "listing")]
+        #[arg(value_parser = mu::internal::PASSES)]
         after: Option<String>,
     },
     /// Rewrite Mu and SubX files in the standard layout; `-` goes to stdout

@@ -96,6 +96,7 @@ pub mod internal {
     pub use crate::format::{first_difference, format};
     pub use crate::language::Language;
     pub use crate::link::LIBRARY;
+    pub use crate::optimize::PASSES;
     pub use crate::primitives::{
         CONDITIONS, Class, Condition, FORMS, Flags, Form, Operation, Shape, Test as ConditionTest,
     };

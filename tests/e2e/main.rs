@@ -18,6 +18,7 @@ mod library_manual;
 mod library_misuse;
 mod manual;
 mod mu_limits;
+mod optimizer;
 mod output_files;
 mod primitives_manual;
 mod processor;

@@ -18,7 +18,9 @@ use crate::translate::Marks;
 
 pub fn emit(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
     let Outcome { output, diagnostics } = compile(sources, options, Marks::WithSource, <[u8]>::to_vec);
-    Outcome { output: output.map(|(texts, _)| texts.concat()), diagnostics }
+    // The intermediate form stands without the SubX that comes before and after the functions.
+    let ends = usize::from(options.optimize && options.dump_after.is_some());
+    Outcome { output: output.map(|(texts, _)| texts[ends..texts.len() - ends].concat()), diagnostics }
 }
 
 pub fn build(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {

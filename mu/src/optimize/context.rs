@@ -4,11 +4,13 @@
 
 use std::sync::OnceLock;
 
-use super::ir::{Class, Function, Op, Regions};
+use super::components::components;
+use super::ir::flow::Flow;
+use super::ir::{Call, Class, Function, Op, Regions};
 use crate::Options;
 use crate::body::{Action, Body, FunctionId, Home, Place};
 use crate::program::Program;
-use crate::unit::{Labels, Reached};
+use crate::unit::{Callee, Labels, Reached};
 
 /// The library routine behind every run-time error.
 const FAILURE_ROUTINE: &[u8] = b"__fail";
@@ -31,8 +33,8 @@ struct Node<'a> {
     /// One for each call in its body.
     callees: Vec<FunctionId>,
     call_count: u32,
-    /// Functions that call each other, however indirectly, share this number.
-    component: u32,
+    /// Functions that call each other, however indirectly, all name the same one of themselves.
+    component: Option<FunctionId>,
     batch: usize,
     is_recursive: bool,
     uses_floats: bool,
@@ -83,7 +85,9 @@ impl<'a> Context<'a> {
         }
         let mut context = Context { program, labels, options, types_are_trusted: true, batches: Vec::new(), nodes };
         reached.iter().for_each(|function| context.record_calls(function));
-        context.find_components();
+        for members in components(context.nodes.len(), |id| &context.node(id).callees) {
+            context.add_component(&members);
+        }
         context
     }
 
@@ -156,17 +160,23 @@ impl<'a> Context<'a> {
         if self.types_are_trusted { writes.within(Regions::MUTABLE) } else { writes }
     }
 
-    pub fn publish(&self, function: Function) {
+    /// Records a simplified function, with how it behaves. Its calls of itself add nothing to that.
+    pub fn publish(&self, mut function: Function) {
         let mut behaviour = Behaviour { returns: false, writes: Regions::NONE };
-        let is_cold = super::ir::flow::Flow::of(&function).cold_blocks(&function);
-        for block in function.blocks().into_iter().filter(|&block| !is_cold[block]) {
-            for value in function.values(block) {
-                let op = function.op(value);
-                let is_private =
-                    op.access().is_some() && matches!(function.op(function.operand(value, 0)), Op::Slot(_));
-                behaviour.returns |= op == Op::Return;
-                behaviour.writes |= if is_private { Regions::NONE } else { self.visible(op.writes()) };
+        let is_doomed = Flow::of(&function).doomed_blocks(&function);
+        let mut own_calls = Vec::new();
+        for value in
+            function.blocks().into_iter().filter(|&block| !is_doomed[block]).flat_map(|block| function.values(block))
+        {
+            match function.op(value) {
+                Op::Return => behaviour.returns = true,
+                Op::Call(call) if call.callee == Callee::Function(function.id()) => own_calls.push((value, call)),
+                Op::Store(_) if matches!(function.op(function.operand(value, 0)), Op::Slot(_)) => {}
+                op => behaviour.writes |= self.visible(op.writes()),
             }
+        }
+        for (value, call) in own_calls {
+            function.set_op(value, Op::Call(Call { writes: behaviour.writes, ..call }));
         }
         self.node(function.id()).simplified.get_or_init(|| (function, behaviour));
     }
@@ -193,47 +203,15 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Tarjan's algorithm, with a stack of its own. It finishes each component after all that it calls.
-    fn find_components(&mut self) {
-        const FINISHED: u32 = u32::MAX;
-        let mut numbers = vec![0; self.nodes.len()];
-        let mut lowest = vec![0; self.nodes.len()];
-        let (mut count, mut unfinished) = (0, Vec::new());
-        for root in 0..self.nodes.len() {
-            self.nodes[root].component = root as u32;
+    /// All that its members call outside it has been added.
+    fn add_component(&mut self, members: &[FunctionId]) {
+        let component = Some(members[0]);
+        members.iter().for_each(|&member| self.nodes[member as usize].component = component);
+        if self.node(members[0]).reached.is_none() {
+            return;
         }
-        for root in 0..self.nodes.len() {
-            let is_new = self.nodes[root].reached.is_some() && numbers[root] == 0;
-            let mut path = Vec::from_iter(is_new.then_some((root, 0)));
-            while let Some((id, next)) = path.pop() {
-                if numbers[id] == 0 {
-                    count += 1;
-                    (numbers[id], lowest[id]) = (count, count);
-                    unfinished.push(id);
-                }
-                match self.nodes[id].callees.get(next).map(|&callee| callee as usize) {
-                    Some(callee) if numbers[callee] == 0 => path.extend([(id, next), (callee, 0)]),
-                    Some(callee) => {
-                        lowest[id] = lowest[id].min(lowest[callee]);
-                        path.push((id, next + 1));
-                    }
-                    None if lowest[id] == numbers[id] => {
-                        let start = unfinished.iter().rposition(|&member| member == id).unwrap_or(0);
-                        let members = unfinished.split_off(start);
-                        members.iter().for_each(|&member| lowest[member] = FINISHED);
-                        self.add_component(&members);
-                    }
-                    None => {}
-                }
-            }
-        }
-    }
-
-    fn add_component(&mut self, members: &[usize]) {
-        let component = members[0] as u32;
-        members.iter().for_each(|&member| self.nodes[member].component = component);
         let (mut batch, mut is_recursive, mut uses_floats) = (0, false, false);
-        for member in members.iter().map(|&member| &self.nodes[member]) {
+        for member in members.iter().map(|&member| self.node(member)) {
             uses_floats |= member.uses_floats;
             for callee in member.callees.iter().map(|&callee| self.node(callee)) {
                 uses_floats |= callee.uses_floats;
@@ -243,9 +221,9 @@ impl<'a> Context<'a> {
         }
         self.batches.resize(self.batches.len().max(batch + 1), Vec::new());
         for &member in members {
-            let node = &mut self.nodes[member];
+            let node = &mut self.nodes[member as usize];
             (node.batch, node.is_recursive, node.uses_floats) = (batch, is_recursive, uses_floats);
-            self.batches[batch].push(member as FunctionId);
+            self.batches[batch].push(member);
         }
     }
 }

@@ -65,8 +65,8 @@ fn export(function: &mut Function, value: Value, is_inside: impl Fn(Block) -> bo
     }
 }
 
-/// Copies all of `source` into `target`, starting at the end of `entry`, and gives the copies of its returns. With
-/// `call`, the copy is an inlined one and takes that call's arguments.
+/// Copies all of `source` into `target`, starting at the end of `entry`, and gives the terminators that have no
+/// successors. With `call`, the copy is an inlined one and takes that call's arguments.
 pub fn copy_function(target: &mut Function, entry: Block, source: &Function, call: Option<Value>) -> Vec<Value> {
     let arguments = call.map(|call| Operands::from_slice(target.operands(call)));
     let mut copier = Copier {
@@ -80,7 +80,7 @@ pub fn copy_function(target: &mut Function, entry: Block, source: &Function, cal
     let order = reverse_postorder(source);
     let mut blocks = source.per_block(entry);
     order[1..].iter().for_each(|&block| blocks[block] = target.new_block());
-    let mut returns = Vec::new();
+    let mut exits = Vec::new();
     for &block in &order {
         for value in source.values(block) {
             let copy = match (source.op(value), &arguments) {
@@ -88,7 +88,7 @@ pub fn copy_function(target: &mut Function, entry: Block, source: &Function, cal
                 _ => copier.instruction(target, blocks[block], value),
             };
             copier.values[value] = Some(copy);
-            returns.extend((source.op(value) == Op::Return).then_some(copy));
+            exits.extend(matches!(source.op(value), Op::Return | Op::Unreachable).then_some(copy));
         }
     }
     for &block in &order {
@@ -97,7 +97,7 @@ pub fn copy_function(target: &mut Function, entry: Block, source: &Function, cal
             target.add_edge(blocks[block], blocks[edge.block], &arguments);
         }
     }
-    returns
+    exits
 }
 
 /// The same function without the room that removed instructions, blocks and slots take.

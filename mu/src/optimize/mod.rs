@@ -5,6 +5,7 @@
 
 mod alias;
 mod build;
+mod components;
 mod context;
 mod duplicate;
 mod ir;
@@ -17,6 +18,7 @@ use rayon::prelude::*;
 
 use self::context::Context;
 use self::ir::{Call, Op};
+pub use self::pipeline::PASSES;
 use self::pipeline::Pipeline;
 use crate::Options;
 use crate::body::FunctionId;
@@ -40,7 +42,9 @@ pub fn translate(program: &Program, labels: &Labels, functions: &[Reached], opti
         dumps.retain(|&(id, _)| !program.function(id).is_in_library);
         dumps.sort();
         let piece = |(function, dump): (FunctionId, Option<String>)| {
-            let text = Pipeline::refine(context, function).dump.or(dump).unwrap_or_default();
+            let refined = Pipeline::refine(context, function);
+            // A function that the pass did not apply to is shown as it ends up.
+            let text = refined.dump.or(dump).unwrap_or_else(|| ir::text::show(&refined.function, labels));
             Piece { function, text: text.into_bytes(), callees: Vec::new() }
         };
         return dumps.into_iter().map(piece).collect();

@@ -2,12 +2,40 @@
 
 use super::context::Context;
 use super::duplicate::compacted;
+use super::ir::flow::Flow;
 use super::ir::{Function, Test, text, verify};
 use super::passes::{
-    branches, constants, dead, hoist, inline, multiply, numbering, peel, promote, ranges, reindex, rotate, selects,
-    sink, thread,
+    branches, constants, dead, hoist, inline, literals, multiply, numbering, peel, promote, ranges, rebase, recursion,
+    reindex, rotate, selects, sink, tail, thread, unroll, version,
 };
 use crate::body::FunctionId;
+
+/// What `Options::dump_after` and `Options::broken_pass` may name, in the order of their first runs.
+pub const PASSES: [&str; 23] = [
+    "build",
+    "promote",
+    "numbering",
+    "dead",
+    "branches",
+    "inline",
+    "constants",
+    "ranges",
+    "thread",
+    "tail",
+    "recursion",
+    "selects",
+    "rotate",
+    "divide",
+    "hoist",
+    "peel",
+    "version",
+    "rebase",
+    "unroll",
+    "literals",
+    "multiply",
+    "sink",
+    "reindex",
+];
 
 /// Threading one block may show that the next can be threaded.
 const THREADING_ROUNDS: usize = 3;
@@ -48,7 +76,7 @@ impl<'a> Pipeline<'a> {
     pub fn refine(context: &'a Context<'a>, id: FunctionId) -> Self {
         let function = context.simplified(id).expect("every function has been simplified").clone();
         let mut it = Pipeline { context, function, dump: None };
-        if context.is_recursive(id) && it.pass("recursion", inline::unroll_recursion) {
+        if context.is_recursive(id) && it.pass("tail", tail::run) | it.pass("recursion", recursion::run) {
             it.tidy();
             it.decide();
         }
@@ -57,25 +85,44 @@ impl<'a> Pipeline<'a> {
             it.pass("selects", selects::run);
             it.tidy();
         }
-        if it.pass("rotate", rotate::run) {
+        let has_loops = !Flow::of(&it.function).loops.is_empty();
+        if has_loops && it.pass("rotate", rotate::run) {
             it.tidy();
-            it.pass("thread", thread::run);
-            it.tidy();
+            if it.pass("thread", thread::run) {
+                it.tidy();
+            }
         }
         it.pass("divide", |function| ranges::run(function, true));
         it.tidy();
-        it.pass("hoist", hoist::run);
-        if it.pass("peel", peel::run) {
-            it.tidy();
-            it.pass("hoist", hoist::run);
+        if has_loops {
+            it.improve_loops();
         }
-        it.pass("numbering", numbering::run);
-        it.decide();
         it.pass("multiply", multiply::run);
         it.pass("sink", sink::run);
         it.pass("reindex", reindex::run);
         it.pass("dead", dead::run);
         it
+    }
+
+    fn improve_loops(&mut self) {
+        self.pass("hoist", hoist::run);
+        if self.pass("peel", peel::run) {
+            self.tidy();
+            self.pass("hoist", hoist::run);
+        }
+        self.pass("numbering", numbering::run);
+        self.decide();
+        if self.pass("version", version::run) {
+            self.tidy();
+            self.pass("hoist", hoist::run);
+            self.decide();
+        }
+        self.pass("rebase", rebase::run);
+        if self.pass("unroll", unroll::run) {
+            self.tidy();
+            self.tidy();
+        }
+        self.pass("literals", literals::run);
     }
 
     fn decide(&mut self) {
@@ -91,6 +138,7 @@ impl<'a> Pipeline<'a> {
     }
 
     fn pass<T>(&mut self, name: &str, run: impl FnOnce(&mut Function) -> T) -> T {
+        debug_assert!(PASSES.contains(&name));
         let (result, options) = (run(&mut self.function), self.context.options);
         if options.broken_pass.as_deref() == Some(name)
             && !self.context.program.function(self.function.id()).is_in_library

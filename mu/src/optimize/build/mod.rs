@@ -3,23 +3,21 @@
 //! Register variables become SSA values, and parameters and stack variables become slots, which a later pass promotes.
 //! Every check that the direct translation makes, or leaves to the processor, is an instruction of its own.
 
+mod calls;
 mod flags;
 mod objects;
+mod pointees;
+mod primitives;
 mod storage;
-
-use smallvec::SmallVec;
 
 use self::flags::{Conditions, Flags};
 use self::storage::Storage;
-use super::context::{Context, pieces};
-use super::ir::{
-    At, Block, Call, Class, Edge, Function, Location, Op, Operands, Regions, SiteId, SlotId, Value, Width,
-};
+use super::context::Context;
+use super::ir::{At, Block, Class, Edge, Function, Location, Op, Regions, SiteId, SlotId, Value};
 use super::ssa;
-use crate::body::{Action, BlockId, Body, FunctionId, Home, Operand, Place, Statement, VariableId};
-use crate::primitives::{self, Condition, Form, Operation, Shape};
-use crate::register::{Register, RegisterSet};
-use crate::unit::Callee;
+use crate::body::{Action, BlockId, Body, FunctionId, Home, Statement, VariableId};
+use crate::primitives::Condition;
+use crate::register::Register;
 
 pub fn build(context: &Context, id: FunctionId) -> Function {
     // Nearly every branch follows its compare. Only a first attempt shows which conditions must travel further.
@@ -40,6 +38,7 @@ struct Builder<'a> {
     is_reachable: bool,
     location: Location,
     storage: Vec<Storage>,
+    pointees: Vec<Regions>,
     scopes: Vec<Scope>,
     /// The variable that each register holds, and the earlier entries that the open blocks have replaced.
     named: [Option<VariableId>; Register::COUNT],
@@ -77,7 +76,8 @@ impl<'a> Builder<'a> {
             is_reachable: true,
             location: Location::default(),
             storage: Vec::new(),
-            scopes: vec![Scope::default(); body.blocks.len()],
+            pointees: pointees::pointees(body),
+            scopes: loop_blocks(body).into_iter().map(|is_loop| Scope { is_loop, ..Scope::default() }).collect(),
             named: [None; Register::COUNT],
             hidden: Vec::new(),
             flags: Flags::Undefined,
@@ -87,11 +87,6 @@ impl<'a> Builder<'a> {
             late_depth: 0,
             late_count: 0,
         };
-        for statement in &body.statements {
-            if let Action::Loop(block, _) = statement.action {
-                builder.scopes[block as usize].is_loop = true;
-            }
-        }
         builder.assign_storage();
         builder.receive_parameters();
         builder.share_conditions();
@@ -218,171 +213,19 @@ impl<'a> Builder<'a> {
         self.block = next;
     }
 
-    fn return_values(&mut self, values: &[Operand]) {
-        let registers = &self.context.program.function(self.function.id()).outputs;
-        let mut results = Operands::new();
-        for (value, &register) in values.iter().zip(registers) {
-            results.push(self.read(value, class_of(register)));
-        }
-        self.emit(Op::Return, &results);
-        self.stop();
-    }
-
-    fn call_function(&mut self, id: FunctionId, outputs: &[Operand], inouts: &[Operand]) {
-        let callee = self.context.program.function(id);
-        let mut arguments = Operands::new();
-        for argument in inouts {
-            for (word, size) in (0..).zip(pieces(argument.size)) {
-                let own_class = if argument.is_float { Class::Float } else { Class::Int };
-                let class = self.context.parameters(id).get(arguments.len()).map_or(own_class, |word| word.class);
-                arguments.push(if size > 4 {
-                    self.record(argument, size)
-                } else {
-                    self.read_word(argument, word, class)
-                });
-            }
-        }
-        let holders: SmallVec<[(Register, VariableId); 8]> = (RegisterSet::GENERAL | RegisterSet::FLOAT)
-            .iter()
-            .filter(|_| callee.reads_registers())
-            .filter_map(|register| Some((register, self.named[register.index()]?)))
-            .collect();
-        for &(_, variable) in &holders {
-            arguments.push(self.read_variable(variable));
-        }
-        let named = callee.reads_registers().then(|| holders.iter().map(|&(register, _)| register).collect());
-        let behaviour = self.context.behaviour(self.function.id(), id);
-        let call = Call { callee: Callee::Function(id), writes: behaviour.writes, named };
-        let call = self.emit(Op::Call(call), &arguments);
-
-        // Hand-written code may leave something in any register. A system call does so only in eax.
-        let mut received: SmallVec<[(VariableId, u32, Class); 8]> = (holders.iter())
-            .filter(|(register, _)| !callee.outputs.contains(register))
-            .filter(|&&(register, _)| !callee.is_system_call() || register == Register::EAX)
-            .map(|&(register, variable)| (variable, register.0.into(), class_of(register)))
-            .collect();
-        for ((index, &register), output) in (0..).zip(&callee.outputs).zip(outputs) {
-            let number = if named.is_some() { register.0.into() } else { index };
-            received.extend(output.place.variable().map(|variable| (variable, number, class_of(register))));
-        }
-        let results: Operands =
-            received.iter().map(|&(_, number, class)| self.emit(Op::Result(number, class), &[call])).collect();
-        for (&(variable, ..), result) in received.iter().zip(results) {
-            self.write_variable(variable, result);
-        }
-        self.set_flags(Flags::Undefined);
-        if !behaviour.returns {
-            self.emit(Op::Unreachable, &[]);
-            self.stop();
-        }
-    }
-
-    fn primitive(&mut self, form: &Form, size: u32, output: Option<&Operand>, inouts: &[Operand]) {
-        match output {
-            _ if self.object_statement(form.operation, size, inouts) => {}
-            Some(output) if matches!(form.inouts.first(), Some((Shape::Object, _))) => {
-                let result = self.object_expression(form.operation, size, inouts);
-                self.write(output, result);
-            }
-            _ => return self.arithmetic(form, output, inouts),
-        }
-        let is_through_addr = matches!(inouts[0].place, Place::Indirect(..));
-        if form.flags == primitives::Flags::Undefined || form.flags != primitives::Flags::Kept && is_through_addr {
-            self.set_flags(Flags::Undefined);
-        }
-    }
-
-    /// The forms that read words and make one.
-    fn arithmetic(&mut self, form: &Form, output: Option<&Operand>, inouts: &[Operand]) {
-        let has_target = matches!(form.inouts.first(), Some((Shape::IntTarget | Shape::FloatTarget, _)));
-        let (destination, sources) = if has_target { (inouts.first(), &inouts[1..]) } else { (output, inouts) };
-        let op = opcode_of(form.operation);
-        let class = match (op, destination) {
-            (Some(op), _) => op.row().inputs[0],
-            (None, Some(destination)) if destination.is_float && form.operation == Operation::Copy => Class::Float,
-            _ if form.operation == Operation::FloatCompare => Class::Float,
-            _ => Class::Int,
-        };
-        let is_copy = matches!(form.operation, Operation::Copy | Operation::CopyByte);
-        let is_update = form.output.map_or(has_target && !is_copy, |output| !output.is_write_only);
-        let mut values = Operands::new();
-        if let Some(destination) = destination.filter(|_| is_update) {
-            values.push(self.read_old(destination, class));
-        }
-        for source in sources {
-            values.push(self.read(source, class));
-        }
-        match form.operation {
-            Operation::Increment | Operation::Decrement => values.push(self.function.constant(1)),
-            Operation::Not => values.push(self.function.constant(-1)),
-            Operation::Negate => values.insert(0, self.function.constant(0)),
-            Operation::CopyByte => values.push(self.function.constant(0xff)),
-            _ => {}
-        }
-        let result = op.map_or(values[0], |op| self.emit(op, &values));
-        match destination {
-            Some(target) if has_target && form.operation == Operation::CopyByte => {
-                self.store(target, Width::Byte, result);
-            }
-            Some(destination) => self.write(destination, result),
-            None => {}
-        }
-        match form.flags {
-            primitives::Flags::Kept => {}
-            primitives::Flags::Set | primitives::Flags::SetByFloats => {
-                self.set_flags(Flags::Set { operation: form.operation, left: values[0], right: values[1], result });
-            }
-            _ => self.set_flags(Flags::Undefined),
-        }
-    }
-
-    /// An initializer that updates its output starts from the variable that had the register.
-    fn read_old(&mut self, destination: &Operand, class: Class) -> Value {
-        match destination.place {
-            Place::Register(id) if self.is_declared_here(id) => match self.body.variable(id).home {
-                Home::Named { hides: Some(hidden), .. } => self.read_variable(hidden),
-                _ => self.function.constant_of(class, 0),
-            },
-            _ => self.read(destination, class),
-        }
-    }
-
     /// The regions that an access has, given those that its type alone suggests.
     fn regions(&self, by_type: Regions) -> Regions {
         if self.context.types_are_trusted { by_type } else { Regions::ALL }
     }
 }
 
-pub fn class_of(register: Register) -> Class {
-    if register.is_float() { Class::Float } else { Class::Int }
-}
-
-/// None for a copy or a compare.
-fn opcode_of(operation: Operation) -> Option<Op> {
-    Some(match operation {
-        Operation::Add | Operation::Increment => Op::Add,
-        Operation::Subtract | Operation::Decrement | Operation::Negate => Op::Subtract,
-        Operation::And | Operation::CopyByte => Op::And,
-        Operation::Or => Op::Or,
-        Operation::Xor | Operation::Not => Op::Xor,
-        Operation::Multiply => Op::Multiply,
-        Operation::Divide => Op::Divide,
-        Operation::Remainder => Op::Remainder,
-        Operation::ShiftLeft => Op::ShiftLeft,
-        Operation::ShiftRight => Op::ShiftRight,
-        Operation::ShiftRightSigned => Op::ShiftRightSigned,
-        Operation::FloatAdd => Op::FloatAdd,
-        Operation::FloatSubtract => Op::FloatSubtract,
-        Operation::FloatMultiply => Op::FloatMultiply,
-        Operation::FloatDivide => Op::FloatDivide,
-        Operation::FloatMin => Op::FloatMin,
-        Operation::FloatMax => Op::FloatMax,
-        Operation::Reciprocal => Op::Reciprocal,
-        Operation::SquareRoot => Op::SquareRoot,
-        Operation::InverseSquareRoot => Op::InverseSquareRoot,
-        Operation::IntToFloat => Op::IntToFloat,
-        Operation::Round => Op::Round,
-        Operation::Truncate => Op::Truncate,
-        _ => return None,
-    })
+/// Whether anything goes back to the start of each of the body's blocks.
+fn loop_blocks(body: &Body) -> Vec<bool> {
+    let mut is_loop = vec![false; body.blocks.len()];
+    for statement in &body.statements {
+        if let Action::Loop(block, _) = statement.action {
+            is_loop[block as usize] = true;
+        }
+    }
+    is_loop
 }

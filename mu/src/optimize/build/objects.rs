@@ -179,7 +179,9 @@ impl Builder<'_> {
         let position = self.load_at(stream, field, Regions::STREAM_HEADERS);
         let limit = self.load_at(stream, limit_field, Regions::STREAM_HEADERS);
         let next = self.emit(Op::Add, &[position, size]);
-        self.check_for(routine, arguments, Test::BELOW_OR_EQUAL, next, limit);
+        // The routine fails before it looks at the element, which therefore need not be in memory.
+        let null = self.function.constant(0);
+        self.check_for(routine, &[stream, null, size], Test::BELOW_OR_EQUAL, next, limit);
         self.store_at(stream, field, Regions::STREAM_HEADERS, next);
         self.element(stream, position, STREAM_HEADER)
     }

@@ -1,7 +1,7 @@
 //! Where each variable lives, and how an operand is read and written.
 
 use super::Builder;
-use crate::body::{Contents, Home, Operand, Place, VariableId};
+use crate::body::{Action, Body, Contents, Home, Operand, Place, Position, VariableId};
 use crate::optimize::context::{LARGEST_SMALL_OBJECT, pieces};
 use crate::optimize::ir::{Access, Class, Op, Operands, Regions, Slot, SlotId, Text, Value, Variable, Width};
 use crate::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
@@ -21,14 +21,9 @@ pub enum Storage {
 impl Builder<'_> {
     pub(super) fn assign_storage(&mut self) {
         let body = self.body;
-        let mut last_mention: Vec<u32> = body.variables.iter().map(|variable| variable.declared_at).collect();
-        for (position, statement) in (0..).zip(&body.statements) {
-            let operands = body.outputs(statement).iter().chain(body.inouts(statement));
-            operands.filter_map(|operand| operand.place.variable()).for_each(|id| last_mention[id as usize] = position);
-        }
         let mut words_ending_at = vec![0; body.statements.len()];
         let (mut followed, mut position) = (0, 0);
-        for (variable, last) in body.variables.iter().zip(last_mention) {
+        for (variable, last) in body.variables.iter().zip(last_needs(body)) {
             followed -= words_ending_at[position..variable.declared_at as usize].iter().sum::<u32>();
             position = variable.declared_at as usize;
             let words = variable.size.div_ceil(4);
@@ -152,7 +147,7 @@ impl Builder<'_> {
                 _ => Regions::ALL,
             },
             Place::Indirect(..) if operand.size == 1 => Regions::BYTES,
-            Place::Indirect(..) if operand.size == 4 => Regions::WORDS,
+            Place::Indirect(id, _) if operand.size == 4 => self.pointees[id as usize],
             _ => Regions::DATA,
         }
     }
@@ -216,4 +211,24 @@ impl Builder<'_> {
 
 fn width_of(class: Class) -> Width {
     if class == Class::Float { Width::Float } else { Width::Word }
+}
+
+/// Where each variable is last needed: at its last mention, or at the end of a loop that comes back to that.
+fn last_needs(body: &Body) -> Vec<Position> {
+    let is_loop = super::loop_blocks(body);
+    let mut last_needs: Vec<Position> = body.variables.iter().map(|variable| variable.declared_at).collect();
+    let mut open_loops = Vec::new();
+    for (position, statement) in (0..).zip(&body.statements) {
+        match statement.action {
+            Action::Open(id) if is_loop[id as usize] => open_loops.push(body.blocks[id as usize]),
+            Action::Close(id) if is_loop[id as usize] => drop(open_loops.pop()),
+            _ => {}
+        }
+        let operands = body.outputs(statement).iter().chain(body.inouts(statement));
+        for id in operands.filter_map(|operand| operand.place.variable()) {
+            let around_declaration = open_loops.partition_point(|block| block.open < body.variable(id).declared_at);
+            last_needs[id as usize] = open_loops.get(around_declaration).map_or(position, |block| block.close);
+        }
+    }
+    last_needs
 }

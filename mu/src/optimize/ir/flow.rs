@@ -1,18 +1,13 @@
-//! What follows from a function's edges: an order of its blocks, dominators, loops and guessed frequencies.
+//! What follows from a function's edges: an order of its blocks, and its loops.
 //!
 //! Mu's blocks nest, and no pass adds a second way into a loop, so every cycle has a header that dominates it.
 
 use std::ops::Range;
 
 use super::table::{Table, id};
-use super::{Block, Edge, Function, Op, Value};
+use super::{Block, Edge, Function, Value};
 
 id!(LoopId);
-
-/// How many times a loop is taken to repeat.
-const ITERATIONS: f32 = 8.0;
-/// The share of a branch's runs that head for a run-time error.
-const COLD_SHARE: f32 = 1.0 / 4096.0;
 
 #[derive(Clone, Debug)]
 pub struct Loop {
@@ -86,6 +81,16 @@ impl Flow {
         entries.next().copied().filter(|_| entries.next().is_none())
     }
 
+    /// The one block that leads into a loop, if it leads nowhere else.
+    pub fn block_before(&self, function: &Function, id: LoopId) -> Option<Block> {
+        self.entry_of(function, id).map(|entry| entry.block).filter(|&block| function.successors(block).len() == 1)
+    }
+
+    /// The loops that hold no other.
+    pub fn inner_loops(&self) -> impl Iterator<Item = LoopId> {
+        self.loops.ids().filter(|&id| self.loops[id].height == 0)
+    }
+
     /// The block that jumps back to a loop's header, if there is just one.
     pub fn latch_of(&self, function: &Function, id: LoopId) -> Option<Block> {
         let sources = function.predecessors(self.loops[id].header).iter().map(|edge| edge.block);
@@ -96,37 +101,6 @@ impl Flow {
     /// Whether a value is computed outside a loop.
     pub fn is_invariant(&self, function: &Function, id: LoopId, value: Value) -> bool {
         function.block_of(value).is_none_or(|block| !self.contains(id, block))
-    }
-
-    /// Whether each block is sure to end the program without looping first.
-    pub fn cold_blocks(&self, function: &Function) -> Table<Block, bool> {
-        let mut is_cold = function.per_block(false);
-        for &block in self.order.iter().rev() {
-            is_cold[block] = function.op(function.terminator(block)) != Op::Return
-                && function.successors(block).iter().all(|edge| is_cold[edge.block]);
-        }
-        is_cold
-    }
-
-    /// A guess at how often each block runs in one call.
-    pub fn frequencies(&self, function: &Function) -> Table<Block, f32> {
-        let is_cold = self.cold_blocks(function);
-        let mut frequency = function.per_block(0.0_f32);
-        frequency[Function::ENTRY] = 1.0;
-        for &block in &self.order {
-            let repeats = if self.loop_headed_by(block).is_some() { ITERATIONS } else { 1.0 };
-            frequency[block] = (frequency[block] * repeats).clamp(1e-9, 1e12);
-            let weight = |edge: &Edge| match edge.block {
-                to if is_cold[to] => COLD_SHARE,
-                to if self.leaves_loop(block, to) => 1.0 / (ITERATIONS - 1.0),
-                _ => 1.0,
-            };
-            let total: f32 = function.successors(block).iter().map(weight).sum();
-            for edge in function.successors(block).iter().filter(|edge| !self.is_back_edge(block, edge.block)) {
-                frequency[edge.block] += frequency[block] * weight(edge) / total;
-            }
-        }
-        frequency
     }
 
     fn number(&mut self) {
@@ -214,80 +188,4 @@ pub fn reverse_postorder(function: &Function) -> Vec<Block> {
     }
     order.reverse();
     order
-}
-
-#[derive(Clone, Copy, Default)]
-struct Node {
-    parent: Block,
-    /// An ancestor, chosen so that any other is a logarithmic number of steps away.
-    shortcut: Block,
-    depth: u32,
-    /// Its position in the preorder, and how many blocks it dominates.
-    start: u32,
-    size: u32,
-}
-
-pub struct Dominators {
-    /// Each block comes before all that it dominates, which are together, and after its predecessors but for back edges.
-    pub preorder: Vec<Block>,
-    nodes: Table<Block, Node>,
-}
-
-impl Dominators {
-    pub fn of(function: &Function, flow: &Flow) -> Self {
-        let mut tree = Dominators { preorder: flow.order.clone(), nodes: function.per_block(Node::default()) };
-        for &block in &flow.order[1..] {
-            let sources = function.predecessors(block).iter().map(|edge| edge.block);
-            let earlier = sources.filter(|&source| flow.position(source).is_some_and(|at| at < flow.position[block]));
-            let parent = earlier.reduce(|a, b| tree.common_ancestor(a, b)).expect("a reachable block has a way in");
-            let above = tree.nodes[parent];
-            let far = tree.nodes[above.shortcut];
-            let is_even = above.depth - far.depth == far.depth - tree.nodes[far.shortcut].depth;
-            let shortcut = if is_even { far.shortcut } else { parent };
-            tree.nodes[block] = Node { parent, shortcut, depth: above.depth + 1, start: 0, size: 0 };
-        }
-        for &block in flow.order.iter().rev() {
-            tree.nodes[block].size += 1;
-            if let Some(parent) = tree.parent(block) {
-                tree.nodes[parent].size += tree.nodes[block].size;
-            }
-        }
-        let mut next_start = function.per_block(1);
-        for &block in &flow.order[1..] {
-            let Node { parent, size, .. } = tree.nodes[block];
-            let start = next_start[parent];
-            next_start[parent] += size;
-            next_start[block] = start + 1;
-            tree.nodes[block].start = start;
-            tree.preorder[start as usize] = block;
-        }
-        tree
-    }
-
-    pub fn parent(&self, block: Block) -> Option<Block> {
-        (block != Function::ENTRY).then(|| self.nodes[block].parent)
-    }
-
-    /// A block dominates itself. False of a block that is newer than this analysis.
-    pub fn dominates(&self, above: Block, below: Block) -> bool {
-        let (Some(above), Some(below)) = (self.nodes.get(above), self.nodes.get(below)) else { return false };
-        below.start.wrapping_sub(above.start) < above.size
-    }
-
-    pub fn common_ancestor(&self, mut a: Block, mut b: Block) -> Block {
-        while a != b {
-            if self.nodes[a].depth < self.nodes[b].depth {
-                std::mem::swap(&mut a, &mut b);
-            }
-            let (lower, upper) = (self.nodes[a], self.nodes[b]);
-            if lower.depth > upper.depth {
-                a = if self.nodes[lower.shortcut].depth >= upper.depth { lower.shortcut } else { lower.parent };
-            } else if lower.shortcut == upper.shortcut {
-                (a, b) = (lower.parent, upper.parent);
-            } else {
-                (a, b) = (lower.shortcut, upper.shortcut);
-            }
-        }
-        a
-    }
 }

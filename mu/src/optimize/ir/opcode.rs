@@ -1,8 +1,6 @@
 //! The opcodes of the intermediate form, and the one table that states what each takes, gives and does.
 
-use std::ops::{BitOr, BitOrAssign};
-
-use super::{SlotId, Test, Variable};
+use super::{Access, Regions, SlotId, Test, Variable, Width};
 use crate::body::FunctionId;
 use crate::register::RegisterSet;
 use crate::runtime::Routine;
@@ -86,6 +84,8 @@ pub enum Op {
     Reserve(SlotId),
     /// Pops late slots until they take this many bytes.
     Release(u32),
+    /// Does nothing, and says that its block seldom runs.
+    Rarely,
     Jump,
     /// Goes to the first successor if the test holds, and otherwise to the second.
     Branch(Test),
@@ -99,80 +99,6 @@ pub struct Text {
     pub function: FunctionId,
     pub operand: u32,
     pub size: u32,
-}
-
-/// The memory that a load or store touches, relative to its address operand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Access {
-    pub offset: i32,
-    pub width: Width,
-    pub regions: Regions,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Width {
-    /// Loaded with zeros above it.
-    Byte,
-    Word,
-    Float,
-}
-
-impl Width {
-    pub fn bytes(self) -> i32 {
-        if self == Width::Byte { 1 } else { 4 }
-    }
-
-    pub fn class(self) -> Class {
-        if self == Width::Float { Class::Float } else { Class::Int }
-    }
-}
-
-/// Kinds of memory that Mu's types keep apart. Accesses with no region in common never overlap.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Regions(u8);
-
-impl Regions {
-    pub const NONE: Self = Self(0);
-    pub const BYTES: Self = Self(1);
-    pub const WORDS: Self = Self(2);
-    pub const HANDLES: Self = Self(4);
-    pub const STREAM_HEADERS: Self = Self(8);
-    pub const ARRAY_SIZES: Self = Self(16);
-    pub const ALLOCATION_IDS: Self = Self(32);
-    /// Where the allocator leaves a new handle.
-    pub const NEW_HANDLES: Self = Self(64);
-    /// What an object of unknown type may hold.
-    pub const DATA: Self = Self(7);
-    /// All but what is fixed once its object has been made.
-    pub const MUTABLE: Self = Self(15);
-    pub const ALL: Self = Self(127);
-
-    pub fn overlaps(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    /// Whether it is just one of the regions that are set once, when their object is made.
-    pub fn is_fixed(self) -> bool {
-        self == Self::ARRAY_SIZES || self == Self::ALLOCATION_IDS
-    }
-
-    pub fn within(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl BitOr for Regions {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for Regions {
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -290,6 +216,7 @@ impl Op {
             Op::Call(_)             => variadic("call",           &[],            None,        ANYTHING, 10),
             Op::Reserve(_)          => row("reserve",             &[],            None,        ANYTHING, 10),
             Op::Release(_)          => row("release",             &[],            None,        ANYTHING, 1),
+            Op::Rarely              => row("rarely",              &[],            None,        ACTS,     0),
             Op::Jump                => row("jump",                &[],            None,        ENDS,     0),
             Op::Branch(test)        => row("branch",              tested(test),   None,        ENDS,     1),
             Op::Return              => variadic("return",         &[],            None,        ENDS,     1),
@@ -356,11 +283,6 @@ impl Op {
             Op::Branch(_) => Op::Branch(test),
             other => other,
         }
-    }
-
-    /// A late slot moves esp by a varying amount, and hand-written SubX may count on ebp to show the chain of calls.
-    pub fn needs_frame_pointer(self) -> bool {
-        matches!(self, Op::Reserve(_) | Op::Call(Call { named: Some(_), .. }))
     }
 
     pub fn is_phi(self) -> bool {

@@ -6,7 +6,8 @@
 //! - each operand is computed on every way to its use, and each use list is exact;
 //! - a call's results directly follow it, and no variable is left.
 
-use super::flow::{Dominators, Flow};
+use super::dominators::Dominators;
+use super::flow::Flow;
 use super::table::Table;
 use super::{Block, Edge, Effects, Function, Op, Value};
 
@@ -106,4 +107,47 @@ fn check_dominance(
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::verify;
+    use crate::optimize::ir::{At, Block, Class, Function, Location, Op, Test, Value};
+
+    /// `if n < 0 { n = 0 - n }; return n`, with its subtraction and its return.
+    fn absolute_value() -> (Function, Value, Value) {
+        let (mut function, at) = (Function::new(0), Location::default());
+        let [negative, natural, join]: [Block; 3] = std::array::from_fn(|_| function.new_block());
+        let zero = function.constant(0);
+        let n = function.insert(At::End(Function::ENTRY), Op::Parameter(0, Class::Int), &[], at);
+        function.insert(At::End(Function::ENTRY), Op::Branch(Test::LESS), &[n, zero], at);
+        function.add_edge(Function::ENTRY, negative, &[]);
+        function.add_edge(Function::ENTRY, natural, &[]);
+        let phi = function.insert(At::End(join), Op::Phi(Class::Int), &[], at);
+        let negated = function.insert(At::End(negative), Op::Subtract, &[zero, n], at);
+        function.jump(negative, join, &[negated], at);
+        function.jump(natural, join, &[n], at);
+        let exit = function.insert(At::End(join), Op::Return, &[phi], at);
+        (function, negated, exit)
+    }
+
+    #[track_caller]
+    fn assert_finds(fault: &str, damage: fn(&mut Function, Value, Value)) {
+        let (mut function, negated, exit) = absolute_value();
+        assert_eq!(verify(&function), Ok(()));
+        damage(&mut function, negated, exit);
+        let report = verify(&function).unwrap_err();
+        assert!(report.contains(fault), "{report}");
+    }
+
+    #[test]
+    fn finds_each_kind_of_damage() {
+        assert_finds("not computed on every way", |function, negated, exit| function.set_operand(exit, 0, negated));
+        assert_finds("has been removed", |function, negated, _| function.remove(negated));
+        assert_finds("wrong class", |function, negated, _| function.set_op(negated, Op::FloatAdd));
+        assert_finds("wrong number of operands", |function, negated, _| function.set_operands(negated, &[]));
+        assert_finds("wrong number of successors", |function, _, exit| function.rewrite(exit, Op::Jump, &[]));
+        assert_finds("unreachable", |function, _, _| function.keep_successor(Function::ENTRY, 0));
+        assert_finds("wrong list of uses", |function, negated, _| function.instructions[negated].use_count += 1);
+    }
 }

@@ -103,3 +103,49 @@ fn places_are_allowed(code: &Code, it: &Instruction) -> bool {
     });
     inputs_fit && outputs_fit && in_memory().filter(|input| input.in_memory == InMemory::Alone).count() <= 1
 }
+
+#[cfg(test)]
+mod tests {
+    use super::check;
+    use crate::optimize::ir::flow::Flow;
+    use crate::optimize::ir::table::Table;
+    use crate::optimize::ir::{At, Class, Function, Location, Op};
+    use crate::optimize::machine::Shape;
+    use crate::optimize::machine::code::{Code, Home, InMemory, Instruction, Kind, Place, Temp, TempInfo};
+    use crate::register::{Register, RegisterSet};
+
+    const EAX: Place = Place::Register(Register::EAX);
+    const EBX: Place = Place::Register(Register::EBX);
+
+    /// Judges a parameter in eax that is kept in `refuge` while something overwrites eax, and is then returned in eax.
+    fn judge(refuge: Place, damage: fn(&mut Vec<Instruction>)) -> Result<(), String> {
+        let (mut function, at, temp) = (Function::new(0), Location::default(), Temp(0));
+        function.insert(At::End(Function::ENTRY), Op::Return, &[], at);
+        let eax = RegisterSet::only(Register::EAX);
+        let [mut enter, mut overwrite, mut exit] =
+            [Kind::Enter, Kind::Release(0), Kind::Return].map(|kind| Instruction::new(kind, at));
+        enter.write(temp, eax);
+        exit.read(temp, eax, InMemory::Never);
+        (enter.outputs[0].place, overwrite.clobbers, exit.inputs[0].place) = (EAX, eax, EAX);
+        let transfer = |from, to| Instruction::transfer(temp, Class::Int, from, to, at);
+        let mut instructions = vec![enter, transfer(EAX, refuge), overwrite, transfer(refuge, EAX), exit];
+        damage(&mut instructions);
+        let temps = Table::filled(1, TempInfo { class: Class::Int, home: Home::Spill(0) });
+        let code = Code { blocks: Table::filled(1, instructions), temps, usable: RegisterSet::GENERAL };
+        check(&code, &Shape::of(&function, &Flow::of(&function)))
+    }
+
+    #[test]
+    fn accepts_a_register_or_a_home() {
+        assert_eq!([judge(EBX, |_| {}), judge(Place::Memory, |_| {})], [Ok(()), Ok(())]);
+    }
+
+    #[test]
+    fn finds_a_lost_or_misplaced_value() {
+        let finds = |fault: &str, verdict: Result<(), String>| verdict.is_err_and(|report| report.contains(fault));
+        assert!(finds("not in its place", judge(EAX, |_| {})));
+        assert!(finds("not in its place", judge(Place::Memory, |code| drop(code.remove(1)))));
+        assert!(finds("not in its place", judge(EBX, |code| drop(code.remove(3)))));
+        assert!(finds("not allowed", judge(EBX, |code| code[4].inputs[0].place = EBX)));
+    }
+}

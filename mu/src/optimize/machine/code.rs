@@ -99,6 +99,8 @@ pub enum Operand {
     /// A constant in the data segment.
     Float(u32),
     Memory(Address),
+    /// An address with no index, for a failed check to push.
+    Sum(Base, i32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -218,6 +220,11 @@ impl Instruction {
             _ if registers.count() == 1 && self.kind != Kind::Enter => claimed | registers,
             _ => claimed,
         })
+    }
+
+    /// Whether it copies a temporary to the place that it is in.
+    pub fn is_idle_move(&self) -> bool {
+        self.can_store_result() && self.inputs.first().is_some_and(|input| input.place == self.outputs[0].place)
     }
 
     /// Whether its output may be put straight in its home, when its source is not in memory too.

@@ -7,8 +7,17 @@ use super::code::{Code, Home, Kind};
 use super::convention::{Convention, Passed};
 use super::prologues::framed_blocks;
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{Block, Op, SlotId};
+use crate::optimize::ir::{Block, Call, Function, Op, SlotId, Value};
 use crate::register::{Register, RegisterSet};
+
+/// A `frame` mark has room for nine digits.
+const DEEPEST_MARKED_FRAME: u32 = 1 << 29;
+
+/// Hand-written SubX may count on ebp to show the chain of calls.
+pub fn needs_frame_pointer(function: &Function, values: &[Value]) -> bool {
+    values.iter().any(|&value| matches!(function.op(value), Op::Call(Call { named: Some(_), .. })))
+        || function.slots.iter().any(|slot| slot.late_depth > Some(DEEPEST_MARKED_FRAME))
+}
 
 pub struct Frame {
     pub has_pointer: bool,

@@ -1,21 +1,26 @@
 //! Orders the blocks so that the most frequent edges need no jump, with the paths to run-time errors last.
 
 use super::Shape;
-use super::code::{Code, Instruction, Kind};
+use super::code::{Code, Kind};
 use super::frame::Frame;
 use super::prologues::has_prologue;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Function};
 
+/// A block of up to this many instructions is written out again in the place of a jump to it.
+const LARGEST_REPEATED_BLOCK: usize = 5;
+
 pub struct Layout {
     pub order: Vec<Block>,
     /// Where going to a block really leads. One that does nothing but jump is not in the order.
     pub destination: Table<Block, Block>,
+    /// Whether a jump to the block is better replaced with a copy of it.
+    pub is_repeatable: Table<Block, bool>,
 }
 
 pub fn lay_out(code: &Code, shape: &Shape, frame: &Frame) -> Layout {
-    let Shape { function, flow, frequency, is_cold } = shape;
-    let is_empty = |block: Block| code.blocks[block].iter().all(|it| it.kind == Kind::Jump || is_idle_move(it));
+    let Shape { function, flow, frequency, is_cold, .. } = shape;
+    let is_empty = |block: Block| code.blocks[block].iter().all(|it| it.kind == Kind::Jump || it.is_idle_move());
     let mut destination: Table<Block, Block> = code.blocks.ids().collect();
     for &block in flow.order[1..].iter().rev() {
         // A header always stays, so that no cycle vanishes.
@@ -29,13 +34,25 @@ pub fn lay_out(code: &Code, shape: &Shape, frame: &Frame) -> Layout {
     }
     let blocks: Vec<Block> = flow.order.iter().copied().filter(|&block| destination[block] == block).collect();
 
+    let mut is_repeatable = function.per_block(false);
+    for &block in blocks.iter().filter(|&&block| function.successors(block).len() != 1 && !is_cold[block]) {
+        let mut instructions = code.blocks[block].iter().filter(|it| !it.is_idle_move());
+        is_repeatable[block] =
+            instructions.nth(LARGEST_REPEATED_BLOCK).is_none() && !has_prologue(function, &frame.is_in_place, block);
+    }
+
     let mut edges = Vec::new();
     for &from in &blocks {
         let successors = function.successors(from);
         for edge in successors.iter().rev() {
             let to = destination[edge.block];
             // Falling through saves a jump its whole cost, but a branch only that of being taken.
-            let weight = if successors.len() == 1 { frequency[from] } else { 0.75 * frequency[edge.block] };
+            let follows_loop = || function.predecessors(from).iter().any(|source| flow.leaves_loop(source.block, from));
+            let weight = match successors {
+                [_] if is_repeatable[to] && follows_loop() => 0.5 * frequency[from],
+                [_] => frequency[from],
+                _ => 0.75 * frequency[edge.block],
+            };
             let ends_loop = successors.len() > 1 && flow.is_back_edge(from, to);
             edges.extend((is_cold[from] == is_cold[to] && !ends_loop).then_some((weight, from, to)));
         }
@@ -55,9 +72,5 @@ pub fn lay_out(code: &Code, shape: &Shape, frame: &Frame) -> Layout {
     let chain = |first: Block| std::iter::successors(Some(first), |&block| next[block]);
     let mut firsts: Vec<Block> = blocks.into_iter().filter(|&block| !has_previous[block]).collect();
     firsts.sort_by_key(|&first| first != Function::ENTRY && is_cold[first]);
-    Layout { order: firsts.into_iter().flat_map(chain).collect(), destination }
-}
-
-pub fn is_idle_move(it: &Instruction) -> bool {
-    it.can_store_result() && it.inputs.first().is_some_and(|input| input.place == it.outputs[0].place)
+    Layout { order: firsts.into_iter().flat_map(chain).collect(), destination, is_repeatable }
 }

@@ -1,38 +1,27 @@
 //! From the intermediate form to SubX: selection, coalescing, register allocation, layout and emission.
 
 mod allocate;
-mod assembly;
 mod check;
 mod coalesce;
 mod code;
 mod convention;
 mod emit;
 mod frame;
-mod instructions;
+mod late;
 mod layout;
 mod liveness;
-mod marks;
-mod merge;
 mod prologues;
 mod select;
 
-use std::io::Write;
-
-use rustc_hash::FxHashSet;
-
-use self::assembly::{LINE, hex, padding};
 use self::convention::Convention;
-pub use self::emit::Emitted;
+pub use self::emit::{Emitted, into_pieces};
 use self::frame::Frame;
+use self::late::{LateDepth, late_depths};
 use super::context::Context;
 use super::ir::flow::Flow;
 use super::ir::table::Table;
-use super::ir::{Block, Function, Text};
-use crate::body::{FunctionId, Place};
-use crate::unit::{Callee, Piece};
-
-/// The code follows the ELF header and the headers of three segments. With more, loops are aligned less well.
-const FIRST_ADDRESS: u32 = 0x34 + 3 * 0x20;
+use super::ir::{Block, Function};
+use crate::unit::Callee;
 
 /// A function's control flow, which stays as it is from selection on.
 struct Shape<'a> {
@@ -40,13 +29,21 @@ struct Shape<'a> {
     flow: &'a Flow,
     frequency: Table<Block, f32>,
     is_cold: Table<Block, bool>,
+    late_depths: Table<Block, LateDepth>,
+}
+
+impl<'a> Shape<'a> {
+    fn of(function: &'a Function, flow: &'a Flow) -> Self {
+        let (frequency, is_cold) = (flow.frequencies(function), flow.cold_blocks(function));
+        Shape { function, flow, frequency, is_cold, late_depths: late_depths(function, flow) }
+    }
 }
 
 /// No edge may go from a branch to a block with several predecessors.
 pub fn generate(function: &Function, context: &Context) -> Emitted {
     let flow = &Flow::of(function);
-    let shape = Shape { function, flow, frequency: flow.frequencies(function), is_cold: flow.cold_blocks(function) };
-    let mut code = select::select(function, flow, context);
+    let shape = Shape::of(function, flow);
+    let mut code = select::select(&shape, context);
     coalesce::coalesce(&mut code, &shape);
     let spill_words = allocate::allocate(&mut code, &shape);
     if context.options.verify_passes {
@@ -54,58 +51,4 @@ pub fn generate(function: &Function, context: &Context) -> Emitted {
     }
     let frame = Frame::new(&shape, &code, &Convention::of(context, Callee::Function(function.id())), spill_words);
     emit::emit(context, &shape, &code, &frame, &layout::lay_out(&code, &shape, &frame))
-}
-
-/// Gives each function its label and its data. The program's own stand together at the start of the code, in this order.
-pub fn into_pieces(context: &Context, functions: Vec<(FunctionId, Emitted)>) -> Vec<Piece> {
-    let mut address = FIRST_ADDRESS;
-    let mut defined = FxHashSet::default();
-    let piece = |(id, emitted): (FunctionId, Emitted)| {
-        let gap = if emitted.code.is_aligned { address.next_multiple_of(LINE) - address } else { 0 };
-        address += gap + emitted.code.size;
-        let label = context.labels.of(Callee::Function(id));
-        let mut text = [padding(gap).as_bytes(), b"\n", label, b":\n", &emitted.code.text].concat();
-        let mut data = Vec::new();
-        for &literal in emitted.texts.iter().filter(|&&literal| defined.insert(text_label(context, id, literal))) {
-            let _ = writeln!(data, "{}:", text_label(context, id, literal));
-            write_string(context, literal, &mut data);
-        }
-        for &bits in &emitted.floats {
-            let _ =
-                writeln!(data, "{}:\n  {bits:#x}/imm32  # {:?}", float_label(context, id, bits), f32::from_bits(bits));
-        }
-        if !data.is_empty() {
-            text.extend([b"== data\n", &data[..], b"== code\n"].concat());
-        }
-        Piece { function: id, text, callees: emitted.callees }
-    };
-    functions.into_iter().map(piece).collect()
-}
-
-fn write_string(context: &Context, literal: Text, data: &mut Vec<u8>) {
-    let body = context.body(literal.function);
-    let Place::Text { start, end } = body.operands[literal.operand as usize].place else { return };
-    let _ = writeln!(data, "  {}/imm32/size", hex(literal.size as i32));
-    for line in body.strings[start as usize..end as usize].chunks(24) {
-        let bytes: Vec<String> = line.iter().map(|byte| format!("{byte:02x}")).collect();
-        let _ = writeln!(data, "  {}  # {}", bytes.join(" "), line.escape_ascii());
-    }
-}
-
-fn local_label(context: &Context, id: FunctionId, name: &str) -> String {
-    format!("${}:{name}", context.labels.of(Callee::Function(id)).escape_ascii()).replace('\\', "%")
-}
-
-/// One of the program's literals is one object, wherever it is inlined. The library never writes to its own, and the
-/// linker may leave out any of its functions, so each function that uses one has a copy.
-fn text_label(context: &Context, user: FunctionId, text: Text) -> String {
-    if context.program.function(text.function).is_in_library {
-        local_label(context, user, &format!("text-{}-{}", text.function, text.operand))
-    } else {
-        local_label(context, text.function, &format!("text-{}", text.operand))
-    }
-}
-
-fn float_label(context: &Context, user: FunctionId, bits: u32) -> String {
-    local_label(context, user, &format!("float-{bits:x}"))
 }

@@ -1,7 +1,7 @@
 //! Puts off the prologue until some block needs the frame, so that a call which ends early saves no registers.
 
 use super::Shape;
-use super::code::{Base, Code, Instruction, Kind, Operand, Place};
+use super::code::{Address, Base, Code, Instruction, Kind, Operand, Place};
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Function};
 use crate::register::{Register, RegisterSet};
@@ -32,8 +32,9 @@ pub fn has_prologue(function: &Function, is_framed: &Table<Block, bool>, block: 
 }
 
 fn uses_frame(it: &Instruction, scratch: RegisterSet) -> bool {
-    let is_in_slot =
-        |operand: &Operand| matches!(operand, Operand::Memory(address) if matches!(address.base, Base::Slot(_)));
+    let is_in_slot = |operand: &Operand| {
+        matches!(operand, Operand::Memory(Address { base: Base::Slot(_), .. }) | Operand::Sum(Base::Slot(_), _))
+    };
     let is_spill = it.kind != Kind::Enter && it.outputs.iter().any(|output| output.place == Place::Memory);
     is_spill
         || it.operands.iter().any(is_in_slot)

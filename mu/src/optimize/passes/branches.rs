@@ -92,7 +92,7 @@ fn absorb_successors(function: &mut Function, block: Block) {
     }
 }
 
-pub fn split_critical_edges(function: &mut Function) {
+fn split_critical_edges(function: &mut Function) {
     for block in function.blocks() {
         if let [taken, other] = *function.successors(block) {
             for (index, edge) in [(0, taken), (1, other)] {

@@ -35,8 +35,7 @@ impl Builder<'_> {
     }
 
     fn with_number(&mut self, op: Op, left: Value, right: i32) -> Value {
-        let right = self.function.constant(right);
-        self.make(op, left, right)
+        self.function.insert_with_number(self.division, op, left, right)
     }
 
     fn quotient(&mut self, dividend: Value, divisor: u32, is_natural: bool) -> Value {

@@ -5,8 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::constants::evaluate;
-use crate::optimize::ir::{Access, Effects, Function, Op, Operands, Setter, Test, Value, Width};
+use crate::optimize::ir::{Access, At, Effects, Function, Op, Operands, Setter, Test, Value, Width, evaluate};
 use crate::optimize::ssa::only_operand;
 
 /// What a rule makes of an instruction. It may have put new instructions before it.
@@ -51,8 +50,7 @@ impl Folder<'_> {
     }
 
     fn make_with_number(&mut self, op: Op, left: Value, right: i32) -> Value {
-        let right = self.function.constant(right);
-        self.make(op, left, right)
+        self.function.insert_with_number(self.value, op, left, right)
     }
 
     /// Like `made_with_constant`, if nothing else needs the value, so that taking it apart costs nothing.
@@ -64,7 +62,7 @@ impl Folder<'_> {
         let (function, value) = (&*self.function, self.value);
         let (op, operands) = (function.op(value), function.operands(value));
         if op.is_phi() {
-            return only_operand(function, value).map(Is);
+            return only_operand(function, value).or_else(|| self.phi_of_offsets()).map(Is);
         }
         let constants: Option<SmallVec<[i32; 4]>> = operands.iter().map(|&operand| function.as_bits(operand)).collect();
         if let Some(bits) = constants.and_then(|constants| evaluate(op, &constants)) {
@@ -87,6 +85,20 @@ impl Folder<'_> {
             },
             _ => None,
         }
+    }
+
+    /// phi(p + a, q + a)  ->  phi(p, q) + a. A walk along handles then has no addition between its loads.
+    fn phi_of_offsets(&mut self) -> Option<Value> {
+        let (function, phi) = (&mut *self.function, self.value);
+        let (block, (_, number)) =
+            (function.block_of(phi)?, function.made_with_constant(function.operand(phi, 0), Op::Offset)?);
+        let base = |&sum: &Value| {
+            let (base, added) = function.made_with_constant(sum, Op::Offset)?;
+            (added == number && base != phi).then_some(base)
+        };
+        let bases: Operands = function.operands(phi).iter().map(base).collect::<Option<_>>()?;
+        let base = function.insert(At::Before(phi), function.op(phi), &bases, function.location(phi));
+        Some(function.insert_with_number(function.first_after_phis(block), Op::Offset, base, number))
     }
 
     fn with_constant(&mut self, op: Op, left: Value, number: i32) -> Option<Folded> {
@@ -169,6 +181,15 @@ impl Folder<'_> {
         let sums = [Op::Offset, Op::Add].map(|sum| self.function.made_with_constant(operands[0], sum));
         if let Some((base, number)) = sums.into_iter().flatten().next() {
             operands[0] = base;
+            return becomes(op.with_access(Access { offset: access.offset.wrapping_add(number), ..access }), &operands);
+        }
+        // The library reaches into an object by plain addition.
+        if let Some((left, right)) = self.function.made_by(operands[0], Op::Add)
+            && let Some((object, distance)) =
+                [(left, right), (right, left)].into_iter().find(|&(object, _)| is_address(self.function, object))
+        {
+            let (base, number) = self.function.made_with_constant(object, Op::Offset).unwrap_or((object, 0));
+            operands[0] = self.make(Op::Offset, base, distance);
             return becomes(op.with_access(Access { offset: access.offset.wrapping_add(number), ..access }), &operands);
         }
         if let Op::Load(Access { offset: 0, width: Width::Word, .. }) = op {
@@ -259,13 +280,17 @@ impl Folder<'_> {
             (Test::BELOW, 1) | (Test::BELOW_OR_EQUAL, 0) => Some((Test::EQUAL, left, zero)),
             (Test::ABOVE_OR_EQUAL, 1) | (Test::ABOVE, 0) => Some((Test::UNEQUAL, left, zero)),
             (Test::EQUAL | Test::UNEQUAL, 0) => match function.op(left) {
-                Op::Offset | Op::Slot(_) | Op::Text(_) => decided(test == Test::UNEQUAL),
+                _ if is_address(function, left) => decided(test == Test::UNEQUAL),
                 Op::Subtract | Op::Xor => Some((test, function.operand(left, 0), function.operand(left, 1))),
                 _ => None,
             },
             _ => None,
         }
     }
+}
+
+fn is_address(function: &Function, value: Value) -> bool {
+    matches!(function.op(value), Op::Offset | Op::Slot(_) | Op::Text(_))
 }
 
 /// Only the library makes addresses by arithmetic. If one is bad, the access itself faults.

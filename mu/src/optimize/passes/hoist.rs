@@ -6,7 +6,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::optimize::alias::Place;
-use crate::optimize::ir::flow::{Dominators, Flow, LoopId};
+use crate::optimize::ir::dominators::Dominators;
+use crate::optimize::ir::flow::{Flow, LoopId};
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{At, Block, Effects, Function, Op, Regions, Value, Variable, Width};
 use crate::optimize::ssa;
@@ -49,11 +50,11 @@ pub fn run(function: &mut Function) {
             own.stores.iter().for_each(|&store| writes[parent].add(function, store));
             writes[parent].regions |= own.regions;
         }
-        if let Some(entry) = flow.entry_of(function, id).filter(|entry| function.successors(entry.block).len() == 1) {
+        if let Some(before) = flow.block_before(function, id) {
             let often: Vec<Block> =
-                blocks.into_iter().filter(|&block| frequency[block] >= frequency[entry.block] / 2.0).collect();
+                blocks.into_iter().filter(|&block| frequency[block] >= frequency[before] / 2.0).collect();
             let (flow, dominators, cached) = (&flow, &dominators, FxHashMap::default());
-            Hoister { flow, dominators, id, before: entry.block, writes: own, cached }.hoist(function, &often);
+            Hoister { flow, dominators, id, before, writes: own, cached }.hoist(function, &often);
         }
     }
     ssa::construct(function);
@@ -109,9 +110,7 @@ impl Hoister<'_> {
                 && function.block_of(user).is_some_and(|block| self.dominators.dominates(block, self.before))
         };
         match function.op(place.base) {
-            Op::Slot(slot) => {
-                function.slots[slot].late_depth.is_none() && (place.access.offset as u32) < function.slots[slot].size
-            }
+            Op::Slot(slot) => (place.access.offset as u32) < function.slots[slot].size,
             _ => function.users(place.base).take(MOST_USERS_SEARCHED).any(vouches),
         }
     }

@@ -1,12 +1,11 @@
-//! Inlines calls: of small functions anywhere, of larger ones in loops or at their only call, and of a small recursive
-//! function in itself. Each inlined call becomes a site, so that a run-time error still shows it.
-//!
-//! A call is never turned into a jump: the chain of calls stays whole, and endless recursion still fills the stack.
+//! Inlines calls: of small functions anywhere, and of larger ones in loops or at their only call. Each inlined call
+//! becomes a site, so that a run-time error still shows it.
 
 use crate::body::FunctionId;
 use crate::optimize::context::Context;
 use crate::optimize::duplicate::copy_function;
 use crate::optimize::ir::flow::Flow;
+use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{At, Call, Function, Op, Operands, Value};
 use crate::optimize::ssa;
 use crate::runtime::LARGEST_UNTOUCHED_STACK;
@@ -16,13 +15,12 @@ use crate::unit::Callee;
 const ALWAYS: usize = 24;
 const IN_A_LOOP: usize = 110;
 const AT_ONLY_CALL: usize = 160;
+/// At its only call, if that passes a variable's address, so that the variable can then be promoted.
+const FOR_PROMOTION: usize = 1000;
 /// A caller may grow by this much and by four times its own size.
 const GROWTH: usize = 1200;
-/// A recursive function is copied into itself until it has about this size.
-const UNROLLED_RECURSION: usize = 200;
-const DEEPEST_UNROLLED_RECURSION: usize = 4;
 /// Sites nest no deeper, however long a chain of small functions is.
-const MOST_SITES: usize = 48;
+const DEEPEST_SITE: usize = 48;
 
 pub fn run(function: &mut Function, context: &Context) -> bool {
     let flow = Flow::of(function);
@@ -43,6 +41,9 @@ pub fn run(function: &mut Function, context: &Context) -> bool {
     for (call, id, is_hot, _) in calls.into_iter().filter(|call| !context.are_in_one_cycle(function.id(), call.1)) {
         let Some(callee) = context.simplified(id).filter(|_| !context.is_recursive(id)) else { continue };
         let limit = match (context.is_called_once(id), is_hot) {
+            (true, _) if function.operands(call).iter().any(|&it| matches!(function.op(it), Op::Slot(_))) => {
+                FOR_PROMOTION
+            }
             (true, _) => AT_ONLY_CALL,
             (false, true) => IN_A_LOOP,
             (false, false) => ALWAYS,
@@ -62,50 +63,42 @@ pub fn run(function: &mut Function, context: &Context) -> bool {
     !chosen.is_empty()
 }
 
-/// Most calls of a branching recursion end at once. With the function copied into itself, most are no calls at all.
-pub fn unroll_recursion(function: &mut Function) -> bool {
-    let own_calls = |function: &Function| -> Vec<Value> {
-        let values = function.values_in(&function.blocks());
-        values.into_iter().rev().filter(|&value| callee_of(function, value) == Some(function.id())).collect()
-    };
-    if function.size() > UNROLLED_RECURSION / 2 || !can_inline(function) || frame_bytes(function) > 8 {
-        return false;
-    }
-    let original = function.clone();
-    for _ in 0..DEEPEST_UNROLLED_RECURSION {
-        let calls = own_calls(function);
-        if function.size() + calls.len() * original.size() > UNROLLED_RECURSION {
-            break;
-        }
-        calls.into_iter().for_each(|call| inline(function, call, &original));
-        ssa::remove_unreachable(function);
-    }
-    function.sites.len() > original.sites.len()
-}
-
-fn callee_of(function: &Function, value: Value) -> Option<FunctionId> {
+pub fn callee_of(function: &Function, value: Value) -> Option<FunctionId> {
     if let Op::Call(Call { callee: Callee::Function(id), .. }) = function.op(value) { Some(id) } else { None }
 }
 
-fn frame_bytes(function: &Function) -> u32 {
+pub fn frame_bytes(function: &Function) -> u32 {
     function.slots.iter().fold(0, |bytes, slot| slot.size.saturating_add(bytes)).min(LARGEST_UNTOUCHED_STACK)
 }
 
-/// What needs a frame pointer stays in a function of its own.
-fn can_inline(callee: &Function) -> bool {
-    let values = callee.values_in(&callee.blocks());
-    callee.sites.len() < MOST_SITES
+/// What moves esp, or shows its registers to SubX, stays in a function of its own.
+pub fn can_inline(callee: &Function) -> bool {
+    let mut depths = Table::filled(callee.sites.len(), 0);
+    callee.sites.ids().skip(1).for_each(|site| depths[site] = depths[callee.sites[site].call.site] + 1);
+    let is_bound = |value| matches!(callee.op(value), Op::Reserve(_) | Op::Call(Call { named: Some(_), .. }));
+    depths.iter().all(|&depth| depth < DEEPEST_SITE)
         && callee.slots.iter().all(|slot| slot.parameter.is_none())
-        && !values.into_iter().any(|value| callee.op(value).needs_frame_pointer())
+        && !callee.values_in(&callee.blocks()).into_iter().any(is_bound)
 }
 
-fn inline(function: &mut Function, call: Value, callee: &Function) {
+pub fn inline(function: &mut Function, call: Value, callee: &Function) {
+    splice(function, call, callee, |_, _| None);
+}
+
+/// Puts a copy of `callee` in the place of a call. `resume` is given the terminator of each dead end of the copy, and may
+/// make it go on after all, by putting instructions before it and giving the call's results.
+pub fn splice(
+    function: &mut Function,
+    call: Value,
+    callee: &Function,
+    mut resume: impl FnMut(&mut Function, Value) -> Option<Operands>,
+) {
     let (Some(block), location) = (function.block_of(call), function.location(call)) else { return };
     let results = function.results(call);
     let rest = function.new_block();
     function.move_tail(call, rest);
     let mut indexes = Vec::new();
-    for result in results {
+    for result in results.into_iter().rev() {
         if let Op::Result(index, class) = function.op(result) {
             indexes.insert(0, index as usize);
             let phi = function.insert(At::Start(rest), Op::Phi(class), &[], location);
@@ -113,7 +106,9 @@ fn inline(function: &mut Function, call: Value, callee: &Function) {
         }
     }
     for exit in copy_function(function, block, callee, Some(call)) {
-        let arguments: Operands = indexes.iter().map(|&index| function.operand(exit, index)).collect();
+        let returned = (function.op(exit) == Op::Return)
+            .then(|| indexes.iter().map(|&index| function.operand(exit, index)).collect());
+        let Some(arguments) = returned.or_else(|| resume(function, exit)) else { continue };
         function.rewrite(exit, Op::Jump, &[]);
         function.add_edge(function.block_of(exit).unwrap_or(block), rest, &arguments);
     }

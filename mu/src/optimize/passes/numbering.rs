@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::fold::fold;
 use crate::optimize::alias::Place;
-use crate::optimize::ir::flow::{Dominators, Flow, LoopId};
+use crate::optimize::ir::dominators::Dominators;
+use crate::optimize::ir::flow::{Flow, LoopId};
 use crate::optimize::ir::table::{Table, id};
 use crate::optimize::ir::{Block, Effects, Function, Op, Operands, Regions, Value, Width};
 

@@ -2,7 +2,8 @@
 //! must be the one reported. With the first round copied out of the loop, value numbering removes it from the rest.
 
 use crate::optimize::duplicate::copy_region;
-use crate::optimize::ir::flow::{Dominators, Flow, LoopId};
+use crate::optimize::ir::dominators::Dominators;
+use crate::optimize::ir::flow::{Flow, LoopId};
 use crate::optimize::ir::{Effects, Function, Regions, Value};
 use crate::optimize::ssa;
 

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::divide;
 use super::facts::{Facts, Range};
-use crate::optimize::ir::flow::{Dominators, Flow};
+use crate::optimize::ir::dominators::Dominators;
+use crate::optimize::ir::flow::Flow;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Access, Block, Function, Op, Operands, Regions, Test, Value, Width};
 use crate::runtime::Routine;

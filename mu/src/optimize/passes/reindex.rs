@@ -28,8 +28,7 @@ fn reindex(function: &mut Function, value: Value, stepped: &FxHashMap<Value, (Va
         let (index, shift) = function.made_with_constant(distance, Op::ShiftLeft).unwrap_or((distance, 0));
         Some((base, shift, stepped.get(&index).filter(|_| shift <= 3)?))
     })?;
-    let count = function.constant(shift);
-    let distance = if shift == 0 { next } else { function.insert_before(value, Op::ShiftLeft, &[next, count]) };
+    let distance = function.shifted(next, shift, value);
     let address = function.insert_before(value, Op::Add, &[base, distance]);
     let access = Access { offset: access.offset.wrapping_sub(step << shift), ..access };
     function.set_operand(value, 0, address);

@@ -3,7 +3,7 @@
 
 use crate::optimize::duplicate::copy_region;
 use crate::optimize::ir::flow::{Flow, LoopId};
-use crate::optimize::ir::{Block, Function, Op};
+use crate::optimize::ir::{Block, Effects, Function};
 use crate::optimize::ssa;
 
 const LARGEST_COPIED_HEADER: usize = 20;
@@ -32,5 +32,5 @@ fn tests_at_top(function: &Function, flow: &Flow, id: LoopId) -> bool {
     exits(header)
         && !latches.any(ends_with_test)
         && body().nth(LARGEST_COPIED_HEADER).is_none()
-        && !body().any(|value| matches!(function.op(value), Op::Call(_)))
+        && !body().any(|value| function.op(value).has(Effects::SIDE_EFFECTS))
 }

@@ -2,7 +2,7 @@
 //! and absolute value are such diamonds. It also makes one test of two that bound a value from both sides.
 
 use crate::optimize::ir::flow::reverse_postorder;
-use crate::optimize::ir::{At, Block, Class, Edge, Function, Op, Operands, Test, Value};
+use crate::optimize::ir::{At, Block, Class, Edge, Function, Op, Operands, Setter, Test, Value};
 
 /// The cycles that the two ways and the selects may take together. A wrongly guessed branch costs about twice that.
 const MOST_CYCLES: u32 = 8;
@@ -29,24 +29,40 @@ fn flatten(function: &mut Function, block: Block) -> Option<()> {
     let ((taken_end, mut values), (other_end, other_values)) = (way(function, taken)?, way(function, other)?);
     values.extend(other_values);
     (taken_end.block == other_end.block).then_some(())?;
-    let (select, (left, right)) = (Op::Select(function.op(branch).test()?), function.pair(branch));
+    let (test, (left, right)) = (function.op(branch).test()?, function.pair(branch));
     let choices: Vec<(Value, Value)> =
         function.arguments(taken_end).into_iter().zip(function.arguments(other_end)).collect();
-    let mut differing = choices.iter().filter(|(then, otherwise)| then != otherwise);
-    let cycles = values.iter().map(|&value| function.op(value).row().latency).sum::<u32>()
-        + differing.clone().count() as u32 * select.row().latency;
-    (cycles <= MOST_CYCLES && differing.all(|&(then, _)| function.class(then) == Class::Int)).then_some(())?;
+    let chooser = |&(then, otherwise): &(Value, Value)| match function.class(then) {
+        Class::Int => Some((Op::Select(test), Operands::from_slice(&[left, right, then, otherwise]))),
+        Class::Float => float_extreme(test, (left, right), (then, otherwise)),
+    };
+    let differing = choices.iter().filter(|(then, otherwise)| then != otherwise);
+    let choosers: Vec<(Op, Operands)> = differing.map(chooser).collect::<Option<_>>()?;
+    let ops = values.iter().map(|&value| function.op(value)).chain(choosers.iter().map(|&(op, _)| op));
+    (ops.map(|op| op.row().latency).sum::<u32>() <= MOST_CYCLES).then_some(())?;
 
     values.into_iter().for_each(|value| function.move_to(value, At::Before(branch)));
-    let choose = |(then, otherwise)| {
-        if then == otherwise { then } else { function.insert_before(branch, select, &[left, right, then, otherwise]) }
-    };
-    let arguments: Operands = choices.into_iter().map(choose).collect();
+    let mut chosen = choosers.into_iter().map(|(op, operands)| function.insert_before(branch, op, &operands));
+    let choose = |(then, otherwise)| if then == otherwise { Some(then) } else { chosen.next() };
+    let arguments: Operands = choices.into_iter().filter_map(choose).collect();
     function.keep_successor(block, 0);
     function.redirect(Edge { block, index: 0 }, taken_end.block, &arguments);
     function.clear_block(taken.block);
     function.clear_block(other.block);
     Some(())
+}
+
+/// x86's minimum and maximum give their second operand for equal floats and for a NaN. Only `>` is false in just those cases.
+fn float_extreme(test: Test, compared: (Value, Value), (then, otherwise): (Value, Value)) -> Option<(Op, Operands)> {
+    let greater = Test::ABOVE.set_by(Setter::FloatComparison);
+    let (first, second) = if test == greater { (then, otherwise) } else { (otherwise, then) };
+    let op = match compared {
+        _ if test != greater && test != greater.negated() => return None,
+        _ if compared == (first, second) => Op::FloatMax,
+        _ if compared == (second, first) => Op::FloatMin,
+        _ => return None,
+    };
+    Some((op, Operands::from_slice(&[first, second])))
 }
 
 /// The least and the greatest signed number for which a branch goes the way with this index, if it tests a constant.

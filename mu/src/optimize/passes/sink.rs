@@ -1,7 +1,8 @@
 //! Moves arithmetic down to the last block before all its uses, if that runs less often. So what only an error message
 //! or one way of a branch needs costs the others nothing.
 
-use crate::optimize::ir::flow::{Dominators, Flow};
+use crate::optimize::ir::dominators::Dominators;
+use crate::optimize::ir::flow::Flow;
 use crate::optimize::ir::{At, Function, Op};
 
 pub fn run(function: &mut Function) {

@@ -3,8 +3,9 @@
 //! with null, and of Mu's if-else, whose second block tests the flags again.
 
 use crate::optimize::duplicate::copy_region;
-use crate::optimize::ir::flow::{Dominators, Flow};
-use crate::optimize::ir::{At, Block, Edge, Function, Op, Value};
+use crate::optimize::ir::dominators::Dominators;
+use crate::optimize::ir::flow::Flow;
+use crate::optimize::ir::{At, Block, Edge, Effects, Function, Op, Value};
 use crate::optimize::ssa;
 
 const LARGEST_COPIED_BLOCK: usize = 12;
@@ -18,8 +19,15 @@ pub fn run(function: &mut Function) -> bool {
     for &block in &joins {
         has_changed |= divert_nulls(function, block);
     }
-    let settled: Vec<(Block, Vec<Edge>)> =
-        joins.into_iter().map(|block| (block, settling_edges(function, &dominators, block))).collect();
+    let mut is_copied = function.per_block(false);
+    let mut settled = Vec::new();
+    for block in joins {
+        // The ways out of a copied fork are joins, and no longer show how its test went.
+        let fork = dominators.parent(block).filter(|&fork| !is_copied[fork]);
+        let sources = settling_edges(function, fork, block);
+        is_copied[block] = !sources.is_empty();
+        settled.push((block, sources));
+    }
     for (block, sources) in settled {
         for source in sources {
             // The last way in has the block to itself.
@@ -60,17 +68,17 @@ fn is_phi_of(function: &Function, value: Value, block: Block) -> bool {
     function.op(value).is_phi() && function.block_of(value) == Some(block)
 }
 
-fn settling_edges(function: &Function, dominators: &Dominators, block: Block) -> Vec<Edge> {
+fn settling_edges(function: &Function, fork: Option<Block>, block: Block) -> Vec<Edge> {
     let branch = function.terminator(block);
     let body = || function.values(block).filter(|&value| !function.op(value).is_phi());
-    let is_small =
-        body().nth(LARGEST_COPIED_BLOCK).is_none() && !body().any(|value| matches!(function.op(value), Op::Call(_)));
+    let is_small = body().nth(LARGEST_COPIED_BLOCK).is_none()
+        && !body().any(|value| function.op(value).has(Effects::SIDE_EFFECTS));
     let Op::Branch(test) = function.op(branch) else { return Vec::new() };
     if !is_small {
         return Vec::new();
     }
     let (left, right) = function.pair(branch);
-    let repeats_fork = dominators.parent(block).map(|parent| function.terminator(parent)).is_some_and(|fork| {
+    let repeats_fork = fork.map(|fork| function.terminator(fork)).is_some_and(|fork| {
         function.op(fork).test().is_some_and(|earlier| earlier.code & !1 == test.code & !1)
             && function.pair(fork) == (left, right)
     });

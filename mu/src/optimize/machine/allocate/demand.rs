@@ -1,16 +1,16 @@
 //! What the scan needs to know of the code ahead of it.
 
-use super::super::Shape;
-use super::super::code::{Code, Temp};
-use super::super::liveness::Liveness;
-use crate::optimize::ir::Block;
 use crate::optimize::ir::table::Table;
+use crate::optimize::ir::{Block, Class};
+use crate::optimize::machine::Shape;
+use crate::optimize::machine::code::{Code, Kind, Temp, Tie};
+use crate::optimize::machine::liveness::Liveness;
 use crate::register::{Register, RegisterSet};
 
 pub struct Demand {
     /// For each input and then each output of each of a block's instructions: where its value is next used, if at all.
     pub next_uses: Table<Block, Vec<Option<u32>>>,
-    /// The most temporaries of each class that are live at once.
+    /// The most registers of each class that an instruction would need, with nothing in memory.
     pub pressure: Table<Block, [usize; 2]>,
     /// The registers that are overwritten while it is live.
     pub avoided: Table<Temp, RegisterSet>,
@@ -82,12 +82,20 @@ impl Demand {
                 }
             }
             uses.extend(it.inputs.iter().rev().map(|input| live[input.temp].map(|live| live.next_use)));
+            let passing = counts;
+            let is_copied = it.tie == Tie::Strict && live[it.inputs[0].temp].is_some();
             for input in &it.inputs {
                 counts[class(input.temp)] += usize::from(live[input.temp].is_none());
                 let last_use = live[input.temp].map_or(position, |live| live.last_use);
                 live[input.temp] = Some(Live { next_use: position, last_use });
             }
-            self.pressure[block] = [0, 1].map(|class| self.pressure[block][class].max(counts[class]));
+            let mut needed = counts;
+            if is_copied {
+                needed[class(it.inputs[0].temp)] += 1;
+            } else if matches!(it.kind, Kind::Binary(_)) && it.clobbers != RegisterSet::NONE {
+                needed[Class::Int as usize] = passing[Class::Int as usize] + it.clobbers.count() as usize + 1;
+            }
+            self.pressure[block] = [0, 1].map(|class| self.pressure[block][class].max(needed[class]));
         }
         uses.reverse();
         for &(temp, _) in liveness.at_start(block) {

@@ -1,8 +1,8 @@
 //! The moves that take the registers from their state at the end of a block to the one that its successor starts with.
 
-use super::super::code::{InMemory, Instruction, Kind, Place};
 use super::Scan;
 use crate::optimize::ir::Block;
+use crate::optimize::machine::code::{InMemory, Instruction, Kind, Place};
 use crate::register::{Register, RegisterSet};
 
 impl Scan<'_> {

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::super::code::{Code, Home, Place, Temp};
-use super::super::liveness::Interval;
 use crate::optimize::ir::table::Table;
+use crate::optimize::machine::code::{Code, Home, Place, Temp};
+use crate::optimize::machine::liveness::Interval;
 
 /// Returns how many words it has given.
 pub fn assign(code: &mut Code, intervals: &Table<Temp, Interval>) -> u32 {

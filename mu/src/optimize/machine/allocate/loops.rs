@@ -1,12 +1,14 @@
 //! Decides, at a loop's header, which temporaries have registers all round the loop.
 //!
-//! Those that the loop uses least go to memory before it starts, as many as it takes for the rest to fit.
+//! Those that the loop uses least go to memory before it starts, for as long as that costs less than the spills which
+//! the loop would need with them.
 
-use super::super::code::{InMemory, Instruction, Kind, Temp};
 use super::{Scan, State};
 use crate::optimize::ir::flow::LoopId;
+use crate::optimize::ir::frequency::ITERATIONS;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Class};
+use crate::optimize::machine::code::{InMemory, Instruction, Kind, Temp};
 use crate::register::RegisterSet;
 
 /// A loop is read once for each loop around it, up to this many. The outer loops of a deeper nest are not planned.
@@ -18,17 +20,32 @@ struct Candidate {
     /// About how many loads and stores a register saves it.
     gain: f32,
     is_written: bool,
-    needs_register: bool,
 }
 
 /// What a loop does, besides to any one temporary.
 #[derive(Default)]
 struct Survey {
-    pressure: [usize; 2],
+    /// Each block's need for registers, and how often it runs.
+    pressures: Vec<([usize; 2], f32)>,
     clobbers: RegisterSet,
     /// The registers that its calls overwrite, and how often it makes such a call.
     call_clobbers: RegisterSet,
     calls: f32,
+}
+
+impl Candidate {
+    /// How many instructions it takes to leave its register and come back.
+    fn trip_cost(&self) -> f32 {
+        if self.is_written { 2.0 } else { 1.0 }
+    }
+}
+
+impl Survey {
+    /// How often the loop needs more than this many registers.
+    fn crowding(&self, class: Class, registers: usize) -> f32 {
+        let crowded = self.pressures.iter().filter(|(pressure, _)| pressure[class as usize] > registers);
+        crowded.fold(0.0, |most, &(_, frequency)| most.max(frequency))
+    }
 }
 
 impl Scan<'_> {
@@ -43,40 +60,44 @@ impl Scan<'_> {
         candidates.sort_by(|a, b| b.gain.total_cmp(&a.gain).then(is_held(b).cmp(&is_held(a))));
         for class in [Class::Int, Class::Float] {
             let registers = class.registers().within(self.usable);
-            let of_class: Vec<Candidate> =
+            let count = registers.count() as usize;
+            let mut kept: Vec<Candidate> =
                 candidates.iter().copied().filter(|it| self.temps[it.temp].class == class).collect();
-            let excess = survey.pressure[class as usize].saturating_sub(registers.count() as usize);
-            let room = of_class.len().saturating_sub(excess).min(registers.count() as usize);
-            let mut lasting = registers.without(survey.call_clobbers).count();
-            let (mut kept, mut is_tight) = (Vec::new(), excess > 0 && self.shape.flow.loops[id].height > 0);
-            for candidate in of_class {
-                let crosses_calls =
-                    self.demand.avoided[candidate.temp].within(survey.call_clobbers) != RegisterSet::NONE;
-                let saving_cost = survey.calls * if candidate.is_written { 2.0 } else { 1.0 };
-                let is_worth_it = !crosses_calls || lasting > 0 || candidate.gain > saving_cost;
-                if kept.len() < room && is_worth_it && (candidate.gain > 0.0 || is_held(&candidate)) {
-                    lasting -= u32::from(crosses_calls && lasting > 0);
-                    kept.push(candidate);
-                } else {
-                    self.demoted_in[candidate.temp] = Some(id);
-                    is_tight |= candidate.needs_register;
-                }
+            let total = kept.len();
+            kept.retain(|it| it.gain > 0.0 || is_held(it));
+            kept.truncate(count);
+            while let Some(last) = kept.last()
+                && let crowding = survey.crowding(class, count + total - kept.len())
+                && crowding > 0.0
+                && last.gain <= crowding * last.trip_cost()
+            {
+                kept.pop();
             }
+            let mut lasting = registers.without(survey.call_clobbers).count();
+            kept.retain(|it| {
+                let crosses_calls = self.demand.avoided[it.temp].within(survey.call_clobbers) != RegisterSet::NONE;
+                let is_worth_it = !crosses_calls || lasting > 0 || it.gain > survey.calls * it.trip_cost();
+                lasting -= u32::from(crosses_calls && lasting > 0);
+                is_worth_it
+            });
+            let is_tight = survey.crowding(class, count) > 0.0;
             let at_risk = if is_tight { registers } else { survey.call_clobbers };
             self.assign(&kept, registers, &entry, survey.clobbers, at_risk);
         }
     }
 
     fn survey(&self, id: LoopId, blocks: &Table<Block, Vec<Instruction>>) -> (Vec<Candidate>, Survey) {
-        let live = self.liveness.at_start(self.shape.flow.loops[id].header);
-        let mut candidates: Vec<_> = live
-            .iter()
-            .map(|&(temp, _)| Candidate { temp, gain: 0.0, is_written: false, needs_register: false })
-            .collect();
+        let flow = self.shape.flow;
+        let live = self.liveness.at_start(flow.loops[id].header);
+        let mut candidates: Vec<_> =
+            live.iter().map(|&(temp, _)| Candidate { temp, gain: 0.0, is_written: false }).collect();
         let mut survey = Survey::default();
-        for &block in self.shape.flow.blocks_of(id) {
-            let frequency = self.shape.frequency[block];
-            survey.pressure = [0, 1].map(|class| survey.pressure[class].max(self.demand.pressure[block][class]));
+        for &block in flow.blocks_of(id) {
+            // An inner loop has a plan of its own, so it costs this one as much as one of its rounds.
+            let around = std::iter::successors(flow.loop_of(block), |&inner| flow.loops[inner].parent);
+            let depth = around.take_while(|&inner| inner != id).count();
+            let frequency = self.shape.frequency[block] / ITERATIONS.powi(depth as i32);
+            survey.pressures.push((self.demand.pressure[block], frequency));
             for it in &blocks[block] {
                 let reads = it.inputs.iter().map(|input| match input.in_memory {
                     InMemory::Never => (input.temp, 1.0, false),
@@ -87,7 +108,6 @@ impl Scan<'_> {
                     if let Ok(index) = candidates.binary_search_by_key(&temp, |candidate| candidate.temp) {
                         candidates[index].gain += cost * frequency;
                         candidates[index].is_written |= is_written;
-                        candidates[index].needs_register |= cost >= 1.0;
                     }
                 }
                 survey.clobbers |= it.claimed();

@@ -10,6 +10,8 @@ mod homes;
 mod loops;
 mod step;
 
+use smallvec::SmallVec;
+
 use self::demand::Demand;
 use super::Shape;
 use super::code::{Code, Instruction, Temp, TempInfo};
@@ -18,6 +20,9 @@ use crate::optimize::ir::flow::LoopId;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Location};
 use crate::register::{Register, RegisterSet};
+
+/// At a join with more ways in, the most frequent one decides.
+const MOST_WEIGHED_EDGES: usize = 6;
 
 /// Gives every input and output its place, and returns how many words the spills take.
 pub fn allocate(code: &mut Code, shape: &Shape) -> u32 {
@@ -34,7 +39,7 @@ pub fn allocate(code: &mut Code, shape: &Shape) -> u32 {
         locked: RegisterSet::NONE,
         next_use: Table::filled(code.temps.len(), 0),
         preferred: demand.wanted.clone(),
-        demoted_in: Table::filled(code.temps.len(), None),
+
         at_start: shape.function.per_block(State::default()),
         at_end: shape.function.per_block(State::default()),
         current_loop: None,
@@ -112,8 +117,7 @@ struct Scan<'a> {
     next_use: Table<Temp, u32>,
     /// The register that it had last, or else one that an instruction wants it in.
     preferred: Table<Temp, Option<Register>>,
-    /// The loop whose header left it in memory.
-    demoted_in: Table<Temp, Option<LoopId>>,
+
     at_start: Table<Block, State>,
     at_end: Table<Block, State>,
     current_loop: Option<LoopId>,
@@ -122,13 +126,12 @@ struct Scan<'a> {
 }
 
 impl Scan<'_> {
-    /// A block starts as its most frequent earlier predecessor ends, so that the moves fall on the other edges.
     fn enter(&mut self, block: Block, blocks: &Table<Block, Vec<Instruction>>) {
-        let Shape { function, flow, frequency, .. } = self.shape;
-        let sources =
-            || function.predecessors(block).iter().map(|edge| edge.block).filter(|&at| !flow.is_back_edge(at, block));
-        let likeliest = sources().max_by(|&a, &b| frequency[a].total_cmp(&frequency[b]));
-        self.state = likeliest.map_or(State::default(), |source| self.at_end[source]);
+        let Shape { function, flow, .. } = self.shape;
+        let sources = function.predecessors(block).iter().map(|edge| edge.block);
+        let sources: SmallVec<[Block; 4]> = sources.filter(|&source| !flow.is_back_edge(source, block)).collect();
+        self.current_loop = flow.loop_of(block);
+        self.state = self.model(block, &sources).map_or(State::default(), |source| self.at_end[source]);
         for (register, temp) in self.state.held() {
             // Storing on one edge what the other has no need to store would be a waste.
             let is_unsaved = |source: Block| {
@@ -137,11 +140,10 @@ impl Scan<'_> {
             };
             match self.liveness.distance(block, temp) {
                 None => self.state.clear(register),
-                Some(_) if sources().any(is_unsaved) => self.state.put(register, temp, false),
+                Some(_) if sources.iter().copied().any(is_unsaved) => self.state.put(register, temp, false),
                 Some(_) => {}
             }
         }
-        self.current_loop = flow.loop_of(block);
         if let Some(id) = flow.loop_headed_by(block) {
             self.plan_loop(id, blocks);
         }
@@ -150,6 +152,35 @@ impl Scan<'_> {
             self.preferred[temp] = if self.is_planned(temp) { self.preferred[temp] } else { Some(register) };
         }
         self.at_start[block] = self.state;
+    }
+
+    /// The predecessor whose state a block starts with: the one that needs the fewest moves on the other edges, and on
+    /// the way back to the loop's header.
+    fn model(&self, block: Block, sources: &[Block]) -> Option<Block> {
+        let frequency = &self.shape.frequency;
+        if sources.len() < 2 || sources.len() > MOST_WEIGHED_EDGES {
+            return sources.iter().copied().max_by(|&a, &b| frequency[a].total_cmp(&frequency[b]));
+        }
+        let moves = |from: &State, to: &State| {
+            let is_live = |&(_, temp): &(Register, Temp)| self.liveness.distance(block, temp).is_some();
+            let brought = to.held().filter(is_live).filter(|&(register, temp)| from.holder(register) != Some(temp));
+            let stored = from
+                .held()
+                .filter(is_live)
+                .filter(|&(register, temp)| !from.saved.contains(register) && to.register_of(temp).is_none());
+            (brought.count() + stored.count()) as f32
+        };
+        let plan = self.plan().filter(|_| self.shape.flow.loop_headed_by(block).is_none());
+        let cost = |model: Block| {
+            let state = &self.at_end[model];
+            let on_edges: f32 =
+                sources.iter().map(|&source| frequency[source] * moves(&self.at_end[source], state)).sum();
+            on_edges + plan.map_or(0.0, |plan| frequency[block] * moves(state, plan))
+        };
+        let costs = sources.iter().map(|&source| (cost(source), source));
+        costs
+            .min_by(|a, b| a.0.total_cmp(&b.0).then(frequency[b.1].total_cmp(&frequency[a.1])))
+            .map(|(_, source)| source)
     }
 
     /// What the registers hold at the header of the current loop.
@@ -161,7 +192,9 @@ impl Scan<'_> {
         self.plan().is_some_and(|plan| plan.register_of(temp).is_some())
     }
 
+    /// Whether the header of the current loop has left it in memory.
     fn is_demoted(&self, temp: Temp) -> bool {
-        self.current_loop.is_some() && self.demoted_in[temp] == self.current_loop
+        let header = self.current_loop.map(|id| self.shape.flow.loops[id].header);
+        header.is_some_and(|header| self.liveness.distance(header, temp).is_some()) && !self.is_planned(temp)
     }
 }

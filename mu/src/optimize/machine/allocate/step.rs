@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::super::code::{InMemory, Input, Instruction, Kind, Place, Temp, Tie};
 use super::Scan;
+use crate::optimize::machine::code::{InMemory, Input, Instruction, Kind, Place, Temp, Tie};
 use crate::register::{Register, RegisterSet};
 
 type NextUses = SmallVec<[Option<u32>; 6]>;

@@ -223,6 +223,7 @@ impl Assembly {
 fn padding_for(address: u32, loop_size: u32) -> u32 {
     let start = address % LINE;
     let saves_a_line = (start + loop_size).div_ceil(LINE) > loop_size.div_ceil(LINE);
+
     if saves_a_line && loop_size > 0 && loop_size <= 2 * LINE { LINE - start } else { 0 }
 }
 

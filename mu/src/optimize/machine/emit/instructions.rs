@@ -1,14 +1,14 @@
 //! Spells each allocated instruction in SubX.
 
+use super::Emitter;
 use super::assembly::{Immediate, Rm, fits_byte};
-use super::code::{Address, Base, Instruction, Kind, Operand, Place, Temp};
-use super::emit::Emitter;
-use super::{float_label, text_label};
+use super::pieces::{float_label, text_label};
 use crate::optimize::ir::{Op, Setter, Test, Width};
+use crate::optimize::machine::code::{Address, Base, Instruction, Kind, Operand, Place, Temp};
 use crate::register::Register;
 
 /// An operand, now that its place is known.
-enum Located {
+pub enum Located {
     Rm(Rm),
     Number(i32),
     Label(String),
@@ -82,10 +82,11 @@ impl Emitter<'_> {
         Rm::Memory { base, index, offset: offset.wrapping_add(address.offset) }
     }
 
-    fn operand(&mut self, it: &Instruction, index: usize) -> Located {
+    pub(super) fn operand(&mut self, it: &Instruction, index: usize) -> Located {
         let id = self.shape.function.id();
         match it.operands[index] {
-            Operand::Input(input) => {
+            Operand::Sum(Base::Slot(_), _) => unreachable!("`push` takes a slot's address"),
+            Operand::Input(input) | Operand::Sum(Base::Input(input), _) => {
                 let input = it.inputs[usize::from(input)];
                 Located::Rm(self.rm_of(input.temp, input.place))
             }
@@ -112,21 +113,21 @@ impl Emitter<'_> {
 
 /// The shapes of an instruction.
 impl Emitter<'_> {
-    pub fn binary(&mut self, opcode: &str, rm: &Rm, register: Register) {
+    pub(super) fn binary(&mut self, opcode: &str, rm: &Rm, register: Register) {
         self.assembly.instruction(opcode, Some(rm), Some(register), Immediate::None);
     }
 
-    fn unary(&mut self, opcode: &str, rm: &Rm) {
+    pub(super) fn unary(&mut self, opcode: &str, rm: &Rm) {
         self.assembly.instruction(opcode, Some(rm), None, Immediate::None);
     }
 
     /// For an opcode to which the register's number is added.
-    pub fn with_register(&mut self, opcode: u8, name: &str, register: Register, immediate: Immediate) {
+    pub(super) fn with_register(&mut self, opcode: u8, name: &str, register: Register, immediate: Immediate) {
         let opcode = format!("{:x}/{name}{}", opcode + register.number(), register.name());
         self.assembly.instruction(&opcode, None, None, immediate);
     }
 
-    pub fn with_number(&mut self, subop: &str, rm: &Rm, number: i32) {
+    pub(super) fn with_number(&mut self, subop: &str, rm: &Rm, number: i32) {
         let (opcode, immediate) = shortest("83", "81", number);
         self.assembly.instruction(&format!("{opcode} {subop}"), Some(rm), None, immediate);
     }
@@ -177,14 +178,14 @@ impl Emitter<'_> {
     }
 }
 
-fn shortest(short: &'static str, long: &'static str, number: i32) -> (&'static str, Immediate) {
+pub fn shortest(short: &'static str, long: &'static str, number: i32) -> (&'static str, Immediate) {
     if fits_byte(number) { (short, Immediate::Byte(number)) } else { (long, Immediate::Word(number)) }
 }
 
 /// Instructions.
 impl Emitter<'_> {
     /// Those that neither branch nor move esp.
-    pub fn compute(&mut self, it: &Instruction) {
+    pub(super) fn compute(&mut self, it: &Instruction) {
         let output = it.outputs.first().map(|output| (self.rm_of(output.temp, output.place), output.place));
         match (it.kind, output) {
             (Kind::Move, Some((target, place))) if it.operands[0] == Operand::Float(0) => {
@@ -285,7 +286,7 @@ impl Emitter<'_> {
     }
 
     /// Sets the flags by the two operands from `first` on.
-    pub fn compare(&mut self, it: &Instruction, test: Test, first: usize) {
+    pub(super) fn compare(&mut self, it: &Instruction, test: Test, first: usize) {
         let (left, right) = (self.rm(it, first), self.operand(it, first + 1));
         match (test.setter, &left, right) {
             (Setter::Sum, _, right) => self.update(Op::Add, &left, right),
@@ -320,26 +321,5 @@ impl Emitter<'_> {
         } else {
             self.binary("87/swap", &Rm::Register(one), other);
         }
-    }
-
-    pub fn push(&mut self, it: &Instruction, index: usize) {
-        match self.operand(it, index) {
-            Located::Number(number) => {
-                let (opcode, immediate) = shortest("6a/push", "68/push", number);
-                self.assembly.instruction(opcode, None, None, immediate);
-            }
-            Located::Label(label) => self.assembly.instruction("68/push", None, None, Immediate::Label(label)),
-            Located::Rm(Rm::Register(register)) if register.is_float() => {
-                self.move_esp(4);
-                return self.binary(
-                    "f3 0f 11/<-",
-                    &Rm::Memory { base: Register::ESP, index: None, offset: 0 },
-                    register,
-                );
-            }
-            Located::Rm(Rm::Register(register)) => self.with_register(0x50, "push-", register, Immediate::None),
-            Located::Rm(memory) => self.unary("ff 6/subop/push", &memory),
-        }
-        self.set_depth(self.depth + 4);
     }
 }

@@ -1,0 +1,146 @@
+//! A function's blocks and edges. Changing an edge changes the phis of its target with it.
+
+use super::{At, BasicBlock, Block, Edge, Function, Location, Op, Operands, Value};
+
+impl Function {
+    pub fn new_block(&mut self) -> Block {
+        self.blocks.push(BasicBlock::default())
+    }
+
+    /// Those that have instructions, in order of creation.
+    pub fn blocks(&self) -> Vec<Block> {
+        self.blocks.ids().filter(|&block| self.first(block).is_some()).collect()
+    }
+
+    pub fn first(&self, block: Block) -> Option<Value> {
+        self.blocks[block].first
+    }
+
+    pub fn terminator(&self, block: Block) -> Value {
+        self.blocks[block].last.expect("a block ends with a terminator")
+    }
+
+    pub fn values(&self, block: Block) -> impl Iterator<Item = Value> {
+        std::iter::successors(self.first(block), |&value| self.next(value))
+    }
+
+    /// The instructions of these blocks, as a list that lets the function change meanwhile.
+    pub fn values_in(&self, blocks: &[Block]) -> Vec<Value> {
+        blocks.iter().flat_map(|&block| self.values(block)).collect()
+    }
+
+    pub fn phis(&self, block: Block) -> Operands {
+        self.values(block).take_while(|&value| self.op(value).is_phi()).collect()
+    }
+
+    pub fn first_after_phis(&self, block: Block) -> Value {
+        self.values(block).find(|&value| !self.op(value).is_phi()).expect("a block ends with a terminator")
+    }
+
+    /// The `Result` instructions of a call.
+    pub fn results(&self, call: Value) -> Operands {
+        let later = std::iter::successors(self.next(call), |&value| self.next(value));
+        later.take_while(|&value| matches!(self.op(value), Op::Result(..))).collect()
+    }
+
+    pub fn predecessors(&self, block: Block) -> &[Edge] {
+        &self.blocks[block].predecessors
+    }
+
+    pub fn successors(&self, block: Block) -> &[Edge] {
+        &self.blocks[block].successors
+    }
+
+    /// What each phi of the edge's target takes along it.
+    pub fn arguments(&self, edge: Edge) -> Operands {
+        self.phis(edge.block).iter().map(|&phi| self.operand(phi, edge.index as usize)).collect()
+    }
+
+    /// Gives `from` a further successor, whose phis take `arguments` along the new edge.
+    pub fn add_edge(&mut self, from: Block, to: Block, arguments: &[Value]) {
+        let edge = self.enter(Edge { block: from, index: self.successors(from).len() as u32 }, to, arguments);
+        self.blocks[from].successors.push(edge);
+    }
+
+    /// Ends a block with a jump.
+    pub fn jump(&mut self, from: Block, to: Block, arguments: &[Value], location: Location) {
+        self.insert(At::End(from), Op::Jump, &[], location);
+        self.add_edge(from, to, arguments);
+    }
+
+    /// Points the edge that leaves `source` at another block.
+    pub fn redirect(&mut self, source: Edge, to: Block, arguments: &[Value]) {
+        self.leave(self.successors(source.block)[source.index as usize]);
+        self.blocks[source.block].successors[source.index as usize] = self.enter(source, to, arguments);
+    }
+
+    /// Turns a block's branch into a jump to the successor with this index.
+    pub fn keep_successor(&mut self, block: Block, index: usize) {
+        self.leave(self.successors(block)[1 - index]);
+        self.blocks[block].successors.remove(1 - index);
+        let kept = self.successors(block)[0];
+        self.blocks[kept.block].predecessors[kept.index as usize].index = 0;
+        self.rewrite(self.terminator(block), Op::Jump, &[]);
+    }
+
+    /// Removes the edges that leave a block.
+    pub fn disconnect(&mut self, block: Block) {
+        while let Some(edge) = self.blocks[block].successors.pop() {
+            self.leave(edge);
+        }
+    }
+
+    /// Removes a block's instructions and the edges that leave it.
+    pub fn clear_block(&mut self, block: Block) {
+        self.disconnect(block);
+        while let Some(value) = self.first(block) {
+            self.remove(value);
+        }
+    }
+
+    /// Moves `first`, all that follows it in its block and that block's successors to the end of `to`.
+    pub fn move_tail(&mut self, first: Value, to: Block) {
+        let from = self.block_of(first).expect("it is in a block");
+        let mut cursor = Some(first);
+        while let Some(value) = cursor {
+            cursor = self.next(value);
+            self.move_to(value, At::End(to));
+        }
+        let successors = std::mem::take(&mut self.blocks[from].successors);
+        for edge in &successors {
+            self.blocks[edge.block].predecessors[edge.index as usize].block = to;
+        }
+        self.blocks[to].successors = successors;
+    }
+
+    /// Puts an empty block on the edge that leaves `source`.
+    pub fn split_edge(&mut self, source: Edge) -> Block {
+        let target = self.successors(source.block)[source.index as usize];
+        let middle = self.new_block();
+        self.insert(At::End(middle), Op::Jump, &[], self.location(self.terminator(source.block)));
+        self.blocks[middle].predecessors.push(source);
+        self.blocks[middle].successors.push(target);
+        self.blocks[source.block].successors[source.index as usize] = Edge { block: middle, index: 0 };
+        self.blocks[target.block].predecessors[target.index as usize] = Edge { block: middle, index: 0 };
+        middle
+    }
+
+    fn enter(&mut self, source: Edge, block: Block, arguments: &[Value]) -> Edge {
+        for (phi, &argument) in self.phis(block).into_iter().zip(arguments) {
+            self.push_operand(phi, argument);
+        }
+        self.blocks[block].predecessors.push(source);
+        Edge { block, index: self.predecessors(block).len() as u32 - 1 }
+    }
+
+    fn leave(&mut self, target: Edge) {
+        let index = target.index as usize;
+        for phi in self.phis(target.block) {
+            self.swap_remove_operand(phi, index);
+        }
+        self.blocks[target.block].predecessors.swap_remove(index);
+        if let Some(&moved) = self.predecessors(target.block).get(index) {
+            self.blocks[moved.block].successors[moved.index as usize].index = target.index;
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Instruction selection. It works backwards, so a value gets an instruction only if some user wants it in a
+//! temporary, and not if all have taken it into an addressing mode or an operand.
+
+mod merge;
+mod operands;
+mod transfers;
+
+use self::merge::Merges;
+use super::Shape;
+use super::code::{Code, InMemory, Instruction, Kind, Operand, Temp, TempInfo, Tie};
+use super::convention::Convention;
+use super::frame::needs_frame_pointer;
+use crate::optimize::context::Context;
+use crate::optimize::ir::table::Table;
+use crate::optimize::ir::{Block, Class, Effects, Function, Op, Setter, Test, Value, Width};
+use crate::register::{Register, RegisterSet};
+use crate::runtime::Routine;
+use crate::unit::Callee;
+
+const EAX: RegisterSet = RegisterSet::only(Register::EAX);
+const ECX: RegisterSet = RegisterSet::only(Register::ECX);
+const EDX: RegisterSet = RegisterSet::only(Register::EDX);
+
+pub fn select(shape: &Shape, context: &Context) -> Code {
+    let Shape { function, flow, .. } = *shape;
+    let values = function.values_in(&flow.order);
+    let reserved =
+        if needs_frame_pointer(function, &values) { RegisterSet::only(Register::EBP) } else { RegisterSet::NONE };
+    let mut selector = Selector {
+        function,
+        shape,
+        context,
+        convention: Convention::of(context, Callee::Function(function.id())),
+        merges: Merges::find(function, &flow.order),
+        temp_of: function.per_value(None),
+        temps: Table::default(),
+        block: Function::ENTRY,
+        selected: Vec::new(),
+    };
+    let mut blocks = function.per_block(Vec::new());
+    for &block in flow.order.iter().rev() {
+        selector.block = block;
+        let mut backwards = Vec::new();
+        for value in std::iter::successors(Some(function.terminator(block)), |&value| function.previous(value)) {
+            if function.op(value).is_essential() || selector.temp_of[value].is_some() {
+                selector.select(value);
+                backwards.extend(selector.selected.drain(..).rev());
+            }
+        }
+        backwards.extend((block == Function::ENTRY).then(|| selector.enter(&values)));
+        backwards.reverse();
+        blocks[block] = backwards;
+    }
+    Code { blocks, temps: selector.temps, usable: (RegisterSet::GENERAL | RegisterSet::FLOAT).without(reserved) }
+}
+
+struct Selector<'a> {
+    function: &'a Function,
+    shape: &'a Shape<'a>,
+    context: &'a Context<'a>,
+    convention: Convention,
+    merges: Merges,
+    temp_of: Table<Value, Option<Temp>>,
+    temps: Table<Temp, TempInfo>,
+    block: Block,
+    /// The instructions for the current value, in order.
+    selected: Vec<Instruction>,
+}
+
+impl Selector<'_> {
+    fn select(&mut self, value: Value) {
+        let (function, op) = (self.function, self.function.op(value));
+        let operands = function.operands(value);
+        let mut it = Instruction::new(Kind::Move, function.location(value));
+        let mut output = function.class(value).registers();
+        it.kind = match op {
+            Op::Phi(_) | Op::Parameter(..) | Op::Result(..) | Op::Rarely => return,
+            Op::CheckNull if self.merges.has(value) => return,
+            Op::CheckNull => {
+                let address = self.address(&mut it, operands[0], 0, false);
+                it.operands.push(Operand::Memory(address));
+                Kind::Touch
+            }
+            Op::Load(access) => {
+                self.add_access(&mut it, value);
+                if access.width == Width::Byte { Kind::LoadByte } else { Kind::Move }
+            }
+            Op::Store(access) => self.store(&mut it, value, access.width),
+            Op::Divide | Op::Remainder | Op::MultiplyHigh => {
+                // A product's constant factor goes in eax, which is overwritten.
+                let [first, second] = if op == Op::MultiplyHigh { [1, 0] } else { [0, 1] }.map(|at| operands[at]);
+                self.add_fixed(&mut it, first, EAX, InMemory::Never);
+                self.add_fixed(&mut it, second, RegisterSet::GENERAL.without(EAX | EDX), InMemory::Alone);
+                (it.clobbers, output) = (EAX | EDX, if op == Op::Divide { EAX } else { EDX });
+                Kind::Binary(op)
+            }
+            Op::Compare(test) => {
+                output = RegisterSet::WITH_LOW_BYTE;
+                Kind::Set(self.add_test(&mut it, test, function.pair(value)))
+            }
+            Op::Select(test) => {
+                let is_own = |at: usize| function.use_count(operands[at]) == 1;
+                let (test, then, otherwise) =
+                    if is_own(2) && !is_own(3) { (test.negated(), 3, 2) } else { (test, 2, 3) };
+                self.add_input(&mut it, operands[otherwise], InMemory::Never);
+                let test = self.add_test(&mut it, test, function.pair(value));
+                self.add_input(&mut it, operands[then], InMemory::Always);
+                it.tie = Tie::Strict;
+                Kind::Select(test)
+            }
+            Op::Check(test, routine) => self.check(&mut it, value, test, routine),
+            Op::Call(call) => self.call(&mut it, value, call),
+            Op::Reserve(slot) => Kind::Reserve(slot),
+            Op::Release(depth) => Kind::Release(depth),
+            Op::Jump => self.jump(&it),
+            Op::Branch(test) => Kind::Branch(self.add_test(&mut it, test, function.pair(value))),
+            Op::Return => {
+                for (&result, register) in operands.iter().zip(self.convention.results.clone()) {
+                    self.input(&mut it, result, RegisterSet::only(register), InMemory::Never);
+                }
+                Kind::Return
+            }
+            Op::Unreachable => Kind::Unreachable,
+            Op::Reciprocal | Op::SquareRoot | Op::InverseSquareRoot => {
+                // These keep the rest of their output register, and would wait for whatever was in it.
+                self.add_input(&mut it, operands[0], InMemory::Never);
+                it.tie = Tie::Strict;
+                Kind::Unary(op)
+            }
+            _ if operands.len() == 1 => {
+                self.add_register_or_memory(&mut it, operands[0]);
+                Kind::Unary(op)
+            }
+            _ => self.binary(&mut it, value),
+        };
+        if op.row().output.is_some() {
+            let temp = self.temp(&it, value);
+            it.write(temp, output);
+        }
+        self.selected.push(it);
+    }
+
+    fn binary(&mut self, it: &mut Instruction, value: Value) -> Kind {
+        let (function, (mut left, mut right)) = (self.function, self.function.pair(value));
+        let op = if function.op(value) == Op::Offset { Op::Add } else { function.op(value) };
+        if op == Op::Add && self.sum_as_address(it, value) {
+            return Kind::Address;
+        }
+        it.tie = Tie::Strict;
+        if op == Op::Subtract && function.as_constant(left) == Some(0) {
+            self.add_input(it, right, InMemory::Alone);
+            return Kind::Negate;
+        }
+        if op == Op::Multiply && function.as_constant(right).is_some() {
+            it.tie = Tie::None;
+            self.add_register_or_memory(it, left);
+            self.add_any(it, right);
+            return Kind::Binary(op);
+        }
+        let is_shift = matches!(op, Op::ShiftLeft | Op::ShiftRight | Op::ShiftRightSigned);
+        if op.has(Effects::COMMUTATIVE) && self.is_in_memory(left) && self.immediate(right).is_none() {
+            (left, right) = (right, left);
+        }
+        let reads_memory = self.is_in_memory(right) && !is_shift;
+        let works_in_memory = function.class(value) == Class::Int && op != Op::Multiply && !reads_memory;
+        self.add_input(it, left, if works_in_memory { InMemory::Alone } else { InMemory::Never });
+        match function.as_constant(right) {
+            None if is_shift => self.add_fixed(it, right, ECX, InMemory::Never),
+            _ => self.add_any(it, right),
+        }
+        if op == Op::Add && !reads_memory && !matches!(it.operands[1], Operand::Text(_)) {
+            it.tie = Tie::Loose;
+        }
+        Kind::Binary(op)
+    }
+
+    /// Takes a sum that has a scaled part, a slot, or three parts.
+    fn sum_as_address(&mut self, it: &mut Instruction, value: Value) -> bool {
+        let (function, (left, right)) = (self.function, self.function.pair(value));
+        let is_own = |part: Value| function.use_count(part) == 1 && function.block_of(part) == Some(self.block);
+        let is_worth_it = |(a, b): (Value, Value)| {
+            matches!(function.op(a), Op::Slot(_)) || [a, b].iter().any(|&part| self.scaled(part).is_some())
+        };
+        let is_plain = |(a, b): (Value, Value)| !self.is_in_memory(a) && !self.is_in_memory(b);
+        let (sum, offset) = match function.as_constant(right) {
+            Some(number) if is_own(left) && self.summands(left).is_some_and(is_plain) => (left, number),
+            Some(_) if !matches!(function.op(left), Op::Slot(_)) => return false,
+            _ if is_worth_it((left, right)) => (value, 0),
+            _ => return false,
+        };
+        let address = self.address(it, sum, offset, true);
+        it.operands.push(Operand::Memory(address));
+        true
+    }
+
+    fn store(&mut self, it: &mut Instruction, store: Value, width: Width) -> Kind {
+        let (function, stored) = (self.function, self.function.operand(store, 1));
+        let op = function.op(stored);
+        if self.merges.has(store) && matches!(op, Op::Add | Op::Subtract | Op::And | Op::Or | Op::Xor) {
+            let (left, right) = function.pair(stored);
+            let is_target = |load: Value| {
+                self.is_merged_load(load)
+                    && function.op(load).access() == function.op(store).access()
+                    && function.operand(load, 0) == function.operand(store, 0)
+            };
+            let orders = [Some((left, right)), (op != Op::Subtract).then_some((right, left))];
+            if let Some((load, other)) = orders.into_iter().flatten().find(|&(load, _)| is_target(load)) {
+                self.add_access(it, load);
+                self.add_input_or_immediate(it, other, InMemory::Never);
+                return Kind::Update(op);
+            }
+        }
+        self.add_access(it, store);
+        match (function.as_bits(stored), width) {
+            (Some(bits), _) => it.operands.push(Operand::Number(bits)),
+            (None, Width::Byte) => self.add_fixed(it, stored, RegisterSet::WITH_LOW_BYTE, InMemory::Never),
+            (None, _) => self.add_input_or_immediate(it, stored, InMemory::Never),
+        }
+        Kind::Store(width)
+    }
+
+    fn check(&mut self, it: &mut Instruction, value: Value, test: Test, routine: Routine) -> Kind {
+        let (left, right) = self.function.pair(value);
+        // One location cannot stand for both a fault and a failure.
+        let may_fault = |&operand: &Value| self.is_merged_load(operand) && self.merges.check_made_by(operand).is_some();
+        let test = if [left, right].iter().any(may_fault) && test.setter == Setter::Difference {
+            self.add_input(it, left, InMemory::Never);
+            self.add_input(it, right, InMemory::Alone);
+            test
+        } else {
+            self.add_test(it, test, (left, right))
+        };
+        for &argument in &self.function.operands(value)[2..] {
+            self.add_for_failure(it, argument);
+        }
+        Kind::Check(test, routine)
+    }
+}

@@ -1,0 +1,28 @@
+# An addr that may come from `get` or from `index` may change either.
+#: reindex lacks return 9
+#: status 4
+
+fn main args: (addr array addr array byte) -> _/ebx: int {
+  var all: (addr array addr array byte) <- copy args
+  var one: int <- length all
+  var storage: (handle array int)
+  var place: (addr handle array int) <- address storage
+  var size: int <- copy one
+  size <- add 3
+  populate place, size
+  var items: (addr array int) <- lookup storage
+  var counters: (array counter 20)
+  var own: (addr counter) <- index counters, one
+  copy-to own.count, 9
+  var either: (addr int) <- index items, one
+  {
+    break-if one != 1
+    either <- get own, count
+  }
+  copy-to *either, 4
+  return own.count
+}
+
+type counter {
+  count: int
+}
