@@ -11,5 +11,5 @@ fn test-a-repeated-string-gets-its-own-copy {
 }
 
 fn test-a-line-of-code-means-something-else-as-data {
-  check-segment "data", "81 0/subop 3/mod 1/rm32 2/imm32\n== data\n81 0/subop 3/mod 1/rm32 2/imm32", "81 00 03 01 02 00 00 00"
+  check-segment "data", "8b 1/r32 3/mod 2/rm32\n== data\n8b 1/r32 3/mod 2/rm32", "8b 01 03 02"
 }

@@ -35,12 +35,12 @@ fn finish-executable self: (addr assembler), image: (addr byte-buffer), entry: i
   var count: int <- copy 0
   {
     var next: (addr segment) <- index segments, count
-    var permissions: int <- copy Read-and-write
+    var access: int <- copy Read-and-write
     {
       break-if count != self.code-segment
-      permissions <- copy Read-and-execute
+      access <- copy Read-and-execute
     }
-    put-program-header image, Loaded-segment, next.file-offset, next.address, next.contents.size, permissions, Page-size
+    put-program-header image, Loaded-segment, next.file-offset, next.address, next.contents.size, access, Page-size
     count <- increment
     loop-if count < self.segment-names.count
   }
@@ -68,13 +68,13 @@ fn put-elf-header out: (addr byte-buffer), entry: int, table-offset: int, header
   put-little-endian out, 0/no-sections, 6
 }
 
-fn put-program-header out: (addr byte-buffer), kind: int, offset: int, start: int, size: int, permissions: int, alignment: int {
+fn put-program-header out: (addr byte-buffer), kind: int, offset: int, start: int, size: int, access: int, align: int {
   put-little-endian out, kind, 4
   put-little-endian out, offset, 4
   put-little-endian out, start, 4  # virtual
   put-little-endian out, start, 4  # physical
   put-little-endian out, size, 4  # in the file
   put-little-endian out, size, 4  # in memory
-  put-little-endian out, permissions, 4
-  put-little-endian out, alignment, 4
+  put-little-endian out, access, 4
+  put-little-endian out, align, 4
 }

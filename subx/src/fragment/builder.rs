@@ -150,9 +150,11 @@ impl<'a> Builder<'a> {
         if self.context == Context::Code {
             self.locate_code();
         }
+        // One warning a line is enough: the words of a misplaced instruction would each earn the same.
+        let most_warnings = self.warnings.len() + 1;
         for word in words {
             let field = field::data(word, &mut self.warnings)?;
-            self.warnings.truncate(MOST_ERRORS);
+            self.warnings.truncate(most_warnings);
             self.out.bytes.extend_from_slice(&field.number().to_le_bytes()[..field.kind.size().into()]);
             if field.is_address() {
                 self.end_in(Usage::Absolute, field.datum)?;

@@ -1,6 +1,7 @@
 //! Joins fragments into a program: lays them out, resolves every reference, and reports what spans more than one line.
 
 mod blocks;
+mod image;
 mod labels;
 mod layout;
 mod patch;
@@ -8,13 +9,10 @@ mod patch;
 pub use layout::{Layout, PAGE, Placement, Segment, UNKNOWN_ADDRESS, check_segments};
 
 use crate::fragment::{Fragment, MOST_ERRORS, Recording};
-use crate::syntax::DATA;
 use crate::{Diagnostic, Outcome, Severity, Span, parallel};
 use blocks::Blocks;
 use labels::Labels;
 use patch::Resolver;
-use std::cmp::Reverse;
-use std::ops::Range;
 
 /// Fewer references than this are resolved sooner than threads are started.
 const WORTH_THREADS: usize = 20_000;
@@ -131,31 +129,4 @@ fn entry_point(resolver: &Resolver, name: &str) -> Result<u32, Box<Diagnostic>> 
     let span = resolver.fragments[definition.fragment()].locate(definition.label(resolver.fragments).span());
     let error = Diagnostic::error("entry-in-data", span, format!("`{name}` is data, so it cannot be run"));
     Err(error.with_help("move it under `== code`").into())
-}
-
-impl Program {
-    /// The file up to the end of its last segment, with room left for the headers.
-    pub fn image<'a>(&'a self) -> Vec<u8> {
-        let (segments, data) = (&self.layout.segments, self.layout.segment(DATA));
-        let mut pieces = Vec::new();
-        for (fragment, placements) in self.fragments.iter().zip(&self.layout.placements) {
-            for (section, placement) in fragment.sections.iter().zip(placements) {
-                let part = |bytes: &'a [u8], range: &Range<u32>| &bytes[range.start as usize..range.end as usize];
-                let segment = placement.segment.map(|position| &segments[position]);
-                pieces.push((segment, placement.address, part(&fragment.bytes, &section.bytes)));
-                pieces.push((data, placement.literals_address, part(&fragment.literals, &section.literals)));
-            }
-        }
-        let mut pieces: Vec<_> = (pieces.into_iter().filter(|(.., bytes)| !bytes.is_empty()))
-            .filter_map(|(segment, address, bytes)| Some((segment?.file_offset_of(address), bytes)))
-            .collect();
-        pieces.sort_unstable_by_key(|&(offset, _)| Reverse(offset));
-
-        // Most of the cost is in touching fresh memory, which threads can share.
-        let mut image = vec![0; segments.last().map_or(0, |last| last.file_offset + last.size) as usize];
-        let mut unfilled = &mut image[..];
-        let places = pieces.iter().filter_map(|&(offset, bytes)| Some((unfilled.split_off_mut(offset..)?, bytes)));
-        parallel::map(is_large(&self.fragments), places.collect(), |_, (place, bytes)| place.copy_from_slice(bytes));
-        image
-    }
 }
