@@ -2,8 +2,8 @@
 //! fail when they should.
 #![cfg(unix)]
 
-use crate::seed::{read_text, way_to_run};
-use crate::support::{HELLO_MU, MU, SUBX, Scratch, has_tool, repository, stdout};
+use crate::seed::way_to_run;
+use crate::support::{HELLO_MU, MU, SUBX, Scratch, has_tool, read_text, repository, stdout};
 use assert_cmd::Command;
 use predicates::str::contains;
 use std::fs;

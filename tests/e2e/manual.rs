@@ -15,10 +15,10 @@
 //! Commands that build or install the project, such as `make test`, are not run again. They must be among CI's steps.
 #![cfg(unix)]
 
-use crate::support::{MU, Scratch, check_each, has_tool, repository, runs_natively};
+use crate::support::{MU, Scratch, check_each, has_tool, read_text, repository, runs_natively};
 use anyhow::{Context, Result, bail, ensure};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 const LEFT_TO_CI: [&str; 6] = ["make", "cargo", "git", "rustup", "apt-get", "sudo"];
 const OPTIONAL_TOOLS: [&str; 6] = ["gdb", "qemu-i386", "readelf", "objdump", "addr2line", "nvim"];
@@ -27,7 +27,7 @@ const FOLDERS: [&str; 4] = ["bootstrap", "editors", "examples", "tests"];
 
 struct Page {
     /// From the repository's root.
-    path: PathBuf,
+    path: String,
     prose: String,
     blocks: Vec<Block>,
 }
@@ -47,19 +47,18 @@ struct Step<'a> {
 impl Page {
     fn all() -> Vec<Page> {
         let wanted = std::env::var("PAGES").unwrap_or_default();
-        let docs =
-            fs::read_dir(repository("docs")).unwrap().map(|entry| Path::new("docs").join(entry.unwrap().file_name()));
-        let readmes = FOLDERS.iter().chain(&[""]).map(|folder| Path::new(folder).join("README.md"));
-        let is_wanted = |path: &str| path.ends_with(".md") && path.contains(&wanted) && repository(path).exists();
-        let paths = docs.chain(readmes).filter(|path| is_wanted(path.to_str().unwrap()));
-        let pages: Vec<_> =
-            paths.map(|path| Page::parse(&fs::read_to_string(repository("").join(&path)).unwrap(), path)).collect();
+        let names = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().file_name());
+        let mut paths: Vec<_> = names.map(|name| format!("docs/{}", name.display())).collect();
+        paths.extend(FOLDERS.map(|folder| format!("{folder}/README.md")));
+        paths.push("README.md".to_owned());
+        paths.retain(|path| path.ends_with(".md") && path.contains(&wanted) && repository(path).exists());
+        let pages: Vec<_> = paths.iter().map(|path| Page::parse(path, &read_text(path))).collect();
         assert!(!pages.is_empty(), "no page matches {wanted:?}");
         pages
     }
 
-    fn parse(text: &str, path: PathBuf) -> Page {
-        let mut page = Page { path, prose: String::new(), blocks: Vec::new() };
+    fn parse(path: &str, text: &str) -> Page {
+        let mut page = Page { path: path.to_owned(), prose: String::new(), blocks: Vec::new() };
         let mut lines = text.lines().zip(1..);
         while let Some((line, number)) = lines.next() {
             let Some((indent, tags)) = line.split_once("```").filter(|(indent, _)| indent.trim().is_empty()) else {
@@ -75,9 +74,8 @@ impl Page {
 
     fn try_blocks(&self) -> Result<()> {
         let scratch = Scratch::new();
-        let failure = |block: &Block| {
-            Some(format!("{}:{}: {:#}", self.path.display(), block.line, block.try_in(&scratch).err()?))
-        };
+        let failure =
+            |block: &Block| Some(format!("{}:{}: {:#}", self.path, block.line, block.try_in(&scratch).err()?));
         let failures: Vec<_> = self.blocks.iter().filter_map(failure).collect();
         ensure!(failures.is_empty(), failures.join("\n"));
         Ok(())
@@ -155,8 +153,8 @@ impl Step<'_> {
 
     fn find_in_ci(&self) -> Result<()> {
         let start = self.words().take(2).collect::<Vec<_>>().join(" ") + " ";
-        let scripts = [".ci/run", ".ci/try-installing.sh", "Makefile"].map(|path| fs::read_to_string(repository(path)));
-        let scripts = scripts.map(|script| script.unwrap().replace("$(CARGO)", "cargo")).concat();
+        let scripts =
+            [".ci/run", ".ci/try-installing.sh", "Makefile"].map(read_text).concat().replace("$(CARGO)", "cargo");
         let is_step = |line: &str| (line.split('#').next().unwrap().to_owned() + " ").contains(&start);
         ensure!(scripts.lines().any(is_step), "CI does not run `{}`", start.trim());
         Ok(())
@@ -213,13 +211,13 @@ fn links_lead_somewhere() {
     check_each(&Page::all(), |page| {
         let is_broken = |link: &String| {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let own = repository("").join(&page.path);
+            let own = repository(&page.path);
             let target = if file.is_empty() { own } else { own.with_file_name(file) };
-            let has_anchor = |text: String| Page::parse(&text, PathBuf::new()).has_anchor(anchor);
+            let has_anchor = |text: String| Page::parse(file, &text).has_anchor(anchor);
             !target.exists() || !anchor.is_empty() && !fs::read_to_string(target).is_ok_and(has_anchor)
         };
         let broken: Vec<_> = page.links().into_iter().filter(is_broken).collect();
-        ensure!(broken.is_empty(), "{}: broken links to {broken:?}", page.path.display());
+        ensure!(broken.is_empty(), "{}: broken links to {broken:?}", page.path);
         Ok(())
     });
 }
@@ -238,7 +236,7 @@ fn a_wrong_example_is_noticed() {
         ("sh", "mu build missing.mu", "has the status 1"),
         ("sh", "make tes", "CI does not run `make tes`"),
     ] {
-        let failure = Page::parse(&format!("```{tag}\n{text}\n```\n"), "page.md".into()).try_blocks().unwrap_err();
+        let failure = Page::parse("page.md", &format!("```{tag}\n{text}\n```\n")).try_blocks().unwrap_err();
         assert!(failure.to_string().contains(complaint), "{text}: {failure}");
     }
 }

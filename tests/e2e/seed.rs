@@ -1,7 +1,7 @@
 //! The three programs of the chain from the seed, one by one. `bootstrap.rs` runs the whole chain.
 
 use crate::cases::{Case, check_cases};
-use crate::support::{Scratch, errors, has_tool, repository, runs_natively, sources_under, stdout};
+use crate::support::{Scratch, errors, has_tool, read_text, repository, runs_natively, sources_under, stdout};
 use anyhow::ensure;
 use assert_cmd::Command;
 use predicates::str::contains;
@@ -68,10 +68,6 @@ impl Chain {
         let written = self.run("assembler", text).assert().success().get_output().stdout.clone();
         assert!(written == self.scratch.read("expected"), "the assemblers differ");
     }
-}
-
-pub fn read_text(path: &str) -> String {
-    fs::read_to_string(repository(path)).unwrap()
 }
 
 pub fn compiler_text() -> String {

@@ -1,6 +1,7 @@
 //! What an auditor reads in bootstrap/seed/ must be true: the offsets and instructions in the comments, and the table in the docs.
 
-use crate::seed::{Chain, compiler_text, core_subx_text, read_text};
+use crate::seed::{Chain, compiler_text, core_subx_text};
+use crate::support::read_text;
 use iced_x86::{Decoder, DecoderOptions, Instruction, OpKind};
 use std::collections::HashMap;
 

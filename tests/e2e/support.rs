@@ -127,6 +127,11 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// A file of the repository.
+pub fn read_text(path: &str) -> String {
+    fs::read_to_string(repository(path)).unwrap()
+}
+
 /// Every `.mu` and `.subx` file under a folder, sorted.
 pub fn sources_under(folder: &Path) -> Vec<PathBuf> {
     let mut sources = Vec::new();
