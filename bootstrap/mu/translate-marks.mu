@@ -18,6 +18,20 @@ fn mark-line self: (addr translator), line: int, start: int, end: int {
   end-line self
 }
 
+fn mark-outputs self: (addr translator), first: int, end: int {
+  break-if first = end
+  var slots: (addr array slot) <- lookup self.program.slots
+  var slot: (addr slot) <- index slots, first
+  indent self
+  emit self, "#@ output "
+  emit-name self, slot.register
+  emit-byte self, ' '
+  emit-source self, slot.type-text.start, slot.type-text.end
+  end-line self
+  increment first
+  loop
+}
+
 fn mark-variable self: (addr translator), id: int, at: int, offset: int {
   var variables: (addr array variable) <- lookup self.program.body.variables
   var variable: (addr variable) <- index variables, id

@@ -172,6 +172,7 @@ fn write-header self: (addr translator) {
   var statements: (addr array statement) <- lookup self.program.body.statements
   var header: (addr statement) <- index statements, 0
   mark-statement self, header
+  mark-outputs self, function.results, function.end
 }
 
 fn write-constants self: (addr translator) {

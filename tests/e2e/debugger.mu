@@ -38,6 +38,8 @@ fn main -> _/ebx: int {
   var corners: (array point 2)
   var text: (stream byte 8)
   var stop: way-point
+  var mark: code-point
+  copy-to mark, 0x3bb
   var count/ecx: int <- copy 0x2a
   var scale/xmm1: float <- convert count
   var x/eax: (addr int) <- get origin, x

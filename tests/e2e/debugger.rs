@@ -3,7 +3,7 @@
 use crate::cases::{Case, check_cases};
 use crate::support::{Scratch, assert_in_order, has_tool, runs_natively, stdout};
 use anyhow::ensure;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 /// A source that has been built as `program`.
 struct Debuggee {
@@ -76,7 +76,7 @@ fn gdb_steps_through_mu() {
             ("step", &["far-away? (p=0x", "upper-limit=3) at @first"]),
             ("next", &["var x/edi"]),
             ("bt", &["#0  far-away? (p=0x", "#1", "in main () at @call"]),
-            ("finish", &["in main () at @call"]),
+            ("finish", &["in main () at @call", "Value returned is $1 = true"]),
             ("next", &["# returned"]),
             ("next 3", &["# library"]),
             ("step", &["write (", "at std/core/"]),
@@ -96,6 +96,7 @@ fn gdb_prints_variables_of_every_kind() {
             ("print count", &["= 42"]),
             ("print tick", &["= 3"]),
             ("print scale / 8", &["= 5.25"]),
+            ("print mark", &["= 955 U'"]),
             ("print origin", &["= {x = 16, y = 0}"]),
             ("print p->x", &["= 16"]),
             ("print squares", &["= {0, 1, 4}"]),
@@ -120,6 +121,7 @@ fn a_variable_is_shown_only_while_its_value_is_kept() {
         program.expect(&[
             ("break far-away?\nrun\ninfo locals", &["@first", "No locals"]),
             ("print 'upper-limit'", &["= 3"]),
+            ("up\nprint x", &["= <optimized out>"]),
             ("break @hidden\ncontinue\nprint total", &["= 7"]),
             ("print q == p", &["= 1"]),
             ("break @restored\ncontinue\nprint total", &["= 16"]),
@@ -200,20 +202,6 @@ fn gdb_steps_through_subx() {
 }
 
 #[test]
-fn an_output_is_shown_by_finish_and_hides_the_callers_value() {
-    if can_debug() {
-        let caller = "Entry:\nb8/copy-to-eax 1/imm32\n#@ var n eax 4 int\n(inner)\nf4/halt\n";
-        let inner = "inner:\n#@ output eax code-point\nb8/copy-to-eax 0x61/imm32\n90  # returning\nc3/return\n";
-        Debuggee::new("marked.subx", &format!("== code 0x09000000\n{caller}{inner}== data 0x0a000000\n"), &[]).expect(
-            &[
-                ("break @returning\nrun\nup\nprint n", &["= <optimized out>"]),
-                ("down\nfinish", &["Value returned is $2 = 97 U'a'"]),
-            ],
-        );
-    }
-}
-
-#[test]
 fn unmarked_code_is_unwound_at_every_instruction() {
     if can_debug() {
         let program = Debuggee::subx();
@@ -263,7 +251,8 @@ fn gdb_attaches_to_qemu() {
     if has_tool("gdb") && has_tool("qemu-i386") && runs_natively() {
         let program = Debuggee::mu(&[]);
         let mut qemu = Command::new("qemu-i386");
-        let mut qemu = qemu.args(["-g", "socket", "program"]).current_dir(program.scratch.path("")).spawn().unwrap();
+        qemu.args(["-g", "socket", "program"]).current_dir(program.scratch.path("")).stderr(Stdio::null());
+        let mut qemu = qemu.spawn().unwrap();
         let session = std::panic::catch_unwind(|| {
             program.expect(&[
                 ("shell until [ -S socket ]; do sleep 0.1; done\ntarget remote socket", &["Entry ()"]),

@@ -34,6 +34,21 @@ impl Translator<'_> {
         self.code.end_line();
     }
 
+    pub(super) fn mark_outputs(&mut self) {
+        if self.marks == Marks::None {
+            return;
+        }
+        let function = self.program.function(self.function);
+        for (&register, result) in function.outputs.iter().zip(self.program.results(function)) {
+            self.code.indent();
+            self.code.put("#@ output ");
+            self.code.register_name(register);
+            self.code.put(" ");
+            self.code.put(result.type_text);
+            self.code.end_line();
+        }
+    }
+
     pub(super) fn mark_variable(&mut self, variable: &Variable, home: Location) {
         if self.marks == Marks::None {
             return;

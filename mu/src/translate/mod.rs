@@ -193,6 +193,7 @@ impl<'p> Translator<'p> {
             mark_file(self.program.files[file as usize].name, &mut self.code.text);
         }
         self.mark_statement(&body.statements[0]);
+        self.mark_outputs();
     }
 
     fn write_constants(&mut self) {
