@@ -43,10 +43,6 @@ impl SymbolTable {
         }
         SymbolTable { entries, names }
     }
-
-    pub fn size(&self) -> usize {
-        self.entries.len() + self.names.len()
-    }
 }
 
 /// A section that is not loaded, such as `.debug_line`.

@@ -1,16 +1,16 @@
 //! Turns a linked program into an executable of the chosen flavour.
 
 use crate::elf::{self, Symbol, SymbolTable};
-use crate::link::{PAGE, Program, Segment};
+use crate::link::{Program, Segment};
 use crate::marks::line_table;
 use crate::marks::locations::Locations;
 use crate::syntax::label;
 use crate::{Diagnostic, Flavour, Source, dwarf};
-use rayon::prelude::*;
 
 /// Less code than this is described sooner than threads are started.
 const WORTH_THREADS: usize = 128 * 1024;
-const ROOM_FOR_HEADERS: usize = 64 * 1024;
+/// Enough for the line table and the debug information of most programs. Room that is never touched costs nothing.
+const ROOM_PER_BYTE_OF_CODE: usize = 8;
 
 /// `sources` is empty if the fragments were not cut from sources. The errors are those of a line table with no room.
 pub fn executable(program: &Program, flavour: Flavour, sources: &[Source]) -> Result<Vec<u8>, Vec<Diagnostic>> {
@@ -27,19 +27,14 @@ fn with_locations(program: &Program, locations: &Locations) -> Result<Vec<u8>, V
     let load = || (image_with_line_table(program, locations), symbol_table(program));
     let describe = || dwarf::sections(locations, program.entry, is_large);
     let ((loaded, symbols), sections) = if is_large { rayon::join(load, describe) } else { (load(), describe()) };
-    let (mut image, segments) = loaded?;
-    if is_large {
-        make_room(
-            &mut image,
-            sections.iter().flat_map(|section| &section.parts).map(Vec::len).sum::<usize>() + symbols.size(),
-        );
-    }
+    let (image, segments) = loaded?;
     let file = elf::File::new(image, &segments, program.entry).with_stack_header();
     Ok(file.with_sections(symbols, &sections).finish())
 }
 
 fn image_with_line_table(program: &Program, locations: &Locations) -> Result<(Vec<u8>, Vec<Segment>), Vec<Diagnostic>> {
     let (mut image, mut segments) = (program.image(), program.layout.segments.clone());
+    make_room(&mut image, locations.code.len().saturating_mul(ROOM_PER_BYTE_OF_CODE));
     let holds_table = locations.table_segment == Some(segments.len() - 1);
     if let Some(last) = segments.last_mut().filter(|last| holds_table && last.size == 4 && !last.is_code()) {
         image.truncate(last.file_offset as usize);
@@ -53,12 +48,21 @@ fn image_with_line_table(program: &Program, locations: &Locations) -> Result<(Ve
     Ok((image, segments))
 }
 
-/// Most of the cost of appending is in touching fresh memory, which threads can share.
+/// Most of the cost of appending is in touching fresh memory, which is far cheaper in huge pages.
 fn make_room(bytes: &mut Vec<u8>, size: usize) {
-    bytes.reserve(size + ROOM_FOR_HEADERS);
-    bytes.spare_capacity_mut()[..size].par_chunks_mut(PAGE as usize).for_each(|page| {
-        page[0].write(0);
-    });
+    const HUGE_PAGE: usize = 2 << 20;
+    // Without the room, appending is only slower.
+    if size < 4 * HUGE_PAGE || bytes.try_reserve(size).is_err() {
+        return;
+    }
+    #[cfg(target_os = "linux")]
+    {
+        let spare = bytes.spare_capacity_mut();
+        let start = spare.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+        let pages = &mut spare[start..];
+        // SAFETY: the pages are the vector's own, and this advice changes none of their contents.
+        unsafe { libc::madvise(pages.as_mut_ptr().cast(), pages.len() / HUGE_PAGE * HUGE_PAGE, libc::MADV_HUGEPAGE) };
+    }
 }
 
 /// A symbol for each label that does not start with `$`. Each reaches to the next one of its segment, or to the literals.

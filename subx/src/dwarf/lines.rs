@@ -2,7 +2,7 @@
 
 use super::VERSION;
 use super::bytes::Bytes;
-use crate::marks::locations::{Function, Locations, Row};
+use crate::marks::locations::{Function, Locations, Place, Row};
 use gimli::constants::*;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -54,18 +54,16 @@ impl<'a> Lines<'a> {
 
     fn rows(&mut self, rows: &[Row]) {
         let mut latest: Option<&Row> = None;
-        for row in rows {
-            // A change of frame alone is no new statement.
-            let statement = |row: &Row| (row.place.file, row.place.site);
-            if latest.replace(row).is_some_and(|latest| latest.line == row.line && statement(latest) == statement(row))
-            {
-                continue;
-            }
-            if self.file.replace(row.place.file) != Some(row.place.file) {
-                let number = self.number(row.place.file);
+        for run in rows.chunk_by(|a, b| std::ptr::eq(a.place, b.place)) {
+            let Place { file, site, .. } = *run[0].place;
+            if self.file.replace(file) != Some(file) {
+                let number = self.number(file);
                 self.program.u8(DW_LNS_set_file.0).unsigned(number);
             }
-            self.advance(row.address, row.line);
+            // A change of frame alone is no new statement.
+            let goes_on = latest.is_some_and(|it| (it.line, it.place.file, it.place.site) == (run[0].line, file, site));
+            run[goes_on.into()..].iter().for_each(|row| self.advance(row.address, row.line));
+            latest = run.last();
         }
     }
 

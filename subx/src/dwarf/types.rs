@@ -52,6 +52,8 @@ pub struct Types<'a> {
     out: Bytes,
     /// By the text in a mark, and the size of the value.
     of_values: FxHashMap<(&'a [u8], u32), u32>,
+    /// A quicker way to the same, by where the text is: the variables of a fragment share a few copies.
+    of_copies: FxHashMap<(*const [u8], u32), u32>,
     /// By their words, with one space between.
     named: FxHashMap<Vec<u8>, Type>,
     /// Where a field's type belongs, with its text and size. Records can refer to each other, so these come last.
@@ -60,7 +62,8 @@ pub struct Types<'a> {
 
 impl<'a> Types<'a> {
     pub fn new(records: &'a Records<'a>, unit: Bytes) -> Self {
-        Types { records, out: unit, of_values: Default::default(), named: Default::default(), open_fields: Vec::new() }
+        let (of_values, of_copies, named, open_fields) = Default::default();
+        Types { records, out: unit, of_values, of_copies, named, open_fields }
     }
 
     /// Adds an entry of any kind, and returns its offset.
@@ -78,9 +81,17 @@ impl<'a> Types<'a> {
         self.out
     }
 
-    /// A value of an unknown type is shown as the words that it takes.
     #[inline]
     pub fn of_value(&mut self, text: &'a [u8], size: u32) -> u32 {
+        self.of_copies.get(&(text as *const [u8], size)).copied().unwrap_or_else(|| {
+            let entry = self.of_new_copy(text, size);
+            self.of_copies.insert((text, size), entry);
+            entry
+        })
+    }
+
+    /// A value of an unknown type is shown as the words that it takes.
+    fn of_new_copy(&mut self, text: &'a [u8], size: u32) -> u32 {
         self.of_values.get(&(text, size)).copied().unwrap_or_else(|| {
             let entry = match self.parse(text) {
                 Type { size: Size::Unknown, .. } => {

@@ -28,10 +28,18 @@ enum Mark<'a> {
     Table,
 }
 
-/// Nine digits at most, so that sums of two cannot overflow.
+/// The number that some text starts with, and the rest. It has nine digits at most, so that sums of two cannot overflow.
+#[inline]
+fn leading_decimal(text: &[u8]) -> Option<(u32, &[u8])> {
+    let (mut value, mut rest) = (0u32, text);
+    while let [digit @ b'0'..=b'9', later @ ..] = rest {
+        (value, rest) = (value.wrapping_mul(10).wrapping_add(u32::from(digit - b'0')), later);
+    }
+    (1..=9).contains(&(text.len() - rest.len())).then_some((value, rest))
+}
+
 fn decimal(digits: &[u8]) -> Option<u32> {
-    let is_number = (1..=9).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
-    is_number.then(|| digits.iter().fold(0, |value, digit| value * 10 + u32::from(digit - b'0')))
+    leading_decimal(digits).filter(|(_, rest)| rest.is_empty()).map(|(value, _)| value)
 }
 
 /// The general registers are 0 to 7, and the xmm registers follow.
@@ -46,9 +54,8 @@ fn register(name: &[u8]) -> Option<u8> {
 /// The line of the commonest mark, ` 12 | text`, without splitting it into words. `text` follows the `#@`.
 #[inline]
 fn plain_line(text: &[u8]) -> Option<u32> {
-    let text = text.strip_prefix(b" ")?;
-    let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
-    decimal(digits).filter(|_| matches!(rest, [] | [b'\r'] | [b' ', b'|', ..]))
+    let (line, rest) = leading_decimal(text.strip_prefix(b" ")?)?;
+    matches!(rest, [] | [b'\r'] | [b' ', b'|', ..]).then_some(line)
 }
 
 /// The words of one mark. Each method returns nothing if the next word is not what it wants.
@@ -58,8 +65,16 @@ impl<'a> Reader<'a> {
     /// The first word of a mark, and the others. `text` follows the `#@`.
     #[inline]
     fn after_keyword(text: &'a [u8]) -> Option<(&'a [u8], Self)> {
+        let reader = |text| Reader(Words(Word { text, start: 0 }));
+        // These two are most of the marks that have a keyword.
+        if let Some(rest) = text.strip_prefix(b" var ") {
+            return Some((b"var", reader(rest)));
+        }
+        if let Some(rest) = text.strip_prefix(b" drop ") {
+            return Some((b"drop", reader(rest)));
+        }
         text.first().filter(|&&byte| is_blank(byte))?;
-        let mut reader = Reader(Words(Word { text, start: 0 }));
+        let mut reader = reader(text);
         Some((reader.word()?, reader))
     }
 

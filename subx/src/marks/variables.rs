@@ -25,8 +25,10 @@ pub struct Variable<'a> {
     pub type_name: &'a [u8],
     /// The code in which it is in scope, even if hidden. The scopes of a function's variables nest.
     pub scope: Range<u32>,
-    /// Where it loses its register or gets it back, by turns.
-    turns: Vec<u32>,
+    /// The stretches in which another variable has its register, and after which it has it back.
+    gaps: Vec<Range<u32>>,
+    /// Where it loses its register for good, if it does.
+    lost_at: Option<u32>,
     /// The variable that was declared last of those in scope around it.
     outer: Option<usize>,
     /// The variable whose value it keeps while another has the register.
@@ -36,13 +38,13 @@ pub struct Variable<'a> {
 impl Variable<'_> {
     /// The parts of its scope in which its storage holds it.
     pub fn held(&self) -> impl Iterator<Item = Range<u32>> {
-        let starts = [self.scope.start].into_iter().chain(self.turns.iter().copied().skip(1).step_by(2));
-        let ends = self.turns.iter().copied().step_by(2).chain([self.scope.end]);
+        let starts = [self.scope.start].into_iter().chain(self.gaps.iter().map(|gap| gap.end));
+        let ends = self.gaps.iter().map(|gap| gap.start).chain([self.lost_at.unwrap_or(self.scope.end)]);
         starts.zip(ends).map(|(start, end)| start..end).filter(|range| !range.is_empty())
     }
 
     pub fn is_always_held(&self) -> bool {
-        self.turns.is_empty()
+        self.gaps.is_empty() && self.lost_at.is_none()
     }
 }
 
@@ -79,9 +81,17 @@ pub(super) fn read<'a>(program: &'a Program, marks: &Range<Cursor>, end: u32, ou
             match mark.change {
                 Change::Variable { name, description } => {
                     let Description { storage, size, type_name } = descriptions[description as usize];
-                    let (name, type_name) = (text(name), text(type_name));
-                    let (scope, turns, outer) = (address..end, Vec::new(), scopes.latest);
-                    scopes.declare(Variable { name, storage, size, type_name, scope, turns, outer, keeps: None });
+                    scopes.declare(Variable {
+                        name: text(name),
+                        storage,
+                        size,
+                        type_name: text(type_name),
+                        scope: address..end,
+                        gaps: Vec::new(),
+                        lost_at: None,
+                        outer: scopes.latest,
+                        keeps: None,
+                    });
                 }
                 Change::Output { register, type_name } => {
                     outputs.push(Output { register, type_name: Some(text(type_name)).filter(|text| !text.is_empty()) });
@@ -115,7 +125,7 @@ impl<'a> Scopes<'_, 'a> {
     /// A variable that is needed later has just been declared again, at its slot in the frame.
     fn displace(&mut self, holder: usize, address: u32) {
         let variables = &mut *self.variables;
-        variables[holder].turns.push(address);
+        variables[holder].lost_at = Some(address);
         let in_scope = std::iter::successors(self.latest, |&inner| variables[inner].outer);
         // One statement declares at most a slot and a variable for each register.
         let slot = in_scope.take(2 * REGISTER_COUNT).take_while(|&later| later > holder).find(|&later| {
@@ -136,8 +146,9 @@ impl<'a> Scopes<'_, 'a> {
             }
             if let Some(kept) = dropped.keeps
                 && let Storage::Register(register) = self.variables[kept].storage
+                && let Some(lost_at) = self.variables[kept].lost_at.take()
             {
-                self.variables[kept].turns.push(address);
+                self.variables[kept].gaps.push(lost_at..address);
                 self.holders[register as usize] = Some(kept);
             }
         }
