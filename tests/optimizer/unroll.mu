@@ -1,5 +1,6 @@
 # An unrolled loop makes the right number of rounds, be that none, odd or even, rising or falling.
-#: unroll has xor
+#: unroll has rarely
+#: reindex lacks rarely
 #: status 0
 
 fn main args: (addr array addr array byte) -> _/ebx: int {

@@ -120,7 +120,7 @@ impl<'a> Pipeline<'a> {
         self.pass("rebase", rebase::run);
         if self.pass("unroll", unroll::run) {
             self.tidy();
-            self.tidy();
+            self.decide();
         }
         self.pass("literals", literals::run);
     }

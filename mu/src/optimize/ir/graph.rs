@@ -1,6 +1,6 @@
 //! A function's blocks and edges. Changing an edge changes the phis of its target with it.
 
-use super::{At, BasicBlock, Block, Edge, Function, Location, Op, Operands, Value};
+use super::{At, BasicBlock, Block, Edge, Function, Location, Op, Operands, Test, Value};
 
 impl Function {
     pub fn new_block(&mut self) -> Block {
@@ -123,6 +123,15 @@ impl Function {
         self.blocks[source.block].successors[source.index as usize] = Edge { block: middle, index: 0 };
         self.blocks[target.block].predecessors[target.index as usize] = Edge { block: middle, index: 0 };
         middle
+    }
+
+    /// Turns the jump that ends `block` into a branch, which goes to `otherwise` unless the test holds. Gives the new block
+    /// that has the jump now. `otherwise` has no phis.
+    pub fn divert(&mut self, block: Block, (test, left, right): (Test, Value, Value), otherwise: Block) -> Block {
+        let onward = self.split_edge(Edge { block, index: 0 });
+        self.rewrite(self.terminator(block), Op::Branch(test), &[left, right]);
+        self.add_edge(block, otherwise, &[]);
+        onward
     }
 
     fn enter(&mut self, source: Edge, block: Block, arguments: &[Value]) -> Edge {

@@ -5,6 +5,7 @@ pub mod constants;
 pub mod dead;
 mod divide;
 mod facts;
+mod fallback;
 mod fold;
 pub mod hoist;
 pub mod inline;

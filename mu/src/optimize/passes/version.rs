@@ -3,11 +3,11 @@
 //!
 //! If a test fails, a copy of the loop runs instead, with all its checks. So an error comes in the same round as before.
 
-use crate::optimize::duplicate::copy_region;
+use super::fallback::Fallback;
 use crate::optimize::ir::counted::Counted;
 use crate::optimize::ir::dominators::Dominators;
 use crate::optimize::ir::flow::Flow;
-use crate::optimize::ir::{At, Block, Edge, Effects, Function, Op, Setter, Test, Value, evaluate};
+use crate::optimize::ir::{Effects, Function, Op, Setter, Test, Value, evaluate};
 use crate::optimize::ssa;
 use crate::runtime::Routine;
 
@@ -19,27 +19,17 @@ pub fn run(function: &mut Function) -> bool {
     let flow = Flow::of(function);
     let dominators = Dominators::of(function, &flow);
     let counted: Vec<Counted> = flow.inner_loops().filter_map(|id| Counted::of(function, &flow, id)).collect();
-    let guarded: Vec<Guarded> =
-        counted.into_iter().filter_map(|counted| guard(function, &dominators, counted)).collect();
-    for Guarded { failure, blocks, checks } in &guarded {
-        copy_region(function, Edge { block: *failure, index: 0 }, blocks);
+    let guarded: Vec<_> = counted.into_iter().filter_map(|counted| guard(function, &dominators, counted)).collect();
+    for (fallback, checks) in &guarded {
+        fallback.copy_loop(function);
         checks.iter().for_each(|&check| function.remove(check));
     }
     ssa::construct(function);
     !guarded.is_empty()
 }
 
-/// A loop that has its tests, but not yet its copy.
-struct Guarded {
-    /// Where a failed test goes.
-    failure: Block,
-    /// A block that leads into the loop, and the loop's own.
-    blocks: Vec<Block>,
-    /// Those that the tests make needless.
-    checks: Vec<Value>,
-}
-
-fn guard(function: &mut Function, dominators: &Dominators, counted: Counted) -> Option<Guarded> {
+/// Puts tests before a loop, and gives the checks that they make needless.
+fn guard(function: &mut Function, dominators: &Dominators, counted: Counted) -> Option<(Fallback, Vec<Value>)> {
     let mut checks = function.values_in(counted.blocks());
     let has_call = checks.iter().any(|&value| function.op(value).has(Effects::SIDE_EFFECTS));
     (checks.len() <= LARGEST_VERSIONED_LOOP && !has_call).then_some(())?;
@@ -56,17 +46,8 @@ fn guard(function: &mut Function, dominators: &Dominators, counted: Counted) -> 
     checks.retain(|&check| prover.prove(check, &reach).is_some());
     checks.first()?;
 
-    let (tests, location) = (prover.tests, function.location(function.terminator(counted.before)));
-    let (mut block, failure) = (counted.before, function.new_block());
-    for (test, left, right) in tests {
-        let next = function.split_edge(Edge { block, index: 0 });
-        function.rewrite(function.terminator(block), Op::Branch(test), &[left, right]);
-        function.add_edge(block, failure, &[]);
-        block = next;
-    }
-    function.insert(At::End(failure), Op::Rarely, &[], location);
-    function.jump(failure, block, &[], location);
-    Some(Guarded { failure, blocks: [&[block], counted.blocks()].concat(), checks })
+    let tests = prover.tests;
+    Some((Fallback::unless(function, &counted, &tests), checks))
 }
 
 /// How far a loop goes.

@@ -3,7 +3,7 @@
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Class};
 use crate::optimize::machine::Shape;
-use crate::optimize::machine::code::{Code, Kind, Temp, Tie};
+use crate::optimize::machine::code::{Code, Instruction, Kind, Temp, Tie};
 use crate::optimize::machine::liveness::Liveness;
 use crate::register::{Register, RegisterSet};
 
@@ -40,6 +40,19 @@ impl Demand {
         demand
     }
 
+    /// Steers inputs to the few registers that they may have, and an address out of the way of a byte.
+    fn note_wishes(&mut self, it: &Instruction) {
+        for input in it.inputs.iter().filter(|input| input.registers.count() <= RegisterSet::WITH_LOW_BYTE.count()) {
+            self.wanted[input.temp] = input.registers.first();
+            if input.registers == RegisterSet::WITH_LOW_BYTE {
+                self.avoided[input.temp] |= RegisterSet::GENERAL.without(input.registers);
+                for other in it.inputs.iter().filter(|other| other.temp != input.temp) {
+                    self.avoided[other.temp] |= it.claimed();
+                }
+            }
+        }
+    }
+
     fn walk(
         &mut self,
         code: &Code,
@@ -60,7 +73,7 @@ impl Demand {
         let clobbered_before = |next_clobbers: &[u32], end: u32| -> RegisterSet {
             (0..).zip(next_clobbers).filter(|&(_, &at)| at < end).map(|(number, _)| Register(number)).collect()
         };
-        let uses = &mut self.next_uses[block];
+        let mut uses = Vec::new();
         for (position, it) in (0..length).zip(&code.blocks[block]).rev() {
             for output in it.outputs.iter().rev() {
                 let ended = live[output.temp].take();
@@ -72,14 +85,7 @@ impl Demand {
             }
             if !shape.is_cold[block] {
                 it.claimed().iter().for_each(|register| next_clobbers[register.index()] = position);
-                for input in
-                    it.inputs.iter().filter(|input| input.registers.count() <= RegisterSet::WITH_LOW_BYTE.count())
-                {
-                    self.wanted[input.temp] = input.registers.first();
-                    if input.registers == RegisterSet::WITH_LOW_BYTE {
-                        self.avoided[input.temp] |= RegisterSet::GENERAL.without(input.registers);
-                    }
-                }
+                self.note_wishes(it);
             }
             uses.extend(it.inputs.iter().rev().map(|input| live[input.temp].map(|live| live.next_use)));
             let passing = counts;
@@ -98,6 +104,7 @@ impl Demand {
             self.pressure[block] = [0, 1].map(|class| self.pressure[block][class].max(needed[class]));
         }
         uses.reverse();
+        self.next_uses[block] = uses;
         for &(temp, _) in liveness.at_start(block) {
             self.avoided[temp] |= clobbered_before(&next_clobbers, live[temp].take().map_or(0, |live| live.last_use));
         }
