@@ -32,7 +32,9 @@ fn check-function self: (addr program), id: int -> _: boolean {
     }
     {
       break-if function.results = function.end
-      break-if last = Name-return
+      break-if last = Not-found
+      var returns?: boolean <- may-return? self, last
+      break-if returns? != 0/false
       copy-to self.refused?, 0/false
       refuse self, function.header.start, function.header.start, "a function with outputs must end in `return`"
     }
@@ -68,31 +70,52 @@ fn start-function self: (addr program), id: int, function: (addr function) {
   open-block self
 }
 
-# Returns the first word of the last line before the closing brace.
+# Returns where the last line before the closing brace starts, or Not-found if that brace shares its line.
 fn check-lines self: (addr program), end: int -> _: int {
   var earlier-errors: int <- copy self.error-count
   var before-last: int <- copy Not-found
-  var last: int <- copy Not-found
+  var last: int <- copy self.next-line
   {
     var more?: boolean <- read-words self, end
     break-if more? = 0/false
     before-last <- copy last
-    last <- word-name self, 0
+    var word-end: int <- copy 0
+    last, word-end <- word-range self, 0
     loop-if self.error-count != earlier-errors
     start-statement self
     var text: (addr span) <- get self, text
     join-words self, 0, self.word-count, text
-    check-line self, last
+    check-line self
     loop-if self.refused? = 0/false
     recover self
     loop
   }
   {
-    # The closing brace shares its line, which has been refused.
-    break-if last = Name-close-brace
-    return last
+    break-if self.word-count = 1
+    return Not-found
   }
   return before-last
+}
+
+# Whether the line at `start` is a `return`, or means nothing and so may be a misspelled one.
+fn may-return? self: (addr program), start: int -> _: boolean {
+  split-line self, start
+  var first: int <- word-name self, 0
+  {
+    break-if first != Name-return
+    return 1/true
+  }
+  {
+    break-if first = End-of-line
+    break-if first = Name-close-brace
+    break-if first = Name-var
+    var arrow: int <- find-word self, Name-left-arrow
+    break-if arrow != Not-found
+    var verb?: boolean <- verb? self, first
+    break-if verb? != 0/false
+    return 1/true
+  }
+  return 0/false
 }
 
 fn start-statement self: (addr program) {
@@ -101,7 +124,8 @@ fn start-statement self: (addr program) {
   copy-to self.inouts, self.body.operand-count
 }
 
-fn check-line self: (addr program), first: int {
+fn check-line self: (addr program) {
+  var first: int <- word-name self, 0
   {
     break-if first != Name-var
     check-declaration self
@@ -159,10 +183,7 @@ fn read-operation self: (addr program), verb: int {
   {
     var action: int <- fact self, name, Fact-action
     break-if action >= Action-break
-    {
-      break-if action = Action-return
-      require-operation self, name
-    }
+    require-verb self, name
     break-if self.refused? != 0/false
     var position: int <- copy verb
     {
@@ -176,11 +197,23 @@ fn read-operation self: (addr program), verb: int {
   or-with self.refused?, outputs-refused?
 }
 
-fn require-operation self: (addr program), name: int {
-  var found: int <- fact self, name, Fact-form
-  break-if found != Not-found
-  found <- visible self, name, Fact-function
-  break-if found != Not-found
+# Whether a name is that of a primitive, a jump or a function.
+fn verb? self: (addr program), name: int -> _: boolean {
+  {
+    var found: int <- fact self, name, Fact-form
+    break-if found != Not-found
+    found <- fact self, name, Fact-action
+    break-if found != Not-found
+    found <- visible self, name, Fact-function
+    break-if found != Not-found
+    return 0/false
+  }
+  return 1/true
+}
+
+fn require-verb self: (addr program), name: int {
+  var known?: boolean <- verb? self, name
+  break-if known? != 0/false
   var start: int, end: int <- word-range self, 0
   {
     break-if name = End-of-line

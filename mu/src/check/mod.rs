@@ -35,6 +35,7 @@ use crate::program::types::{Type, UndefinedNames, Written};
 use crate::program::{Function, Program, Side};
 use crate::register::Register;
 use crate::syntax::key::Key;
+use crate::syntax::words::split_line;
 use crate::syntax::{File, Word};
 
 /// A function is not read past this many errors, and draws no more warnings than this.
@@ -126,13 +127,11 @@ impl<'p, 'a> Checker<'p, 'a> {
         mem::swap(&mut self.body, body);
         self.start(function, lines.number);
         let mut words = Vec::with_capacity(32);
-        let mut ends_with_return = false;
+        let (mut last_statement, mut last_line): (Word, Word) = Default::default();
         while lines.read(&mut words) {
-            if words[0] != b"}" || self.open_blocks.len() > 1 {
-                ends_with_return = words[0] == b"return";
-            }
             self.line = lines.number;
             self.text = self.file.join(&words);
+            last_statement = mem::replace(&mut last_line, self.text);
             if !self.open_blocks.is_empty()
                 && self.errors.len() < MOST_DIAGNOSTICS_PER_FUNCTION
                 && let Err(refusal) = self.check_line(&words)
@@ -140,7 +139,15 @@ impl<'p, 'a> Checker<'p, 'a> {
                 self.recover(refusal, &words);
             }
         }
-        self.finish(ends_with_return);
+        if !self.has_failed {
+            self.check_lifetimes();
+        }
+        // A closing brace that shares its line has been refused.
+        if last_line == b"}" && !self.program.results(self.function()).is_empty() {
+            words.clear();
+            split_line(last_statement, &mut words);
+            self.require_return(&words, last_line);
+        }
         mem::swap(&mut self.body, body);
         diagnostics.append(&mut self.errors);
         diagnostics.append(&mut self.warnings);
@@ -173,12 +180,15 @@ impl<'p, 'a> Checker<'p, 'a> {
         self.open_block(None);
     }
 
-    fn finish(&mut self, ends_with_return: bool) {
-        if !self.has_failed {
-            self.check_lifetimes();
-        }
-        if !ends_with_return && !self.program.results(self.function()).is_empty() {
-            self.report(self.missing_return());
+    /// `words` are the last line before the closing brace. One that means nothing may be a misspelled `return`.
+    fn require_return(&mut self, words: &[Word<'a>], brace: Word<'a>) {
+        let is_other = match words {
+            [b"return", ..] => false,
+            [] | [b"}" | b"var", ..] => true,
+            _ => words.contains(&&b"<-"[..]) || self.find_verb(words[0]).is_some(),
+        };
+        if is_other {
+            self.report(self.missing_return(brace));
         }
     }
 
@@ -224,7 +234,7 @@ impl<'p, 'a> Checker<'p, 'a> {
     /// Resolves the verb and its inouts. That comes before a `var` declares anything, so they see the old names.
     fn read_operation(&mut self, words: &[Word<'a>]) -> Checked<Verb> {
         self.verb = words[0];
-        let verb = self.resolve_verb(words)?;
+        let verb = self.find_verb(self.verb).ok_or_else(|| self.unknown_verb(words))?;
         match verb {
             Verb::Branch(_) => (),
             Verb::Get(_) => self.read_inouts(&words[1..words.len().min(2)])?,

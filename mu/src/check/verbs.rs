@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::Checker;
 use super::branches::{Branch, Direction, When};
 use crate::body::FunctionId;
-use crate::explain::Checked;
 use crate::primitives::{CONDITIONS, FORMS, Form, Operation};
 use crate::syntax::key::Key;
 use crate::syntax::{File, Word};
@@ -62,14 +61,10 @@ pub fn forms_named(name: Word) -> &'static [&'static Form] {
     }
 }
 
-impl<'a> Checker<'_, 'a> {
-    /// `words` are the verb and its inouts.
-    pub(super) fn resolve_verb(&self, words: &[Word<'a>]) -> Checked<Verb> {
-        let function = || self.program.visible_function(self.side, words[0]).map(Verb::Call);
-        BUILT_IN_BY_NAME
-            .get(&self.file.key(words[0]))
-            .copied()
-            .or_else(function)
-            .ok_or_else(|| self.unknown_verb(words))
+impl Checker<'_, '_> {
+    #[inline]
+    pub(super) fn find_verb(&self, name: Word) -> Option<Verb> {
+        let function = || self.program.visible_function(self.side, name).map(Verb::Call);
+        BUILT_IN_BY_NAME.get(&self.file.key(name)).copied().or_else(function)
     }
 }

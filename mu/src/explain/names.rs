@@ -34,7 +34,7 @@ impl Program<'_> {
             let span = diagnostic.span;
             let word = &self.file(span.file).text[span.start as usize..span.end as usize];
             if diagnostic.code == problems::UNKNOWN_TYPE.code {
-                diagnostic.help = self.near_type(word).or(diagnostic.help.take());
+                diagnostic.help = self.near_type(word, self.records.len()).or(diagnostic.help.take());
             } else if diagnostic.help.is_none() {
                 let functions = self.functions.iter().map(|function| function.name);
                 let visible = functions.filter(|name| self.visible_function(Side::Program, name).is_some());
@@ -43,7 +43,8 @@ impl Program<'_> {
         }
     }
 
-    fn near_type(&self, word: Word) -> Option<String> {
+    /// Looks among the built-in types and the first `count` records.
+    pub fn near_type(&self, word: Word, count: usize) -> Option<String> {
         let ours = match word {
             b"bool" => "boolean",
             b"char" | b"u8" => "byte",
@@ -52,7 +53,8 @@ impl Program<'_> {
             b"string" | b"str" => "(addr array byte)",
             b"grapheme" => "code-point-utf8",
             _ => {
-                let records = self.records.iter().filter(|record| !(record.is_in_library && is_private(record.name)));
+                let records =
+                    self.records.iter().take(count).filter(|record| !(record.is_in_library && is_private(record.name)));
                 let built_in = BUILT_IN.iter().map(|(name, _)| name.as_bytes());
                 return did_you_mean(word, records.map(|record| record.name).chain(built_in));
             }

@@ -133,6 +133,15 @@ impl<'a> File<'a> {
         self.refuse(&problems::MISSING_COLON, word).help_if(help)
     }
 
+    /// `last` ends a header.
+    #[cold]
+    pub fn missing_brace(self, last: Word) -> Refusal {
+        match last {
+            [.., b'{'] => self.refuse_with(&problems::MISSING_SPACE, last, &[b"{"]),
+            _ => self.refuse(&problems::MISSING_BRACE, last),
+        }
+    }
+
     /// `word` is the whole of what starts a binding.
     #[cold]
     pub fn invalid_binding_name(self, name: Word, word: Word) -> Refusal {

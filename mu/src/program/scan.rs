@@ -76,7 +76,7 @@ impl<'a> Scanner<'_, 'a> {
             Some([b"{"]) if ending == Ending::Closed => Ok(start.until(self.lines)),
             Some([b"{"]) => Err(self.file.unclosed_body(header, start.until(self.lines))),
             Some([brace, ..]) => Err(self.file.refuse(&problems::MISPLACED_BRACE, brace)),
-            _ => Err(self.file.refuse(&problems::MISSING_BRACE, header[header.len() - 1])),
+            _ => Err(self.file.missing_brace(header[header.len() - 1])),
         }
     }
 

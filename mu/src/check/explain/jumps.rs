@@ -6,11 +6,9 @@ use crate::syntax::Word;
 
 impl Checker<'_, '_> {
     #[cold]
-    pub(in crate::check) fn missing_return(&self) -> Refusal {
-        let refusal = self.refuse(&problems::MISSING_RETURN, self.function().name);
-        let Some(last) = self.body.statements.last().filter(|last| last.text == b"}") else { return refusal };
-        refusal
-            .note(self.file.span(last.text), "it ends here")
+    pub(in crate::check) fn missing_return(&self, brace: Word) -> Refusal {
+        self.refuse(&problems::MISSING_RETURN, self.function().name)
+            .note(self.file.span(brace), "it ends here")
             .help("add a `return` before this brace, even if none reaches it")
     }
 

@@ -69,6 +69,12 @@ impl<'a> Checker<'_, 'a> {
         } else if words[0].ends_with(b":") {
             let is_label = words.len() == 1;
             self.refuse(if is_label { &problems::MISSING_BRACE } else { &problems::MISSING_VAR }, words[0])
+        } else if let [keyword, name @ [.., b':'], _, ..] = *words
+            && keyword != b"var"
+        {
+            self.refuse(&problems::MISSING_VAR, name)
+        } else if let [word @ [.., b'{']] = words {
+            self.refuse_with(&problems::MISSING_SPACE, word, &[&"{"])
         } else {
             refusal
         }

@@ -3,6 +3,7 @@
 use super::super::Checker;
 use super::super::calls::Substitution;
 use super::super::operands::Value;
+use super::MOST_CANDIDATES;
 use crate::body::Place;
 use crate::explain::{Problem, Refusal, problems, show};
 use crate::program::types::{Base, Type};
@@ -49,7 +50,14 @@ impl<'a> Checker<'_, 'a> {
     pub(in crate::check) fn not_a_record(&self, value: Value) -> Refusal {
         let refusal = self.wrong_type(value, "a record or the addr of one");
         let is_opaque = matches!(value.ty.inside(Addr).and_then(Type::as_plain), Some(Base::Opaque(_)));
-        refusal.help_if(is_opaque.then(|| format!("no type {} is defined", self.describe(Type::plain(value.ty.base)))))
+        refusal.help_if(is_opaque.then(|| self.not_defined(value.ty.base)))
+    }
+
+    /// A misspelled name behind `addr` or `handle` is an opaque type, so it shows only where it is used.
+    fn not_defined(&self, base: Base) -> String {
+        let name = self.program.spell(Type::plain(base), &self.undefined_names.names);
+        let near = self.program.near_type(name.as_bytes(), MOST_CANDIDATES).map(|near| format!("; {near}"));
+        format!("no type `{name}` is defined{}", near.unwrap_or_default())
     }
 
     #[cold]
@@ -108,8 +116,7 @@ impl<'a> Checker<'_, 'a> {
                 "an addr comes from `address`, `get`, `index` or `lookup`".to_owned()
             }
             _ if given.constructors == wanted.constructors && (is_undefined(given) || is_undefined(wanted)) => {
-                let base = if is_undefined(given) { given.base } else { wanted.base };
-                format!("no type {} is defined", self.describe(Type::plain(base)))
+                self.not_defined(if is_undefined(given) { given.base } else { wanted.base })
             }
             _ => return None,
         })
@@ -208,7 +215,7 @@ impl<'a> Checker<'_, 'a> {
                 "a stream's size is not in its type; use `clear-stream` or `write-stream`".to_owned()
             }
             Base::Parameter(_) => "a generic function is compiled once, for types of any size".to_owned(),
-            _ => "no type of that name is defined".to_owned(),
+            base => self.not_defined(base),
         };
         let ty = self.program.spell(part, &self.undefined_names.names);
         self.with_declaration(self.refuse_with(&problems::UNKNOWN_SIZE, value.word, &[&ty]), value).help(help)

@@ -1,0 +1,4 @@
+fn main -> _: int {
+  {
+    return 1
+  } }
