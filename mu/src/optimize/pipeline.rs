@@ -6,35 +6,17 @@ use super::ir::flow::Flow;
 use super::ir::{Function, Test, text, verify};
 use super::passes::{
     branches, constants, dead, hoist, inline, literals, multiply, numbering, peel, promote, ranges, rebase, recursion,
-    reindex, rotate, selects, sink, tail, thread, unroll, version,
+    reindex, returns, rotate, selects, sink, tail, thread, unroll, version,
 };
 use crate::body::FunctionId;
 
 /// What `Options::dump_after` and `Options::broken_pass` may name, in the order of their first runs.
-pub const PASSES: [&str; 23] = [
-    "build",
-    "promote",
-    "numbering",
-    "dead",
-    "branches",
-    "inline",
-    "constants",
-    "ranges",
-    "thread",
-    "tail",
-    "recursion",
-    "selects",
-    "rotate",
-    "divide",
-    "hoist",
-    "peel",
-    "version",
-    "rebase",
-    "unroll",
-    "literals",
-    "multiply",
-    "sink",
-    "reindex",
+#[rustfmt::skip]
+pub const PASSES: [&str; 24] = [
+    "build", "promote", "numbering", "dead", "branches", "inline", "constants", "ranges", "thread",
+    "returns", "tail", "recursion", "selects", "rotate", "divide",
+    "hoist", "peel", "version", "rebase", "unroll", "literals",
+    "multiply", "sink", "reindex",
 ];
 
 /// Threading one block may show that the next can be threaded.
@@ -62,12 +44,7 @@ impl<'a> Pipeline<'a> {
         }
         it.pass("constants", constants::run);
         it.decide();
-        for _ in 0..THREADING_ROUNDS {
-            if !it.pass("thread", thread::run) {
-                break;
-            }
-            it.decide();
-        }
+        it.thread();
         context.publish(compacted(&it.function));
         it.dump
     }
@@ -76,9 +53,11 @@ impl<'a> Pipeline<'a> {
     pub fn refine(context: &'a Context<'a>, id: FunctionId) -> Self {
         let function = context.simplified(id).expect("every function has been simplified").clone();
         let mut it = Pipeline { context, function, dump: None };
-        if context.is_recursive(id) && it.pass("tail", tail::run) | it.pass("recursion", recursion::run) {
-            it.tidy();
-            it.decide();
+        if it.pass("returns", returns::run) {
+            it.pass("branches", branches::run);
+        }
+        if context.is_recursive(id) {
+            it.improve_recursion();
         }
         if it.pass("selects", selects::run) {
             it.pass("branches", branches::run);
@@ -104,6 +83,15 @@ impl<'a> Pipeline<'a> {
         it
     }
 
+    fn improve_recursion(&mut self) {
+        let has_loop = self.pass("tail", tail::run);
+        if self.pass("recursion", recursion::run) || has_loop {
+            self.tidy();
+            self.decide();
+            self.thread();
+        }
+    }
+
     fn improve_loops(&mut self) {
         self.pass("hoist", hoist::run);
         if self.pass("peel", peel::run) {
@@ -125,6 +113,16 @@ impl<'a> Pipeline<'a> {
         self.pass("literals", literals::run);
     }
 
+    fn thread(&mut self) {
+        for _ in 0..THREADING_ROUNDS {
+            if !self.pass("thread", thread::run) {
+                break;
+            }
+            self.decide();
+        }
+    }
+
+    /// Settles the tests whose outcome is known.
     fn decide(&mut self) {
         self.pass("ranges", |function| ranges::run(function, false));
         self.pass("branches", branches::run);

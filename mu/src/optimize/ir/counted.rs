@@ -1,4 +1,5 @@
-//! Recognizes a counted loop: one whose only way out is a test, at its bottom, of a counter's next value against a limit.
+//! Recognizes a counted loop: one whose only way out is a test, at its bottom, of a counter's next value against a
+//! limit.
 
 use super::flow::{Flow, LoopId};
 use super::{Block, Function, Op, Test, Value};

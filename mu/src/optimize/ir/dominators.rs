@@ -16,7 +16,8 @@ struct Node {
 }
 
 pub struct Dominators {
-    /// Each block comes before all that it dominates, which are together, and after its predecessors but for back edges.
+    /// Each block comes before all that it dominates, which are together, and after its predecessors but for back
+    /// edges.
     pub preorder: Vec<Block>,
     nodes: Table<Block, Node>,
 }

@@ -63,7 +63,8 @@ impl Flow {
     }
 }
 
-/// Whether a branch goes this way when two words are equal. A test for zero does not count: it is how Mu reads a boolean.
+/// Whether a branch goes this way when two words are equal. A test for zero does not count: it is how Mu reads a
+/// boolean.
 fn finds_equal(function: &Function, block: Block, index: usize) -> bool {
     let branch = function.terminator(block);
     function.op(branch) == Op::Branch(Test::EQUAL.when(index == 0))

@@ -125,8 +125,8 @@ impl Function {
         middle
     }
 
-    /// Turns the jump that ends `block` into a branch, which goes to `otherwise` unless the test holds. Gives the new block
-    /// that has the jump now. `otherwise` has no phis.
+    /// Turns the jump that ends `block` into a branch, which goes to `otherwise` unless the test holds. Gives the new
+    /// block that has the jump now. `otherwise` has no phis.
     pub fn divert(&mut self, block: Block, (test, left, right): (Test, Value, Value), otherwise: Block) -> Block {
         let onward = self.split_edge(Edge { block, index: 0 });
         self.rewrite(self.terminator(block), Op::Branch(test), &[left, right]);

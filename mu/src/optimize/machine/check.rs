@@ -1,8 +1,8 @@
 //! Judges a register allocation, sharing no logic with the allocator.
 //!
 //! It runs the code symbolically, tracking which temporary's current value each register and home holds, and keeps at a
-//! join only what all paths agree on. If every instruction then finds each input in the place that it was given, and all
-//! places are ones that the instruction allows, the code computes what it would with a register for each temporary.
+//! join only what all paths agree on. If every instruction then finds each input in the place that it was given, and
+//! all places are ones that the instruction allows, the code computes what it would with a register for each temporary.
 
 use rustc_hash::FxHashMap;
 

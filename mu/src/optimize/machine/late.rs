@@ -1,4 +1,5 @@
-//! How much of the stack the late slots take at each point. With that known, a function needs no frame pointer for them.
+//! How much of the stack the late slots take at each point. With that known, a function needs no frame pointer for
+//! them.
 
 use crate::optimize::ir::flow::Flow;
 use crate::optimize::ir::table::Table;

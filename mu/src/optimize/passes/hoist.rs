@@ -1,5 +1,5 @@
-//! Loop-invariant motion. It moves before a loop the arithmetic, loads and checks that are the same each time round, and
-//! keeps in a variable a word of memory that the loop changes only by storing to just that word.
+//! Loop-invariant motion. It moves before a loop the arithmetic, loads and checks that are the same each time round,
+//! and keeps in a variable a word of memory that the loop changes only by storing to just that word.
 //!
 //! The stores stay, so memory is right wherever the loop ends. A check moves only if nothing can fail before it.
 

@@ -85,8 +85,8 @@ pub fn inline(function: &mut Function, call: Value, callee: &Function) {
     splice(function, call, callee, |_, _| None);
 }
 
-/// Puts a copy of `callee` in the place of a call. `resume` is given the terminator of each dead end of the copy, and may
-/// make it go on after all, by putting instructions before it and giving the call's results.
+/// Puts a copy of `callee` in the place of a call. `resume` is given the terminator of each dead end of the copy, and
+/// may make it go on after all, by putting instructions before it and giving the call's results.
 pub fn splice(
     function: &mut Function,
     call: Value,

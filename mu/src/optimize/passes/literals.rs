@@ -1,5 +1,5 @@
-//! Gives the float constants of an inner loop values of their own, so that they can stay in registers. It runs after all
-//! folding.
+//! Gives the float constants of an inner loop values of their own, so that they can stay in registers. It runs after
+//! all folding.
 
 use rustc_hash::FxHashMap;
 

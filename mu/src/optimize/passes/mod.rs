@@ -18,6 +18,7 @@ pub mod ranges;
 pub mod rebase;
 pub mod recursion;
 pub mod reindex;
+pub mod returns;
 pub mod rotate;
 pub mod selects;
 pub mod sink;

@@ -2,6 +2,7 @@
 //! by what was last loaded from or stored to the same place, if nothing since may have changed that.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::fold::fold;
 use crate::optimize::alias::Place;
@@ -13,6 +14,8 @@ use crate::optimize::ir::{Block, Effects, Function, Op, Operands, Regions, Value
 /// How many writes a search looks back over. It keeps the pass linear.
 const LONGEST_SEARCH: usize = 48;
 
+/// Of the further stores on the paths to a join, only the regions are remembered.
+const MOST_STORES_AT_JOIN: usize = 4;
 /// A value is not kept for reuse over more instructions than this, which bounds how many are live at once.
 const LONGEST_REUSE: u32 = 1500;
 
@@ -23,7 +26,7 @@ id!(WriteId);
 struct Write {
     previous: WriteId,
     regions: Regions,
-    /// None for a call, or for all that happens on the paths to a join.
+    /// None for a call, or for many stores together.
     place: Option<Place>,
 }
 
@@ -95,10 +98,16 @@ impl Numbering<'_> {
         let Some(parent) = self.dominators.parent(block) else { return };
         self.latest = self.at_end[parent];
         let mut regions = self.flow.loop_headed_by(block).map_or(Regions::NONE, |id| self.loop_writes[id]);
+        let mut stores: SmallVec<[Write; MOST_STORES_AT_JOIN]> = SmallVec::new();
         for edge in function.predecessors(block).iter().filter(|edge| !self.flow.is_back_edge(edge.block, block)) {
-            let written = self.writes_between(self.latest, self.at_end[edge.block]);
-            written.for_each(|write| regions |= write.regions);
+            for write in self.writes_between(self.latest, self.at_end[edge.block]) {
+                match write.place {
+                    Some(_) if stores.len() < MOST_STORES_AT_JOIN => stores.push(write),
+                    _ => regions |= write.regions,
+                }
+            }
         }
+        stores.into_iter().for_each(|store| self.record(store.regions, store.place));
         self.record(regions, None);
     }
 

@@ -1,5 +1,5 @@
-//! Most calls of a branching recursion end at once. This pass copies a small function into itself, so that most calls are
-//! no calls at all, and then makes the function's opening test before each call that is left.
+//! Most calls of a branching recursion end at once. This pass copies a small function into itself, so that most calls
+//! are no calls at all, and then makes the function's opening test before each call that is left.
 
 use super::inline::{callee_of, can_inline, frame_bytes, inline, splice};
 use crate::optimize::ir::flow::Flow;

@@ -52,7 +52,8 @@ fn flatten(function: &mut Function, block: Block) -> Option<()> {
     Some(())
 }
 
-/// x86's minimum and maximum give their second operand for equal floats and for a NaN. Only `>` is false in just those cases.
+/// x86's minimum and maximum give their second operand for equal floats and for a NaN. Only `>` is false in just those
+/// cases.
 fn float_extreme(test: Test, compared: (Value, Value), (then, otherwise): (Value, Value)) -> Option<(Op, Operands)> {
     let greater = Test::ABOVE.set_by(Setter::FloatComparison);
     let (first, second) = if test == greater { (then, otherwise) } else { (otherwise, then) };

@@ -40,8 +40,8 @@ fn suits(function: &Function, counted: &Counted) -> bool {
         && !values.iter().any(|&value| function.op(value).has(Effects::SIDE_EFFECTS))
 }
 
-/// Gives a loop two more ways in: one for a counter that starts beyond its limit, which range analysis can nearly always
-/// rule out, and the block that an odd count of rounds goes through.
+/// Gives a loop two more ways in: one for a counter that starts beyond its limit, which range analysis can nearly
+/// always rule out, and the block that an odd count of rounds goes through.
 fn fork(function: &mut Function, counted: &Counted) -> (Fallback, Block) {
     let (entry, first) = (function.successors(counted.before)[0], counted.first(function, counted.counter));
     let arguments = function.arguments(entry);

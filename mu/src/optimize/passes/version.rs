@@ -1,7 +1,8 @@
-//! Loop versioning. Where an index moves by the same amount in each round of a counted loop, a few tests before the loop
-//! can show that it stays in bounds. The loop then runs without that check.
+//! Loop versioning. Where an index moves by the same amount in each round of a counted loop, a few tests before the
+//! loop can show that it stays in bounds. The loop then runs without that check.
 //!
-//! If a test fails, a copy of the loop runs instead, with all its checks. So an error comes in the same round as before.
+//! If a test fails, a copy of the loop runs instead, with all its checks. So an error comes in the same round as
+//! before.
 
 use super::fallback::Fallback;
 use crate::optimize::ir::counted::Counted;

@@ -103,7 +103,8 @@ impl Scan<'_> {
         !self.is_demoted(temp) && self.free(allowed) != RegisterSet::NONE
     }
 
-    /// Copies an input to a free register. If the old register still has a use, the copy lasts only for this instruction.
+    /// Copies an input to a free register. If the old register still has a use, the copy lasts only for this
+    /// instruction.
     fn bring(&mut self, input: &mut Input, register: Register, is_last_use: bool) {
         let old = self.state.register_of(input.temp);
         self.transfer(input.temp, old.map_or(Place::Memory, Place::Register), Place::Register(register));
