@@ -21,6 +21,7 @@ pub const STATEMENTS: &[(usize, Statement)] = &[
     (2, Generator::early_exit),
     (3, Generator::counted_loop),
     (3, Generator::array_loop),
+    (2, Generator::kernel),
     (2, Generator::wild_loop),
     (1, Generator::list_loop),
     (6, Generator::some_call),

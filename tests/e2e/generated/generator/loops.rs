@@ -1,4 +1,4 @@
-//! Loops, each of which ends within `LONGEST` rounds.
+//! Loops, each of which is sure to end soon.
 
 use super::control::RELATIONS;
 use super::places::Place;
@@ -10,8 +10,8 @@ use mu::internal::Operation;
 const MOST_REPEATS: usize = 200;
 
 /// A loop that goes on while `counter RELATION limit` holds.
-struct Count {
-    counter: Id,
+pub struct Count {
+    pub counter: Id,
     step: i32,
     relation: &'static str,
     limit: String,
@@ -29,7 +29,7 @@ impl Generator {
         self.repeats = repeats;
     }
 
-    fn count(&mut self, count: &Count, contents: impl FnOnce(&mut Self)) {
+    pub(super) fn count(&mut self, count: &Count, contents: impl FnOnce(&mut Self)) {
         let Count { counter, step, relation, ref limit } = *count;
         let (name, tests_first) = (self.name(counter), self.chance(60));
         self.repeat(|it, depth| {
@@ -39,6 +39,10 @@ impl Generator {
             }
             contents(it);
             let operation = match step {
+                _ if it.chance(10) => {
+                    let step = it.int_of(step);
+                    format!("add {}", it.name(step))
+                }
                 1 if it.chance(80) => "increment".into(),
                 -1 if it.chance(80) => "decrement".into(),
                 _ if it.chance(30) => format!("subtract {}", it.spell(step.wrapping_neg())),
@@ -60,19 +64,31 @@ impl Generator {
         ids.iter().for_each(|&id| self.variables[id].is_reserved = false);
     }
 
+    /// Declares a counter and a limit for exactly this many rounds, which is at least one.
+    pub(super) fn counting(&mut self, start: i32, step: i32, rounds: i32) -> Count {
+        let (last, direction) = (start + step * (rounds - 1), step.signum());
+        let short_of_next = self.rng.i32(0..step.abs()) * direction;
+        let (relation, limit) = match self.rng.u32(..5) {
+            0 => ("!=", last + step),
+            1 => (if step > 0 { "<=" } else { ">=" }, last + short_of_next),
+            _ => (if step > 0 { "<" } else { ">" }, last + short_of_next + direction),
+        };
+        let (counter, limit) = (self.int_of(start), self.int_of(limit));
+        self.variables[limit].is_reserved = true;
+        Count { counter, step, relation, limit: self.name(limit) }
+    }
+
     pub(super) fn counted_loop(&mut self) {
         if self.repeats > MOST_REPEATS {
             return;
         }
-        let (step, rounds) = (self.pick(&[1, 1, 1, -1, -1, 2, -3, 7]), self.pick(&[1, 2, 3, 3, 4, 4, 7, LONGEST - 1]));
+        let (step, rounds) = (self.pick(&[1, 1, 1, -1, -1, 2, -3, 7]), self.pick(&[1, 2, 3, 3, 4, 4, 7, LONGEST]));
         let anywhere = self.number().clamp(i32::MIN + 100, i32::MAX - 100);
         let start = self.pick(&[0, 1, -step * rounds, anywhere]);
-        let (counter, limit) = (self.int_of(start), self.int_of(start + step * rounds));
-        let relation = self.pick(if step > 0 { &["<", "<", "<=", "!="] } else { &[">", ">", ">=", "!="] });
-        let count = Count { counter, step, relation, limit: self.name(limit) };
-        let last = start + step * (rounds - i32::from(!matches!(relation, "<=" | ">=")));
+        let (count, last) = (self.counting(start, step, rounds), start + step * (rounds - 1));
+        let counter = count.counter;
         self.variables[counter].span = Some((start.min(last), start.max(last)));
-        self.reserving(&[counter, limit], |it| {
+        self.reserving(&[counter], |it| {
             it.count(&count, |it| {
                 for _ in 0..it.pick(&[0, 0, 1, 2]) {
                     let array = it.some_array();
@@ -119,7 +135,7 @@ impl Generator {
         });
     }
 
-    fn change(&mut self, element: &Place) {
+    pub(super) fn change(&mut self, element: &Place) {
         let verb = match element.ty {
             Type::Int if self.chance(70) => self.pick(&["copy-to", "add-to", "xor-with"]),
             Type::Byte if self.chance(70) => "copy-byte-to",

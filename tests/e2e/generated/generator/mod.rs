@@ -7,6 +7,7 @@ mod calls;
 mod control;
 mod flags;
 mod functions;
+mod kernels;
 mod loops;
 mod objects;
 mod observe;

@@ -144,7 +144,7 @@ impl Generator {
 
     /// Perhaps changes an addr, so that a compiler cannot tell what it points at.
     pub(super) fn repoint(&mut self) {
-        let Some(addr) = self.find(|it| matches!(it.ty, Type::Addr(_))) else { return };
+        let Some(addr) = self.find(|it| matches!(it.ty, Type::Addr(_)) && !it.is_reserved) else { return };
         let place = self.place(&self.place_of(addr).ty);
         if self.variables[place.base].depth > self.variables[addr].depth {
             return;

@@ -7,7 +7,7 @@ pub type Id = usize;
 
 /// Every array and stream has room for this many elements, unless the program takes a risk.
 pub const SHORTEST: i32 = 4;
-/// No loop runs more often, and no array that one may walk is longer.
+/// No array that a random statement may walk is longer, and few loops run more often.
 pub const LONGEST: i32 = 12;
 
 const GENERAL: [&str; 6] = ["eax", "ecx", "edx", "ebx", "esi", "edi"];
