@@ -149,7 +149,9 @@ impl Generator {
         self.held.clear();
         (self.flags, self.repeats) = (Flags::NONE, 1);
         self.recursive_calls_left = if self.function.is_recursive { 2 } else { 0 };
-        self.statements_left = self.pick(&[usual_size / 4, usual_size, usual_size, 2 * usual_size]);
+        // A few functions are long enough to meet the limits that keep an optimizer linear.
+        let long = if self.chance(3) { 12 * usual_size } else { 2 * usual_size };
+        self.statements_left = self.pick(&[usual_size / 4, usual_size, usual_size, long]);
         for _ in 0..self.rng.u32(..4) {
             self.holding(|it| it.fresh(&Type::Int));
         }
