@@ -39,8 +39,13 @@ fn find-register self: (addr assembler), start: int, end: int -> _: int {
 fn intern-label self: (addr assembler), start: int, end: int -> _: int {
   var text: (addr array byte) <- lookup self.sources.text.bytes
   var names: (addr name-table) <- get self, label-names
+  var known: int <- copy names.count
   var label: int <- intern names, text, start, end
-  make-room-for-label self, label
+  {
+    break-if label < known
+    make-room-for-label self, label
+    copy-to self.repeatable?, 0/false  # many labels are used only once
+  }
   return label
 }
 
