@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -79,20 +80,23 @@ class Editor:
         return best * 1000
 
 
-def most_used_shared_function(text: str) -> int:
-    """Return the offset of a call. Its references span both self-hosted tools, and its start offers every verb."""
-    shared = "".join(path.read_text() for path in sorted((ROOT / "bootstrap/common").glob("*.mu")))
-    everything = "".join(path.read_text() for path in (ROOT / "bootstrap").glob("*/*.mu"))
-    calls = [re.search(rf"^ +({re.escape(name)}) ", text, re.M) for name in re.findall(r"^fn (\S+)", shared, re.M)]
-    return max(filter(None, calls), key=lambda call: everything.count(f" {call[1]} ")).start(1)
+def call_of_most_used_shared_function() -> tuple[Path, int]:
+    """Return the largest file with such a call, and its offset. Its references span both self-hosted tools."""
+    texts = {path: path.read_text() for path in sorted((ROOT / "bootstrap").glob("*/*.mu"))}
+    shared = "".join(text for path, text in texts.items() if path.parent.name == "common")
+    verbs = Counter(re.findall(r"^ +(\S+) ", "".join(texts.values()), re.M))
+    name = max(re.findall(r"^fn (\S+)", shared, re.M), key=lambda name: verbs[name])
+    callers = [path for path, text in texts.items() if path.parent.name == "mu" and f"  {name} " in text]
+    largest = max(callers, key=lambda path: len(texts[path]))
+    return largest, texts[largest].index(f"  {name} ") + len("  ")
 
 
 def answers() -> Iterator[Figure]:
-    largest = max((ROOT / "bootstrap/mu").glob("*.mu"), key=lambda path: path.stat().st_size)
+    path, offset = call_of_most_used_shared_function()
     environment = {**os.environ, "XDG_CACHE_HOME": str(Path.cwd())}
     with subprocess.Popen(["mu", "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as server:
-        editor = Editor(server, largest)
-        call = editor.at(most_used_shared_function(editor.text))
+        editor = Editor(server, path)
+        call = editor.at(offset)
         questions: dict[str | None, Json] = {
             None: {},
             "definition": call,
@@ -105,4 +109,4 @@ def answers() -> Iterator[Figure]:
         }
         for method, params in questions.items():
             name = f"mu lsp: an edit's diagnostics{f', then {method}' if method else ''}"
-            yield Figure(name, editor.least_milliseconds(method, params), "ms", LIMIT_MS, f"in {largest.name}")
+            yield Figure(name, editor.least_milliseconds(method, params), "ms", LIMIT_MS, f"in {path.name}")

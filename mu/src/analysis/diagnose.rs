@@ -11,6 +11,8 @@ use crate::link::{ENTRY, OwnSubx};
 use crate::syntax::words::Lines;
 
 const STAND_IN_MAIN: &str = "fn main -> _: int {\n  return 0\n}\n";
+const MENDED_BY_LIBRARY: [&str; 5] =
+    ["undefined-label", "missing-address", "missing-segment", "missing-entry", "outside-segment"];
 
 /// Whether a program starts in this file: it defines `main`, or an `Entry` that needs no `main`.
 pub fn is_start_file(source: Source) -> bool {
@@ -36,17 +38,13 @@ impl Analysis<'_> {
         if own.is_empty() {
             return self.diagnose_library();
         }
+        if own.iter().all(is_subx) {
+            return check_subx(own);
+        }
         let mut diagnostics = check_with_library(own);
         if !own.iter().any(is_subx) {
             // The SubX that a `sig` promises is then somewhere else, perhaps yet to be generated.
             diagnostics.retain(|diagnostic| diagnostic.code != "undefined-sig");
-        } else if own.iter().all(is_subx) {
-            let mut options = subx::Options::default();
-            options.flavour = Flavour::Strip;
-            let bare = subx::assemble(own, &options).diagnostics;
-            if count_errors(&bare) <= count_errors(&diagnostics) {
-                return bare;
-            }
         }
         diagnostics
     }
@@ -67,6 +65,16 @@ impl Analysis<'_> {
         }
         Outcome::unless_errors(diagnostics, || ()).diagnostics
     }
+}
+
+/// Nothing in a program says whether it is built with `--std`, so that is tried if it might help.
+fn check_subx(own: &[Source]) -> Vec<Diagnostic> {
+    let mut options = subx::Options::default();
+    options.flavour = Flavour::Strip;
+    let bare = subx::assemble(own, &options).diagnostics;
+    let might_help = bare.iter().any(|error| MENDED_BY_LIBRARY.contains(&error.code));
+    let linked = might_help.then(|| check_with_library(own));
+    linked.filter(|linked| count_errors(linked) < count_errors(&bare)).unwrap_or(bare)
 }
 
 fn count_errors(diagnostics: &[Diagnostic]) -> usize {

@@ -31,11 +31,14 @@ enum Fit {
     Padded,
 }
 
-/// Lines are lined up if each wide gap leads to a column of the other, as far as that one goes.
+/// Lines are lined up if each wide gap leads to a column of the other. One with only wide gaps is plainly a row, so it
+/// may have more cells than the other, or a cell that is too wide for its column.
 fn compare(upper: &Line, lower: &Line) -> Fit {
+    let is_row = |line: &Line| line.cells.iter().all(|cell| cell.gap != 1);
     let (mut is_shared, mut is_padded, mut is_missed) = (false, false, false);
     for (line, other) in [(upper, lower), (lower, upper)] {
-        let (mut others, end) = (other.columns().enumerate().peekable(), other.end());
+        let mut others = other.columns().enumerate().peekable();
+        let end = if is_row(line) { other.end() } else { usize::MAX };
         for (index, (column, cell)) in line.columns().enumerate().filter(|(_, (_, cell))| cell.gap > 1) {
             while others.next_if(|(_, (start, _))| *start < column).is_some() {}
             match others.peek() {
@@ -48,9 +51,8 @@ fn compare(upper: &Line, lower: &Line) -> Fit {
             }
         }
     }
-    // Between lines that are plainly rows, a cell may be too wide for its column.
-    let is_row = |line: &Line| line.cells.len() == upper.cells.len() && line.cells.iter().all(|cell| cell.gap != 1);
-    match is_shared && upper.indent == lower.indent && (!is_missed || is_row(upper) && is_row(lower)) {
+    let may_overflow = upper.cells.len() == lower.cells.len() && is_row(upper) && is_row(lower);
+    match is_shared && upper.indent == lower.indent && (!is_missed || may_overflow) {
         true if is_padded => Fit::Padded,
         true => Fit::Alike,
         false => Fit::Apart,

@@ -108,6 +108,8 @@ fn subx_gets_the_library_if_it_needs_it() {
     assert_eq!(client.problems("std/a.subx"), ["undefined-label at exti"]);
     client.set("bare/b.subx", &exit_subx(0).replace("0x80/imm8", "0x180/imm8"));
     assert_eq!(client.problems("bare/b.subx"), ["out-of-range at 0x180"]);
+    client.set("bare/b.subx", &exit_subx(0).replace("0x0a000000", "0x09000000"));
+    assert_eq!(client.problems("bare/b.subx"), ["overlapping-segments at data"]);
 }
 
 #[test]
