@@ -128,8 +128,8 @@ Table:
 fn spacing_that_only_happens_to_agree_is_no_table() {
     assert_formats("const  A  1\nconst  B  2\n", "const A 1\nconst B 2\n");
     assert_formats(
-        "fn f {\n  ab  c   d\n  abc d, e\n  g 1\n  a   b\n}\n",
-        "fn f {\n  ab c d\n  abc d, e\n  g 1\n  a b\n}\n",
+        "fn f {\n  ab  c d  e\n  abc d, e\n  g 1\n  a   b\n}\n",
+        "fn f {\n  ab c d e\n  abc d, e\n  g 1\n  a b\n}\n",
     );
 }
 
