@@ -29,6 +29,7 @@ fn test-a-type-parameter-means-one-type-in-each-call {
 fn test-a-use-of-a-broken-declaration-is-not-blamed {
   check-verdict "fn f {\nvar n: int <- copy Size\n}\nconst Size\n", 4
   check-verdict "fn f {\ncompare Size, unknown\n}\nconst Size\n", 2
+  check-verdict "fn f {\nbroken n: int\nincrement n\n}\nconst broken\n", 5
 }
 
 fn test-code-after-a-jump-is-checked-and-dropped {

@@ -192,13 +192,11 @@ fn read-local-type self: (addr program), binding: (addr binding) -> _: int {
   return type
 }
 
-# Declares what a refused `var` was meant to and did not, so that its uses are not blamed.
+# Declares what a refused line was meant to and did not, so that its uses are not blamed.
 fn salvage-declarations self: (addr program) {
-  var keyword: int <- word-name self, 0
-  break-if keyword != Name-var
   var storage: binding
   var binding: (addr binding) <- address storage
-  var position: int <- copy 0
+  var position: int <- copy -1
   words: {
     position <- increment
     var name: int <- word-name self, position

@@ -14,7 +14,8 @@ fn scan-file self: (addr program), file: int, side: int {
     var name: int <- word-name self, 1
     scan-declaration self, file, end
     loop-if self.refused? = 0/false
-    loop-if name < 0
+    var valid?: boolean <- declarable? name
+    loop-if valid? = 0/false
     set-fact self, name, Fact-lost, 1/true
     loop
   }

@@ -154,6 +154,11 @@ fn read-capacity self: (addr program), position: int {
     copy-to self.capacity, literal.value
     return
   }
-  var name: int <- word-name self, position
+  # Only a word that is neither a literal nor a constant can be one whose declaration was lost.
+  var name: int <- copy Not-found
+  {
+    break-if literal.type != Not-found
+    name <- word-name self, position
+  }
   refuse-unknown self, name, literal.word.start, literal.word.end, "a capacity is a number from 0 up"
 }

@@ -51,7 +51,7 @@ impl<'a> Scanner<'_, 'a> {
                 }
             };
             if let Err(refusal) = outcome {
-                self.program.lost_names.extend(words.get(1));
+                self.program.lost_names.extend(words.get(1).filter(|word| is_name(word)));
                 if !(is_stray && follows_stray_line) || self.file.starts_foreign_declaration(&words) {
                     self.file.blame_odd_character(refusal, &words).report(self.diagnostics);
                 }

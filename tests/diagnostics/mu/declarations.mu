@@ -29,7 +29,6 @@ fn test-sum n: int {
 
 fn main {
   twice
-  2nd
   loop-forever
   return
 }

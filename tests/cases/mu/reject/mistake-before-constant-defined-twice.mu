@@ -1,0 +1,8 @@
+# The second definition does not excuse a use that is wrong with the first.
+fn main -> _: int {
+  var items: (array int Count)  #~ error
+  return 0
+}
+
+const Count -4
+const Count 4
