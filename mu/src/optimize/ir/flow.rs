@@ -173,9 +173,9 @@ impl Flow {
 
 /// A branch's second successor, which is the next statement in the source, comes before its first.
 pub fn reverse_postorder(function: &Function) -> Vec<Block> {
-    let mut order = Vec::new();
     let mut is_seen = function.per_block(false);
-    let mut path = vec![(Function::ENTRY, 0)];
+    let (mut order, mut path) = (Vec::with_capacity(is_seen.len()), Vec::with_capacity(is_seen.len()));
+    path.push((Function::ENTRY, 0));
     while let Some((block, index)) = path.pop() {
         let Some(edge) = function.successors(block).get(index) else {
             order.push(block);

@@ -2,6 +2,9 @@
 
 use super::{At, BasicBlock, Block, Edge, Function, Location, Op, Operands, Test, Value};
 
+/// Room for this many instructions in each block nearly always saves a list from growing.
+const TYPICAL_LONG_BLOCK: usize = 16;
+
 impl Function {
     pub fn new_block(&mut self) -> Block {
         self.blocks.push(BasicBlock::default())
@@ -26,7 +29,9 @@ impl Function {
 
     /// The instructions of these blocks, as a list that lets the function change meanwhile.
     pub fn values_in(&self, blocks: &[Block]) -> Vec<Value> {
-        blocks.iter().flat_map(|&block| self.values(block)).collect()
+        let mut values = Vec::with_capacity(self.size.min(TYPICAL_LONG_BLOCK * blocks.len()));
+        blocks.iter().for_each(|&block| values.extend(self.values(block)));
+        values
     }
 
     pub fn phis(&self, block: Block) -> Operands {

@@ -150,7 +150,7 @@ pub struct Row {
 
 impl Op {
     #[rustfmt::skip]
-    #[inline]
+    #[inline(always)]
     pub fn row(self) -> Row {
         use Class::{Float as F, Int as I};
         const PURE: Effects = Effects::NONE;

@@ -19,6 +19,9 @@ const FARTHEST: u32 = 1 << 30;
 /// Where a temporary is live, in order. Instruction n reads at point 2n and writes at 2n + 1.
 pub type Interval = SmallVec<[Range<u32>; 2]>;
 
+/// A temporary's first mention in each block, with its position if it is a read, and then its first write.
+type Mentions = SmallVec<[(Block, Option<u32>); 4]>;
+
 pub struct Liveness {
     /// For each block, in order of temporary: those live at its start, with the distance to their next use.
     at_start: Table<Block, Vec<(Temp, u32)>>,
@@ -26,9 +29,7 @@ pub struct Liveness {
 
 impl Liveness {
     pub fn of(code: &Code, shape: &Shape) -> Self {
-        // Each temporary's first mention in each block, with its position if it is a read, and then its first write.
-        let mut mentions: Table<Temp, SmallVec<[(Block, Option<u32>); 4]>> =
-            Table::filled(code.temps.len(), SmallVec::new());
+        let mut mentions: Table<Temp, Mentions> = Table::filled(code.temps.len(), Mentions::new());
         for &block in &shape.flow.order {
             for (position, instruction) in (0..).zip(&code.blocks[block]) {
                 for input in &instruction.inputs {

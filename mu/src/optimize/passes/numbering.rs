@@ -1,7 +1,7 @@
 //! Value numbering, with folding on the way. An instruction is replaced by an equal one that dominates it, and a load
 //! by what was last loaded from or stored to the same place, if nothing since may have changed that.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::fold::fold;
@@ -46,7 +46,7 @@ pub fn run(function: &mut Function) {
         loop_writes: loop_writes(function, &flow),
         flow: &flow,
         dominators: &dominators,
-        computed: FxHashMap::default(),
+        computed: FxHashMap::with_capacity_and_hasher(function.size() / 2, FxBuildHasher),
         contents: FxHashMap::default(),
         writes: Table::filled(1, Write { previous: WriteId(0), regions: Regions::ALL, place: None }),
         at_end: function.per_block(WriteId(0)),

@@ -139,10 +139,10 @@ impl Walker<'_> {
 
     /// Settles a test whose outcome is known, and tells whether there is nothing more to learn from the instruction.
     fn decide(&mut self, function: &mut Function, value: Value) -> bool {
-        let (op, zero) = (function.op(value), function.constant(0));
+        let op = function.op(value);
         let (test, (left, right)) = match op.test() {
             Some(test) => (test, function.pair(value)),
-            None if op == Op::CheckNull => (Test::UNEQUAL, (function.operand(value, 0), zero)),
+            None if op == Op::CheckNull => (Test::UNEQUAL, (function.operand(value, 0), function.constant(0))),
             None => return false,
         };
         if let Op::Check(_, Routine::IndexFailed | Routine::OffsetFailed) = op {
@@ -151,7 +151,10 @@ impl Walker<'_> {
         match (op, self.facts.decide(function, test, left, right)) {
             (Op::Check(..) | Op::CheckNull, Some(true)) => function.remove(value),
             (Op::Check(..) | Op::CheckNull, _) => self.learn(function, test, (left, right)),
-            (Op::Branch(_), Some(holds)) => function.rewrite(value, Op::Branch(Test::EQUAL.when(holds)), &[zero, zero]),
+            (Op::Branch(_), Some(holds)) => {
+                let zero = function.constant(0);
+                function.rewrite(value, Op::Branch(Test::EQUAL.when(holds)), &[zero, zero]);
+            }
             (Op::Select(_), Some(holds)) => function.replace(value, function.operand(value, if holds { 2 } else { 3 })),
             (_, Some(holds)) => {
                 let answer = function.constant(holds.into());

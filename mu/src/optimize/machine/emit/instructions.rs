@@ -201,7 +201,7 @@ impl Emitter<'_> {
                 let target = self.rm(it, 0);
                 self.operation(it, op, &target);
             }
-            (_, Some((_, place))) => self.into_register(it, register_in(place)),
+            (_, Some((_, place))) => self.compute_in(it, register_in(place)),
             (Kind::Store(width), _) => self.store(it, width),
             (Kind::Touch, _) => {
                 let address = self.rm(it, 0);
@@ -211,7 +211,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn into_register(&mut self, it: &Instruction, register: Register) {
+    fn compute_in(&mut self, it: &Instruction, register: Register) {
         let (target, source) = (Rm::Register(register), self.rm(it, 0));
         match it.kind {
             Kind::Set(test) => {
