@@ -69,26 +69,27 @@ impl Judge {
         Judge { scratch: Scratch::new(), patience: Duration::from_secs(60), broken_pass: None }
     }
 
-    pub fn run_directly(&self, text: &str) -> Result<Behaviour, Difference> {
+    /// What each of a bundle's programs does.
+    pub fn run_directly(&self, text: &str, programs: usize) -> Result<Vec<Behaviour>, Difference> {
         let direct = compile(mu::build, text, &Options::default(), [Fault::Invalid, Fault::DirectPanics])?;
-        let behaviour = self.run_executable(&direct);
-        match behaviour.status {
-            Some(_) => Ok(behaviour),
-            None => Err(Difference { fault: Fault::Invalid, detail: "it hangs or dies of a signal".into() }),
+        let behaviours = self.run_each(&direct, programs);
+        if behaviours.iter().any(|behaviour| behaviour.status.is_none()) {
+            return Err(Difference { fault: Fault::Invalid, detail: "it hangs or dies of a signal".into() });
         }
+        Ok(behaviours)
     }
 
-    /// Returns what the program does, if that is the same with `-O`.
-    pub fn compare_optimized(&self, text: &str) -> Result<Behaviour, Difference> {
-        let expected = self.run_directly(text)?;
+    /// What each of a bundle's programs does, if that is the same with `-O`.
+    pub fn compare_optimized(&self, text: &str, programs: usize) -> Result<Vec<Behaviour>, Difference> {
+        let expected = self.run_directly(text, programs)?;
         let mut options = optimizing();
         options.broken_pass = self.broken_pass.clone();
-        let actual = self.run_executable(&compile(mu::build, text, &options, [Fault::OptimizerFails; 2])?);
-        if actual == expected {
+        let actual = self.run_each(&compile(mu::build, text, &options, [Fault::OptimizerFails; 2])?, programs);
+        let Some((right, wrong)) = expected.iter().zip(&actual).find(|(one, other)| one != other) else {
             return Ok(expected);
-        }
+        };
         let whole = |it: &Behaviour| format!("{}{}status {:?}", it.stdout, it.stderr, it.status);
-        Err(Difference { fault: Fault::OptimizedDiffers, detail: first_difference(&whole(&expected), &whole(&actual)) })
+        Err(Difference { fault: Fault::OptimizedDiffers, detail: first_difference(&whole(right), &whole(wrong)) })
     }
 
     pub fn compare_self_hosted(&self, text: &str) -> Result<(), Difference> {
@@ -102,10 +103,10 @@ impl Judge {
         Err(Difference { fault: Fault::SelfHostedDiffers, detail })
     }
 
-    fn run_executable(&self, executable: &[u8]) -> Behaviour {
+    fn run_each(&self, executable: &[u8], programs: usize) -> Vec<Behaviour> {
         let path = self.scratch.path("program");
         write_executable(&path, executable);
-        self.run(&path, &[])
+        (0..programs).map(|position| self.run(&path, &vec!["x"; position])).collect()
     }
 
     fn run(&self, program: &Path, arguments: &[&str]) -> Behaviour {

@@ -7,7 +7,7 @@ mod generator;
 mod reduce;
 
 use compare::{Behaviour, Difference, Fault, Judge, SELF_HOSTED};
-use generator::generate;
+use generator::{Bundle, generate};
 use mu::internal::{CONDITIONS, FORMS};
 use rayon::prelude::*;
 use std::fs;
@@ -18,6 +18,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 const QUICK_SEEDS: Range<u64> = 0..200;
+const PROGRAMS_PER_BUNDLE: u64 = 8;
 /// Later differences are only listed, since they mostly have the same cause.
 const MOST_REDUCED: usize = 3;
 
@@ -27,32 +28,40 @@ fn seeds() -> Range<u64> {
     parse().filter(|seeds| !seeds.is_empty()).expect("SEEDS is a range, such as 0..1000")
 }
 
-fn compare(judge: &Judge, text: &str) -> Result<Behaviour, Difference> {
-    let behaviour = judge.compare_optimized(text)?;
-    judge.compare_self_hosted(text)?;
-    Ok(behaviour)
+fn bundles(seeds: Range<u64>) -> Vec<Range<u64>> {
+    let firsts = seeds.clone().step_by(PROGRAMS_PER_BUNDLE as usize);
+    firsts.map(|first| first..seeds.end.min(first + PROGRAMS_PER_BUNDLE)).collect()
 }
 
-fn reduced(mut judge: Judge, text: &str, fault: Fault) -> String {
+fn compare(judge: &Judge, bundle: &Bundle) -> Result<Vec<Behaviour>, Difference> {
+    let behaviours = judge.compare_optimized(&bundle.text, bundle.programs)?;
+    judge.compare_self_hosted(&bundle.text)?;
+    Ok(behaviours)
+}
+
+fn reduced(mut judge: Judge, bundle: &Bundle, fault: Fault) -> String {
     // Dropping a line often makes a loop endless.
     judge.patience = Duration::from_millis(500);
-    reduce::reduce(text, |smaller| {
+    reduce::reduce(&bundle.text, |smaller| {
         let difference = match fault {
             Fault::SelfHostedDiffers => judge.compare_self_hosted(smaller).err(),
-            _ => judge.compare_optimized(smaller).err(),
+            _ => judge.compare_optimized(smaller, bundle.programs).err(),
         };
         difference.is_some_and(|difference| difference.fault == fault)
     })
 }
 
-/// Saves the program, and for the first few a reduced one beside it.
-fn report(seed: u64, text: &str, difference: &Difference) {
+/// Saves the guilty program, or the whole bundle if none is guilty alone. The first few are reduced as well.
+fn report(judge: &Judge, seeds: Range<u64>, difference: Difference) {
     static REPORTED: AtomicUsize = AtomicUsize::new(0);
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("seed-{seed}.mu"));
-    fs::write(&path, text).unwrap();
+    let alone = |seed| Some((seed..seed + 1, compare(judge, &generate(seed..seed + 1)).err()?));
+    let (seeds, difference) = seeds.clone().find_map(alone).unwrap_or((seeds, difference));
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("seed-{}.mu", seeds.start));
+    let bundle = generate(seeds);
+    fs::write(&path, &bundle.text).unwrap();
     eprintln!("{}: {difference}", path.display());
     if difference.fault != Fault::Invalid && REPORTED.fetch_add(1, Ordering::Relaxed) < MOST_REDUCED {
-        fs::write(path.with_extension("reduced.mu"), reduced(Judge::new(), text, difference.fault)).unwrap();
+        fs::write(path.with_extension("reduced.mu"), reduced(Judge::new(), &bundle, difference.fault)).unwrap();
     }
 }
 
@@ -60,16 +69,16 @@ fn report(seed: u64, text: &str, difference: &Difference) {
 fn compilers_agree() {
     // The build uses the thread pool, whose threads must not be waiting for it.
     LazyLock::force(&SELF_HOSTED);
-    let check = |judge: &mut Judge, seed| {
-        let text = generate(seed).text;
-        let outcome = compare(judge, &text).inspect_err(|difference| report(seed, &text, difference));
-        outcome.ok().map(|behaviour| !behaviour.stderr.is_empty())
+    let count_failed_checks = |seeds: Range<u64>| {
+        let judge = Judge::new();
+        let behaviours = compare(&judge, &generate(seeds.clone())).map_err(|found| report(&judge, seeds, found));
+        Some(behaviours.ok()?.iter().filter(|behaviour| !behaviour.stderr.is_empty()).count())
     };
-    let outcomes: Vec<Option<bool>> = seeds().into_par_iter().map_init(Judge::new, check).collect();
-    let [ended, failed, differ] =
-        [Some(false), Some(true), None].map(|kind| outcomes.iter().filter(|&&outcome| outcome == kind).count());
-    println!("seeds {:?}: {ended} ran to the end, {failed} failed a check alike, {differ} differ", seeds());
-    assert_eq!(differ, 0);
+    let outcomes: Vec<_> = bundles(seeds()).into_par_iter().map(count_failed_checks).collect();
+    let differences = outcomes.iter().filter(|outcome| outcome.is_none()).count();
+    let failed: usize = outcomes.iter().flatten().sum();
+    println!("seeds {:?}: {differences} differences; {failed} programs ended in the same run-time error", seeds());
+    assert_eq!(differences, 0);
 }
 
 #[test]
@@ -77,23 +86,24 @@ fn a_broken_pass_is_caught_and_reduced() {
     let mut judge = Judge::new();
     judge.broken_pass = Some("constants".into());
     judge.patience = Duration::from_secs(5);
-    let is_caught = |text: &String| judge.compare_optimized(text).is_err_and(|it| it.fault == Fault::OptimizedDiffers);
-    let mut programs: Vec<_> = QUICK_SEEDS.map(|seed| generate(seed).text).collect();
-    programs.sort_by_key(String::len);
-    let text = programs.into_iter().find(is_caught).expect("no program shows the fault");
-    let small = reduced(judge, &text, Fault::OptimizedDiffers);
-    assert!(small.len() < text.len(), "{small}");
+    let is_caught =
+        |it: &Bundle| judge.compare_optimized(&it.text, 1).is_err_and(|it| it.fault == Fault::OptimizedDiffers);
+    let mut programs: Vec<_> = QUICK_SEEDS.map(|seed| generate(seed..seed + 1)).collect();
+    programs.sort_by_key(|program| program.text.len());
+    let program = programs.into_iter().find(is_caught).expect("no program shows the fault");
+    let small = reduced(judge, &program, Fault::OptimizedDiffers);
+    assert!(small.len() < program.text.len(), "{small}");
 }
 
 #[test]
 fn every_form_and_condition_occurs() {
-    let programs: Vec<_> = QUICK_SEEDS.map(generate).collect();
+    let bundle = generate(QUICK_SEEDS);
     for form in FORMS {
-        assert!(programs.iter().flat_map(|it| &it.forms).any(|&used| std::ptr::eq(used, form)), "{form:?}");
+        assert!(bundle.forms.iter().any(|&used| std::ptr::eq(used, form)), "{form:?}");
     }
     for condition in CONDITIONS {
         let verb = format!("break-if-{}", condition.name);
-        assert!(programs.iter().any(|it| it.text.split_whitespace().any(|word| word == verb)), "{verb}");
+        assert!(bundle.text.split_whitespace().any(|word| word == verb), "{verb}");
     }
 }
 
@@ -101,9 +111,10 @@ fn every_form_and_condition_occurs() {
 fn every_kind_of_check_fails() {
     let judge = Judge::new();
     let mut missing = vec!["out of bounds", "null address", "division by zero", "stream", "cannot allocate"];
-    for seed in 0..2000 {
-        let Ok(behaviour) = judge.run_directly(&generate(seed).text) else { continue };
-        missing.retain(|message| !behaviour.stderr.contains(message));
+    for bundle in bundles(0..2000).into_iter().map(generate) {
+        for behaviour in judge.run_directly(&bundle.text, bundle.programs).unwrap_or_default() {
+            missing.retain(|message| !behaviour.stderr.contains(message));
+        }
         if missing.is_empty() {
             return;
         }

@@ -1,6 +1,6 @@
 //! Sequences of statements, conditions, and the jumps that go forward.
 
-use super::{Flags, Generator, Type};
+use super::{Flags, Generator, START, Type};
 use mu::internal::{CONDITIONS, Flags as Effect, Operation, Shape};
 
 pub type Statement = fn(&mut Generator);
@@ -149,7 +149,7 @@ impl Generator {
         let targets: Vec<_> = targets.collect();
         match self.rng.choice(targets) {
             Some(target) if self.chance(80) => self.leave_or_restart(target),
-            _ if self.function.name == "main" && self.chance(80) => {}
+            _ if self.function.name == START && self.chance(80) => {}
             _ => self.free_block(|it| {
                 it.break_sometimes();
                 it.finish_function();

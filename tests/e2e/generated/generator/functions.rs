@@ -2,9 +2,9 @@
 //!
 //! Each function has a parameter `one`, whose value of 1 a compiler cannot know, and a checksum `trace`.
 
-use super::calls::{DEEPEST_RECURSION, HELPERS, Signature};
+use super::calls::{DEEPEST_RECURSION, Signature};
 use super::scope::{Home, registers_for};
-use super::{Flags, Generator, Type};
+use super::{Flags, Generator, START, Type};
 
 impl Generator {
     pub(super) fn program(&mut self) {
@@ -17,20 +17,14 @@ impl Generator {
         for _ in 0..self.rng.u32(..4) {
             self.some_function();
         }
-        self.main();
-        for (name, rest) in HELPERS {
-            if self.text.contains(&format!(" {name} ")) {
-                self.line(format!("fn {name} {rest}"));
-            }
-        }
+        self.start();
     }
 
-    fn main(&mut self) {
-        self.function = Signature { name: "main".into(), results: vec![Type::Int], ..Signature::default() };
-        self.line("fn main arguments: (addr array addr array byte) -> _/ebx: int {");
+    fn start(&mut self) {
+        self.function = Signature { name: START.into(), results: vec![Type::Int], ..Signature::default() };
+        self.line(format!("fn {START} one: int -> _/ebx: int {{"));
         self.enter(None, |it| {
-            it.line("var one: int <- length arguments");
-            it.reserve("one", Home::Automatic);
+            it.reserve("one", Home::Memory);
             it.start_function(16);
             for callee in it.callees.clone() {
                 it.holding(|it| it.call(&callee));
@@ -165,7 +159,7 @@ impl Generator {
         let results = self.function.results.clone();
         let mut values: Vec<_> = results.iter().map(|ty| self.source_or_literal(ty)).collect();
         match results.iter().position(|ty| *ty == Type::Int) {
-            Some(position) if self.function.name != "main" && self.chance(100 - self.style.printing) => {
+            Some(position) if self.function.name != START && self.chance(100 - self.style.printing) => {
                 values[position] = "trace".into();
             }
             _ => self.line_leaving(Flags::NONE, "show trace"),

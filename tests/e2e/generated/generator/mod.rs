@@ -18,26 +18,59 @@ mod style;
 mod types;
 mod values;
 
-use calls::Signature;
+use calls::{HELPERS, Signature};
 use fastrand::Rng;
 use flags::Flags;
 use mu::internal::Form;
 use scope::{Block, Id, Variable};
+use std::ops::Range;
 use style::Style;
 use types::Type;
 
-pub struct Program {
+/// The programs of some seeds in one file, so that they share the cost of compiling the library.
+pub struct Bundle {
+    /// Given N arguments, its `main` runs the program at position N.
     pub text: String,
+    pub programs: usize,
     /// Rows of the primitives table that it is sure to use.
     pub forms: Vec<&'static Form>,
 }
 
-pub fn generate(seed: u64) -> Program {
-    let mut rng = Rng::with_seed(seed);
-    let mut generator = Generator { style: Style::new(&mut rng), rng, ..Generator::default() };
-    generator.program();
-    Program { text: generator.text, forms: generator.forms }
+/// The function at which one program starts.
+const START: &str = "function0";
+
+pub fn generate(seeds: Range<u64>) -> Bundle {
+    let mut bundle = Bundle { text: String::new(), programs: 0, forms: Vec::new() };
+    let mut main = MAIN.to_owned();
+    for seed in seeds {
+        let mut rng = Rng::with_seed(seed);
+        let mut generator = Generator { style: Style::new(&mut rng), rng, ..Generator::default() };
+        generator.program();
+        let make_unique = |text: String, stem| text.replace(stem, &format!("{stem}{seed}-"));
+        let unique = |text| ["Constant", "record", "function"].into_iter().fold(text, make_unique);
+        bundle.text += &unique(generator.text);
+        bundle.programs += 1;
+        bundle.forms.extend(generator.forms);
+        main += &unique(format!("  {{\n    break-if count != {}\n    status <- {START} one\n  }}\n", bundle.programs));
+    }
+    for (name, rest) in HELPERS {
+        if bundle.text.contains(&format!(" {name} ")) {
+            bundle.text += &format!("fn {name} {rest}\n");
+        }
+    }
+    bundle.text += &(main + "  return status\n}\n");
+    bundle
 }
+
+const MAIN: &str = "\
+fn main arguments: (addr array addr array byte) -> _/ebx: int {
+  var count: int <- length arguments
+  var first: (addr addr array byte) <- index arguments, 0
+  var name: (addr array byte) <- copy *first
+  var one: int <- length name
+  one <- divide one
+  var status: int <- copy 0
+";
 
 #[derive(Default)]
 struct Generator {
