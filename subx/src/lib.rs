@@ -67,6 +67,6 @@ pub mod internal {
     }
     pub use crate::assemble::link;
     pub use crate::fragment::Fragment;
-    pub use crate::syntax::label::{escape as escape_label, is_valid as is_valid_label, source_name};
+    pub use crate::syntax::label::{is_valid as is_valid_label, source_name};
     pub use crate::syntax::scan::positions;
 }

@@ -188,10 +188,10 @@ impl Trial {
 fn field_name(position: usize) -> String {
     match position {
         FLAGS => "eflags".into(),
-        ..=EAX => REGISTERS[EAX - position].into(),
+        1..=EAX => REGISTERS[EAX - position].into(),
         ESP => "esp".into(),
-        ..XMM => OUTCOME[position - ESP - 1].into(),
-        ..SANDBOX => format!("lane {} of xmm{}", position % 4, (position - XMM) / 4),
+        _ if position < XMM => OUTCOME[position - ESP - 1].into(),
+        XMM..SANDBOX => format!("lane {} of xmm{}", position % 4, (position - XMM) / 4),
         _ => format!("the word at {:#x}", STATE + 4 * position as u32),
     }
 }

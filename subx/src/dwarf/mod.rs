@@ -1,8 +1,7 @@
 //! Takes a program's locations, and returns its DWARF 4 sections: lines, functions, frames, types, variables.
 //!
 //! The functions are cut into units by the size of their code, and each unit is written on its own, straight to bytes.
-//! gimli supplies the constants and the number formats; building its tree of entries first would cost more than the
-//! whole of assembling.
+//! gimli supplies the constants and the number formats. Its tree of entries is not used, since that allocates for each.
 
 mod bytes;
 mod entries;
@@ -74,15 +73,8 @@ impl Program<'_> {
             lines.add(function, &rows);
             if !function.name.is_empty() {
                 self.locations.read_declarations(function, &mut declarations);
-                let code = &self.locations.code_of(function);
-                frames::add(
-                    &mut frame,
-                    function,
-                    code,
-                    &rows,
-                    &declarations.outputs,
-                    function.addresses.start == self.entry,
-                );
+                let (code, is_outermost) = (self.locations.code_of(function), function.addresses.start == self.entry);
+                frames::add(&mut frame, function, &code, &rows, &declarations.outputs, is_outermost);
                 functions.add(function, &rows, &declarations, &mut lines);
             }
         }
