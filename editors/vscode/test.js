@@ -8,6 +8,7 @@ const { test } = require("node:test");
 const oniguruma = require("vscode-oniguruma");
 const textmate = require("vscode-textmate");
 
+/** @type {Record<string, string>} */
 const SCOPES = {
   Character: "constant.character",
   Comment: "comment",
@@ -38,7 +39,11 @@ test("each sample is highlighted as marked", async () => {
   }
 });
 
-// Returns the errors that the user would see. The stand-in client really starts the command.
+/**
+ * The stand-in client really starts the command.
+ * @param {string} path
+ * @returns {Promise<string[]>} the errors that the user would see
+ */
 async function activateWith(path) {
   const errors = [];
   const standIns = {

@@ -2,12 +2,15 @@
 
 local M = {}
 
--- `config` is merged into the client's configuration, so it may give `cmd` or `on_attach`.
+---@param config? table<string, any> merged into the client's configuration, so it may give `cmd` or `on_attach`
 function M.setup(config)
   config = vim.tbl_extend('force', { name = 'mu', cmd = { 'mu', 'lsp' } }, config or {})
 
   -- The server finds each file's program by itself, so one serves all buffers.
+  ---@type integer?
   local client
+
+  ---@param event { buf: integer }
   local function attach(event)
     if vim.lsp.start then
       vim.lsp.start(config, { bufnr = event.buf, reuse_client = function(other) return other.name == config.name end })

@@ -3,20 +3,25 @@
 -- Ends a wait for a server that hangs. It measures nothing.
 local PATIENCE_MS = 100000
 
+---@param what string
+---@param condition fun(): any
 local function wait_for(what, condition)
   assert(vim.wait(PATIENCE_MS, condition, 5), 'gave up waiting for ' .. what)
 end
 
+---@param number integer|string
+---@return string
 local function line(number)
   return vim.fn.getline(number)
 end
 
+---@param pattern string
 local function go_to(pattern)
   vim.fn.cursor(1, 1)
   assert(vim.fn.search(pattern) > 0, pattern)
 end
 
-local function session()
+local function work()
   require('mu').setup()
   vim.o.hidden = true
   vim.fn.mkdir('my prögram')
@@ -65,5 +70,5 @@ local function session()
   assert(#(vim.lsp.get_clients or vim.lsp.get_active_clients)() == 1)
 end
 
-local has_passed, failure = xpcall(session, debug.traceback)
+local has_passed, failure = xpcall(work, debug.traceback)
 vim.fn.writefile(has_passed and { 'passed' } or vim.split(failure, '\n'), 'result')
