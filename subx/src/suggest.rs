@@ -24,7 +24,7 @@ pub fn nearest<'a, T>(wanted: &[u8], candidates: impl IntoIterator<Item = (&'a [
         .map(|(_, item)| item)
 }
 
-/// The error for the first character of `word` that looks like ASCII but is not, as text from a web page often has.
+/// The error for the first character of `word` that is invisible or only looks like ASCII, as pasted text often has.
 pub fn lookalike(word: Word) -> Option<Diagnostic> {
     let text = word.text.utf8_chunks().next()?.valid();
     text.char_indices().find_map(|(position, character)| {
@@ -35,6 +35,7 @@ pub fn lookalike(word: Word) -> Option<Diagnostic> {
             '\u{200b}'..='\u{200d}' | '\u{2060}' => ("a zero-width character", "delete it"),
             '\u{feff}' => ("a byte-order mark", "delete it"),
             '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a typographic dash", "replace it with `-`"),
+            '\u{1b}' => ("the start of a terminal colour code", "copy the text again, without its colours"),
             _ => return None,
         };
         let culprit = word.part(position..position + character.len_utf8());

@@ -43,6 +43,17 @@ fn variants_give_the_same_error_positions() {
 }
 
 #[test]
+fn pasted_colour_codes_are_named_on_any_line() {
+    for (name, text) in [("a.mu", HELLO_MU), ("a.subx", &exit_subx(7))] {
+        for line in text.lines().map(str::trim) {
+            let coloured = text.replacen(line, &format!("\x1b[1;35m{line}\x1b[0m"), 1);
+            let stderr = errors(&mut Scratch::with(name, coloured).tool("check", name));
+            assert!(stderr.contains("the start of a terminal colour code"), "{line}: {stderr}");
+        }
+    }
+}
+
+#[test]
 fn paths_may_hold_spaces_accents_and_quotes() {
     let name = "my programs/café \"1\" #2.mu";
     let scratch = Scratch::with(name, HELLO_MU);

@@ -7,8 +7,8 @@ use crate::syntax::types::{Constructor, TypeError};
 use crate::syntax::words::{Lines, net_braces, split_line};
 use crate::syntax::{File, Word};
 
-/// Characters that word processors and web pages put in place of plain ones: each with its name and its fix.
-const ODD_CHARACTERS: [(&str, &str, &str); 7] = [
+/// Characters that come with text pasted from a word processor, a web page or a terminal: each with its name and its fix.
+const ODD_CHARACTERS: [(&str, &str, &str); 8] = [
     ("\u{201c}\u{201d}\u{201e}", "a curly quote", "replace it with a straight `\"`"),
     ("\u{2018}\u{2019}", "a curly quote", "replace it with a straight `'`"),
     ("\u{a0}\u{202f}", "a no-break space", "replace it with a plain space"),
@@ -16,7 +16,23 @@ const ODD_CHARACTERS: [(&str, &str, &str); 7] = [
     ("\u{ad}\u{200b}\u{2060}\u{feff}", "an invisible character", "remove it"),
     ("\u{2010}\u{2011}\u{2013}\u{2014}\u{2212}", "a typographic dash", "replace it with a plain `-`"),
     ("\u{2190}\u{2192}", "an arrow character", "write an arrow as `<-` or `->`"),
+    ("\u{1b}", "the start of a terminal colour code", "copy the text again, without its colours"),
 ];
+
+fn is_quoted(word: Word) -> bool {
+    matches!(word[0], b'"' | b'\'')
+}
+
+/// The first odd character outside quotes, with its name and its fix.
+fn odd_character<'a>(words: &[Word<'a>]) -> Option<(Word<'a>, String, &'static str)> {
+    let chunks = words.iter().copied().filter(|word| !is_quoted(word)).flat_map(<[u8]>::utf8_chunks);
+    chunks.flat_map(|chunk| chunk.valid().matches(|character: char| !character.is_ascii_graphic())).find_map(|text| {
+        let character = text.chars().next()?;
+        let known = ODD_CHARACTERS.iter().find(|(members, ..)| members.contains(character));
+        let &(_, name, fix) = known.or(character.is_control().then_some(&("", "a control character", "remove it")))?;
+        Some((text.as_bytes(), format!("{name} (U+{:04X})", u32::from(character)), fix))
+    })
+}
 
 /// What Mu has in place of a word that starts a declaration in other languages.
 fn foreign_declaration(keyword: Word) -> Option<&'static str> {
@@ -40,12 +56,12 @@ impl<'a> File<'a> {
         if !refusal.has_error() {
             return refusal;
         }
-        let unquoted = || words.iter().filter(|word| !matches!(word[0], b'"' | b'\''));
+        let unquoted = || words.iter().filter(|word| !is_quoted(word));
         let last = words[words.len() - 1];
         if let Some(comment) = unquoted().find(|word| matches!(word, [b'/', b'/' | b'*', ..])) {
             self.refuse(&problems::FOREIGN_COMMENT, &comment[..2])
-        } else if let Some(odd) = unquoted().find_map(|word| self.odd_character(word)) {
-            odd
+        } else if let Some((character, name, fix)) = odd_character(words) {
+            self.refuse_with(&problems::ODD_CHARACTER, character, &[name.as_bytes(), fix.as_bytes()])
         } else if last.ends_with(b";")
             && refusal.is_within(self.span(last))
             && refusal.code() != Some(problems::UNCLOSED_STRING.code)
@@ -56,22 +72,6 @@ impl<'a> File<'a> {
         } else {
             refusal
         }
-    }
-
-    fn odd_character(self, word: Word) -> Option<Refusal> {
-        word.utf8_chunks().map(|chunk| chunk.valid()).find_map(|text| {
-            text.char_indices().filter(|(_, character)| !character.is_ascii_graphic()).find_map(
-                |(offset, character)| {
-                    let (_, name, fix) = match character.is_control() {
-                        true => &("", "a control character", "remove it"),
-                        false => ODD_CHARACTERS.iter().find(|(members, ..)| members.contains(character))?,
-                    };
-                    let bytes = &text.as_bytes()[offset..offset + character.len_utf8()];
-                    let name = format!("{name} (U+{:04X})", u32::from(character));
-                    Some(self.refuse_with(&problems::ODD_CHARACTER, bytes, &[name.as_bytes(), fix.as_bytes()]))
-                },
-            )
-        })
     }
 
     /// Whether a stray line is a mistake of its own, though it follows another.
@@ -170,6 +170,12 @@ impl<'a> File<'a> {
         let indentation = |word| self.text[..self.offset(word)].iter().rev().take_while(|&&byte| byte != b'\n').count();
         let (mut words, mut open) = (Vec::new(), Vec::new());
         while body.read(&mut words) {
+            if words[0].contains(&b'}')
+                && let Some((character, name, fix)) = odd_character(&words[..1])
+            {
+                let cause = format!("this is {name}, so the brace beside it does not count");
+                return refusal.note(self.span(character), cause).help(fix);
+            }
             match net_braces(&words) {
                 0 => (),
                 1.. => open.push((words[words.len() - 1], indentation(words[0]))),
