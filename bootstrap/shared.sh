@@ -62,7 +62,7 @@ choose_via() {
   for VIA; do
     if [ "$({ echo 6f 6b | run "$probe"; } 2> /dev/null)" = ok ]; then return 0; fi
   done
-  fail "this machine cannot run i386 programs; install qemu-i386 (Debian's package is qemu-user)"
+  fail "this host cannot run i386 programs; install qemu-i386 (Debian's package is qemu-user)"
 }
 
 # line_of FILE NUMBER

@@ -2,7 +2,6 @@
 
 use crate::launch::Via;
 use crate::report::Format;
-use crate::workbench::TraceFlags;
 use clap::{Args, ValueHint};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -34,6 +33,25 @@ pub struct RunFlags {
     /// Arguments for the program
     #[arg(last = true, value_name = "ARG")]
     pub arguments: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub struct TraceFlags {
+    /// Print each instruction on stderr, with its source line and what it changed; runs in the emulator
+    #[arg(long)]
+    trace: bool,
+    /// Trace only the instructions of this function
+    #[arg(long, value_name = "NAME")]
+    pub trace_function: Option<String>,
+    /// Trace only the last N instructions before the first fault, or before the end
+    #[arg(long, value_name = "N")]
+    pub trace_last: Option<usize>,
+}
+
+impl TraceFlags {
+    pub fn wanted(&self) -> bool {
+        self.trace || self.trace_function.is_some() || self.trace_last.is_some()
+    }
 }
 
 #[derive(Args)]

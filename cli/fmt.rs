@@ -11,10 +11,7 @@ use std::path::PathBuf;
 
 /// A file that cannot be formatted does not keep the others from it.
 pub fn run(paths: &[PathBuf], only_checks: bool, messages: Format) -> Result<()> {
-    let inputs = input::read_all(paths).map_err(|refusals| {
-        report::refusals(&refusals, messages);
-        Reported
-    })?;
+    let inputs = input::read_all(paths).map_err(|refusals| report::refusals(&refusals, messages))?;
     let (mut refusals, mut errors, mut has_write_failed) = (Vec::new(), Vec::new(), false);
     for (file, input) in (0..).zip(&inputs) {
         if let Some(refusal) = input.refusal_as_source().filter(|refusal| refusal.code != "empty-file") {

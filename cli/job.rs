@@ -2,7 +2,7 @@
 //! Each step shows its diagnostics, and fails with `Reported` if one is an error.
 
 use crate::flags::RunFlags;
-use crate::input::{self, Input, Refusal};
+use crate::input::{self, Input};
 use crate::report::{self, Format};
 use crate::status::Reported;
 use crate::{launch, output, threads};
@@ -30,7 +30,7 @@ pub struct Job {
 
 impl Job {
     pub fn read(paths: &[PathBuf], pipeline: Pipeline, format: Format) -> Result<Job> {
-        let inputs = input::read_all(paths).map_err(|refusals| refuse(&refusals, format))?;
+        let inputs = input::read_all(paths).map_err(|refusals| report::refusals(&refusals, format))?;
         Ok(Job { inputs, pipeline, format })
     }
 
@@ -91,7 +91,7 @@ impl Job {
         };
         let refusals: Vec<_> = self.inputs.iter().filter_map(refusal).collect();
         if !refusals.is_empty() {
-            return Err(refuse(&refusals, self.format));
+            return Err(report::refusals(&refusals, self.format).into());
         }
         threads::start(self.inputs.iter().map(|input| input.bytes().len()).sum());
         Ok(self.inputs.iter().map(Input::source).collect())
@@ -155,9 +155,4 @@ pub fn suspect_arguments(error: anyhow::Error, paths: &[PathBuf]) -> anyhow::Err
         }
         _ => error,
     }
-}
-
-fn refuse(refusals: &[Refusal], format: Format) -> anyhow::Error {
-    report::refusals(refusals, format);
-    Reported.into()
 }

@@ -1,8 +1,8 @@
 //! Runs an i386 executable that is in memory: on the processor, under qemu-i386 or in our emulator.
 
+use crate::emulate;
 use crate::flags::RunFlags;
 use crate::status::Usage;
-use crate::workbench;
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use std::ffi::OsStr;
@@ -36,7 +36,7 @@ impl Via {
         match wanted {
             None => Ok([Via::Native, Via::Qemu].into_iter().find(|via| via.works()).unwrap_or(Via::Emulator)),
             Some(Via::Native) if !Via::Native.works() => {
-                bail!("this machine cannot run i386 Linux programs itself; use --via qemu or --via emulator")
+                bail!("this host cannot run i386 Linux programs itself; use --via qemu or --via emulator")
             }
             Some(via) => Ok(via),
         }
@@ -93,7 +93,7 @@ pub fn run(executable: &[u8], name: &OsStr, flags: &RunFlags) -> Result<()> {
     };
     if via == Via::Emulator {
         let argv = [&[name.to_owned()], &flags.arguments[..]].concat();
-        let status = workbench::emulate(executable, &argv, &flags.trace);
+        let status = emulate::run(executable, &argv, &flags.trace);
         std::process::exit(status.with_context(|| format!("cannot run `{}`", name.display()))?.into());
     }
     require_i386(executable, name)?;

@@ -4,9 +4,11 @@
 //! (`report`), and then writes the result (`output`) or runs it (`launch`, `testing`).
 #![doc(hidden)]
 
+mod emulate;
 mod flags;
 mod fmt;
 mod input;
+mod interrupt;
 mod job;
 mod launch;
 mod lsp;
@@ -19,7 +21,6 @@ mod support_files;
 mod testing;
 mod threads;
 mod usage;
-mod workbench;
 
 use std::process::ExitCode;
 

@@ -1,14 +1,12 @@
 //! Writes results. A file appears whole or not at all, nothing is left beside it, and an input is never overwritten.
 
 use crate::input::{Input, is_named_as_source, is_standard_stream};
+use crate::interrupt::DeferredInterrupt;
 use crate::status::Usage;
 use anyhow::{Context, Result, bail};
-use signal_hook::{consts::signal, flag};
 use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
 
 /// Writes to stdout. A reader that has gone away is no error.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -93,52 +91,4 @@ pub fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
         fresh.persist(&target)?;
     }
     Ok(())
-}
-
-/// Holds back the signals that would end the process, until it is dropped.
-struct DeferredInterrupt(&'static SignalFlags);
-
-#[derive(Default)]
-struct SignalFlags {
-    received: Arc<AtomicUsize>,
-    is_fatal: Arc<AtomicBool>,
-}
-
-/// A handler cannot be taken away, so one set serves every file.
-static SIGNAL_FLAGS: LazyLock<io::Result<SignalFlags>> = LazyLock::new(|| {
-    #[cfg(unix)]
-    let signals = [signal::SIGINT, signal::SIGTERM, signal::SIGHUP, signal::SIGQUIT];
-    #[cfg(not(unix))]
-    let signals = [signal::SIGINT, signal::SIGTERM];
-    let flags = SignalFlags::default();
-    for signal in signals {
-        flag::register_usize(signal, Arc::clone(&flags.received), signal as usize)?;
-        flag::register_conditional_default(signal, Arc::clone(&flags.is_fatal))?;
-    }
-    // Caught, this one makes the write fail with a message.
-    #[cfg(unix)]
-    flag::register(signal::SIGXFSZ, Arc::default())?;
-    Ok(flags)
-});
-
-impl DeferredInterrupt {
-    fn begin() -> io::Result<Self> {
-        let flags = SIGNAL_FLAGS.as_ref().map_err(io::Error::kind)?;
-        flags.is_fatal.store(false, Ordering::SeqCst);
-        Ok(DeferredInterrupt(flags))
-    }
-
-    fn received(&self) -> Option<i32> {
-        Some(self.0.received.load(Ordering::SeqCst) as i32).filter(|&signal| signal != 0)
-    }
-}
-
-impl Drop for DeferredInterrupt {
-    fn drop(&mut self) {
-        self.0.is_fatal.store(true, Ordering::SeqCst);
-        if let Some(signal) = self.received() {
-            // This returns only if it does not know the signal.
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
-        }
-    }
 }

@@ -1,6 +1,7 @@
 //! One file's text, and positions in it. The protocol counts UTF-16 units, and ends a line at LF, CRLF or CR.
 
 use super::uri;
+use crate::input::is_named_as_source;
 use lsp_types::{Location, Position, Range, TextDocumentContentChangeEvent, TextDocumentItem, Uri};
 use mu::internal::{Language, is_start_file};
 use std::cell::OnceCell;
@@ -19,10 +20,6 @@ pub struct Document {
     name: String,
     line_starts: OnceCell<Vec<usize>>,
     is_start: OnceCell<bool>,
-}
-
-pub fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "mu" || extension == "subx")
 }
 
 impl Document {
@@ -45,7 +42,7 @@ impl Document {
     pub fn opened(TextDocumentItem { uri, language_id, version, text }: TextDocumentItem) -> Self {
         let path = uri::to_path(&uri);
         let mut document = Document { version: Some(version), ..Document::with_uri(uri, path, text) };
-        if !is_source(&document.path) && language_id == Language::Subx.name() {
+        if !is_named_as_source(&document.path) && language_id == Language::Subx.name() {
             document.name += ".subx";
         }
         document

@@ -12,7 +12,7 @@ use tempfile::{NamedTempFile, TempDir};
 pub struct Library {
     /// In the compiler's order.
     pub files: Vec<Rc<Document>>,
-    /// Holds them for this session, if the cache cannot.
+    /// Holds them while the server runs, if the cache cannot.
     _temporary: Option<TempDir>,
 }
 

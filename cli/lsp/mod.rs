@@ -70,7 +70,7 @@ pub fn serve() -> Result<()> {
     Ok(())
 }
 
-/// A bug in one answer must not end the session. The panic's message is in the editor's log.
+/// A bug in one answer must not end the server. The panic's message is in the editor's log.
 fn shielded<T>(work: impl FnOnce() -> T) -> Option<T> {
     catch_unwind(AssertUnwindSafe(work)).ok()
 }

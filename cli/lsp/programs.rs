@@ -2,9 +2,10 @@
 //!
 //! The others are read afresh for each question, so a change on disk is never missed.
 
-use super::document::{Document, is_source};
+use super::document::Document;
 use super::library::{self, Library};
 use super::uri;
+use crate::input::is_named_as_source;
 use lsp_types::{Location, Uri};
 use mu::internal::Analysis;
 use std::cell::RefCell;
@@ -168,7 +169,8 @@ impl Snapshot<'_> {
             let open = self.workspace.open.keys().filter(|path| path.parent() == Some(folder)).cloned();
             let is_hidden =
                 |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-            let paths: BTreeSet<_> = entries(folder).chain(open).filter(|it| is_source(it) && !is_hidden(it)).collect();
+            let paths: BTreeSet<_> =
+                entries(folder).chain(open).filter(|it| is_named_as_source(it) && !is_hidden(it)).collect();
             paths.iter().filter_map(|path| self.document(path)).collect()
         };
         self.folders.borrow_mut().entry(folder.to_owned()).or_insert_with(read).clone()
@@ -177,7 +179,7 @@ impl Snapshot<'_> {
 
 /// An unsaved buffer has none, and neither has a file that is not named as a source.
 fn folder_of(file: &Document) -> Option<&Path> {
-    file.path.parent().filter(|_| file.path.is_absolute() && is_source(&file.path))
+    file.path.parent().filter(|_| file.path.is_absolute() && is_named_as_source(&file.path))
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

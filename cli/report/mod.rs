@@ -7,6 +7,7 @@ mod place;
 mod printable;
 
 use crate::input::{Input, Refusal};
+use crate::status::Reported;
 use clap::ValueEnum;
 use place::{Locator, Place};
 pub use printable::printable_lines;
@@ -79,13 +80,14 @@ pub fn diagnostics(diagnostics: &[Diagnostic], inputs: &[Input], format: Format)
 }
 
 /// Shows why whole files cannot be used.
-pub fn refusals(refusals: &[Refusal], format: Format) {
+pub fn refusals(refusals: &[Refusal], format: Format) -> Reported {
     let problems = refusals.iter().map(|refusal| Problem {
         file: Some(&refusal.file),
         help: refusal.help,
         ..Problem::error(refusal.code, &refusal.message)
     });
     show(problems, Some(Tally { errors: refusals.len(), warnings: 0 }), format);
+    Reported
 }
 
 /// Shows an error that is not about the input.

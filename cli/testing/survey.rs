@@ -4,6 +4,7 @@
 use crate::input::BYTE_ORDER_MARK;
 use crate::job::{Job, Pipeline};
 use anyhow::Result;
+use subx::internal::outline::{self, Shape};
 
 #[derive(Default)]
 pub struct Survey {
@@ -18,11 +19,14 @@ pub struct Survey {
 
 impl Survey {
     pub fn of(job: &Job) -> Result<Survey> {
-        let mut survey = Survey::default();
+        let (mut survey, mut words) = (Survey::default(), Vec::new());
         for source in job.sources()? {
             if source.name.ends_with(".subx") || !matches!(job.pipeline, Pipeline::Mu { .. }) {
                 let text = source.text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(source.text);
-                text.split(|&byte| byte == b'\n').for_each(|line| survey.read_line(line));
+                for line in text.split(|&byte| byte == b'\n') {
+                    let shape = outline::split_line(line, &mut words);
+                    survey.read_line(shape, &words);
+                }
             }
         }
         Ok(survey)
@@ -33,21 +37,16 @@ impl Survey {
         self.has_entry && self.calls_run_tests && !self.defines_run_tests
     }
 
-    fn read_line(&mut self, line: &[u8]) {
-        let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-        let mut words = words.take_while(|word| !word.starts_with(b"#"));
-        let Some(first) = words.next() else { return };
-        match first {
-            b"==" => self.in_data = words.next() != Some(b"code"),
-            b"Entry:" => self.has_entry = true,
-            b"run-tests:" => self.defines_run_tests = true,
-            b"Num-test-failures:" => self.has_failure_count = true,
-            [label @ .., b':'] if label.starts_with(b"test-") && !self.in_data => self.test_labels.push(label.to_vec()),
-            _ => self.calls_run_tests |= std::iter::once(first).chain(words).any(names_run_tests),
+    fn read_line(&mut self, shape: Shape, words: &[&[u8]]) {
+        match (shape, words) {
+            (Shape::Header, _) => self.in_data = !matches!(words, [_, b"code", ..]),
+            (Shape::Label, [b"Entry:", ..]) => self.has_entry = true,
+            (Shape::Label, [b"run-tests:", ..]) => self.defines_run_tests = true,
+            (Shape::Label, [b"Num-test-failures:", ..]) => self.has_failure_count = true,
+            (Shape::Label, [[label @ .., b':'], ..]) if label.starts_with(b"test-") && !self.in_data => {
+                self.test_labels.push(label.to_vec());
+            }
+            _ => self.calls_run_tests |= words.iter().any(|word| outline::name_in(word) == Some(b"run-tests")),
         }
     }
-}
-
-fn names_run_tests(word: &[u8]) -> bool {
-    word.split(|byte| b"()/".contains(byte)).any(|piece| piece == b"run-tests")
 }
