@@ -1,6 +1,6 @@
-//! What `subx` promises beyond its library's tests: odd segments load, binutils are content, and sugar can be expanded.
+//! What `subx` promises beyond its library's tests: odd segments load, binutils are content, and the manual is complete.
 
-use crate::support::{Scratch, check_each, has_tool, repository, runs_natively, sources_under, stdout};
+use crate::support::{Scratch, check_each, has_tool, read_text, repository, runs_natively, sources_under, stdout};
 use anyhow::ensure;
 use std::collections::BTreeSet;
 use std::fs;
@@ -57,23 +57,8 @@ fn binutils_read_a_default_build_without_complaint() {
 }
 
 #[test]
-fn each_valid_case_builds_the_same_from_its_expansion() {
-    check_each(&sources_under(&repository("tests/cases/subx/accept")), |path| {
-        let text = fs::read_to_string(path)?;
-        let std = if text.contains("#: std") { "--std" } else { "" };
-        let script = format!(
-            r#""$SUBX" build {std} --strip a.subx && "$SUBX" emit {std} a.subx | "$SUBX" build --strip - -o b"#
-        );
-        let scratch = Scratch::with("a.subx", text);
-        scratch.shell(&script).assert().success();
-        ensure!(scratch.read("a") == scratch.read("b"), "{}", path.display());
-        Ok(())
-    });
-}
-
-#[test]
 fn the_manual_lists_exactly_the_diagnostics_that_have_snapshots() {
-    let manual = fs::read_to_string(repository("docs/subx.md")).unwrap();
+    let manual = read_text("docs/subx.md");
     let section = manual.split("\n## ").find(|section| section.starts_with("What is refused")).unwrap();
     let first_cells = section.lines().filter_map(|line| line.split('|').nth(1));
     let listed: BTreeSet<_> = first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();

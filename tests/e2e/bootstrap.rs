@@ -7,7 +7,6 @@ use crate::support::{HELLO_MU, MU, SUBX, Scratch, has_tool, read_text, repositor
 use assert_cmd::Command;
 use predicates::str::contains;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 /// All that `make from-seed` may run: sh, make, cmp and some of coreutils.
 const BARE_TOOLS: &str = "sh make cmp cat chmod cp date head mkdir mktemp od rm sha256sum sort tail tr wc";
@@ -27,9 +26,13 @@ fn make(scratch: &Scratch, target: &str, mu: &str) -> Command {
     command
 }
 
+/// A file that this process had open for writing could be busy, in a child that another test is just starting.
 fn write_script(scratch: &Scratch, name: &str, text: &str) {
-    scratch.write(name, format!("#!/bin/sh\n{text}\n"));
-    fs::set_permissions(scratch.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+    scratch
+        .shell(&format!("cat > {name} && chmod +x {name}"))
+        .write_stdin(format!("#!/bin/sh\n{text}\n"))
+        .assert()
+        .success();
 }
 
 fn edit(scratch: &Scratch, path: &str, old: &str, new: &str) {

@@ -2,7 +2,7 @@
 //! `editors/vscode/test.js` tests the rest of that extension, since it needs packages from npm.
 
 use crate::language_server::client::Client;
-use crate::support::{MU, Scratch, has_tool, repository};
+use crate::support::{MU, Scratch, has_tool, read_text, repository};
 use mu::internal::{CONDITIONS, FORMS};
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -12,7 +12,7 @@ use subx::internal::outline::KINDS;
 use subx::x86::{BYTE_REGISTERS, FLOAT_REGISTERS, REGISTERS};
 
 fn read(path: &str) -> String {
-    fs::read_to_string(repository("editors").join(path)).unwrap()
+    read_text(&format!("editors/{path}"))
 }
 
 fn read_json(path: &str) -> Value {

@@ -1,6 +1,6 @@
-//! docs/library.md is made from the comments in mu/std. This test keeps it current: `UPDATE=1` rewrites it.
+//! docs/library.md is made from the comments in mu/std. This test keeps it current.
 
-use crate::support::{repository, sources_under};
+use crate::support::{assert_page_is_current, repository, sources_under};
 use std::collections::HashSet;
 use std::fs;
 
@@ -11,7 +11,7 @@ Every Mu program can call these, and so can a SubX program built with `--std`. O
 function or type wins over the library's of that name. Entries shown as `label:` are for SubX alone: arguments are pushed last to first and
 removed by the caller, and every register but the result is preserved.
 
-This page is made from the comments in `mu/std/` by `UPDATE=1 cargo test --test e2e library_manual`.
+This page is made from the comments in `mu/std/` by `INSTA_UPDATE=always cargo test --test e2e library_manual`.
 ";
 
 /// Each section, and the files in it.
@@ -107,10 +107,5 @@ fn manual() -> String {
 
 #[test]
 fn is_current() {
-    let path = repository("docs/library.md");
-    if std::env::var_os("UPDATE").is_some() {
-        fs::write(&path, manual()).unwrap();
-    }
-    let is_current = fs::read_to_string(&path).unwrap() == manual();
-    assert!(is_current, "docs/library.md is out of date: run `UPDATE=1 cargo test --test e2e library_manual`");
+    assert_page_is_current("docs/library.md", &manual());
 }

@@ -25,6 +25,7 @@ mod processor;
 mod runtime;
 mod seed;
 mod seed_listing;
+mod self_hosted;
 mod self_hosted_mu;
 mod self_hosted_subx;
 mod support;

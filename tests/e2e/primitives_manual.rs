@@ -1,14 +1,13 @@
-//! docs/primitives.md is made from the table in mu/src/primitives.rs. This test keeps it current: `UPDATE=1` rewrites it.
+//! docs/primitives.md is made from the table in mu/src/primitives.rs. This test keeps it current.
 
-use crate::support::repository;
+use crate::support::assert_page_is_current;
 use mu::internal::{CONDITIONS, ConditionTest, FORMS, Flags, Form, Operation, describe_forms};
-use std::fs;
 
 const INTRODUCTION: &str = "\
 # Mu primitives
 
 Every form of every primitive, and the instruction that it becomes. [mu.md](mu.md) has the rest of the language, and the types that each
-primitive takes. This page is made from the table in `mu/src/primitives.rs` by `UPDATE=1 cargo test --test e2e primitives_manual`.
+primitive takes. This page is made from the table in `mu/src/primitives.rs` by `INSTA_UPDATE=always cargo test --test e2e primitives_manual`.
 
 | Operand | Is |
 |---|---|
@@ -125,10 +124,5 @@ fn manual() -> String {
 
 #[test]
 fn is_current() {
-    let path = repository("docs/primitives.md");
-    if std::env::var_os("UPDATE").is_some() {
-        fs::write(&path, manual()).unwrap();
-    }
-    let is_current = fs::read_to_string(&path).unwrap() == manual();
-    assert!(is_current, "docs/primitives.md is out of date: run `UPDATE=1 cargo test --test e2e primitives_manual`");
+    assert_page_is_current("docs/primitives.md", &manual());
 }

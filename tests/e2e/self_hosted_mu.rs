@@ -1,9 +1,9 @@
 //! The compiler in bootstrap/mu/ writes the same text as `mu emit`, or refuses the same file and line.
 
 use crate::cases::{Case, check_cases};
-use crate::self_hosted_subx::{edit, pick};
-use crate::support::{Scratch, check_each, repository, sources_under, stdout};
-use anyhow::{Context, Result, bail, ensure};
+use crate::self_hosted::{COMPILER_SOURCES, build_tool, check_mutants, edit, expect_same_refusal, mutated, pick};
+use crate::support::{Scratch, check_each, read_text, repository, sources_under, stdout};
+use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use mu::internal::{CONDITIONS, FORMS, Form};
 use mu::{Options, Source};
@@ -11,25 +11,9 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::LazyLock;
-use subx::Severity;
-
-fn kept(name: &str) -> PathBuf {
-    PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name)
-}
-
-/// The compiler's files, and the library as data.
-pub static TOOL_SOURCES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-    let library = stdout(Scratch::new().command("sh", &["bootstrap/library.sh"]).current_dir(repository("")));
-    fs::write(kept("library.subx"), library).unwrap();
-    let all = ["bootstrap/common", "bootstrap/mu"].into_iter().flat_map(|folder| sources_under(&repository(folder)));
-    all.filter(|path| !path.to_string_lossy().ends_with("-test.mu")).chain([kept("library.subx")]).collect()
-});
 
 /// The self-hosted compiler, as the Rust one builds it.
-static COMPILER: LazyLock<PathBuf> = LazyLock::new(|| {
-    Scratch::new().mu(&["build", "-o"]).arg(kept("self-hosted-mu")).args(&*TOOL_SOURCES).assert().success();
-    kept("self-hosted-mu")
-});
+static COMPILER: LazyLock<PathBuf> = LazyLock::new(|| build_tool("self-hosted-mu", &COMPILER_SOURCES));
 
 /// Compiles the files both ways, and returns the line that both refuse, if they do.
 pub fn compare(files: &[&[u8]]) -> Result<Option<usize>> {
@@ -48,13 +32,7 @@ pub fn compare(files: &[&[u8]]) -> Result<Option<usize>> {
         ensure!(assembled.output.is_some(), "the text does not assemble: {:?}", assembled.diagnostics);
         return Ok(None);
     }
-    let first = expected.diagnostics.iter().find(|found| found.severity == Severity::Error).context("no error")?;
-    let source = sources.get(first.span.file as usize).context("the error is in the library")?;
-    let line = 1 + memchr::memchr_iter(b'\n', &source.text[..first.span.start as usize]).count();
-    let place = format!("{}:{line}: error: ", source.name);
-    if actual.status.code() != Some(1) || !stderr.starts_with(&place) {
-        bail!("expected {place}{}, but got {}: {stderr}", first.message, actual.status);
-    }
+    let line = expect_same_refusal(&sources, &expected.diagnostics, &actual)?;
     ensure!(actual.stdout.is_empty(), "text was written");
     Ok(Some(line))
 }
@@ -120,7 +98,7 @@ fn form_row(form: &Form, value: &impl Fn(String) -> String) -> String {
 
 #[test]
 fn has_the_same_primitives() {
-    let types = fs::read_to_string(repository("bootstrap/mu/primitive-types.mu")).unwrap();
+    let types = read_text("bootstrap/mu/primitive-types.mu");
     let constants: HashMap<_, _> = (types.lines().map(|line| line.split(' ').collect::<Vec<_>>()))
         .filter(|words| words[0] == "const")
         .map(|words| (words[1].replace('-', "").to_lowercase(), words[2]))
@@ -133,7 +111,7 @@ fn has_the_same_primitives() {
         CONDITIONS.iter().map(|row| format!("{}|{}|{}|", row.name, value(format!("Test{:?}", row.test)), row.code));
     let in_rust: Vec<_> = FORMS.iter().map(|form| form_row(form, &value)).chain(conditions).collect();
 
-    let sources = TOOL_SOURCES.iter().filter(|path| !path.ends_with("main.mu"));
+    let sources = COMPILER_SOURCES.iter().filter(|path| !path.ends_with("main.mu"));
     let printer = repository("tests/self-hosted/print-primitives.mu");
     let in_mu = stdout(Scratch::new().mu(&["run"]).arg(printer).args(sources));
     in_rust.iter().zip(in_mu.lines()).for_each(|(in_rust, in_mu)| assert_eq!(in_rust, in_mu));
@@ -190,22 +168,12 @@ fn mutate(rng: &mut Rng, lines: &mut Vec<Vec<u8>>) {
     lines[line] = words.join(&b' ');
 }
 
-/// `MUTANTS=100000` runs more of them. A program that the compilers disagree on is kept in target/tmp/.
 #[test]
 fn agrees_on_mutated_programs() {
-    let count = std::env::var("MUTANTS").map_or(600, |count| count.parse().unwrap());
     let originals: Vec<_> = Case::all().into_iter().filter(|case| case.is_mu() && case.text.len() < 3000).collect();
-    check_each(&(0..count).collect::<Vec<u64>>(), |&seed| {
-        let rng = &mut Rng::with_seed(seed);
-        let is_code = |line: &&[u8]| line.trim_ascii_start().first().is_some_and(|&initial| initial != b'#');
+    let mutant = |rng: &mut Rng| {
         let original = &pick(rng, &originals).text;
-        let mut lines = original.split(|&byte| byte == b'\n').filter(is_code).map(<[u8]>::to_vec).collect();
-        (0..rng.u8(1..=3)).for_each(|_| mutate(rng, &mut lines));
-        let text = [&lines.join(&b'\n'), &b"\n# end"[..]].concat();
-        compare(&[&text]).map(drop).with_context(|| {
-            let path = kept(&format!("mutant-{seed}.mu"));
-            fs::write(&path, &text).unwrap();
-            path.display().to_string()
-        })
-    });
+        [&mutated(rng, original, mutate), &b"\n# end"[..]].concat()
+    };
+    check_mutants("mu", mutant, |text| compare(&[text]).map(drop));
 }

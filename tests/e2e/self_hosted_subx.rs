@@ -1,8 +1,9 @@
 //! The assembler in bootstrap/subx/ gives the same bytes as `subx build --strip`, or refuses the same file and line.
 
 use crate::cases::{Case, check_cases};
+use crate::self_hosted::{ASSEMBLER_SOURCES, build_tool, check_mutants, edit, expect_same_refusal, mutated, pick};
 use crate::support::{Scratch, check_each, errors, exit_subx, repository, sources_under, stdout};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use assert_cmd::Command;
 use fastrand::Rng;
 use std::collections::BTreeSet;
@@ -10,19 +11,10 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use subx::x86::{self, Place, Row};
-use subx::{Flavour, Options, Severity, Source};
+use subx::{Flavour, Options, Source};
 
 /// The self-hosted assembler, as the Rust compiler builds it.
-static ASSEMBLER: LazyLock<PathBuf> = LazyLock::new(|| {
-    let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("self-hosted-subx");
-    Scratch::new().mu(&["build", "-o"]).arg(&path).args(tool_sources()).assert().success();
-    path
-});
-
-fn tool_sources() -> Vec<PathBuf> {
-    let all = ["bootstrap/common", "bootstrap/subx"].into_iter().flat_map(|folder| sources_under(&repository(folder)));
-    all.filter(|path| !path.to_string_lossy().ends_with("-test.mu")).collect()
-}
+static ASSEMBLER: LazyLock<PathBuf> = LazyLock::new(|| build_tool("self-hosted-subx", &ASSEMBLER_SOURCES));
 
 fn assembler(scratch: &Scratch, arguments: &[&str]) -> Command {
     let mut command = scratch.run(ASSEMBLER.to_str().unwrap());
@@ -47,13 +39,7 @@ fn compare(files: &[&[u8]]) -> Result<bool> {
         ensure!(scratch.read("program") == bytes, "the executables differ");
         return Ok(true);
     }
-    let first = expected.diagnostics.iter().find(|found| found.severity == Severity::Error).context("no error")?;
-    let source = sources[first.span.file as usize];
-    let line = 1 + memchr::memchr_iter(b'\n', &source.text[..first.span.start as usize]).count();
-    let place = format!("{}:{line}: error: ", source.name);
-    if actual.status.code() != Some(1) || !stderr.starts_with(&place) {
-        bail!("expected {place}{}, but got {}: {stderr}", first.message, actual.status);
-    }
+    expect_same_refusal(&sources, &expected.diagnostics, &actual)?;
     ensure!(scratch.names() == names, "a file was written");
     Ok(false)
 }
@@ -97,7 +83,7 @@ fn agrees_on_the_compilers_output() {
 #[test]
 fn assembles_itself_from_stdin_to_stdout() {
     let scratch = Scratch::new();
-    let text = stdout(scratch.mu(&["emit"]).args(tool_sources()));
+    let text = stdout(scratch.mu(&["emit"]).args(&*ASSEMBLER_SOURCES));
     let expected = scratch.subx(&["build", "--strip", "-", "-o", "-"]).write_stdin(text.clone()).assert().success();
     let actual = assembler(&scratch, &["-", "-o", "-"]).write_stdin(text).assert().success();
     assert!(actual.get_output().stdout == expected.get_output().stdout, "the executables differ");
@@ -120,7 +106,7 @@ fn has_the_same_instruction_table() {
     let in_rust: BTreeSet<_> = rows.map(|(row, middle)| describe(row, middle).trim_end().to_owned()).collect();
 
     let scratch = Scratch::new();
-    let sources = tool_sources().into_iter().filter(|path| !path.ends_with("main.mu"));
+    let sources = ASSEMBLER_SOURCES.iter().filter(|path| !path.ends_with("main.mu"));
     let listing = stdout(scratch.mu(&["run"]).arg(repository("tests/self-hosted/print-x86-table.mu")).args(sources));
     let in_mu: BTreeSet<_> = listing.lines().map(str::to_owned).collect();
     let (only_in_rust, only_in_mu) = (&in_rust - &in_mu, &in_mu - &in_rust);
@@ -196,22 +182,6 @@ const LINES: &[&str] = &[
 ];
 const CHARACTERS: &[u8] = b" \t\r\n/:\"\\#()[]{}*%+-<.$05aFgx\x01\xff";
 
-pub fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
-    &items[rng.usize(..items.len())]
-}
-
-/// Inserts, replaces, removes, copies or moves one item.
-pub fn edit<T: Clone>(rng: &mut Rng, items: &mut Vec<T>, new: T) {
-    let (here, there) = (rng.usize(..items.len().max(1)), rng.usize(..items.len().max(1)));
-    match rng.u8(..if items.len() < 2 { 1 } else { 5 }) {
-        0 => items.insert(rng.usize(..=items.len()), new),
-        1 => items[here] = new,
-        2 => drop(items.remove(here)),
-        3 => items.insert(here, items[there].clone()),
-        _ => items.swap(here, there),
-    }
-}
-
 fn mutate(rng: &mut Rng, lines: &mut Vec<Vec<u8>>) {
     let line = rng.usize(..lines.len());
     match rng.u8(..3) {
@@ -232,28 +202,18 @@ fn mutate(rng: &mut Rng, lines: &mut Vec<Vec<u8>>) {
     }
 }
 
-/// `MUTANTS=100000` runs more of them. A program that the assemblers disagree on is kept in target/tmp/.
 #[test]
 fn agrees_on_mutated_programs() {
-    let count = std::env::var("MUTANTS").map_or(600, |count| count.parse().unwrap());
     let valid_cases = sources_under(&repository("tests/cases/subx/accept"));
     let valid_cases: Vec<_> = valid_cases.iter().map(|path| fs::read(path).unwrap()).collect();
-    check_each(&(0..count).collect::<Vec<u64>>(), |&seed| {
-        let rng = &mut Rng::with_seed(seed);
+    let mutant = |rng: &mut Rng| {
         let original = match rng.bool() {
             true => pick(rng, &valid_cases).clone(),
             false => program_of((0..3).map(|_| line_of(pick(rng, x86::ROWS), pick::<&str>(rng, ADDRESSES)))).into(),
         };
-        let is_statement = |line: &&[u8]| line.trim_ascii_start().first().is_some_and(|&initial| initial != b'#');
-        let mut lines = original.split(|&byte| byte == b'\n').filter(is_statement).map(<[u8]>::to_vec).collect();
-        (0..rng.u8(1..=3)).for_each(|_| mutate(rng, &mut lines));
-        let text = lines.join(&b'\n');
-        compare(&[&text]).map(drop).with_context(|| {
-            let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("mutant-{seed}.subx"));
-            fs::write(&path, &text).unwrap();
-            path.display().to_string()
-        })
-    });
+        mutated(rng, &original, mutate)
+    };
+    check_mutants("subx", mutant, |text| compare(&[text]).map(drop));
 }
 
 #[test]

@@ -12,8 +12,8 @@ use tempfile::TempDir;
 pub const MU: &str = env!("CARGO_BIN_EXE_mu");
 pub const SUBX: &str = env!("CARGO_BIN_EXE_subx");
 
-/// Ends a hung command. It measures nothing.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// Ends a wait for something that hangs. It measures nothing, so it is far longer than any step takes on a busy host.
+pub const PATIENCE: Duration = Duration::from_secs(600);
 
 pub const HELLO_MU: &str = "\
 fn main -> _/ebx: int {
@@ -130,6 +130,19 @@ pub fn repository(path: &str) -> PathBuf {
 /// A file of the repository.
 pub fn read_text(path: &str) -> String {
     fs::read_to_string(repository(path)).unwrap()
+}
+
+/// Checks a page that is made from the code. As for a snapshot, `INSTA_UPDATE=always` rewrites it.
+pub fn assert_page_is_current(path: &str, text: &str) {
+    if std::env::var("INSTA_UPDATE").as_deref() == Ok("always") {
+        fs::write(repository(path), text).unwrap();
+    }
+    assert!(read_text(path) == text, "{path} is out of date: run this test with INSTA_UPDATE=always");
+}
+
+/// Where to put a file that outlives its test: in target/tmp/.
+pub fn kept(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
 }
 
 /// Every `.mu` and `.subx` file under a folder, sorted.

@@ -2,7 +2,7 @@
 #![cfg(unix)]
 
 use crate::examples::builds;
-use crate::support::{SUBX, Scratch};
+use crate::support::{PATIENCE, SUBX, Scratch};
 use rustix::termios::{LocalModes, tcgetattr};
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -11,10 +11,6 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::ptr::null_mut;
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
-
-/// Ends a hung test. It measures nothing.
-const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A program that has a terminal to itself.
 struct Terminal {

@@ -1,10 +1,10 @@
 //! `subx dis`, `subx explain` and the opcode reference.
 
 use crate::cases::{Case, check_cases};
-use crate::support::{HELLO_MU, Scratch, errors, exit_subx, repository, sources_under, stdout};
+use crate::self_hosted::{ASSEMBLER_SOURCES, COMPILER_SOURCES};
+use crate::support::{HELLO_MU, Scratch, assert_page_is_current, errors, exit_subx, stdout};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use std::fs;
 use subx::internal::Executable;
 use subx::x86::ROWS;
 use subx::{Flavour, Options, Source};
@@ -54,14 +54,10 @@ fn every_case_survives_disassembly() {
 
 #[test]
 fn the_self_hosted_tools_survive_disassembly() {
-    let scratch = Scratch::new();
-    scratch.write("library.subx", stdout(scratch.command("sh", &["bootstrap/library.sh"]).current_dir(repository(""))));
-    for (folder, library) in [("bootstrap/subx", None), ("bootstrap/mu", Some("library.subx"))] {
-        let sources = ["bootstrap/common", folder].into_iter().flat_map(|folder| sources_under(&repository(folder)));
-        let sources = sources.filter(|path| !path.to_string_lossy().ends_with("-test.mu"));
-        let text = stdout(scratch.mu(&["emit"]).args(sources).args(library));
+    for (tool, sources) in [("subx", &ASSEMBLER_SOURCES), ("mu", &COMPILER_SOURCES)] {
+        let text = stdout(Scratch::new().mu(&["emit"]).args(&**sources));
         for flavour in FLAVOURS {
-            check_round_trip(&assemble(&text, flavour).unwrap(), flavour).context(folder).unwrap();
+            check_round_trip(&assemble(&text, flavour).unwrap(), flavour).context(tool).unwrap();
         }
     }
 }
@@ -216,9 +212,5 @@ fn every_row_is_found_by_opcode_name_and_mnemonic() {
 
 #[test]
 fn the_opcode_reference_is_current() {
-    let (path, text) = (repository("docs/opcodes.md"), subx::internal::opcode_reference());
-    if std::env::var("INSTA_UPDATE").as_deref() == Ok("always") {
-        fs::write(&path, &text).unwrap();
-    }
-    assert!(fs::read_to_string(path).unwrap() == text, "docs/opcodes.md is stale; its head says how to update it");
+    assert_page_is_current("docs/opcodes.md", &subx::internal::opcode_reference());
 }

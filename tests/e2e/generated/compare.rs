@@ -1,7 +1,7 @@
 //! Takes a Mu program, and says how the ways of compiling it disagree, if they do.
 
-use crate::self_hosted_mu::TOOL_SOURCES;
-use crate::support::{SUBX, Scratch, runs_natively};
+use crate::self_hosted::COMPILER_SOURCES;
+use crate::support::{SUBX, Scratch, kept, runs_natively};
 use mu::{Options, Source};
 use std::cell::Cell;
 use std::fmt;
@@ -21,9 +21,9 @@ static IS_NATIVE: LazyLock<bool> = LazyLock::new(runs_natively);
 
 /// The self-hosted compiler, optimized because it runs so often.
 pub static SELF_HOSTED: LazyLock<PathBuf> = LazyLock::new(|| {
-    let files: Vec<_> = TOOL_SOURCES.iter().map(|path| (fs::read(path).unwrap(), path.to_string_lossy())).collect();
+    let files: Vec<_> = COMPILER_SOURCES.iter().map(|path| (fs::read(path).unwrap(), path.to_string_lossy())).collect();
     let sources: Vec<_> = files.iter().map(|(text, name)| Source::new(name, text)).collect();
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("self-hosted-mu-optimized");
+    let path = kept("self-hosted-mu-optimized");
     write_executable(&path, &mu::build(&sources, &optimizing()).output.expect("the self-hosted compiler builds"));
     path
 });

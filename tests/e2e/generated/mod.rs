@@ -6,13 +6,13 @@ mod compare;
 mod generator;
 mod reduce;
 
+use crate::support::kept;
 use compare::{Behaviour, Difference, Fault, Judge, SELF_HOSTED};
 use generator::{Bundle, generate};
 use mu::internal::{CONDITIONS, FORMS};
 use rayon::prelude::*;
 use std::fs;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -56,7 +56,7 @@ fn report(judge: &Judge, seeds: Range<u64>, difference: Difference) {
     static REPORTED: AtomicUsize = AtomicUsize::new(0);
     let alone = |seed| Some((seed..seed + 1, compare(judge, &generate(seed..seed + 1)).err()?));
     let (seeds, difference) = seeds.clone().find_map(alone).unwrap_or((seeds, difference));
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("seed-{}.mu", seeds.start));
+    let path = kept(&format!("seed-{}.mu", seeds.start));
     let bundle = generate(seeds);
     fs::write(&path, &bundle.text).unwrap();
     eprintln!("{}: {difference}", path.display());

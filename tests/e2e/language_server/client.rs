@@ -1,6 +1,6 @@
 //! A small editor for the tests: it talks to `mu lsp` over stdio, and shows the answers as text.
 
-use crate::support::{MU, Scratch};
+use crate::support::{MU, PATIENCE, Scratch};
 use lsp_server::Message;
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -9,10 +9,7 @@ use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
 
-/// Ends a test whose server hangs. It measures nothing.
-const PATIENCE: Duration = Duration::from_secs(120);
 /// Every test has a space and more than ASCII in its paths.
 const FOLDER: &str = "my prögram #1";
 
