@@ -27,6 +27,6 @@ case $target in
   decoder) set -- -max_len=24 "$@" ;;
 esac
 
-# The crates are safe Rust, so a sanitizer, which needs a nightly toolchain, would only slow them.
+# A sanitizer needs a nightly toolchain, and would find little: docs/testing.md names the two `unsafe` blocks.
 exec cargo fuzz run --sanitizer none --codegen-units 16 "$target" -- \
   -max_total_time="$seconds" -timeout=10 -print_final_stats=1 "$@"
