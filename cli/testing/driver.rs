@@ -1,6 +1,8 @@
-//! Writes the SubX routine that reads a test's number from stdin, as four bytes, runs that test and exits: with 0 if
-//! it passed. It keeps no data, so it fits any program's segments.
+//! Writes the SubX routine that reads a test's number from stdin, as four bytes, runs that test and exits.
+//! It keeps no data, so it fits any program's segments.
 
+/// The exit status when a test has passed. It is not 0, or a test that exits midway would hide its failed checks.
+pub const PASSED_STATUS: i32 = 0x7a;
 /// The exit status when stdin names no test. It shows that the driver was reached.
 pub const NO_TEST_STATUS: i32 = 0x7b;
 /// Run-time errors leave out of their chain of calls a name that starts with `__`.
@@ -40,13 +42,18 @@ const READ_NUMBER: &str = "
   59/pop-to-ecx
 ";
 
+const ONE_IF_FAILED: &str = "
+  b9/copy-to-ecx 1/imm32
+  3d/compare-eax-with 0/imm32
+  0f 45/copy-if-!= %ecx 3/r32/ebx";
+
 const EXIT: &str = "
   b8/copy-to-eax 1/imm32/exit
   cd/syscall 0x80/imm8
 ";
 
 impl Verdict {
-    /// Calls the test whose address is in eax, and leaves the exit status in ebx.
+    /// Calls the test whose address is in eax, and leaves the number of its failed checks in eax.
     fn code(self) -> &'static str {
         match self {
             Verdict::Library => {
@@ -58,14 +65,12 @@ impl Verdict {
             Verdict::FailureCount => {
                 "
   ff 2/subop/call %eax
-  bb/copy-to-ebx 0/imm32
-  81 7/subop/compare *Num-test-failures 0/imm32
-  0f 95/set-if-!= %ebx"
+  8b/-> *Num-test-failures 0/r32/eax"
             }
             Verdict::Returning => {
                 "
   ff 2/subop/call %eax
-  bb/copy-to-ebx 0/imm32"
+  b8/copy-to-eax 0/imm32"
             }
         }
     }
@@ -88,7 +93,8 @@ impl Driver<'_> {
             text.extend(b"  0f 84/jump-if-= $__test-driver:found/disp32\n");
         }
         text.extend(format!("  bb/copy-to-ebx {NO_TEST_STATUS:#x}/imm32{EXIT}").bytes());
-        text.extend(format!("$__test-driver:found:{}{EXIT}", self.verdict.code()).bytes());
+        text.extend(format!("$__test-driver:found:{}\n", self.verdict.code()).bytes());
+        text.extend(format!("  bb/copy-to-ebx {PASSED_STATUS:#x}/imm32{ONE_IF_FAILED}{EXIT}").bytes());
         text
     }
 }

@@ -46,8 +46,9 @@ pub fn run(mut job: Job, flags: &TestFlags) -> Result<()> {
         // The name goes out first, to show which test hangs.
         print(printable_lines(&test.name) + " ... ")?;
         let (status, output) = runner.start(&number.to_le_bytes())?;
-        failed += usize::from(!status.success());
-        print(if status.success() { "ok\n".to_owned() } else { describe_failure(status, &output) })?;
+        let has_passed = status.code() == Some(driver::PASSED_STATUS);
+        failed += usize::from(!has_passed);
+        print(if has_passed { "ok\n".to_owned() } else { describe_failure(status, &output) })?;
     }
     print(format!("{} passed, {failed} failed\n", tests.len() - failed))?;
     if failed == 0 { Ok(()) } else { Err(Reported.into()) }
