@@ -8,7 +8,7 @@ use crate::status::Reported;
 use crate::{launch, output, threads};
 use anyhow::{Context, Result, anyhow};
 use std::path::PathBuf;
-use subx::{Flavour, Outcome, Source};
+use subx::{Diagnostic, Flavour, Outcome, Source};
 
 /// What turns the files into an executable.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -125,7 +125,9 @@ impl Job {
             if let Some(label) = entry {
                 options.entry = label.to_owned();
             }
-            subx::assemble(sources, &options)
+            let mut outcome = subx::assemble(sources, &options);
+            suggest_library(sources, entry, &mut outcome.diagnostics);
+            outcome
         } else {
             let mut options = self.compiler_options();
             options.flavour = flavour;
@@ -144,6 +146,20 @@ impl Job {
         let text = self.settle_quietly(mu::emit(&self.sources()?, &self.compiler_options()))?;
         let joined = Job { inputs: vec![Input::generated("<linked>", text)], pipeline: Pipeline::Subx, ..*self };
         joined.settle_quietly(step(&joined.sources()?))
+    }
+}
+
+/// Says so if `--std` is all that the program lacks.
+fn suggest_library(sources: &[Source], entry: Option<&str>, diagnostics: &mut [Diagnostic]) {
+    let mut undefined = diagnostics.iter_mut().filter(|diagnostic| diagnostic.code == "undefined-label").peekable();
+    let mut options = mu::Options::default();
+    options.all_subx = true;
+    options.entry = entry.map(str::to_owned);
+    if undefined.peek().is_some() && mu::build(sources, &options).output.is_some() {
+        for error in undefined {
+            error.notes.clear();
+            error.help = Some("the standard library has it; link that with `--std`".into());
+        }
     }
 }
 

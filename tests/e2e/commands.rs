@@ -185,3 +185,11 @@ fn the_number_of_threads_changes_nothing() {
         assert!(scratch.read("big") == built[0], "{file} {flags:?}");
     }
 }
+
+#[test]
+fn a_label_that_cannot_be_one_is_reported_once_and_not_at_its_call() {
+    let scratch = Scratch::with("main.mu", "sig go\nfn main -> _: int {\n  go\n  return 0\n}\n");
+    scratch.write("go.subx", "== code\ngo:\n  c3/return\n");
+    let stderr = errors(&mut scratch.mu(&["check", "main.mu", "go.subx"]));
+    assert!(stderr.contains("go.subx:2") && !stderr.contains("main.mu"), "{stderr}");
+}

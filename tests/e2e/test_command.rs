@@ -61,6 +61,21 @@ fn a_mebibyte_of_a_tests_output_is_kept() {
 }
 
 #[test]
+fn exiting_midway_hides_no_failed_check() {
+    let scratch = Scratch::with("a.mu", "fn test-leaves {\n  check 0/false, \"wrong\"\n  exit 0\n}\n");
+    let report = contains("FAILED (exit status: 0)").and(contains("a.mu:2")).and(ends_with("0 passed, 1 failed\n"));
+    scratch.mu(&["test", "a.mu"]).assert().code(1).stdout(report);
+}
+
+#[test]
+fn a_subx_test_that_needs_the_library_is_told_of_the_flag() {
+    let calling =
+        |label| Scratch::with("a.subx", format!("{}== code\ntest-one:\n  ({label} 1 1)\n  c3\n", exit_subx(0)));
+    assert!(errors(&mut calling("check").subx(&["test", "a.subx"])).contains("`--std`"));
+    assert!(!errors(&mut calling("nowhere").subx(&["test", "a.subx"])).contains("`--std`"));
+}
+
+#[test]
 fn main_does_not_run() {
     let scratch = Scratch::with("a.mu", "fn main -> _/ebx: int {\n  run-tests\n  return 9\n}\nfn test-one {\n}\n");
     scratch.mu(&["test", "a.mu"]).assert().success().stdout(ends_with("1 passed, 0 failed\n"));

@@ -32,7 +32,12 @@ pub fn build(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
     let mut linking = subx::Options::default();
     linking.flavour = options.flavour;
     linking.entry = String::from_utf8_lossy(entry(options)).into_owned();
-    let linked = subx::internal::link(fragments, &linking);
+    let mut linked = subx::internal::link(fragments, &linking);
+    // A call that the compiler wrote fails only because the program's SubX is wrong, as when a label cannot be one.
+    let is_in_translation = |diagnostic: &Diagnostic| (1..tail_position).contains(&diagnostic.span.file);
+    if linked.diagnostics.iter().any(|other| other.severity == Severity::Error && !is_in_translation(other)) {
+        linked.diagnostics.retain(|diagnostic| !is_in_translation(diagnostic));
+    }
     diagnostics.extend(linked.diagnostics.into_iter().map(|diagnostic| tail.trace_back(tail_position, diagnostic)));
     Outcome::unless_errors(diagnostics, || linked.output.unwrap_or_default())
 }

@@ -21,6 +21,9 @@ fn substitute(declared: Type, substitution: &Substitution) -> Type {
     substitution.get(parameter).map_or(declared, |bound| constructors.into_iter().rfold(bound, Type::within))
 }
 
+/// For two types that differ and are spelled alike.
+const NAMESAKE_HELP: &str = "the library has its own type of that name; rename the program's";
+
 impl<'a> Checker<'_, 'a> {
     /// "`x` is `int`, but ...", for a problem whose later details are given.
     fn about(&self, problem: &'static Problem, value: Value, second: &[u8], third: &str) -> Refusal {
@@ -87,9 +90,7 @@ impl<'a> Checker<'_, 'a> {
         let is_undefined = |ty: Type| matches!(ty.base, Base::Opaque(_));
         Some(match value.place() {
             _ if without_groups(given) == without_groups(wanted) => "the parentheses are part of a type".to_owned(),
-            _ if self.describe(given) == self.describe(wanted) => {
-                "the library has its own type of that name; rename the program's".to_owned()
-            }
+            _ if self.describe(given) == self.describe(wanted) => NAMESAKE_HELP.to_owned(),
             _ if given.inside(Addr) == Some(wanted) => format!("write `*{name}`"),
             _ if given.inside(Handle).is_some_and(points_at) => format!("find what it leads to with `lookup {name}`"),
             _ if value.is_in_memory() && points_at(given) && !given.is(Addr) => self.take_address_first(value),
@@ -147,8 +148,10 @@ impl<'a> Checker<'_, 'a> {
     #[cold]
     pub(in crate::check) fn wrong_result(&self, output: Value, result: Type) -> Refusal {
         let gives_addr = result.inside(Addr) == Some(output.ty) && matches!(self.verb, b"get" | b"index");
-        let help =
-            gives_addr.then(|| format!("declare it as {}, and read the value through `*`", self.describe(result)));
+        let help = match self.describe(result) {
+            result if result == self.describe(output.ty) => Some(NAMESAKE_HELP.to_owned()),
+            result => gives_addr.then(|| format!("declare it as {result}, and read the value through `*`")),
+        };
         self.about(&problems::WRONG_OUTPUT_TYPE, output, self.verb, &self.describe(result)).help_if(help)
     }
 
