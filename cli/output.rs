@@ -86,6 +86,9 @@ pub fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
         io::ErrorKind::NotFound => io::Error::other("no such folder"),
         kind => kind.into(),
     })?;
+    // This only saves time: ext4 stalls the rename of a file whose blocks it has yet to choose.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::fs::fallocate(&fresh, rustix::fs::FallocateFlags::empty(), 0, bytes.len() as u64);
     fresh.as_file_mut().write_all(bytes)?;
     if interrupt.received().is_none() {
         fresh.persist(&target)?;

@@ -109,12 +109,12 @@ impl Function {
     }
 
     fn create(&mut self, op: Op, location: Location) -> Value {
+        self.next.push(None);
         self.instructions.push(Instruction {
             op,
             location,
             block: None,
             previous: None,
-            next: None,
             first_operand: 0,
             operand_count: 0,
             first_use: NO_USE,
@@ -187,7 +187,7 @@ impl Function {
 
     fn chain(&mut self, block: Block, earlier: Option<Value>, later: Option<Value>) {
         match earlier {
-            Some(earlier) => self.instructions[earlier].next = later,
+            Some(earlier) => self.next[earlier] = later,
             None => self.blocks[block].first = later,
         }
         match later {

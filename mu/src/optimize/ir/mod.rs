@@ -87,7 +87,6 @@ struct Instruction {
     location: Location,
     block: Option<Block>,
     previous: Option<Value>,
-    next: Option<Value>,
     first_operand: u32,
     operand_count: u32,
     first_use: u32,
@@ -113,6 +112,8 @@ struct BasicBlock {
 #[derive(Clone)]
 pub struct Function {
     instructions: Table<Value, Instruction>,
+    /// Apart from the instructions, so that a walk through a huge block stays in the cache.
+    next: Table<Value, Option<Value>>,
     blocks: Table<Block, BasicBlock>,
     /// Each instruction owns a run of these whose length is a power of two.
     operands: Vec<Value>,
@@ -132,6 +133,7 @@ impl Function {
     pub fn new(id: FunctionId) -> Self {
         Function {
             instructions: Table::default(),
+            next: Table::default(),
             blocks: Table::filled(1, BasicBlock::default()),
             operands: Vec::new(),
             uses: Vec::new(),
@@ -198,7 +200,7 @@ impl Function {
     }
 
     pub fn next(&self, value: Value) -> Option<Value> {
-        self.instructions[value].next
+        self.next[value]
     }
 
     pub fn operands(&self, value: Value) -> &[Value] {

@@ -18,6 +18,8 @@ const LONGEST_SEARCH: usize = 48;
 const MOST_STORES_AT_JOIN: usize = 4;
 /// A value is not kept for reuse over more instructions than this, which bounds how many are live at once.
 const LONGEST_REUSE: u32 = 1500;
+/// Up to this many entries, nothing is forgotten.
+const ROOMY: usize = 4096;
 
 id!(WriteId);
 
@@ -46,7 +48,8 @@ pub fn run(function: &mut Function) {
         loop_writes: loop_writes(function, &flow),
         flow: &flow,
         dominators: &dominators,
-        computed: FxHashMap::with_capacity_and_hasher(function.size() / 2, FxBuildHasher),
+        computed: FxHashMap::with_capacity_and_hasher((function.size() / 2).min(ROOMY), FxBuildHasher),
+        sweep_at: ROOMY,
         contents: FxHashMap::default(),
         writes: Table::filled(1, Write { previous: WriteId(0), regions: Regions::ALL, place: None }),
         at_end: function.per_block(WriteId(0)),
@@ -88,6 +91,8 @@ struct Numbering<'a> {
     time: u32,
     computed: FxHashMap<(Op, Operands), (Value, u32)>,
     contents: FxHashMap<(Value, i32), (Width, Contents)>,
+    /// How many entries those two may have between them before the old ones go.
+    sweep_at: usize,
     writes: Table<WriteId, Write>,
     at_end: Table<Block, WriteId>,
     latest: WriteId,
@@ -124,10 +129,21 @@ impl Numbering<'_> {
         }
     }
 
+    /// They will not be reused anyway, and small tables stay in the cache.
+    fn forget_old_values(&mut self) {
+        let is_near = |time| self.time - time <= LONGEST_REUSE;
+        self.computed.retain(|(op, _), &mut (_, time)| is_near(time) || op.row().output.is_none());
+        self.contents.retain(|_, (_, contents)| is_near(contents.time));
+        self.sweep_at = ROOMY.max(2 * (self.computed.len() + self.contents.len()));
+    }
+
     /// Tells whether it has removed the instruction.
     fn replace(&mut self, function: &mut Function, block: Block, value: Value) -> bool {
         let op = function.op(value);
         self.time += 1;
+        if self.computed.len() + self.contents.len() > self.sweep_at {
+            self.forget_old_values();
+        }
         if let Some(place) = Place::of(function, value) {
             return self.access(function, block, value, place);
         }
