@@ -1,7 +1,7 @@
 //! Gives the embedded library a place on disk, since an editor can only jump to a file.
 
 use super::document::Document;
-use mu::internal::LIBRARY;
+use mu::LIBRARY;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

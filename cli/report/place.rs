@@ -45,7 +45,7 @@ impl<'a> Locator<'a> {
         // The compiler numbers the library's files after the program's.
         let (file, text) = match (span.file as usize).checked_sub(self.inputs.len()) {
             None => self.inputs.get(span.file as usize).map(|input| (&*input.shown, input.bytes()))?,
-            Some(index) => mu::internal::LIBRARY.get(index).map(|source| (source.name, source.text))?,
+            Some(index) => mu::LIBRARY.get(index).map(|source| (source.name, source.text))?,
         };
         let line_ends = (self.line_ends.entry(span.file))
             .or_insert_with(|| memchr::memchr_iter(b'\n', text).map(|offset| offset as u32).collect());

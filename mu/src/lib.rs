@@ -1,6 +1,7 @@
 //! The compiler from Mu, a memory-safe language whose statements are about one x86 instruction each, to SubX.
 //!
-//! The functions here do no I/O. Each takes sources, and returns its result together with every diagnostic.
+//! The functions here do no I/O and never panic on bad input. Each takes sources, and returns its result together with
+//! every diagnostic. A source whose name ends in `.subx` is SubX, and any other is Mu. The standard library is built in.
 //!
 //! ```
 //! use mu::{Options, Source};
@@ -11,6 +12,10 @@
 //! let executable = mu::build(&sources, &options).output.unwrap();
 //! assert!(executable.starts_with(b"\x7fELF"));
 //! ```
+//!
+//! Large programs are compiled on all threads of the current rayon pool. The result never depends on their number.
+
+#![forbid(unsafe_code)]
 
 mod analysis;
 mod body;
@@ -29,15 +34,17 @@ mod syntax;
 mod translate;
 mod unit;
 
-pub use subx::{Diagnostic, Flavour, Outcome, Source};
+pub use subx::{Diagnostic, Flavour, Note, Outcome, Severity, Source, Span};
 
-/// How to compile.
+pub use self::link::LIBRARY;
+
+/// How to compile. Start from the default, since fields may be added.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
     /// Optimize, instead of translating each statement directly.
     pub optimize: bool,
-    /// What the executable holds beside code and data.
+    /// What the executable holds beside code and data. [`emit`] ignores it.
     pub flavour: Flavour,
     /// The label to start at instead of `Entry`.
     #[doc(hidden)]
@@ -56,14 +63,13 @@ pub struct Options {
     pub all_subx: bool,
 }
 
-/// Finds every error and warning in a program. A source whose name ends in `.subx` is SubX, and any other is Mu.
+/// Finds every error and warning in a program.
 ///
 /// ```
 /// let text = b"fn main -> _: int {\n  return answer\n}\n";
 /// let outcome = mu::check(&[mu::Source::new("answer.mu", text)]);
 /// assert!(outcome.output.is_none());
-/// let span = outcome.diagnostics[0].span;
-/// assert_eq!(&text[span.start as usize..span.end as usize], b"answer");
+/// assert_eq!(&text[outcome.diagnostics[0].span.range()], b"answer");
 /// ```
 pub fn check(sources: &[Source]) -> Outcome<()> {
     let built = build(sources, &Options { flavour: Flavour::Strip, ..Options::default() });
@@ -82,6 +88,13 @@ pub fn emit(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
 }
 
 /// Compiles a program to an i386 ELF executable: the same one that [`subx::assemble`] makes of [`emit`]'s text.
+///
+/// ```
+/// let sources = [mu::Source::new("answer.mu", "fn main -> _: int {\n  return 42\n}\n")];
+/// let text = mu::emit(&sources, &Default::default()).output.unwrap();
+/// let assembled = subx::assemble(&[mu::Source::new("answer.subx", &text)], &Default::default());
+/// assert_eq!(mu::build(&sources, &Default::default()).output, assembled.output);
+/// ```
 pub fn build(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
     compile::build(sources, options)
 }
@@ -95,7 +108,7 @@ pub mod internal {
     pub use crate::explain::problems::PROBLEMS;
     pub use crate::format::{first_difference, format};
     pub use crate::language::Language;
-    pub use crate::link::LIBRARY;
+
     pub use crate::optimize::PASSES;
     pub use crate::primitives::{
         CONDITIONS, Class, Condition, FORMS, Flags, Form, Operation, Shape, Test as ConditionTest,

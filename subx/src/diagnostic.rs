@@ -1,5 +1,7 @@
 //! Errors and warnings as data, for both languages. Rendering them is the caller's job.
 
+use std::ops::Range;
+
 /// Whether a diagnostic stops the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -10,15 +12,22 @@ pub enum Severity {
     Warning,
 }
 
-/// A range of bytes in one of the sources.
+/// A range of bytes in one of the sources. A fault of the whole program has an empty one in the first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
-    /// The source's position in the list that was passed in.
+    /// The source's position in the list that was passed in. The Mu compiler numbers its library's files after those.
     pub file: u32,
     /// The offset of the first byte.
     pub start: u32,
     /// The offset just past the last byte.
     pub end: u32,
+}
+
+impl Span {
+    /// The offsets, for slicing the source's text.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
 }
 
 /// A second place that explains a diagnostic, such as an earlier declaration.
@@ -39,7 +48,7 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// The kind of problem, in kebab case: `unknown-variable`.
     pub code: &'static str,
-    /// What is wrong, in plain words.
+    /// What is wrong, in plain words. The wording may change in any release, so match on `code` instead.
     pub message: String,
     /// The guilty word.
     pub span: Span,

@@ -1,7 +1,7 @@
 //! SubX: 32-bit x86 machine code, written as hex with named operands.
 //!
 //! [`assemble`] makes a Linux executable, and [`disassemble`] turns one back into SubX. [`expand`], [`listing`] and
-//! [`explain`] show what the text means. Nothing here does I/O or panics on bad input: a function takes [`Source`]s and
+//! [`explain`] show what the text means. Nothing here does I/O or panics on bad input. Assembling takes [`Source`]s and
 //! returns an [`Outcome`], in which each [`Diagnostic`] points at the guilty word.
 //!
 //! ```
@@ -13,7 +13,7 @@
 //!
 //! let error = &outcome.diagnostics[0];
 //! assert_eq!(error.code, "undefined-label");
-//! assert_eq!(&text[error.span.start as usize..error.span.end as usize], "Entyr");
+//! assert_eq!(&text[error.span.range()], "Entyr");
 //! assert_eq!(error.help.as_deref(), Some("did you mean `Entry`?"));
 //! ```
 //!
@@ -50,6 +50,7 @@ pub use explain::{ExplainError, explain};
 pub use options::{Flavour, Options};
 pub use source::Source;
 
+// As unstable as `internal`.
 #[doc(hidden)]
 pub mod x86;
 

@@ -130,7 +130,7 @@ impl<'a> Analysis<'a> {
     }
 
     fn text(&self, span: Span) -> Word<'a> {
-        &self.program.file(span.file).text[span.start as usize..span.end as usize]
+        &self.program.file(span.file).text[span.range()]
     }
 
     fn line(&self, file: u32, offset: u32) -> &'a [u8] {

@@ -32,7 +32,7 @@ impl Program<'_> {
         unknown.sort_by_key(|diagnostic| diagnostic.span);
         for diagnostic in unknown.into_iter().take(MOST_SUGGESTIONS) {
             let span = diagnostic.span;
-            let word = &self.file(span.file).text[span.start as usize..span.end as usize];
+            let word = &self.file(span.file).text[span.range()];
             if diagnostic.code == problems::UNKNOWN_TYPE.code {
                 diagnostic.help = self.near_type(word, self.records.len()).or(diagnostic.help.take());
             } else if diagnostic.help.is_none() {

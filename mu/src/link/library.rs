@@ -6,7 +6,16 @@ use subx::Source;
 use super::is_subx;
 use super::scan::{LineKind, lines};
 
-/// Every file of `std/` but the tests, in byte order of their names.
+/// The files of the standard library, in byte order of their names. Which they are may change in any release.
+///
+/// A diagnostic may point into one. Its [`Span::file`](subx::Span::file) then counts on past the program's own sources.
+///
+/// ```
+/// let own = [mu::Source::new("a.mu", "fn main -> _: int {\n  print-string\n  return 0\n}\n")];
+/// let files = [&own, mu::LIBRARY].concat();
+/// let declaration = mu::check(&own).diagnostics[0].notes[0].span;
+/// assert!(files[declaration.file as usize].name.starts_with("std/"));
+/// ```
 pub static LIBRARY: &[Source] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
 /// A label that does not start with `$`, and all that follows it up to the next such label.

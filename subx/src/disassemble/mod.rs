@@ -27,6 +27,13 @@ const COMMENT_COLUMN: usize = 56;
 /// Assembling the text with the same [`Flavour`](crate::Flavour) gives the same file for `Classic` and `Strip`, and the
 /// same code and data for `Default`.
 ///
+/// ```
+/// let text = "== code 0x09000000\nEntry:\n  eb/jump Entry/disp8\n== data 0x0a000000\n";
+/// let executable = subx::assemble(&[subx::Source::new("spin.subx", text)], &Default::default()).output.unwrap();
+/// assert!(subx::disassemble(&executable)?.contains("eb/jump Entry/disp8"));
+/// # Ok::<(), subx::ElfError>(())
+/// ```
+///
 /// # Errors
 ///
 /// The file is damaged, is not for i386, or has segments that SubX cannot describe.

@@ -43,6 +43,11 @@ type Answer = Result<String, ExplainError>;
 
 /// Explains an opcode (`8b`), a word (`copy`, `imul`, `rm32`), a line of SubX or raw bytes (`8b 45 08`), for a person.
 ///
+/// ```
+/// assert!(subx::explain("8b 45 08")?.contains("*(ebp+8)"));
+/// # Ok::<(), subx::ExplainError>(())
+/// ```
+///
 /// # Errors
 ///
 /// The text is none of those, or the instruction in it is wrong.
