@@ -2,6 +2,7 @@
 
 use crate::fragment::{Fragment, Recording, split};
 use crate::link::{self, Program};
+use crate::syntax::ENTRY;
 use crate::{Diagnostic, Options, Outcome, Source, Span, output};
 
 /// With this limit, every offset within a fragment fits in 32 bits.
@@ -36,7 +37,7 @@ pub fn assemble(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
 /// assert!(String::from_utf8(bare).unwrap().contains("ff 0/subop/increment 0/mod 1/rm32/ecx"));
 /// ```
 pub fn expand(sources: &[Source]) -> Outcome<Vec<u8>> {
-    let program = link_sources(sources, &Options::default().entry, Recording::Nothing);
+    let program = link_sources(sources, ENTRY, Recording::Nothing);
     then(program, |program| crate::expand::expand(program, sources).map_err(|error| vec![*error]))
 }
 
@@ -48,7 +49,7 @@ pub fn expand(sources: &[Source]) -> Outcome<Vec<u8>> {
 /// assert!(listing.contains("09000074  eb fe"));
 /// ```
 pub fn listing(sources: &[Source]) -> Outcome<String> {
-    let program = link_sources(sources, &Options::default().entry, Recording::Lines);
+    let program = link_sources(sources, ENTRY, Recording::Lines);
     then(program, |program| Ok(crate::listing::listing(program, sources)))
 }
 

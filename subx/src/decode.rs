@@ -2,13 +2,10 @@
 //!
 //! It knows how x86 lays out an instruction, and learns everything about particular ones from the table.
 
-use crate::x86::{self, Opcode, Place, Row};
+use crate::x86::{self, NO_INDEX, Opcode, Place, Row, Sib};
 
 /// Three opcode bytes, ModR/M, SIB, a displacement and an immediate.
 pub const LONGEST_INSTRUCTION: usize = 13;
-
-/// As an index, this register number means none.
-pub const NO_INDEX: u8 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecodeError {
@@ -23,13 +20,6 @@ pub struct ModRm {
     pub mode: u8,
     pub reg: u8,
     pub rm: u8,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sib {
-    pub scale: u8,
-    pub index: u8,
-    pub base: u8,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +49,7 @@ impl Instruction {
     /// The memory operand, if there is one.
     pub fn address(&self) -> Option<Address> {
         let modrm = self.modrm.filter(|modrm| modrm.mode != 3)?;
-        let Sib { scale, index, base } = self.sib.unwrap_or(Sib { scale: 0, index: NO_INDEX, base: modrm.rm });
+        let Sib { scale, index, base } = self.sib.unwrap_or(Sib::of_base(modrm.rm));
         let is_absolute = modrm.mode == 0 && self.displacement_size != 0;
         Some(Address {
             base: (!is_absolute).then_some(base),

@@ -4,12 +4,13 @@
 
 use crate::Source;
 use crate::link::{GENERATED, Program};
+use crate::notation::{hex_bytes, opcode_words};
 use crate::syntax::field::{Field, Value};
 use crate::syntax::instruction::Instruction;
 use crate::syntax::sigil::{self, Address};
 use crate::syntax::word::{Kind, Word, Words, signed_hex};
 use crate::syntax::{self, CODE, Parsed, Statement, call, string};
-use crate::x86::{Op, REGISTERS};
+use crate::x86::{EBP, NO_INDEX, Op, REGISTERS, Sib};
 
 struct Expander<'a> {
     out: Vec<u8>,
@@ -132,11 +133,10 @@ impl Expander<'_> {
 
     fn instruction_of_call(&mut self, instruction: &Instruction) -> Parsed<()> {
         let row = instruction.row;
-        self.put(match row.subop {
-            Some(subop) => format!("{} {subop}/subop/{}", row.opcode, row.name()),
-            None if row.op == Op::Movss => format!("{}/{} {}/x32", row.opcode, row.name(), instruction.reg),
-            None => format!("{}/{}", row.opcode, row.name()),
-        });
+        self.put(opcode_words(row));
+        if row.op == Op::Movss {
+            self.put(format!(" {}/x32", instruction.reg));
+        }
         if let Some(address) = &instruction.address {
             self.put(" ");
             self.address(address)?;
@@ -149,11 +149,11 @@ impl Expander<'_> {
         let Address { mode, rm, .. } = *address;
         self.put(match (address.class, address.sib) {
             (Some(class), _) => format!("3/mod/direct {rm}/rm32/{}", class.names()[rm as usize]),
-            (_, Some(sigil::Sib { base, index, scale })) => {
-                let index_name = if index == 4 { "none" } else { register(index) };
+            (_, Some(Sib { base, index, scale })) => {
+                let index_name = if index == NO_INDEX { "none" } else { register(index) };
                 format!("{mode}/mod 4/rm32/sib {base}/base/{} {index}/index/{index_name} {scale}/scale", register(base))
             }
-            _ if (mode, rm) == (0, 5) => "0/mod 5/rm32/absolute".into(),
+            _ if (mode, rm) == (0, EBP) => "0/mod 5/rm32/absolute".into(),
             _ => format!("{mode}/mod {rm}/rm32/{}", register(rm)),
         });
         address.displacement.iter().try_for_each(|field| self.field(field))
@@ -190,9 +190,7 @@ impl Expander<'_> {
         definition.extend([label.as_bytes(), b":  # ", literal.text].concat());
         definition.extend(format!("\n  {}/imm32/size\n", signed_hex(bytes.len() as i64)).bytes());
         for run in bytes.chunks(16) {
-            definition.push(b' ');
-            run.iter().for_each(|byte| definition.extend(format!(" {byte:02x}").bytes()));
-            definition.push(b'\n');
+            definition.extend(format!("  {}\n", hex_bytes(run)).bytes());
         }
         Ok(label)
     }

@@ -68,6 +68,8 @@ pub mod internal {
     }
     pub use crate::assemble::link;
     pub use crate::fragment::Fragment;
-    pub use crate::syntax::label::{is_valid as is_valid_label, source_name};
+    pub use crate::syntax::BYTE_ORDER_MARK;
+    pub use crate::syntax::label::{escape as escape_label, is_valid as is_valid_label};
     pub use crate::syntax::scan::positions;
+    pub use crate::syntax::word::{is_number, signed_hex};
 }

@@ -13,29 +13,27 @@ pub fn listing(program: &Program, sources: &[Source]) -> String {
     let mut out = String::new();
     let mut lines = sources.iter().flat_map(|source| syntax::lines(source.text, 0));
     for (position, fragment) in program.fragments.iter().enumerate() {
-        let mut show = |offsets: &[u32], lines: &mut dyn Iterator<Item = Word>| {
-            for (index, line) in (0..offsets.len()).zip(lines) {
-                let start = offsets[index];
-                let section_end = fragment.sections[fragment.section_at(start)].bytes.end;
-                let end = offsets.get(index + 1).map_or(section_end, |&next| next.min(section_end));
-                let is_label = matches!(
-                    syntax::statement(line, true),
-                    Ok(Statement::Label(_) | Statement::Open(_) | Statement::Close(_))
-                );
-                let address = (start < end || is_label)
-                    .then(|| program.layout.point(&program.fragments, position, start).address);
-                rows(&mut out, address, &fragment.bytes[start as usize..end as usize], line.text);
+        let mut show = |lines: &mut dyn Iterator<Item = Word>| {
+            for (bytes, line) in fragment.lines().zip(lines) {
+                let has_address = !bytes.is_empty() || is_label(line);
+                let point = has_address.then(|| program.layout.point(&program.fragments, position, bytes.start as u32));
+                rows(&mut out, point.map(|point| point.address), &fragment.bytes[bytes], line.text);
             }
         };
         if fragment.file == GENERATED {
             let text = crate::link::run_tests(&program.fragments[..position], &program.layout).unwrap_or_default();
-            show(&fragment.line_offsets, &mut syntax::lines(&text, 0));
+            show(&mut syntax::lines(&text, 0));
         } else {
-            show(&fragment.line_offsets, &mut lines);
+            show(&mut lines);
         }
     }
     literals(&mut out, program);
     out
+}
+
+/// A brace is one too.
+fn is_label(line: Word) -> bool {
+    matches!(syntax::statement(line, true), Ok(Statement::Label(_) | Statement::Open(_) | Statement::Close(_)))
 }
 
 /// Lists the string literals, which have no lines of their own.

@@ -2,11 +2,10 @@
 
 use std::fmt::Write;
 
-use crate::decode::{Address, Instruction, ModRm, NO_INDEX, Sib};
-use crate::x86::{BYTE_REGISTERS, FLOAT_REGISTERS, Flags, Operand, Place, REGISTERS, Row, Width};
-
-const ESP: u8 = 4;
-const EBP: u8 = 5;
+use crate::decode::{Address, Instruction, ModRm};
+use crate::x86::{
+    BYTE_REGISTERS, EBP, ESP, FLOAT_REGISTERS, Flags, NO_INDEX, Operand, Place, REGISTERS, Row, Sib, Width,
+};
 
 /// Gives the word that stands for an address, if there is one.
 pub type Names<'a> = &'a dyn Fn(u32) -> Option<String>;
@@ -104,7 +103,7 @@ pub fn register_word(operand: &Operand, number: u8) -> String {
 }
 
 /// A sigil if one gives this very encoding, and otherwise the bare fields.
-pub fn rm_text(instruction: &Instruction, operand: &Operand, modrm: ModRm, names: Names) -> String {
+fn rm_text(instruction: &Instruction, operand: &Operand, modrm: ModRm, names: Names) -> String {
     let Some(address) = instruction.address() else { return format!("%{}", register_name(operand, modrm.rm)) };
     let displacement = instruction.displacement as u32;
     let label = Some(displacement).filter(|_| instruction.displacement_size == 4).and_then(names);

@@ -31,6 +31,6 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Options { flavour: Flavour::Default, entry: "Entry".to_owned() }
+        Options { flavour: Flavour::Default, entry: crate::syntax::ENTRY.to_owned() }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::fragment::{Edge, Fragment, Recording, Reference, Target, Usage};
 use crate::notation::opcode_words;
+use crate::syntax::BYTE_ORDER_MARK;
 use crate::syntax::word::{Kind, Word, Words, is_number};
 use crate::{Diagnostic, Severity, x86};
 use rustc_hash::FxHashMap;
@@ -61,7 +62,7 @@ fn take_sign<'a>(rest: &mut Words<'a>) -> &'a [u8] {
 pub fn syntax_errors(text: &[u8]) -> Vec<Diagnostic> {
     let errors = errors_from_code(text);
     // A file with no header of its own goes on in whatever segment the one before it ended in.
-    let as_data = || [b"== data\n", text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)].concat();
+    let as_data = || [b"== data\n", text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text)].concat();
     if errors.is_empty() || errors_from_code(&as_data()).is_empty() { Vec::new() } else { errors }
 }
 
@@ -101,16 +102,10 @@ pub fn bytes_by_line(text: &[u8]) -> Vec<Vec<Option<u8>>> {
         let mut hole = [0; 4];
         let is_known = usage != Usage::Absolute
             && label.filter(is_near).is_some_and(|label| usage.fill(&mut hole, offset, label).is_ok());
-        let size = if usage == Usage::Relative8 { 1 } else { 4 };
-        for (byte, value) in bytes.iter_mut().skip(offset as usize).zip(&hole[..size]) {
+
+        for (byte, value) in bytes.iter_mut().skip(offset as usize).zip(&hole[..usage.size().into()]) {
             *byte = is_known.then_some(*value);
         }
     }
-    let starts = &fragment.line_offsets;
-    let of_line = |(index, &start): (usize, &u32)| {
-        let section_end = fragment.sections[fragment.section_at(start)].bytes.end;
-        let end = starts.get(index + 1).map_or(section_end, |&next| next.min(section_end));
-        bytes[start as usize..end as usize].to_vec()
-    };
-    starts.iter().enumerate().map(of_line).collect()
+    fragment.lines().map(|line| bytes[line].to_vec()).collect()
 }

@@ -5,7 +5,7 @@ use crate::link::{Program, Segment};
 use crate::marks::line_table;
 use crate::marks::locations::Locations;
 use crate::syntax::label;
-use crate::{Diagnostic, Flavour, Source, dwarf};
+use crate::{Diagnostic, Flavour, Source, dwarf, parallel};
 
 /// Less code than this is described sooner than threads are started.
 const WORTH_THREADS: usize = 128 * 1024;
@@ -26,7 +26,7 @@ fn with_locations(program: &Program, locations: &Locations) -> Result<Vec<u8>, V
     let is_large = locations.code.len() > WORTH_THREADS;
     let load = || (image_with_line_table(program, locations), symbol_table(program));
     let describe = || dwarf::sections(locations, program.entry, is_large);
-    let ((loaded, symbols), sections) = if is_large { rayon::join(load, describe) } else { (load(), describe()) };
+    let ((loaded, symbols), sections) = parallel::join(is_large, load, describe);
     let (image, segments) = loaded?;
     let file = elf::File::new(image, &segments, program.entry).with_stack_header();
     Ok(file.with_sections(symbols, &sections).finish())

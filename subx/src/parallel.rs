@@ -1,4 +1,4 @@
-//! The assembler's one use of threads. Results keep their order, so they never depend on the number of threads.
+//! All of the assembler's use of threads. Results keep their order, so they never depend on the number of threads.
 
 use rayon::prelude::*;
 
@@ -10,4 +10,8 @@ pub fn map<T: Send, U: Send>(is_large: bool, items: Vec<T>, work: impl Fn(usize,
     } else {
         items.into_iter().enumerate().map(work).collect()
     }
+}
+
+pub fn join<A: Send, B: Send>(is_large: bool, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    if is_large { rayon::join(a, b) } else { (a(), b()) }
 }

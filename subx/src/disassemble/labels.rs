@@ -7,9 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::survey::{Survey, Use};
 use crate::executable::Executable;
-use crate::syntax::label;
-
-const ENTRY: &str = "Entry";
+use crate::syntax::{ENTRY, label};
 
 pub struct Labels {
     /// The position of the segment that defines them, and the labels, by address.

@@ -6,12 +6,11 @@
 use crate::decode::{Address, Instruction, decode};
 use crate::marks::locations::{Frame, Row};
 use crate::marks::variables::{FIRST_FLOAT_REGISTER, REGISTER_COUNT};
-use crate::x86::{Effects, Op, Place, Width};
+use crate::x86::{EBP, ESP, Effects, Op, Place, Width};
 use std::collections::BTreeMap;
 
 pub const WORD: u32 = 4;
-const ESP: u8 = 4;
-const EBP: u8 = 5;
+
 /// The opcodes of `pop-to-ebp` and `leave`.
 const FRAME_EXITS: [u8; 2] = [0x5d, 0xc9];
 /// `push-ebp` and the two encodings of copying esp to ebp. Most functions start so, and need not be decoded that far.

@@ -67,6 +67,15 @@ impl Fragment {
         self.sections.partition_point(|section| section.bytes.end < offset)
     }
 
+    /// Where each line's bytes are, if the lines were recorded.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = Range<usize>> {
+        self.line_offsets.iter().enumerate().map(|(index, &start)| {
+            let section_end = self.sections[self.section_at(start)].bytes.end;
+            let end = self.line_offsets.get(index + 1).map_or(section_end, |&next| next.min(section_end));
+            start as usize..end as usize
+        })
+    }
+
     pub(crate) fn locate(&self, span: Span) -> Span {
         Span { file: self.file, ..span }
     }

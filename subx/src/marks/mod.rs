@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn rest(&mut self) -> Option<&'a [u8]> {
+    fn remainder(&mut self) -> Option<&'a [u8]> {
         self.0.peek().map(|_| self.unread().trim_ascii_end())
     }
 }
@@ -134,22 +134,22 @@ impl<'a> Reader<'a> {
 impl<'a> Mark<'a> {
     /// `text` follows the `#@`. What cannot be read is an ordinary comment.
     fn parse(text: &'a [u8]) -> Option<Mark<'a>> {
-        let (keyword, mut r) = Reader::after_keyword(text)?;
+        let (keyword, mut rest) = Reader::after_keyword(text)?;
         Some(match keyword {
-            b"file" => Mark::File(r.quoted()?),
-            b"copy" => Mark::Copy(r.number()?),
+            b"file" => Mark::File(rest.quoted()?),
+            b"copy" => Mark::Copy(rest.number()?),
             b"site" => Mark::Site {
-                number: r.number()?,
-                callee: r.quoted()?,
-                file: r.quoted()?,
-                line: r.number()?,
-                parent: r.site()?,
+                number: rest.number()?,
+                callee: rest.quoted()?,
+                file: rest.quoted()?,
+                line: rest.number()?,
+                parent: rest.site()?,
             },
-            b"frame" => Mark::Frame(r.frame()?),
-            b"type" => Mark::Type { name: r.word()?, size: r.number()? },
-            b"field" => Mark::Field { name: r.word()?, offset: r.number()?, type_name: r.rest()? },
+            b"frame" => Mark::Frame(rest.frame()?),
+            b"type" => Mark::Type { name: rest.word()?, size: rest.number()? },
+            b"field" => Mark::Field { name: rest.word()?, offset: rest.number()?, type_name: rest.remainder()? },
             b"table" => Mark::Table,
-            digits => Mark::Line { line: decimal(digits)?, site: r.site()? },
+            digits => Mark::Line { line: decimal(digits)?, site: rest.site()? },
         })
     }
 }

@@ -194,7 +194,7 @@ impl<'a> Recorder<'a> {
         let description = match self.descriptions.get(rest) {
             Some(&known) => known,
             None => {
-                let (storage, size, type_name) = (words.storage()?, words.number()?, self.out.keep(words.rest()?));
+                let (storage, size, type_name) = (words.storage()?, words.number()?, self.out.keep(words.remainder()?));
                 let position = self.out.descriptions.len() as u32;
                 self.out.descriptions.push(Description { storage, size, type_name });
                 self.descriptions.insert(rest, position);
@@ -206,6 +206,6 @@ impl<'a> Recorder<'a> {
 
     fn output(&mut self, mut words: Reader) -> Option<Change> {
         let register = super::register(words.word()?)?;
-        Some(Change::Output { register, type_name: self.out.keep(words.rest().unwrap_or_default()) })
+        Some(Change::Output { register, type_name: self.out.keep(words.remainder().unwrap_or_default()) })
     }
 }

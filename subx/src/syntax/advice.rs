@@ -4,15 +4,13 @@ use super::field::register_or_hex_help;
 use super::instruction::trailer_kind;
 use super::sigil::{self, Address};
 use super::word::{Kind, Word, Words, hex, is_number};
+use crate::notation::{hex_bytes, opcode_words};
 use crate::x86::{self, Place, ROWS, Row};
 use crate::{Diagnostic, suggest};
 
 /// A row as one would write it: `81 0/subop/add %eax 0/imm32`.
 fn example(row: &Row) -> String {
-    let mut text = match row.subop {
-        Some(subop) => format!("{} {subop}/subop/{}", row.opcode, row.name()),
-        None => format!("{}/{}", row.opcode, row.name()),
-    };
+    let mut text = opcode_words(row);
     text += row.rm().map_or("", |rm| match rm.place {
         Place::Memory => " *eax",
         Place::FloatRm => " %xmm0",
@@ -83,7 +81,7 @@ fn missing_escape(word: Word, opcode: &[u8]) -> Option<String> {
 
 #[cold]
 pub fn unknown_opcode(word: Word, bytes: &[u8]) -> Diagnostic {
-    let opcode = bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ");
+    let opcode = hex_bytes(bytes);
     if x86::Opcode::continues(bytes) {
         return word.error("opcode-expected", format!("`{opcode}` is only the start of an opcode"));
     }

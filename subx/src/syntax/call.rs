@@ -3,11 +3,19 @@
 use super::Parsed;
 use super::field::{Field, Value};
 use super::instruction::{Instruction, mistaken_register};
-use super::sigil::{self, Address, Class, Sib};
+use super::sigil::{self, Address, Class};
 use super::word::{Kind, Word, Words};
-use crate::{Diagnostic, x86};
+use crate::Diagnostic;
+use crate::x86::{self, ESP, Sib};
 
-const ESP: u8 = 4;
+const PUSH_IMMEDIATE: &[u8] = &[0x68];
+const PUSH_OPERAND: &[u8] = &[0xff];
+const CALL_BY_DISTANCE: &[u8] = &[0xe8];
+const ARITHMETIC_WITH_IMM32: &[u8] = &[0x81];
+const STORE_FLOAT: &[u8] = &[0xf3, 0x0f, 0x11];
+const SUBOP_ADD: u8 = 0;
+const SUBOP_SUBTRACT: u8 = 5;
+const SUBOP_PUSH: u8 = 6;
 
 /// Appends the instructions of the call that `line` starts with to `output`.
 pub fn expand<'a>(line: Words<'a>, output: &mut Vec<Instruction<'a>>, warnings: &mut Vec<Diagnostic>) -> Parsed<()> {
@@ -19,21 +27,21 @@ pub fn expand<'a>(line: Words<'a>, output: &mut Vec<Instruction<'a>>, warnings: 
     while let Some(word) = next_word(&mut words, open)? {
         count += 1;
         if !matches!(word.text[0], b'%' | b'*') {
-            output.push(instruction(&[0x68], 0, None, Some(Field::parse(word, Kind::Imm32)?)));
+            output.push(instruction(PUSH_IMMEDIATE, 0, None, Some(Field::parse(word, Kind::Imm32)?)));
             continue;
         }
         let address = sigil::parse(word, warnings)?;
         if address.class == Some(Class::Float) {
-            let top = Address::classic(word, Sib { base: ESP, index: ESP, scale: 0 }, 0);
-            output.extend([instruction(&[0xf3, 0x0f, 0x11], address.rm, Some(top), None), move_esp(word, 5, 4)]);
+            let top = Address::classic(word, Sib::of_base(ESP), 0);
+            output.extend([instruction(STORE_FLOAT, address.rm, Some(top), None), move_esp(word, SUBOP_SUBTRACT, 4)]);
         } else {
-            let push = instruction(&[0xff], 6, Some(address), None);
+            let push = instruction(PUSH_OPERAND, SUBOP_PUSH, Some(address), None);
             warnings.extend(mistaken_register(word, &address, &push.row.operands()[0]));
             output.push(push);
         }
     }
     output[start..].reverse();
-    output.extend([instruction(&[0xe8], 0, None, Some(callee)), move_esp(open, 0, 4 * count)]);
+    output.extend([instruction(CALL_BY_DISTANCE, 0, None, Some(callee)), move_esp(open, SUBOP_ADD, 4 * count)]);
     super::end_of_line(Words(words.0.after(1)), "a call")
 }
 
@@ -68,7 +76,12 @@ fn callee(word: Word) -> Parsed<Field> {
 }
 
 fn move_esp(source: Word, subop: u8, distance: u32) -> Instruction {
-    instruction(&[0x81], subop, Some(Address::plain(3, ESP)), Some(Field::implied(source, Kind::Imm32, distance)))
+    instruction(
+        ARITHMETIC_WITH_IMM32,
+        subop,
+        Some(Address::plain(3, ESP)),
+        Some(Field::implied(source, Kind::Imm32, distance)),
+    )
 }
 
 fn instruction<'a>(

@@ -1,11 +1,11 @@
 //! Reads an instruction and checks it against its row of the table. One that passes has exactly the operands it needs.
 
 use super::field::{Field, Value};
-use super::sigil::{self, Address, Class, Sib};
+use super::sigil::{self, Address, Class};
 use super::word::{Kind, Word, Words, hex, signed_hex};
 use super::{Parsed, advice};
 use crate::Diagnostic;
-use crate::x86::{self, Opcode, Operand, Place, Row, Width};
+use crate::x86::{self, Opcode, Operand, Place, Row, Sib, Width};
 
 /// The longest instruction in the table: opcode, ModR/M, SIB, disp32 and imm32.
 pub const LONGEST: usize = 11;

@@ -22,6 +22,9 @@ pub type Parsed<T> = Result<T, Box<Diagnostic>>;
 pub const CODE: &[u8] = b"code";
 /// The name of the segment that string literals go in.
 pub const DATA: &[u8] = b"data";
+/// The label at which a program starts.
+pub const ENTRY: &str = "Entry";
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub enum Statement<'a> {
     Blank,
@@ -116,7 +119,7 @@ fn stray_word(word: Word) -> Option<Diagnostic> {
 /// The lines of a source, without their line ends or a byte-order mark. `start` is where `text` lies in the source.
 #[inline]
 pub fn lines(text: &[u8], start: u32) -> impl Iterator<Item = Word<'_>> {
-    let mut next = if start == 0 && text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    let mut next = if start == 0 && text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
     std::iter::from_fn(move || {
         let rest = text.get(next..).filter(|rest| !rest.is_empty())?;
         let line = Word { text: &rest[..scan::line_length(rest)], start: start + next as u32 };

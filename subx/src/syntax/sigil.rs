@@ -3,16 +3,13 @@
 use super::Parsed;
 use super::field::{Field, out_of_range};
 use super::word::{Kind, Word, hex, is_blank};
-use crate::x86::{BYTE_REGISTERS, FLOAT_REGISTERS, REGISTERS};
+use crate::x86::{BYTE_REGISTERS, EBP, ESP, FLOAT_REGISTERS, NO_INDEX, REGISTERS, Sib};
 use crate::{Diagnostic, suggest};
 use nom::bytes::complete::{tag, take_while};
 use nom::character::complete::{alphanumeric1, one_of};
 use nom::combinator::{all_consuming, map_opt, opt};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
-
-const ESP: u8 = 4;
-const EBP: u8 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -55,13 +52,6 @@ pub fn register(name: &[u8]) -> Option<Register> {
     Some(Register { class, number: number as u8 })
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Sib {
-    pub base: u8,
-    pub index: u8,
-    pub scale: u8,
-}
-
 /// An addressing mode whose fields agree with each other.
 #[derive(Clone, Copy, Debug)]
 pub struct Address<'a> {
@@ -78,9 +68,9 @@ impl<'a> Address<'a> {
         Address { mode, rm, sib: None, displacement: None, class: None }
     }
 
-    /// `*(base + index<<scale + offset)`, where esp as the index means none.
+    /// `*(base + index<<scale + offset)`.
     pub fn classic(source: Word<'a>, sib: Sib, offset: u32) -> Address<'a> {
-        let needs_sib = sib.base == ESP || sib.base == EBP || sib.index != ESP;
+        let needs_sib = sib.base == ESP || sib.base == EBP || sib.index != NO_INDEX;
         let kind = (needs_sib || offset != 0).then_some(Kind::Disp32);
         Address::indirect(sib, needs_sib, kind.map(|kind| Field::implied(source, kind, offset)))
     }
@@ -92,7 +82,7 @@ impl<'a> Address<'a> {
             -0x80..=0x7f => Some(Kind::Disp8),
             _ => Some(Kind::Disp32),
         };
-        let needs_sib = sib.base == ESP || sib.index != ESP;
+        let needs_sib = sib.base == ESP || sib.index != NO_INDEX;
         Address::indirect(sib, needs_sib, kind.map(|kind| Field::implied(source, kind, offset)))
     }
 
@@ -122,9 +112,7 @@ pub fn parse<'a>(word: Word<'a>, warnings: &mut Vec<Diagnostic>) -> Parsed<Addre
         [_, b'(', .., b')'] => expression(datum).map(|(sib, offset)| Address::classic(datum, sib, offset)),
         [_, b'[', .., b']'] => expression(datum).map(|(sib, offset)| Address::shortest(datum, sib, offset)),
         [_] | [_, b'(' | b'[' | b'"', ..] => Err(malformed(datum).into()),
-        _ if register(name.text).is_some() => {
-            Ok(Address::classic(datum, Sib { base: address_register(name)?, index: ESP, scale: 0 }, 0))
-        }
+        _ if register(name.text).is_some() => Ok(Address::classic(datum, Sib::of_base(address_register(name)?), 0)),
         _ => Ok(Address { displacement: Some(Field::parse(name, Kind::Disp32)?), ..Address::plain(0, EBP) }),
     }
 }
@@ -163,7 +151,7 @@ fn expression(datum: Word) -> Parsed<(Sib, u32)> {
         let start = nom::Offset::offset(datum.text, text);
         datum.part(start..start + text.len())
     };
-    let mut sib = Sib { base: address_register(locate(base))?, index: ESP, scale: 0 };
+    let mut sib = Sib::of_base(address_register(locate(base))?);
     if let Some((index, shift)) = index {
         sib.index = address_register(locate(index))?;
         if sib.index == ESP {

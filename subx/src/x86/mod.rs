@@ -3,9 +3,11 @@
 //! There is one [`Row`] for each opcode and subop. It states the encoding, the operands and every effect, so the
 //! assembler, disassembler, emulator, help text and optimizer hold no facts about instructions of their own.
 
+mod address;
 mod operand;
 mod table;
 
+pub use address::{EBP, ESP, NO_INDEX, Sib, displacement_size, has_sib};
 pub use operand::{Access, BYTE_REGISTERS, FLOAT_REGISTERS, Operand, Place, REGISTERS, Width};
 pub use table::ROWS;
 
@@ -282,18 +284,4 @@ pub fn find(opcode: &[u8], subop: u8) -> Option<&'static Row> {
 pub fn identify(code: &[u8]) -> Option<&'static Row> {
     let length = (1..=code.len()).find(|&length| !Opcode::continues(&code[..length]))?;
     find(&code[..length], code.get(length).map_or(u8::MAX, |modrm| modrm >> 3 & 7))
-}
-
-/// Whether a SIB byte follows a ModR/M byte with these fields.
-pub const fn has_sib(mode: u8, rm: u8) -> bool {
-    mode != 3 && rm == 4
-}
-
-/// How many bytes of displacement an address has. `base` is the SIB byte's if there is one, and otherwise rm.
-pub const fn displacement_size(mode: u8, base: u8) -> u8 {
-    match (mode, base) {
-        (1, _) => 1,
-        (2, _) | (0, 5) => 4,
-        _ => 0,
-    }
 }

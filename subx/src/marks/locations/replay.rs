@@ -1,163 +1,35 @@
-//! Resolves a linked program's marks into functions with addresses, for the line table and for debuggers.
-//!
-//! One pass follows the few marks that change a place. Rows and variables, which are many, are then read on demand, a
-//! function at a time, on any thread. A `u32` that names a file or a site is a position in the
-//! vector of that name.
+//! Takes a linked program, and follows its marks in order to find its files, functions, sites and records.
 
-use super::record::{Lines, Step, What};
-use super::variables::{self, Cursor, Declarations};
-use super::{Mark, Text};
+use super::{Field, Frame, Function, Locations, Place, Record, Run, Site};
 use crate::Source;
 use crate::link::{GENERATED, Placement, Program};
+use crate::marks::record::{Lines, Step, What};
+use crate::marks::variables::Cursor;
+use crate::marks::{Mark, Text};
 use crate::syntax::{CODE, label};
 use rustc_hash::FxHashMap;
-use std::borrow::Cow;
 use std::ops::Range;
 
 /// A site nested more deeply than this is ignored.
 const DEEPEST_INLINING: u32 = 64;
 
-pub struct Locations<'a> {
-    program: &'a Program,
-    /// The addresses of the code segment.
-    pub code: Range<u32>,
-    pub files: Vec<Text<'a>>,
-    /// They cover the code in order, and none is empty. Code before the first label is a function with no name.
-    pub functions: Vec<Function<'a>>,
-    /// A site comes after its parent.
-    pub sites: Vec<Site<'a>>,
-    runs: Vec<Run<'a>>,
-    /// The code in pieces, each with its address.
-    pieces: Vec<(u32, &'a [u8])>,
-    pub records: Vec<Record<'a>>,
-    /// The segment that holds a `#@ table` mark.
-    pub table_segment: Option<usize>,
-}
-
-pub struct Function<'a> {
-    /// As in the source, with any label escape undone.
-    pub name: Text<'a>,
-    pub addresses: Range<u32>,
-    /// The file and line of the first line mark, if that comes before any code.
-    pub header: Option<(u32, u32)>,
-    runs: Range<usize>,
-    scope_marks: Range<Cursor>,
-}
-
-/// A call that was inlined.
-pub struct Site<'a> {
-    pub callee: Text<'a>,
-    pub file: u32,
-    pub line: u32,
-    /// The site that the call itself was inlined at.
-    pub parent: Option<u32>,
-    depth: u32,
-}
-
-/// All about some code of a function but its line.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Place {
-    pub file: u32,
-    pub site: Option<u32>,
-    pub frame: Frame,
-}
-
-/// How to find the caller.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Frame {
-    /// ebp points at the caller's ebp, with the return address above it.
-    Ebp,
-    /// Both are offsets from esp. If ebp is not saved, it is still the caller's.
-    Esp { return_address: u32, saved_ebp: Option<u32> },
-}
-
-/// It holds up to the next row, or to the end of its function.
-#[derive(Clone, Copy)]
-pub struct Row<'l> {
-    pub address: u32,
-    pub line: u32,
-    pub place: &'l Place,
-}
-
-/// Lines in a row that share a place.
-struct Run<'a> {
-    place: Place,
-    address: u32,
-    line: u32,
-    /// They lead to the lines after the first.
-    steps: &'a [Step],
-}
-
-pub struct Record<'a> {
-    pub name: &'a [u8],
-    pub size: u32,
-    pub fields: Vec<Field<'a>>,
-}
-
-pub struct Field<'a> {
-    pub name: &'a [u8],
-    pub offset: u32,
-    pub type_name: &'a [u8],
-}
-
-impl<'a> Locations<'a> {
-    /// `sources` is empty if the fragments were not cut from sources. They then count as one text.
-    pub fn new(program: &'a Program, sources: &[Source<'a>]) -> Locations<'a> {
-        let mut replay = Replay::new(program);
-        let mut current_source = None;
-        for (position, fragment) in program.fragments.iter().enumerate() {
-            let (source, name) = match sources.get(fragment.file as usize) {
-                Some(source) => (fragment.file, source.name),
-                None if fragment.file == GENERATED => (GENERATED, "<generated>"),
-                None => (0, "<stdin>"),
-            };
-            if current_source.replace(source) != Some(source) {
-                replay.start_source(name);
-            }
-            replay.fragment(position);
+pub fn replay<'a>(program: &'a Program, sources: &[Source<'a>]) -> Locations<'a> {
+    let mut replay = Replay::new(program);
+    let mut current_source = None;
+    for (position, fragment) in program.fragments.iter().enumerate() {
+        let (source, name) = match sources.get(fragment.file as usize) {
+            Some(source) => (fragment.file, source.name),
+            None if fragment.file == GENERATED => (GENERATED, "<generated>"),
+            None => (0, "<stdin>"),
+        };
+        if current_source.replace(source) != Some(source) {
+            replay.start_source(name);
         }
-        let last = program.fragments.len() - 1;
-        replay.end_function(Cursor { fragment: last, position: program.fragments[last].marks.scope_marks.len() });
-        replay.out
+        replay.fragment(position);
     }
-
-    /// Replaces `rows` with the function's, in strictly rising order of address.
-    pub fn read_rows<'l>(&'l self, function: &Function, rows: &mut Vec<Row<'l>>) {
-        rows.clear();
-        let runs = &self.runs[function.runs.clone()];
-        let ends = runs.iter().skip(1).map(|next| next.address).chain([function.addresses.end]);
-        for (run, end) in runs.iter().zip(ends) {
-            let mut row = Row { address: run.address, line: run.line, place: &run.place };
-            let mut latest_line = rows.last().filter(|latest| latest.place == row.place).map(|latest| latest.line);
-            for step in run.steps {
-                if step.bytes != 0 && latest_line.replace(row.line) != Some(row.line) {
-                    rows.push(row);
-                }
-                row.address += u32::from(step.bytes);
-                row.line = row.line.wrapping_add_signed(step.lines.into());
-            }
-            if row.address != end && latest_line != Some(row.line) {
-                rows.push(row);
-            }
-        }
-    }
-
-    pub fn code_of(&self, function: &Function) -> Cow<'a, [u8]> {
-        let Range { start, end } = function.addresses;
-        let first = self.pieces.partition_point(|&(address, piece)| address + piece.len() as u32 <= start);
-        let pieces = self.pieces[first..].iter().take_while(|(address, _)| *address < end);
-        let mut parts = pieces.map(|&(address, piece)| {
-            &piece[start.saturating_sub(address) as usize..piece.len().min((end - address) as usize)]
-        });
-        let mut code = Cow::Borrowed(parts.next().unwrap_or_default());
-        parts.for_each(|part| code.to_mut().extend_from_slice(part));
-        code
-    }
-
-    /// Replaces `declarations` with the function's.
-    pub fn read_declarations(&self, function: &Function, declarations: &mut Declarations<'a>) {
-        variables::read(self.program, &function.scope_marks, function.addresses.end, declarations);
-    }
+    let last = program.fragments.len() - 1;
+    replay.end_function(Cursor { fragment: last, position: program.fragments[last].marks.scope_marks.len() });
+    replay.out
 }
 
 /// Where the line of an instruction comes from.
@@ -188,17 +60,6 @@ struct Replay<'a> {
     /// That of the latest line mark.
     line: u32,
     place: Place,
-}
-
-impl<'a> Function<'a> {
-    fn starting(name: Text<'a>, address: u32, run: usize, cursor: Cursor) -> Self {
-        Function { name, addresses: address..address, header: None, runs: run..run, scope_marks: cursor..cursor }
-    }
-
-    /// The file and line that it starts on. `rows` are its own.
-    pub fn declaration(&self, rows: &[Row]) -> Option<(u32, u32)> {
-        self.header.or(rows.first().map(|row| (row.place.file, row.line)))
-    }
 }
 
 impl<'a> Replay<'a> {
