@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use crate::layout::{ARRAY_HEADER, STREAM_HEADER};
 use crate::primitives::{Condition, Form};
 use crate::register::Register;
 
@@ -109,8 +110,8 @@ impl Contents {
     pub fn header_size(self) -> u32 {
         match self {
             Contents::Plain => 0,
-            Contents::Array => 4,
-            Contents::Stream => 12,
+            Contents::Array => ARRAY_HEADER as u32,
+            Contents::Stream => STREAM_HEADER as u32,
         }
     }
 }

@@ -1,11 +1,10 @@
 //! The two languages, as the formatter and the language server see them: a line at a time, split by each front end.
 
+use subx::internal::BYTE_ORDER_MARK;
 use subx::internal::outline::{self, Shape};
 
 use crate::syntax::Word;
 use crate::syntax::words::split_line;
-
-pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {

@@ -24,6 +24,7 @@ mod compile;
 mod explain;
 mod format;
 mod language;
+mod layout;
 mod link;
 mod optimize;
 mod primitives;

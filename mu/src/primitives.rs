@@ -4,6 +4,7 @@
 //! that its row names, and borrows a register for one that is not where the field needs it.
 
 use self::{Class::*, Field::*, Flags::*, Operation::*, Shape::*};
+use crate::runtime::Routine;
 
 /// One way to write a primitive.
 #[derive(Debug)]
@@ -19,6 +20,10 @@ pub struct Form {
     pub flags: Flags,
     /// The reference lacks this form, so a program's own function of this name wins over it.
     pub is_added: bool,
+    /// The routine that does its work, given the inouts and then the size of the element or object.
+    pub routine: Option<Routine>,
+    /// What errors and the manual call its inouts, where their shapes say too little.
+    pub inout_names: &'static [&'static str],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -165,13 +170,37 @@ const fn form(
     instruction: &'static str,
     flags: Flags,
 ) -> Form {
-    Form { name, operation, output, inouts, instruction, short_opcode: None, flags, is_added: false }
+    Form {
+        name,
+        operation,
+        output,
+        inouts,
+        instruction,
+        short_opcode: None,
+        flags,
+        is_added: false,
+        routine: None,
+        inout_names: &[],
+    }
 }
 
 impl Form {
     /// Whether the output's old value is an operand.
     pub fn reads_output(&self) -> bool {
         self.output.is_some_and(|output| !output.is_write_only)
+    }
+
+    /// Whether the old value of a target in memory is an operand.
+    pub fn reads_target(&self) -> bool {
+        !matches!(self.operation, Copy | CopyByte)
+    }
+
+    const fn calls(self, routine: Routine) -> Self {
+        Form { routine: Some(routine), ..self }
+    }
+
+    const fn of(self, inout_names: &'static [&'static str]) -> Self {
+        Form { inout_names, ..self }
     }
 
     const fn short(self, opcode: &'static str) -> Self {
@@ -266,20 +295,33 @@ pub static FORMS: &[Form] = &[
     form("truncate", Truncate, writes(General, R32), &[(Float, Rm32)], "f3 0f 2c/truncate", Kept),
     // Addresses
     form("address", Address, writes(General, R32), &[(Object, Rm32)], "8d/address", Kept),
-    form("get", Get, writes(General, R32), &[(Object, Rm32)], "8d/address", UndefinedThroughAddr),
-    form("index", Index, writes(General, Implied), &[(Object, Implied), (Word, Implied)], "", Undefined),
-    form("index", IndexByOffset, writes(General, Implied), &[(Object, Implied), (Word, Implied)], "", Undefined),
-    form("compute-offset", ComputeOffset, writes(General, Implied), &[(Object, Implied), (Word, Implied)], "", Undefined),
-    form("length", Length, writes(General, Implied), &[(Object, Implied)], "", Undefined),
-    form("lookup", Lookup, writes(General, Implied), &[(Object, Implied)], "", Undefined),
+    form("get", Get, writes(General, R32), &[(Object, Rm32)], "8d/address", UndefinedThroughAddr)
+        .of(&["record", "field"]),
+    form("index", Index, writes(General, Implied), &[(Object, Implied), (Word, Implied)], "", Undefined)
+        .of(&["array", "position"]),
+    form("index", IndexByOffset, writes(General, Implied), &[(Object, Implied), (Word, Implied)], "", Undefined)
+        .of(&["array", "offset"]),
+    form("compute-offset", ComputeOffset, writes(General, Implied), &[(Object, Implied), (Word, Implied)], "", Undefined)
+        .of(&["array", "position"]),
+    form("length", Length, writes(General, Implied), &[(Object, Implied)], "", Undefined)
+        .of(&["array"]),
+    form("lookup", Lookup, writes(General, Implied), &[(Object, Implied)], "", Undefined)
+        .of(&["handle"]),
     // Objects
-    form("allocate", Allocate, None, &[(Word, Implied)], "", Undefined),
-    form("populate", Populate, None, &[(Word, Implied), (Word, Implied)], "", Undefined),
-    form("populate-stream", PopulateStream, None, &[(Word, Implied), (Word, Implied)], "", Undefined),
-    form("copy-object", CopyObject, None, &[(Word, Implied), (Word, Implied)], "", Undefined),
-    form("clear-object", ClearObject, None, &[(Word, Implied)], "", Undefined),
-    form("read-from-stream", ReadFromStream, None, &[(Word, Implied), (Word, Implied)], "", Undefined),
-    form("write-to-stream", WriteToStream, None, &[(Word, Implied), (Word, Implied)], "", Undefined),
+    form("allocate", Allocate, None, &[(Word, Implied)], "", Undefined)
+        .of(&["handle-addr"]).calls(Routine::Allocate),
+    form("populate", Populate, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
+        .of(&["handle-addr", "count"]).calls(Routine::Populate),
+    form("populate-stream", PopulateStream, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
+        .of(&["handle-addr", "count"]).calls(Routine::PopulateStream),
+    form("copy-object", CopyObject, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
+        .of(&["from-addr", "to-addr"]).calls(Routine::CopyBytes),
+    form("clear-object", ClearObject, None, &[(Word, Implied)], "", Undefined)
+        .of(&["addr"]).calls(Routine::ZeroOut),
+    form("read-from-stream", ReadFromStream, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
+        .of(&["stream-addr", "addr"]).calls(Routine::ReadFromStream),
+    form("write-to-stream", WriteToStream, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
+        .of(&["stream-addr", "addr"]).calls(Routine::WriteToStream),
 ];
 
 /// What follows `break-if-` or `loop-if-`.

@@ -11,7 +11,7 @@ use crate::program::types::BUILT_IN;
 use crate::program::{Function, RecordId, Side, is_private};
 use crate::register::Register;
 use crate::syntax::Word;
-use crate::syntax::types::Constructor::{self, Addr, Array, Handle, Offset, Stream};
+use crate::syntax::types::Constructor;
 
 pub struct Completion {
     pub text: String,
@@ -131,7 +131,7 @@ impl<'a> Offers<'_, 'a> {
                 self.declared(Kind::Record, record.span);
             }
             if is_in_list {
-                self.words(Kind::Type, [Addr, Handle, Array, Stream, Offset].map(Constructor::name));
+                self.words(Kind::Type, Constructor::NAMED.map(Constructor::name));
                 self.constants();
             }
         }

@@ -6,6 +6,7 @@ use subx::{Diagnostic, Flavour, Outcome, Severity, Source, Span};
 use super::Analysis;
 use crate::body::Body;
 use crate::check::Checker;
+use crate::explain::problems::UNDEFINED_SIG;
 use crate::language::Language;
 use crate::link::{ENTRY, OwnSubx};
 use crate::syntax::words::Lines;
@@ -44,7 +45,7 @@ impl Analysis<'_> {
         let mut diagnostics = check_with_library(own);
         if !own.iter().any(is_subx) {
             // The SubX that a `sig` promises is then somewhere else, perhaps yet to be generated.
-            diagnostics.retain(|diagnostic| diagnostic.code != "undefined-sig");
+            diagnostics.retain(|diagnostic| diagnostic.code != UNDEFINED_SIG.code);
         }
         diagnostics
     }

@@ -65,7 +65,7 @@ impl<'a> Checker<'_, 'a> {
 
     pub(super) fn apply_form(&mut self, form: &'static Form) -> Checked {
         use Operation::*;
-        if form.output.is_some_and(|output| !output.is_write_only) {
+        if form.reads_output() {
             self.require_old_value(self.outputs[0])?;
         }
         let mut size = 0;

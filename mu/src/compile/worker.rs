@@ -1,10 +1,11 @@
 //! What one thread keeps from function to function, so that checking and translating allocate next to nothing.
 
-use subx::{Diagnostic, Span};
+use subx::Diagnostic;
 
 use super::pipeline::Pipeline;
 use crate::body::{Action, Body, FunctionId};
 use crate::check::Checker;
+use crate::explain::problems;
 use crate::link::Symbols;
 use crate::translate::Translator;
 use crate::unit::{Callee, Reached};
@@ -54,18 +55,14 @@ impl<'p> Worker<'p> {
     /// A `sig` need not exist until something calls it.
     fn report_undefined_sigs(&mut self, caller: FunctionId) {
         let program = self.symbols.program;
-        let file = program.function(caller).span.file;
+        let file = program.file(program.function(caller).span.file);
         for statement in &self.body.statements {
             let Action::Call(id) = statement.action else { continue };
             if self.symbols.resolve_callee(Callee::Function(id)).is_none() {
-                let start = (statement.text.as_ptr().addr() - program.files[file as usize].text.as_ptr().addr()) as u32;
-                let span = Span { file, start, end: start + statement.text.len() as u32 };
-                let name = String::from_utf8_lossy(program.function(id).name);
-                let error =
-                    Diagnostic::error("undefined-sig", span, format!("`{name}` is declared, but defined nowhere"))
-                        .with_note(program.function(id).span, "this `sig` promises a routine written in SubX")
-                        .with_help(format!("add the .subx file that has the label `{name}:` to the command"));
-                self.diagnostics.push(error);
+                let callee = program.function(id);
+                file.refuse_with(&problems::UNDEFINED_SIG, statement.text, &[callee.name])
+                    .note(callee.span, "this `sig` promises a routine written in SubX")
+                    .report(&mut self.diagnostics);
             }
         }
     }

@@ -5,7 +5,7 @@ use subx::Span;
 use super::names::did_you_mean;
 use super::{Refusal, problems, show};
 use crate::program::types::{Base, Type};
-use crate::program::{Input, Program};
+use crate::program::{Input, Program, TEST_PREFIX};
 use crate::register::Register;
 use crate::syntax::types::Constructor::Addr;
 use crate::syntax::types::parse;
@@ -95,10 +95,10 @@ impl Program<'_> {
             let sig = self.function(id);
             return self.file(sig.span.file).refuse(&problems::MISSING_MAIN, sig.name).help("this `sig` has no body");
         }
-        let own = (0..input.own_files).find(|&index| input.is_mu[index]);
-        let file = if self.files.is_empty() { File::default() } else { self.file(own.unwrap_or_default() as u32) };
+        let first_in_mu = (0..input.own_files).find(|&index| input.is_mu[index]);
+        let file = self.file(first_in_mu.unwrap_or_default() as u32);
         let own = || self.functions.iter().filter(|function| !function.is_in_library);
-        let has_tests = own().any(|function| function.name.starts_with(b"test-"));
+        let has_tests = own().any(|function| function.name.starts_with(TEST_PREFIX));
         let refusal = file.refuse(&problems::MISSING_MAIN, &file.text[..0]).help_if(
             has_tests.then_some("a program starts at `fn main -> _: int {`; to run its tests alone, use `mu test`"),
         );

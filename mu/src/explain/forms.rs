@@ -1,6 +1,6 @@
 //! Writes the rows of the primitives table the way that errors and the manual show them.
 
-use crate::primitives::{Class, Form, Operation, Shape};
+use crate::primitives::{Class, Form, Shape};
 
 /// The forms of one primitive, as in `reg <- add reg|mem|number`. Rows that differ only in their last inout are joined.
 pub fn describe(forms: &[&Form]) -> Vec<String> {
@@ -19,18 +19,9 @@ pub fn describe(forms: &[&Form]) -> Vec<String> {
 }
 
 fn inouts(form: &Form) -> Vec<&'static str> {
-    match form.operation {
-        Operation::Get => vec!["record", "field"],
-        Operation::Index | Operation::ComputeOffset => vec!["array", "position"],
-        Operation::IndexByOffset => vec!["array", "offset"],
-        Operation::Length => vec!["array"],
-        Operation::Lookup => vec!["handle"],
-        Operation::Allocate => vec!["handle-addr"],
-        Operation::Populate | Operation::PopulateStream => vec!["handle-addr", "count"],
-        Operation::CopyObject => vec!["from-addr", "to-addr"],
-        Operation::ClearObject => vec!["addr"],
-        Operation::ReadFromStream | Operation::WriteToStream => vec!["stream-addr", "addr"],
-        _ => form.inouts.iter().map(|&(shape, _)| shape_name(shape)).collect(),
+    match form.inout_names {
+        [] => form.inouts.iter().map(|&(shape, _)| shape_name(shape)).collect(),
+        names => names.to_vec(),
     }
 }
 

@@ -107,6 +107,7 @@ problems! {
     NOT_A_NUMBER: Error "not-a-number", "`{0}` is {1}, but `{2}` works on numbers", "";
     CANNOT_COMPARE: Error "cannot-compare", "{1} cannot be compared with {2}", "";
     UNKNOWN_FIELD: Error "unknown-field", "`{1}` has no field called `{0}`", "";
+    UNDEFINED_SIG: Error "undefined-sig", "`{1}` is declared, but defined nowhere", "add the .subx file that has the label `{1}:` to the command";
     WRONG_ARGUMENT_COUNT: Error "wrong-argument-count", "`{1}` takes {2}, but is given {3}", "";
     WRONG_OUTPUT_COUNT: Error "wrong-output-count", "`{0}` gives {1}, but the statement has {2}", "take all of its results, or none";
     WRONG_RETURN_COUNT: Error "wrong-return-count", "`{1}` has {2}, but this returns {3}", "";

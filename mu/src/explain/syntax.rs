@@ -93,7 +93,7 @@ impl<'a> File<'a> {
     pub fn malformed_type(self, error: TypeError, text: Word) -> Refusal {
         let mut words = Vec::new();
         split_line(text, &mut words);
-        let constructors = ["addr", "handle", "array", "stream", "offset"].map(str::as_bytes);
+        let constructors = Constructor::NAMED.map(|constructor| constructor.name().as_bytes());
         let help = match (error, &words[..]) {
             (TypeError::TooDeep, _) => return self.refuse(&problems::TYPE_TOO_DEEP, text),
             (_, [only]) if Constructor::named(only).is_some() => {

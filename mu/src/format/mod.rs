@@ -8,11 +8,11 @@ mod indent;
 mod line;
 mod syntax;
 
-use subx::internal::outline;
+use subx::internal::{BYTE_ORDER_MARK, outline};
 use subx::{Diagnostic, Outcome, Span};
 
 use self::line::{Line, Role};
-use crate::language::{BYTE_ORDER_MARK, Language, lines, offset_in};
+use crate::language::{Language, lines, offset_in};
 use crate::syntax::{File, Word};
 
 /// In the diagnostics, the text is file 0.

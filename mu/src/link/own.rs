@@ -1,10 +1,10 @@
 //! The program's own SubX files: what they define, and what they name.
 
 use rustc_hash::FxHashSet;
+use subx::internal::{BYTE_ORDER_MARK, is_number};
 
 use super::scan::{LineKind, lines, names};
-
-const TEST_PREFIX: &[u8] = b"test-";
+use crate::program::TEST_PREFIX;
 
 #[derive(Default)]
 pub struct OwnSubx<'a> {
@@ -19,7 +19,7 @@ pub struct OwnSubx<'a> {
 
 impl<'a> OwnSubx<'a> {
     pub fn add_file(&mut self, number: u32, text: &'a [u8]) {
-        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
         self.files.push((number, text));
         for line in lines(text) {
             match &line.kind {
@@ -35,8 +35,4 @@ impl<'a> OwnSubx<'a> {
             }
         }
     }
-}
-
-fn is_number(word: &[u8]) -> bool {
-    matches!(word, [_, _] | [b'0'..=b'9' | b'-', ..])
 }

@@ -110,15 +110,6 @@ fn would_be_misread(name: &[u8]) -> bool {
     !starts_well || name.len() == 2 || name.ends_with(b":") || !name.iter().all(is_plain) || is_reserved
 }
 
-/// A name of one byte is always spelled out, since two bytes would be a number.
 fn escape(name: &[u8]) -> Box<[u8]> {
-    let mut label = vec![b'@'];
-    for &byte in name {
-        if name.len() > 1 && (byte.is_ascii_alphanumeric() || b"-_?!".contains(&byte)) {
-            label.push(byte);
-        } else {
-            label.extend(format!("%{byte:02X}").bytes());
-        }
-    }
-    label.into()
+    subx::internal::escape_label(name).into_bytes().into()
 }

@@ -30,6 +30,8 @@ pub enum Constructor {
 }
 
 impl Constructor {
+    /// Those that a word stands for.
+    pub const NAMED: [Self; 5] = [Self::Addr, Self::Handle, Self::Array, Self::Stream, Self::Offset];
     const ALL: [Self; 6] = [Self::Addr, Self::Handle, Self::Array, Self::Stream, Self::Offset, Self::Group];
 
     pub fn name(self) -> &'static str {
@@ -37,7 +39,7 @@ impl Constructor {
     }
 
     pub fn named(word: Word) -> Option<Self> {
-        Self::ALL[..5].iter().copied().find(|constructor| constructor.name().as_bytes() == word)
+        Self::NAMED.into_iter().find(|constructor| constructor.name().as_bytes() == word)
     }
 
     pub fn is_sequence(self) -> bool {

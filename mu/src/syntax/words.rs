@@ -3,11 +3,9 @@
 //! Blanks and commas separate words, a parenthesis is a word by itself, and `#` at the start of a word begins a
 //! comment. A string or a character literal keeps its blanks. Splitting never fails.
 
-use subx::internal::positions;
+use subx::internal::{BYTE_ORDER_MARK, positions};
 
 use super::Word;
-
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 const fn table(members: &[u8]) -> [bool; 256] {
     let mut table = [false; 256];

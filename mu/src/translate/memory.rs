@@ -5,14 +5,11 @@ use super::code::Location;
 use super::jumps::{ABOVE_OR_EQUAL, BELOW_OR_EQUAL, EQUAL, Label, NOT_EQUAL, OVERFLOW};
 use super::operands::ANY;
 use crate::body::{Body, Operand};
+use crate::layout::{ALLOCATION_HEADER, ARRAY_HEADER, HANDLE_PAYLOAD, inverse};
 use crate::primitives::Operation;
 use crate::register::Register;
 use crate::runtime::Routine;
 use crate::unit::Callee;
-
-const ARRAY_HEADER: i32 = 4;
-const ALLOCATION_HEADER: u32 = 4;
-pub const LARGEST_INLINE_OBJECT: u32 = 16;
 
 /// A call to make when a check fails.
 pub struct Failure {
@@ -172,14 +169,14 @@ impl Translator<'_> {
         self.loans.spare = None;
         let id = self.borrow(ANY);
         self.code.load(id, Location::Word(base, offset));
-        self.code.load(result, Location::Word(base, offset.wrapping_add(4)));
+        self.code.load(result, Location::Word(base, offset.wrapping_add(HANDLE_PAYLOAD)));
         self.code.binary("85/test", Location::Register(result), result);
         let is_empty = self.new_skip();
         self.jump_if(EQUAL, is_empty);
         self.code.binary("3b/compare", Location::Word(result, 0), id);
         let failure = self.failure(Routine::LookupFailed, [None; 3]);
         self.jump_if(NOT_EQUAL, failure);
-        self.code.with_number("81 0/subop/add", Location::Register(result), ALLOCATION_HEADER);
+        self.code.with_number("81 0/subop/add", Location::Register(result), ALLOCATION_HEADER as u32);
         self.define(is_empty);
     }
 
@@ -188,10 +185,7 @@ impl Translator<'_> {
         if result == first || result == second { self.borrow(ANY) } else { result }
     }
 
-    pub(super) fn copy_object(&mut self, body: &Body, inouts: &[Operand], size: u32) {
-        if !is_small(size) {
-            return self.call_with_size(body, Routine::CopyBytes, inouts, size);
-        }
+    pub(super) fn copy_small_object(&mut self, body: &Body, inouts: &[Operand], size: u32) {
         let from = self.operand_in_register(body, &inouts[0]);
         let to = self.operand_in_register(body, &inouts[1]);
         let word = self.borrow(ANY);
@@ -201,10 +195,7 @@ impl Translator<'_> {
         }
     }
 
-    pub(super) fn clear_object(&mut self, body: &Body, inouts: &[Operand], size: u32) {
-        if !is_small(size) {
-            return self.call_with_size(body, Routine::ZeroOut, inouts, size);
-        }
+    pub(super) fn clear_small_object(&mut self, body: &Body, inouts: &[Operand], size: u32) {
         let object = self.operand_in_register(body, &inouts[0]);
         for offset in (0..size as i32).step_by(4) {
             self.code.opcode("c7 0/subop/copy");
@@ -238,13 +229,4 @@ impl Translator<'_> {
         }
         self.failures.clear();
     }
-}
-
-fn is_small(size: u32) -> bool {
-    size <= LARGEST_INLINE_OBJECT && size.is_multiple_of(4)
-}
-
-/// The number that an odd one multiplies with to give 1, modulo 2^32. Each of Newton's steps doubles the right bits.
-pub fn inverse(odd: u32) -> u32 {
-    (0..4).fold(odd, |guess, _| guess.wrapping_mul(2u32.wrapping_sub(odd.wrapping_mul(guess))))
 }

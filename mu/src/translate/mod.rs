@@ -18,7 +18,6 @@ use std::mem;
 
 pub use self::code::quote;
 pub use self::marks::{Marks, mark_file, mark_records};
-pub use self::memory::{LARGEST_INLINE_OBJECT, inverse};
 
 use self::allocate::Allocation;
 use self::blocks::{Hidden, Outside};

@@ -4,9 +4,9 @@ use super::Translator;
 use super::code::{Location, fits_signed_byte};
 use super::operands::{ANY, WITH_LOW_BYTE, class_of};
 use crate::body::{Body, Operand, Place};
+use crate::layout::is_inline_object;
 use crate::primitives::{Field, Form, Operation, Shape};
 use crate::register::Register;
-use crate::runtime::Routine;
 
 /// The operands of one instruction, by field.
 #[derive(Default)]
@@ -44,17 +44,13 @@ impl Translator<'_> {
             }
             self.loans.taken.insert(register);
         }
-        match (form.operation, output) {
-            (Operation::Divide, Some(output)) => self.divide(body, form, output, &inouts[0], Register::EAX),
-            (Operation::Remainder, Some(output)) => self.divide(body, form, output, &inouts[0], Register::EDX),
-            (Operation::CopyObject, _) => self.copy_object(body, inouts, size),
-            (Operation::ClearObject, _) => self.clear_object(body, inouts, size),
-            (Operation::Allocate, _) => self.call_with_size(body, Routine::Allocate, inouts, size),
-            (Operation::Populate, _) => self.call_with_size(body, Routine::Populate, inouts, size),
-            (Operation::PopulateStream, _) => self.call_with_size(body, Routine::PopulateStream, inouts, size),
-            (Operation::ReadFromStream, _) => self.call_with_size(body, Routine::ReadFromStream, inouts, size),
-            (Operation::WriteToStream, _) => self.call_with_size(body, Routine::WriteToStream, inouts, size),
-            (operation, Some(output)) if form.instruction.is_empty() => {
+        match (form.operation, output, form.routine) {
+            (Operation::Divide, Some(output), _) => self.divide(body, form, output, &inouts[0], Register::EAX),
+            (Operation::Remainder, Some(output), _) => self.divide(body, form, output, &inouts[0], Register::EDX),
+            (Operation::CopyObject, ..) if is_inline_object(size) => self.copy_small_object(body, inouts, size),
+            (Operation::ClearObject, ..) if is_inline_object(size) => self.clear_small_object(body, inouts, size),
+            (.., Some(routine)) => self.call_with_size(body, routine, inouts, size),
+            (operation, Some(output), _) if form.instruction.is_empty() => {
                 self.access(body, operation, size, output, inouts);
             }
             _ => self.instruction(body, form, output, inouts),
@@ -64,7 +60,7 @@ impl Translator<'_> {
 
     fn instruction(&mut self, body: &Body, form: &Form, output: Option<&Operand>, inouts: &[Operand]) {
         let mut fields = Fields::default();
-        let is_copy = matches!(form.operation, Operation::Copy | Operation::CopyByte);
+
         let has_count = form.inouts.last().is_some_and(|&(_, field)| field == Field::Cl);
         let ecx_is_in_use = self.loans.taken.contains(Register::ECX) || self.is_needed_later(Register::ECX);
         if has_count {
@@ -79,7 +75,8 @@ impl Translator<'_> {
                 (_, Field::Imm | Field::Imm8) => fields.immediate = Some((operand, field)),
                 (_, Field::Cl) => self.fit_count(body, operand, ecx_is_in_use, &mut fields),
                 (Shape::IntTarget | Shape::FloatTarget, _) => {
-                    self.fit(body, operand, field, if is_copy { Access::Write } else { Access::Update }, &mut fields);
+                    let access = if form.reads_target() { Access::Update } else { Access::Write };
+                    self.fit(body, operand, field, access, &mut fields);
                 }
                 (Shape::Object, _) => fields.rm32 = Some(self.locate_object(body, operand, form.operation)),
                 _ => self.fit(body, operand, field, Access::Read, &mut fields),

@@ -95,10 +95,10 @@ impl<'a> Checker<'_, 'a> {
     #[cold]
     pub(in crate::check) fn missing_arrow(&self, word: Word) -> Refusal {
         let is_initializer = matches!(word, b"=" | b":=" | b"->") || !forms_named(word).is_empty();
-        let help = match () {
-            () if is_initializer => "a first value is given as in `var n: int <- copy 0`",
-            () if word == b")" => "it closes no parenthesis",
-            () => "a type of several words goes in parentheses, as in `(addr array byte)`",
+        let help = match word {
+            _ if is_initializer => "a first value is given as in `var n: int <- copy 0`",
+            b")" => "it closes no parenthesis",
+            _ => "a type of several words goes in parentheses, as in `(addr array byte)`",
         };
         self.refuse(&problems::UNEXPECTED_WORD, word).help(help)
     }

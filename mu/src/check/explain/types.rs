@@ -106,12 +106,10 @@ impl<'a> Checker<'_, 'a> {
             _ if wanted.is(Offset) => {
                 "an offset comes from `compute-offset` on an array of the same elements".to_owned()
             }
-            _ if given.is_scalar() && wanted.is_scalar() => match () {
-                () if given == Type::FLOAT || wanted == Type::FLOAT => {
-                    "`convert` turns ints and floats into each other".to_owned()
-                }
-                () if wanted == Type::BYTE => format!("`var b: byte <- copy-byte {name}` takes its low byte"),
-                () => format!("`copy` turns it into {}", self.describe(wanted)),
+            _ if given.is_scalar() && wanted.is_scalar() => match (given, wanted) {
+                (Type::FLOAT, _) | (_, Type::FLOAT) => "`convert` turns ints and floats into each other".to_owned(),
+                (_, Type::BYTE) => format!("`var b: byte <- copy-byte {name}` takes its low byte"),
+                _ => format!("`copy` turns it into {}", self.describe(wanted)),
             },
             _ if given.is_scalar() && wanted.is(Addr) => {
                 "an addr comes from `address`, `get`, `index` or `lookup`".to_owned()
@@ -192,19 +190,16 @@ impl<'a> Checker<'_, 'a> {
 
     pub(super) fn fix_for_comparison(&self) -> Option<String> {
         let [left, right] = self.inouts[..] else { return None };
-        Some(match () {
-            () if [left, right].iter().any(|value| matches!(value.place(), Place::Text { .. })) => {
-                "strings are compared with `string-equal?`".to_owned()
-            }
-            () if left.ty.is_number() => "a literal goes second".to_owned(),
-            () if left.ty.is(Addr) && left.ty.inner().is_scalar() && right.ty.is_scalar() => {
-                format!(
-                    "`*{}` is the value that it points at; an addr itself is compared only with `0`",
-                    show(left.word)
-                )
-            }
-            () => return self.fix_for_mixed_floats(),
-        })
+        if [left, right].iter().any(|value| matches!(value.place(), Place::Text { .. })) {
+            Some("strings are compared with `string-equal?`".to_owned())
+        } else if left.ty.is_number() {
+            Some("a literal goes second".to_owned())
+        } else if left.ty.is(Addr) && left.ty.inner().is_scalar() && right.ty.is_scalar() {
+            let name = show(left.word);
+            Some(format!("`*{name}` is the value that it points at; an addr itself is compared only with `0`"))
+        } else {
+            self.fix_for_mixed_floats()
+        }
     }
 
     #[cold]

@@ -2,20 +2,16 @@
 
 use super::Builder;
 use crate::body::Operand;
+use crate::layout::{
+    ALLOCATION_HEADER, ARRAY_HEADER, HANDLE_PAYLOAD, STREAM_CAPACITY, STREAM_HEADER, STREAM_READ, STREAM_WRITE,
+    inverse, is_inline_object,
+};
 use crate::optimize::context::LARGEST_SMALL_OBJECT;
 use crate::optimize::ir::{Access, At, Call, Class, Edge, Op, Operands, Regions, Setter, Slot, Test, Value, Width};
 use crate::primitives::Operation;
 use crate::runtime::Routine;
-use crate::translate::{LARGEST_INLINE_OBJECT, inverse};
-use crate::unit::Callee;
 
-const ARRAY_HEADER: i32 = 4;
-const ALLOCATION_HEADER: i32 = 4;
-const HANDLE_PAYLOAD: i32 = 4;
-const STREAM_WRITE: i32 = 0;
-const STREAM_READ: i32 = 4;
-const STREAM_CAPACITY: i32 = 8;
-const STREAM_HEADER: i32 = 12;
+use crate::unit::Callee;
 
 impl Builder<'_> {
     /// The operations that compute a word from an object.
@@ -83,24 +79,18 @@ impl Builder<'_> {
         result
     }
 
-    /// Translates an operation that changes an object, and tells whether it was one.
-    pub(super) fn object_statement(&mut self, operation: Operation, size: u32, inouts: &[Operand]) -> bool {
-        let (routine, writes) = match operation {
-            Operation::Allocate => (Routine::Allocate, Regions::HANDLES),
-            Operation::Populate => (Routine::Populate, Regions::HANDLES),
-            Operation::PopulateStream => (Routine::PopulateStream, Regions::HANDLES),
-            Operation::CopyObject => (Routine::CopyBytes, Regions::DATA),
-            Operation::ClearObject => (Routine::ZeroOut, Regions::DATA),
-            Operation::ReadFromStream => (Routine::ReadFromStream, Regions::MUTABLE),
-            Operation::WriteToStream => (Routine::WriteToStream, Regions::MUTABLE),
-            _ => return false,
+    /// The operations that change an object. Each has a routine, which small objects do without.
+    pub(super) fn object_statement(&mut self, routine: Routine, size: u32, inouts: &[Operand]) {
+        let writes = match routine {
+            Routine::Allocate | Routine::Populate | Routine::PopulateStream => Regions::HANDLES,
+            Routine::CopyBytes | Routine::ZeroOut => Regions::DATA,
+            _ => Regions::MUTABLE,
         };
         let mut arguments: Operands = inouts.iter().map(|inout| self.read(inout, Class::Int)).collect();
         arguments.push(self.function.constant(size as i32));
         let is_small = size <= LARGEST_SMALL_OBJECT && size.is_multiple_of(4) || size == 1;
         if writes == Regions::HANDLES {
-            self.allocate(routine, &arguments, size);
-            return true;
+            return self.allocate(routine, &arguments, size);
         }
         if !is_small || size == 0 {
             let is_in_library = self.context.program.function(self.function.id()).is_in_library;
@@ -108,10 +98,10 @@ impl Builder<'_> {
             if !does_nothing {
                 self.call_routine(routine, &arguments, if is_in_library { Regions::MUTABLE } else { writes });
             }
-            return true;
+            return;
         }
         // Where the direct translation calls the routine, a failure must come from inside it here too.
-        let fails_in_place = writes == Regions::DATA && size != 1 && size <= LARGEST_INLINE_OBJECT;
+        let fails_in_place = writes == Regions::DATA && is_inline_object(size);
         let null = self.function.constant(0);
         for &address in &arguments[..inouts.len()] {
             if fails_in_place {
@@ -120,10 +110,10 @@ impl Builder<'_> {
                 self.check_for(routine, &arguments, Test::UNEQUAL, address, null);
             }
         }
-        match operation {
-            Operation::CopyObject => self.copy(arguments[0], arguments[1], size),
-            Operation::ClearObject => self.clear(arguments[0], size, Regions::DATA),
-            Operation::ReadFromStream => {
+        match routine {
+            Routine::CopyBytes => self.copy(arguments[0], arguments[1], size),
+            Routine::ZeroOut => self.clear(arguments[0], size, Regions::DATA),
+            Routine::ReadFromStream => {
                 let element = self.advance(routine, &arguments, STREAM_READ, STREAM_WRITE);
                 self.copy(element, arguments[1], size);
             }
@@ -132,7 +122,6 @@ impl Builder<'_> {
                 self.copy(arguments[1], element, size);
             }
         }
-        true
     }
 
     /// The routine fills a handle of our own, which is then copied. So the program's handle need not be in memory, and

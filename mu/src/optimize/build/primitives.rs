@@ -8,9 +8,9 @@ use crate::primitives::{self, Form, Operation, Shape};
 
 impl Builder<'_> {
     pub(super) fn primitive(&mut self, form: &Form, size: u32, output: Option<&Operand>, inouts: &[Operand]) {
-        match output {
-            _ if self.object_statement(form.operation, size, inouts) => {}
-            Some(output) if matches!(form.inouts.first(), Some((Shape::Object, _))) => {
+        match (form.routine, output) {
+            (Some(routine), _) => self.object_statement(routine, size, inouts),
+            (None, Some(output)) if matches!(form.inouts.first(), Some((Shape::Object, _))) => {
                 let result = self.object_expression(form.operation, size, inouts);
                 self.write(output, result);
             }
@@ -33,8 +33,7 @@ impl Builder<'_> {
             _ if form.operation == Operation::FloatCompare => Class::Float,
             _ => Class::Int,
         };
-        let is_copy = matches!(form.operation, Operation::Copy | Operation::CopyByte);
-        let is_update = form.output.map_or(has_target && !is_copy, |output| !output.is_write_only);
+        let is_update = form.reads_output() || has_target && form.reads_target();
         let mut values = Operands::new();
         if let Some(destination) = destination.filter(|_| is_update) {
             values.push(self.read_old(destination, class));

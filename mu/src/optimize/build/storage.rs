@@ -2,6 +2,7 @@
 
 use super::Builder;
 use crate::body::{Action, Body, Contents, Home, Operand, Place, Position, VariableId};
+use crate::layout::ARRAY_HEADER;
 use crate::optimize::context::{LARGEST_SMALL_OBJECT, pieces};
 use crate::optimize::ir::{Access, Class, Op, Operands, Regions, Slot, SlotId, Text, Value, Variable, Width};
 use crate::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
@@ -33,7 +34,8 @@ impl Builder<'_> {
                 words_ending_at[last as usize] += words;
             }
             let storage = if is_pinned || matches!(variable.home, Home::Parameter(_) | Home::Stack(_)) {
-                let array_size = (variable.home == Home::Stack(Contents::Array)).then(|| variable.size - 4);
+                let array_size =
+                    (variable.home == Home::Stack(Contents::Array)).then(|| variable.size - ARRAY_HEADER as u32);
                 let slot = Slot { size: 4 * words.max(1), array_size, late_depth: None, parameter: None, is_pinned };
                 Storage::Slot(self.function.slots.push(slot))
             } else {

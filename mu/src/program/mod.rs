@@ -22,6 +22,9 @@ use crate::syntax::literals::Literal;
 use crate::syntax::words::Lines;
 use crate::syntax::{File, Word};
 
+/// What the name of a test starts with, in Mu and in SubX.
+pub const TEST_PREFIX: &[u8] = b"test-";
+
 /// A position in [`Program::records`].
 pub type RecordId = u32;
 
@@ -103,7 +106,7 @@ impl Function<'_> {
     }
 
     fn is_named_like_test(&self) -> bool {
-        self.has_body && !self.is_in_library && self.name.starts_with(b"test-")
+        self.has_body && !self.is_in_library && self.name.starts_with(TEST_PREFIX)
     }
 
     pub fn side(&self) -> Side {
