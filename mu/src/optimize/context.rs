@@ -29,7 +29,7 @@ pub struct Context<'a> {
 #[derive(Default)]
 struct Node<'a> {
     reached: Option<&'a Reached<'a>>,
-    parameters: Vec<Piece>,
+    parameters: Vec<ParameterPiece>,
     /// One for each call in its body.
     callees: Vec<FunctionId>,
     call_count: u32,
@@ -43,7 +43,7 @@ struct Node<'a> {
 
 /// Parameters are passed word by word, except that a large record is one piece.
 #[derive(Clone, Copy)]
-pub struct Piece {
+pub struct ParameterPiece {
     pub size: u32,
     pub class: Class,
     /// What every call passes, if that is one literal.
@@ -79,8 +79,12 @@ impl<'a> Context<'a> {
             for variable in
                 function.body.variables.iter().filter(|variable| matches!(variable.home, Home::Parameter(_)))
             {
-                let class = if variable.is_float { Class::Float } else { Class::Int };
-                node.parameters.extend(pieces(variable.size).map(|size| Piece { size, class, constant: None }));
+                let class = Class::float_if(variable.is_float);
+                node.parameters.extend(pieces(variable.size).map(|size| ParameterPiece {
+                    size,
+                    class,
+                    constant: None,
+                }));
             }
         }
         let mut context = Context { program, labels, options, types_are_trusted: true, batches: Vec::new(), nodes };
@@ -100,7 +104,7 @@ impl<'a> Context<'a> {
     }
 
     /// Empty for a `sig`.
-    pub fn parameters(&self, id: FunctionId) -> &[Piece] {
+    pub fn parameters(&self, id: FunctionId) -> &[ParameterPiece] {
         &self.node(id).parameters
     }
 

@@ -32,55 +32,55 @@ pub struct Pipeline<'a> {
 impl<'a> Pipeline<'a> {
     /// Makes a function as small as it can be, and publishes it for its callers to inline.
     pub fn simplify(context: &'a Context<'a>, id: FunctionId) -> Option<String> {
-        let mut it = Pipeline { context, function: super::build::build(context, id), dump: None };
-        it.pass("build", |_| {});
-        it.pass("promote", promote::run);
-        it.tidy();
-        if it.pass("inline", |function| inline::run(function, context)) {
-            it.tidy();
+        let mut pipeline = Pipeline { context, function: super::build::build(context, id), dump: None };
+        pipeline.pass("build", |_| {});
+        pipeline.pass("promote", promote::run);
+        pipeline.tidy();
+        if pipeline.pass("inline", |function| inline::run(function, context)) {
+            pipeline.tidy();
         }
-        if it.pass("promote", promote::run) {
-            it.tidy();
+        if pipeline.pass("promote", promote::run) {
+            pipeline.tidy();
         }
-        it.pass("constants", constants::run);
-        it.decide();
-        it.thread();
-        context.publish(compacted(&it.function));
-        it.dump
+        pipeline.pass("constants", constants::run);
+        pipeline.decide();
+        pipeline.thread();
+        context.publish(compacted(&pipeline.function));
+        pipeline.dump
     }
 
     /// The passes that make a function faster but larger, and ready for the machine.
     pub fn refine(context: &'a Context<'a>, id: FunctionId) -> Self {
         let function = context.simplified(id).expect("every function has been simplified").clone();
-        let mut it = Pipeline { context, function, dump: None };
-        if it.pass("returns", returns::run) {
-            it.pass("branches", branches::run);
+        let mut pipeline = Pipeline { context, function, dump: None };
+        if pipeline.pass("returns", returns::run) {
+            pipeline.pass("branches", branches::run);
         }
         if context.is_recursive(id) {
-            it.improve_recursion();
+            pipeline.improve_recursion();
         }
-        if it.pass("selects", selects::run) {
-            it.pass("branches", branches::run);
-            it.pass("selects", selects::run);
-            it.tidy();
+        if pipeline.pass("selects", selects::run) {
+            pipeline.pass("branches", branches::run);
+            pipeline.pass("selects", selects::run);
+            pipeline.tidy();
         }
-        let has_loops = !Flow::of(&it.function).loops.is_empty();
-        if has_loops && it.pass("rotate", rotate::run) {
-            it.tidy();
-            if it.pass("thread", thread::run) {
-                it.tidy();
+        let has_loops = !Flow::of(&pipeline.function).loops.is_empty();
+        if has_loops && pipeline.pass("rotate", rotate::run) {
+            pipeline.tidy();
+            if pipeline.pass("thread", thread::run) {
+                pipeline.tidy();
             }
         }
-        it.pass("divide", |function| ranges::run(function, true));
-        it.tidy();
+        pipeline.pass("divide", |function| ranges::run(function, true));
+        pipeline.tidy();
         if has_loops {
-            it.improve_loops();
+            pipeline.improve_loops();
         }
-        it.pass("multiply", multiply::run);
-        it.pass("sink", sink::run);
-        it.pass("reindex", reindex::run);
-        it.pass("dead", dead::run);
-        it
+        pipeline.pass("multiply", multiply::run);
+        pipeline.pass("sink", sink::run);
+        pipeline.pass("reindex", reindex::run);
+        pipeline.pass("dead", dead::run);
+        pipeline
     }
 
     fn improve_recursion(&mut self) {

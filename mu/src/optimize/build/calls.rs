@@ -26,7 +26,7 @@ impl Builder<'_> {
         let mut arguments = Operands::new();
         for argument in inouts {
             for (word, size) in (0..).zip(pieces(argument.size)) {
-                let own_class = if argument.is_float { Class::Float } else { Class::Int };
+                let own_class = Class::float_if(argument.is_float);
                 let class = self.context.parameters(callee).get(arguments.len()).map_or(own_class, |piece| piece.class);
                 arguments.push(if size > 4 {
                     self.record(argument, size)
@@ -78,5 +78,5 @@ impl Builder<'_> {
 }
 
 fn class_of(register: Register) -> Class {
-    if register.is_float() { Class::Float } else { Class::Int }
+    Class::float_if(register.is_float())
 }

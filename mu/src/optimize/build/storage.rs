@@ -96,7 +96,7 @@ impl Builder<'_> {
     }
 
     fn class_of_variable(&self, id: VariableId) -> Class {
-        if self.body.variable(id).is_float { Class::Float } else { Class::Int }
+        Class::float_if(self.body.variable(id).is_float)
     }
 
     pub(super) fn read_variable(&mut self, id: VariableId) -> Value {

@@ -26,7 +26,7 @@ impl Width {
     }
 
     pub fn class(self) -> Class {
-        if self == Width::Float { Class::Float } else { Class::Int }
+        Class::float_if(self == Width::Float)
     }
 }
 

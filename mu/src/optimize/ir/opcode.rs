@@ -13,6 +13,10 @@ pub enum Class {
 }
 
 impl Class {
+    pub fn float_if(is_float: bool) -> Self {
+        if is_float { Class::Float } else { Class::Int }
+    }
+
     pub fn registers(self) -> RegisterSet {
         if self == Class::Float { RegisterSet::FLOAT } else { RegisterSet::GENERAL }
     }
@@ -283,6 +287,10 @@ impl Op {
             Op::Branch(_) => Op::Branch(test),
             other => other,
         }
+    }
+
+    pub fn is_shift(self) -> bool {
+        matches!(self, Op::ShiftLeft | Op::ShiftRight | Op::ShiftRightSigned)
     }
 
     pub fn is_phi(self) -> bool {

@@ -43,7 +43,7 @@ impl Test {
     }
 
     pub fn class(self) -> Class {
-        if self.setter == Setter::FloatComparison { Class::Float } else { Class::Int }
+        Class::float_if(self.setter == Setter::FloatComparison)
     }
 
     pub fn negated(self) -> Self {

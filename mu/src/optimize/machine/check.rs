@@ -26,8 +26,8 @@ pub fn check(code: &Code, shape: &Shape) -> Result<(), String> {
         for &block in &shape.flow.order {
             // Contents only shrink from round to round, so what is missing now is missing in the end.
             let mut contents = at_start[block].clone().unwrap_or_default();
-            for it in &code.blocks[block] {
-                contents.run(code, it).map_err(|fault| format!("{block:?}: {fault}: {it:?}"))?;
+            for instruction in &code.blocks[block] {
+                contents.run(code, instruction).map_err(|fault| format!("{block:?}: {fault}: {instruction:?}"))?;
             }
             for edge in shape.function.successors(block) {
                 let known = at_start[edge.block].get_or_insert_with(|| contents.clone());
@@ -49,8 +49,8 @@ impl Contents {
         *self != before
     }
 
-    fn run(&mut self, code: &Code, it: &Instruction) -> Result<(), &'static str> {
-        for input in &it.inputs {
+    fn run(&mut self, code: &Code, instruction: &Instruction) -> Result<(), &'static str> {
+        for input in &instruction.inputs {
             let found = match input.place {
                 Place::Register(register) => self.registers[register.index()],
                 Place::Memory => self.homes.get(&code.temps[input.temp].home).copied(),
@@ -59,18 +59,18 @@ impl Contents {
                 return Err("an input is not in its place");
             }
         }
-        if !places_are_allowed(code, it) {
+        if !places_are_allowed(code, instruction) {
             return Err("a place is not allowed");
         }
-        if let (Kind::Exchange, &[one, other]) = (it.kind, &it.inputs[..])
+        if let (Kind::Exchange, &[one, other]) = (instruction.kind, &instruction.inputs[..])
             && let (Place::Register(one), Place::Register(other)) = (one.place, other.place)
         {
             self.registers.swap(one.index(), other.index());
         }
-        it.clobbers.iter().for_each(|register| self.registers[register.index()] = None);
-        for output in &it.outputs {
+        instruction.clobbers.iter().for_each(|register| self.registers[register.index()] = None);
+        for output in &instruction.outputs {
             let home = code.temps[output.temp].home;
-            if it.kind != Kind::Transfer {
+            if instruction.kind != Kind::Transfer {
                 self.registers.iter_mut().for_each(|held| *held = held.filter(|&temp| temp != output.temp));
                 if self.homes.get(&home) == Some(&output.temp) {
                     self.homes.remove(&home);
@@ -86,20 +86,26 @@ impl Contents {
     }
 }
 
-fn places_are_allowed(code: &Code, it: &Instruction) -> bool {
-    let in_memory = || it.inputs.iter().filter(|input| input.place == Place::Memory);
-    let inputs_fit = it.inputs.iter().all(|input| match input.place {
+fn places_are_allowed(code: &Code, instruction: &Instruction) -> bool {
+    let in_memory = || instruction.inputs.iter().filter(|input| input.place == Place::Memory);
+    let inputs_fit = instruction.inputs.iter().all(|input| match input.place {
         Place::Register(register) => input.registers.within(code.usable).contains(register),
         Place::Memory => input.in_memory != InMemory::Never,
     });
-    let outputs_fit = it.outputs.iter().all(|output| match output.place {
+    let outputs_fit = instruction.outputs.iter().all(|output| match output.place {
         Place::Register(register) => {
-            let is_tied = it.tie == Tie::Strict || it.tie == Tie::Loose && it.inputs[0].place == Place::Memory;
-            output.registers.within(code.usable).contains(register) && (!is_tied || it.inputs[0].place == output.place)
+            let is_tied = instruction.tie == Tie::Strict
+                || instruction.tie == Tie::Loose && instruction.inputs[0].place == Place::Memory;
+            output.registers.within(code.usable).contains(register)
+                && (!is_tied || instruction.inputs[0].place == output.place)
         }
-        Place::Memory if it.tie != Tie::None => it.inputs[0].place == Place::Memory && it.inputs[0].temp == output.temp,
-        Place::Memory if it.kind == Kind::Enter => output.registers.count() == 0,
-        Place::Memory => (it.kind == Kind::Transfer || it.can_store_result()) && in_memory().count() == 0,
+        Place::Memory if instruction.tie != Tie::None => {
+            instruction.inputs[0].place == Place::Memory && instruction.inputs[0].temp == output.temp
+        }
+        Place::Memory if instruction.kind == Kind::Enter => output.registers.count() == 0,
+        Place::Memory => {
+            (instruction.kind == Kind::Transfer || instruction.can_store_result()) && in_memory().count() == 0
+        }
     });
     inputs_fit && outputs_fit && in_memory().filter(|input| input.in_memory == InMemory::Alone).count() <= 1
 }

@@ -15,13 +15,19 @@ pub fn coalesce(code: &mut Code, shape: &Shape) {
     let mut links = Vec::new();
     for &block in &shape.flow.order {
         let weight = shape.frequency[block];
-        for it in &code.blocks[block] {
-            if it.kind == Kind::ParallelMove {
+        for instruction in &code.blocks[block] {
+            if instruction.kind == Kind::ParallelMove {
                 // A move on an edge may cost a jump as well.
-                links.extend(it.inputs.iter().zip(&it.outputs).map(|(from, to)| (2.0 * weight, from.temp, to.temp)));
-            } else if it.tie != Tie::None {
-                let tied = if commutes(it) { &it.inputs[..] } else { &it.inputs[..1] };
-                links.extend(tied.iter().map(|input| (weight, input.temp, it.outputs[0].temp)));
+                links.extend(
+                    instruction
+                        .inputs
+                        .iter()
+                        .zip(&instruction.outputs)
+                        .map(|(from, to)| (2.0 * weight, from.temp, to.temp)),
+                );
+            } else if instruction.tie != Tie::None {
+                let tied = if commutes(instruction) { &instruction.inputs[..] } else { &instruction.inputs[..1] };
+                links.extend(tied.iter().map(|input| (weight, input.temp, instruction.outputs[0].temp)));
             }
         }
     }
@@ -40,24 +46,25 @@ pub fn coalesce(code: &mut Code, shape: &Shape) {
     links.into_iter().for_each(|(_, a, b)| groups.try_to_join(a, b));
 
     for &block in &shape.flow.order {
-        for mut it in std::mem::take(&mut code.blocks[block]) {
-            it.inputs.iter_mut().for_each(|input| input.temp = groups.leader(input.temp));
-            it.outputs.iter_mut().for_each(|output| output.temp = groups.leader(output.temp));
-            if commutes(&it) && it.inputs[1].temp == it.outputs[0].temp {
-                (it.inputs[0].temp, it.inputs[1].temp) = (it.inputs[1].temp, it.inputs[0].temp);
+        for mut instruction in std::mem::take(&mut code.blocks[block]) {
+            instruction.inputs.iter_mut().for_each(|input| input.temp = groups.leader(input.temp));
+            instruction.outputs.iter_mut().for_each(|output| output.temp = groups.leader(output.temp));
+            if commutes(&instruction) && instruction.inputs[1].temp == instruction.outputs[0].temp {
+                (instruction.inputs[0].temp, instruction.inputs[1].temp) =
+                    (instruction.inputs[1].temp, instruction.inputs[0].temp);
             }
-            match it.kind {
-                Kind::ParallelMove => sequence(&it, &mut code.temps, &mut code.blocks[block]),
-                _ => code.blocks[block].push(it),
+            match instruction.kind {
+                Kind::ParallelMove => sequence(&instruction, &mut code.temps, &mut code.blocks[block]),
+                _ => code.blocks[block].push(instruction),
             }
         }
     }
 }
 
-fn commutes(it: &Instruction) -> bool {
-    matches!(it.kind, Kind::Binary(op) if op.has(Effects::COMMUTATIVE))
-        && it.tie != Tie::None
-        && it.operands[1] == Operand::Input(1)
+fn commutes(instruction: &Instruction) -> bool {
+    matches!(instruction.kind, Kind::Binary(op) if op.has(Effects::COMMUTATIVE))
+        && instruction.tie != Tie::None
+        && instruction.operands[1] == Operand::Input(1)
 }
 
 struct Groups {

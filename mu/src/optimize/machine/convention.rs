@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use crate::optimize::context::{Context, Piece};
+use crate::optimize::context::{Context, ParameterPiece};
 use crate::optimize::ir::Class;
 use crate::register::{Register, RegisterSet};
 use crate::unit::Callee;
@@ -38,7 +38,7 @@ impl Convention {
             if context.is_exposed(id) { (0, 0) } else { (INT_ARGUMENTS.len(), FLOAT_ARGUMENT_COUNT) };
         let (mut ints, mut floats) = (INT_ARGUMENTS[..int_count].iter(), Register::FLOAT[..float_count].iter());
         let mut words = 0;
-        let pass = |piece: &Piece| {
+        let pass = |piece: &ParameterPiece| {
             let register = match piece.class {
                 _ if piece.size > 4 => None,
                 Class::Int => ints.next(),

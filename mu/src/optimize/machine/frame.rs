@@ -37,9 +37,9 @@ impl Frame {
         let function = shape.function;
         let has_pointer = !code.usable.contains(Register::EBP);
         let instructions = || code.blocks.iter().flatten();
-        let written = instructions().fold(RegisterSet::NONE, |written, it| written | it.written());
+        let written = instructions().fold(RegisterSet::NONE, |written, instruction| written | instruction.written());
         // A function that never returns owes its caller only ebp, by which the chain of calls is found.
-        let returns = instructions().any(|it| it.kind == Kind::Return);
+        let returns = instructions().any(|instruction| instruction.kind == Kind::Return);
         let saved = if returns { written.without(convention.clobbers) } else { RegisterSet::NONE };
         let ebp = (has_pointer || written.contains(Register::EBP)).then_some(Register::EBP);
         let others = saved.within(RegisterSet::GENERAL).iter().filter(|&register| register != Register::EBP);

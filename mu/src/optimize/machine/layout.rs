@@ -20,7 +20,9 @@ pub struct Layout {
 
 pub fn lay_out(code: &Code, shape: &Shape, frame: &Frame) -> Layout {
     let Shape { function, flow, frequency, is_cold, .. } = shape;
-    let is_empty = |block: Block| code.blocks[block].iter().all(|it| it.kind == Kind::Jump || it.is_idle_move());
+    let is_empty = |block: Block| {
+        code.blocks[block].iter().all(|instruction| instruction.kind == Kind::Jump || instruction.is_idle_move())
+    };
     let mut destination: Table<Block, Block> = code.blocks.ids().collect();
     for &block in flow.order[1..].iter().rev() {
         // A header always stays, so that no cycle vanishes.
@@ -36,7 +38,7 @@ pub fn lay_out(code: &Code, shape: &Shape, frame: &Frame) -> Layout {
 
     let mut is_repeatable = function.per_block(false);
     for &block in blocks.iter().filter(|&&block| function.successors(block).len() != 1 && !is_cold[block]) {
-        let mut instructions = code.blocks[block].iter().filter(|it| !it.is_idle_move());
+        let mut instructions = code.blocks[block].iter().filter(|instruction| !instruction.is_idle_move());
         is_repeatable[block] =
             instructions.nth(LARGEST_REPEATED_BLOCK).is_none() && !has_prologue(function, &frame.is_in_place, block);
     }

@@ -112,9 +112,11 @@ impl Liveness {
 }
 
 fn edge_length(shape: &Shape, from: Block, to: Block) -> u32 {
-    match () {
-        () if shape.is_cold[to] && !shape.is_cold[from] => COLD_DISTANCE,
-        () if shape.flow.leaves_loop(from, to) => LOOP_EXIT_DISTANCE,
-        () => 0,
+    if shape.is_cold[to] && !shape.is_cold[from] {
+        COLD_DISTANCE
+    } else if shape.flow.leaves_loop(from, to) {
+        LOOP_EXIT_DISTANCE
+    } else {
+        0
     }
 }

@@ -9,10 +9,11 @@ use crate::register::{Register, RegisterSet};
 /// Whether each block runs with the frame. All that follow such a block do, and all the ways into a join agree.
 pub fn framed_blocks(code: &Code, shape: &Shape, scratch: RegisterSet) -> Table<Block, bool> {
     let function = shape.function;
-    let needs_frame = |block: &&Block| code.blocks[**block].iter().any(|it| uses_frame(it, scratch));
+    let needs_frame = |block: &&Block| code.blocks[**block].iter().any(|instruction| uses_frame(instruction, scratch));
     let mut pending: Vec<Block> = shape.flow.order.iter().filter(needs_frame).copied().collect();
     let has_early_return = |is_framed: &Table<Block, bool>| {
-        let returns = |block: Block| code.blocks[block].last().is_some_and(|it| it.kind == Kind::Return);
+        let returns =
+            |block: Block| code.blocks[block].last().is_some_and(|instruction| instruction.kind == Kind::Return);
         shape.flow.order.iter().any(|&block| !is_framed[block] && returns(block))
     };
     let mut is_framed = function.per_block(false);
@@ -31,13 +32,14 @@ pub fn has_prologue(function: &Function, is_framed: &Table<Block, bool>, block: 
     is_framed[block] && function.predecessors(block).first().is_none_or(|source| !is_framed[source.block])
 }
 
-fn uses_frame(it: &Instruction, scratch: RegisterSet) -> bool {
+fn uses_frame(instruction: &Instruction, scratch: RegisterSet) -> bool {
     let is_in_slot = |operand: &Operand| {
         matches!(operand, Operand::Memory(Address { base: Base::Slot(_), .. }) | Operand::Sum(Base::Slot(_), _))
     };
-    let is_spill = it.kind != Kind::Enter && it.outputs.iter().any(|output| output.place == Place::Memory);
+    let is_spill =
+        instruction.kind != Kind::Enter && instruction.outputs.iter().any(|output| output.place == Place::Memory);
     is_spill
-        || it.operands.iter().any(is_in_slot)
-        || it.written().without(scratch) != RegisterSet::NONE
-        || matches!(it.kind, Kind::Push(_) | Kind::Call(..) | Kind::Reserve(_) | Kind::Release(_))
+        || instruction.operands.iter().any(is_in_slot)
+        || instruction.written().without(scratch) != RegisterSet::NONE
+        || matches!(instruction.kind, Kind::Push(_) | Kind::Call(..) | Kind::Reserve(_) | Kind::Release(_))
 }

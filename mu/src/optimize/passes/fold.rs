@@ -102,7 +102,6 @@ impl Folder<'_> {
     }
 
     fn with_constant(&mut self, op: Op, left: Value, number: i32) -> Option<Folded> {
-        let is_shift = matches!(op, Op::ShiftLeft | Op::ShiftRight | Op::ShiftRightSigned);
         match (op, number) {
             (Op::Add | Op::Offset | Op::Or | Op::Xor, 0) | (Op::Multiply | Op::Divide, 1) | (Op::And, -1) => {
                 return Some(Is(left));
@@ -112,8 +111,8 @@ impl Folder<'_> {
             (Op::Multiply, _) if (number as u32).is_power_of_two() => {
                 return self.with_number(Op::ShiftLeft, left, number.trailing_zeros() as i32);
             }
-            (_, 0) if is_shift => return Some(Is(left)),
-            (_, ..0 | 32..) if is_shift => return self.with_number(op, left, number & 31),
+            (_, 0) if op.is_shift() => return Some(Is(left)),
+            (_, ..0 | 32..) if op.is_shift() => return self.with_number(op, left, number & 31),
             (Op::And, _) if possible_bits(self.function, left) & !number == 0 => return Some(Is(left)),
             _ => {}
         }
@@ -125,7 +124,7 @@ impl Folder<'_> {
             (Op::Add | Op::Offset | Op::Multiply | Op::And | Op::Or | Op::Xor, _) if inner_op == op => {
                 self.with_number(op, inner, evaluate(op, &[first, number])?)
             }
-            _ if inner_op == op && is_shift && first + number < 32 => self.with_number(op, inner, first + number),
+            _ if inner_op == op && op.is_shift() && first + number < 32 => self.with_number(op, inner, first + number),
             (Op::Offset, Op::Add) => self.with_number(op, inner, first.wrapping_add(number)),
             // (x << a) >> a
             (Op::ShiftLeft, Op::ShiftRight) if first == number => {

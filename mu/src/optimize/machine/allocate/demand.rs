@@ -41,13 +41,15 @@ impl Demand {
     }
 
     /// Steers inputs to the few registers that they may have, and an address out of the way of a byte.
-    fn note_wishes(&mut self, it: &Instruction) {
-        for input in it.inputs.iter().filter(|input| input.registers.count() <= RegisterSet::WITH_LOW_BYTE.count()) {
+    fn note_wishes(&mut self, instruction: &Instruction) {
+        for input in
+            instruction.inputs.iter().filter(|input| input.registers.count() <= RegisterSet::WITH_LOW_BYTE.count())
+        {
             self.wanted[input.temp] = input.registers.first();
             if input.registers == RegisterSet::WITH_LOW_BYTE {
                 self.avoided[input.temp] |= RegisterSet::GENERAL.without(input.registers);
-                for other in it.inputs.iter().filter(|other| other.temp != input.temp) {
-                    self.avoided[other.temp] |= it.claimed();
+                for other in instruction.inputs.iter().filter(|other| other.temp != input.temp) {
+                    self.avoided[other.temp] |= instruction.claimed();
                 }
             }
         }
@@ -74,8 +76,8 @@ impl Demand {
             (0..).zip(next_clobbers).filter(|&(_, &at)| at < end).map(|(number, _)| Register(number)).collect()
         };
         let mut uses = Vec::new();
-        for (position, it) in (0..length).zip(&code.blocks[block]).rev() {
-            for output in it.outputs.iter().rev() {
+        for (position, instruction) in (0..length).zip(&code.blocks[block]).rev() {
+            for output in instruction.outputs.iter().rev() {
                 let ended = live[output.temp].take();
                 uses.push(ended.map(|live| live.next_use));
                 if let Some(ended) = ended {
@@ -84,22 +86,22 @@ impl Demand {
                 }
             }
             if !shape.is_cold[block] {
-                it.claimed().iter().for_each(|register| next_clobbers[register.index()] = position);
-                self.note_wishes(it);
+                instruction.claimed().iter().for_each(|register| next_clobbers[register.index()] = position);
+                self.note_wishes(instruction);
             }
-            uses.extend(it.inputs.iter().rev().map(|input| live[input.temp].map(|live| live.next_use)));
+            uses.extend(instruction.inputs.iter().rev().map(|input| live[input.temp].map(|live| live.next_use)));
             let passing = counts;
-            let is_copied = it.tie == Tie::Strict && live[it.inputs[0].temp].is_some();
-            for input in &it.inputs {
+            let is_copied = instruction.tie == Tie::Strict && live[instruction.inputs[0].temp].is_some();
+            for input in &instruction.inputs {
                 counts[class(input.temp)] += usize::from(live[input.temp].is_none());
                 let last_use = live[input.temp].map_or(position, |live| live.last_use);
                 live[input.temp] = Some(Live { next_use: position, last_use });
             }
             let mut needed = counts;
             if is_copied {
-                needed[class(it.inputs[0].temp)] += 1;
-            } else if matches!(it.kind, Kind::Binary(_)) && it.clobbers != RegisterSet::NONE {
-                needed[Class::Int as usize] = passing[Class::Int as usize] + it.clobbers.count() as usize + 1;
+                needed[class(instruction.inputs[0].temp)] += 1;
+            } else if matches!(instruction.kind, Kind::Binary(_)) && instruction.clobbers != RegisterSet::NONE {
+                needed[Class::Int as usize] = passing[Class::Int as usize] + instruction.clobbers.count() as usize + 1;
             }
             self.pressure[block] = [0, 1].map(|class| self.pressure[block][class].max(needed[class]));
         }

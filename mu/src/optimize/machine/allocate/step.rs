@@ -9,75 +9,77 @@ use crate::register::{Register, RegisterSet};
 type NextUses = SmallVec<[Option<u32>; 6]>;
 
 impl Scan<'_> {
-    pub(super) fn step(&mut self, mut it: Instruction, uses: &mut impl Iterator<Item = Option<u32>>) {
-        let after_reading: NextUses = uses.take(it.inputs.len()).collect();
-        let after_writing: NextUses = uses.take(it.outputs.len()).collect();
-        (self.location, self.locked) = (it.location, RegisterSet::NONE);
-        self.place_inputs(&mut it, &after_reading);
-        for (input, &next) in it.inputs.iter().zip(&after_reading) {
+    pub(super) fn step(&mut self, mut instruction: Instruction, uses: &mut impl Iterator<Item = Option<u32>>) {
+        let after_reading: NextUses = uses.take(instruction.inputs.len()).collect();
+        let after_writing: NextUses = uses.take(instruction.outputs.len()).collect();
+        (self.location, self.locked) = (instruction.location, RegisterSet::NONE);
+        self.place_inputs(&mut instruction, &after_reading);
+        for (input, &next) in instruction.inputs.iter().zip(&after_reading) {
             match (next, self.state.register_of(input.temp)) {
                 (Some(next), _) => self.next_use[input.temp] = next,
                 (None, Some(register)) => self.state.clear(register),
                 (None, None) => {}
             }
         }
-        if it.tie == Tie::Strict {
-            self.untie(&mut it);
+        if instruction.tie == Tie::Strict {
+            self.untie(&mut instruction);
         }
-        for register in it.clobbers.iter() {
-            self.vacate(register, it.clobbers);
+        for register in instruction.clobbers.iter() {
+            self.vacate(register, instruction.clobbers);
         }
         self.locked = RegisterSet::NONE;
         for (index, next) in after_writing.into_iter().enumerate() {
-            let (temp, place) = (it.outputs[index].temp, self.place_output(&it, index));
-            it.outputs[index].place = place;
+            let (temp, place) = (instruction.outputs[index].temp, self.place_output(&instruction, index));
+            instruction.outputs[index].place = place;
             if let (Place::Register(register), Some(next)) = (place, next) {
                 self.occupy(register, temp, false);
                 self.next_use[temp] = next;
             }
         }
-        self.done.push(it);
+        self.done.push(instruction);
     }
 
-    fn place_inputs(&mut self, it: &mut Instruction, next_uses: &[Option<u32>]) {
-        let fixed = it.inputs.iter().map(|input| input.registers).filter(|registers| registers.count() == 1);
+    fn place_inputs(&mut self, instruction: &mut Instruction, next_uses: &[Option<u32>]) {
+        let fixed = instruction.inputs.iter().map(|input| input.registers).filter(|registers| registers.count() == 1);
         let wanted = fixed.fold(RegisterSet::NONE, |all, registers| all | registers);
-        let mut pending: SmallVec<[usize; 6]> = (0..it.inputs.len()).collect();
-        self.lock_those_in_place(it, &mut pending, wanted);
+        let mut pending: SmallVec<[usize; 6]> = (0..instruction.inputs.len()).collect();
+        self.lock_those_in_place(instruction, &mut pending, wanted);
         // An input whose register is free goes first, since it may leave the register that another needs.
         while let Some((at, register)) = (pending.iter().enumerate())
-            .filter(|&(_, &index)| it.inputs[index].registers.count() == 1)
-            .filter_map(|(at, &index)| Some((at, it.inputs[index].registers.first()?)))
+            .filter(|&(_, &index)| instruction.inputs[index].registers.count() == 1)
+            .filter_map(|(at, &index)| Some((at, instruction.inputs[index].registers.first()?)))
             .min_by_key(|&(_, register)| self.state.holder(register).is_some())
         {
             let index = pending.remove(at);
             self.vacate(register, wanted);
-            self.bring(&mut it.inputs[index], register, next_uses[index].is_none());
+            self.bring(&mut instruction.inputs[index], register, next_uses[index].is_none());
         }
-        self.lock_those_in_place(it, &mut pending, RegisterSet::NONE);
+        self.lock_those_in_place(instruction, &mut pending, RegisterSet::NONE);
         let mut has_memory_operand = false;
         // Last to first, so that it is a source that stays in memory rather than what is being updated.
         for index in pending.into_iter().rev() {
-            let Input { temp, registers, in_memory, .. } = it.inputs[index];
+            let Input { temp, registers, in_memory, .. } = instruction.inputs[index];
             let allowed = registers.within(self.usable);
             let current = self.state.register_of(temp);
-            let is_updated = index == 0 && it.tie != Tie::None;
+            let is_updated = index == 0 && instruction.tie != Tie::None;
             let may_stay = match in_memory {
                 InMemory::Never => false,
                 InMemory::Always => true,
                 InMemory::Alone if has_memory_operand => false,
-                InMemory::Alone if is_updated => it.outputs[0].temp == temp && !self.deserves_register(temp, allowed),
+                InMemory::Alone if is_updated => {
+                    instruction.outputs[0].temp == temp && !self.deserves_register(temp, allowed)
+                }
                 InMemory::Alone => true,
             };
             if let Some(register) = current.filter(|&register| allowed.contains(register)) {
-                it.inputs[index].place = Place::Register(register);
+                instruction.inputs[index].place = Place::Register(register);
                 self.locked |= RegisterSet::only(register);
             } else if may_stay && current.is_none() {
                 has_memory_operand |= in_memory == InMemory::Alone;
             } else {
-                let is_overwritten = is_updated && it.tie == Tie::Strict && next_uses[index].is_some();
-                let register = self.take(if is_overwritten { it.outputs[0].temp } else { temp }, allowed);
-                self.bring(&mut it.inputs[index], register, next_uses[index].is_none());
+                let is_overwritten = is_updated && instruction.tie == Tie::Strict && next_uses[index].is_some();
+                let register = self.take(if is_overwritten { instruction.outputs[0].temp } else { temp }, allowed);
+                self.bring(&mut instruction.inputs[index], register, next_uses[index].is_none());
                 if is_overwritten && current.is_none() {
                     self.state.clear(register);
                 }
@@ -86,9 +88,14 @@ impl Scan<'_> {
     }
 
     /// Settles the pending inputs that are where they may be, unless that register is wanted for another.
-    fn lock_those_in_place(&mut self, it: &mut Instruction, pending: &mut SmallVec<[usize; 6]>, wanted: RegisterSet) {
+    fn lock_those_in_place(
+        &mut self,
+        instruction: &mut Instruction,
+        pending: &mut SmallVec<[usize; 6]>,
+        wanted: RegisterSet,
+    ) {
         pending.retain(|&mut index| {
-            let input = &mut it.inputs[index];
+            let input = &mut instruction.inputs[index];
             let allowed = if input.registers.count() == 1 { input.registers } else { input.registers.without(wanted) };
             let register = self.state.register_of(input.temp).filter(|&register| allowed.contains(register));
             if let Some(register) = register {
@@ -118,8 +125,8 @@ impl Scan<'_> {
     }
 
     /// The first input's register is about to be overwritten, so one of the two values needs another.
-    fn untie(&mut self, it: &mut Instruction) {
-        let (input, output) = (it.inputs[0], it.outputs[0]);
+    fn untie(&mut self, instruction: &mut Instruction) {
+        let (input, output) = (instruction.inputs[0], instruction.outputs[0]);
         let Place::Register(register) = input.place else { return };
         let Some(temp) = self.state.holder(register) else { return };
         let allowed = output.registers.within(self.usable);
@@ -130,24 +137,31 @@ impl Scan<'_> {
         }
         let fresh = self.take(output.temp, allowed);
         self.transfer(temp, input.place, Place::Register(fresh));
-        it.inputs[0].place = Place::Register(fresh);
+        instruction.inputs[0].place = Place::Register(fresh);
     }
 
-    fn place_output(&mut self, it: &Instruction, index: usize) -> Place {
-        let (temp, allowed) = (it.outputs[index].temp, it.outputs[index].registers.within(self.usable));
-        let source = it.inputs.first().map(|input| input.place);
+    fn place_output(&mut self, instruction: &Instruction, index: usize) -> Place {
+        let (temp, allowed) =
+            (instruction.outputs[index].temp, instruction.outputs[index].registers.within(self.usable));
+        let source = instruction.inputs.first().map(|input| input.place);
         let hint = match source {
-            Some(place) if it.tie == Tie::Strict || it.tie == Tie::Loose && place == Place::Memory => return place,
-            Some(Place::Register(register)) if it.tie == Tie::Loose || it.kind == Kind::Move => Some(register),
+            Some(place)
+                if instruction.tie == Tie::Strict || instruction.tie == Tie::Loose && place == Place::Memory =>
+            {
+                return place;
+            }
+            Some(Place::Register(register)) if instruction.tie == Tie::Loose || instruction.kind == Kind::Move => {
+                Some(register)
+            }
             _ => None,
         };
-        let can_store = it.can_store_result() && source != Some(Place::Memory);
+        let can_store = instruction.can_store_result() && source != Some(Place::Memory);
         if allowed == RegisterSet::NONE || can_store && self.is_demoted(temp) {
             return Place::Memory;
         }
         Place::Register(self.choose(temp, self.free(allowed), hint).unwrap_or_else(|| {
             // What makes way moves before the instruction runs, so not to a register that is yet to be read.
-            let read = it.inputs.iter().fold(RegisterSet::NONE, |read, input| match input.place {
+            let read = instruction.inputs.iter().fold(RegisterSet::NONE, |read, input| match input.place {
                 Place::Register(register) => read | RegisterSet::only(register),
                 Place::Memory => read,
             });

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use subx::internal::signed_hex;
 use subx::x86::displacement_size;
 
 use crate::register::Register;
@@ -64,11 +65,6 @@ pub struct Assembled {
     pub is_aligned: bool,
 }
 
-pub fn hex(number: i32) -> String {
-    let sign = if number < 0 { "-" } else { "" };
-    if number.unsigned_abs() < 10 { number.to_string() } else { format!("{sign}{:#x}", number.unsigned_abs()) }
-}
-
 pub fn fits_byte(number: i32) -> bool {
     i8::try_from(number).is_ok()
 }
@@ -91,8 +87,8 @@ impl Assembly {
         }
         let (word, size) = match immediate {
             Immediate::None => (String::new(), 0),
-            Immediate::Byte(number) => (format!(" {}/imm8", hex(number)), 1),
-            Immediate::Word(number) => (format!(" {}/imm32", hex(number)), 4),
+            Immediate::Byte(number) => (format!(" {}/imm8", signed_hex(number.into())), 1),
+            Immediate::Word(number) => (format!(" {}/imm32", signed_hex(number.into())), 4),
             Immediate::Label(label) => (format!(" {label}/imm32"), 4),
         };
         let _ = writeln!(self.text, "{word}");
@@ -110,7 +106,8 @@ impl Assembly {
                     Some((index, shift)) => format!("+{}<<{shift}", index.name()),
                 };
                 let sign = if offset > 0 { "+" } else { "" };
-                let displacement = if offset == 0 { String::new() } else { format!("{sign}{}", hex(offset)) };
+                let displacement =
+                    if offset == 0 { String::new() } else { format!("{sign}{}", signed_hex(offset.into())) };
                 let mode = if offset == 0 && base != Register::EBP { 0 } else { 2 - u8::from(fits_byte(offset)) };
                 let size = u8::from(index.is_some() || base == Register::ESP) + displacement_size(mode, base.number());
                 (format!("*[{}{scaled}{displacement}]", base.name()), u32::from(size))

@@ -72,8 +72,8 @@ impl Emitter<'_> {
         }
     }
 
-    fn memory(&self, it: &Instruction, address: Address) -> Rm {
-        let register = |input: u8| register_in(it.inputs[usize::from(input)].place);
+    fn memory(&self, instruction: &Instruction, address: Address) -> Rm {
+        let register = |input: u8| register_in(instruction.inputs[usize::from(input)].place);
         let (base, offset) = match address.base {
             Base::Input(input) => (register(input), 0),
             Base::Slot(slot) => self.in_frame(self.frame.depth_of_slot(slot)),
@@ -82,15 +82,15 @@ impl Emitter<'_> {
         Rm::Memory { base, index, offset: offset.wrapping_add(address.offset) }
     }
 
-    pub(super) fn operand(&mut self, it: &Instruction, index: usize) -> Located {
+    pub(super) fn operand(&mut self, instruction: &Instruction, index: usize) -> Located {
         let id = self.shape.function.id();
-        match it.operands[index] {
+        match instruction.operands[index] {
             Operand::Sum(Base::Slot(_), _) => unreachable!("`push` takes a slot's address"),
             Operand::Input(input) | Operand::Sum(Base::Input(input), _) => {
-                let input = it.inputs[usize::from(input)];
+                let input = instruction.inputs[usize::from(input)];
                 Located::Rm(self.rm_of(input.temp, input.place))
             }
-            Operand::Memory(address) => Located::Rm(self.memory(it, address)),
+            Operand::Memory(address) => Located::Rm(self.memory(instruction, address)),
             Operand::Number(number) => Located::Number(number),
             Operand::Text(text) => {
                 self.texts.insert(text);
@@ -103,8 +103,8 @@ impl Emitter<'_> {
         }
     }
 
-    fn rm(&mut self, it: &Instruction, index: usize) -> Rm {
-        match self.operand(it, index) {
+    fn rm(&mut self, instruction: &Instruction, index: usize) -> Rm {
+        match self.operand(instruction, index) {
             Located::Rm(rm) => rm,
             _ => unreachable!("selection gives an immediate only where x86 takes one"),
         }
@@ -185,43 +185,43 @@ pub fn shortest(short: &'static str, long: &'static str, number: i32) -> (&'stat
 /// Instructions.
 impl Emitter<'_> {
     /// Those that neither branch nor move esp.
-    pub(super) fn compute(&mut self, it: &Instruction) {
-        let output = it.outputs.first().map(|output| (self.rm_of(output.temp, output.place), output.place));
-        match (it.kind, output) {
-            (Kind::Move, Some((target, place))) if it.operands[0] == Operand::Float(0) => {
+    pub(super) fn compute(&mut self, instruction: &Instruction) {
+        let output = instruction.outputs.first().map(|output| (self.rm_of(output.temp, output.place), output.place));
+        match (instruction.kind, output) {
+            (Kind::Move, Some((target, place))) if instruction.operands[0] == Operand::Float(0) => {
                 self.binary("0f 57/xor", &target, register_in(place));
             }
             (Kind::Move | Kind::Transfer, Some((target, _))) => {
-                let source = self.operand(it, 0);
+                let source = self.operand(instruction, 0);
                 self.copy(&target, source);
             }
-            (Kind::Binary(op), Some((target, _))) => self.operation(it, op, &target),
+            (Kind::Binary(op), Some((target, _))) => self.operation(instruction, op, &target),
             (Kind::Negate, Some((target, _))) => self.unary("f7 3/subop/negate", &target),
             (Kind::Update(op), _) => {
-                let target = self.rm(it, 0);
-                self.operation(it, op, &target);
+                let target = self.rm(instruction, 0);
+                self.operation(instruction, op, &target);
             }
-            (_, Some((_, place))) => self.compute_in(it, register_in(place)),
-            (Kind::Store(width), _) => self.store(it, width),
+            (_, Some((_, place))) => self.compute_in(instruction, register_in(place)),
+            (Kind::Store(width), _) => self.store(instruction, width),
             (Kind::Touch, _) => {
-                let address = self.rm(it, 0);
+                let address = self.rm(instruction, 0);
                 self.binary("84/fault-if-null", &address, Register::EAX);
             }
-            _ => self.exchange(register_in(it.inputs[0].place), register_in(it.inputs[1].place)),
+            _ => self.exchange(register_in(instruction.inputs[0].place), register_in(instruction.inputs[1].place)),
         }
     }
 
-    fn compute_in(&mut self, it: &Instruction, register: Register) {
-        let (target, source) = (Rm::Register(register), self.rm(it, 0));
-        match it.kind {
+    fn compute_in(&mut self, instruction: &Instruction, register: Register) {
+        let (target, source) = (Rm::Register(register), self.rm(instruction, 0));
+        match instruction.kind {
             Kind::Set(test) => {
-                self.compare(it, test, 0);
+                self.compare(instruction, test, 0);
                 self.unary(&format!("0f {:x}/set-if-{}", 0x90 + test.code, test.name()), &target);
                 self.binary("0f b6/byte->", &target, register);
             }
             Kind::Select(test) => {
-                self.compare(it, test, 1);
-                let chosen = self.rm(it, 3);
+                self.compare(instruction, test, 1);
+                let chosen = self.rm(instruction, 3);
                 self.binary(&format!("0f {:x}/copy-if-{}", 0x40 + test.code, test.name()), &chosen, register);
             }
             Kind::Unary(Op::FloatToBits) => match source {
@@ -242,8 +242,8 @@ impl Emitter<'_> {
         }
     }
 
-    fn operation(&mut self, it: &Instruction, op: Op, target: &Rm) {
-        let (left, right) = (self.rm(it, 0), self.operand(it, 1));
+    fn operation(&mut self, instruction: &Instruction, op: Op, target: &Rm) {
+        let (left, right) = (self.rm(instruction, 0), self.operand(instruction, 1));
         match (op, target, left, right) {
             (Op::MultiplyHigh, _, _, Located::Rm(factor)) => self.unary("f7 5/subop/multiply-into-edx-eax", &factor),
             (Op::Divide | Op::Remainder, _, _, Located::Rm(divisor)) => {
@@ -286,8 +286,8 @@ impl Emitter<'_> {
     }
 
     /// Sets the flags by the two operands from `first` on.
-    pub(super) fn compare(&mut self, it: &Instruction, test: Test, first: usize) {
-        let (left, right) = (self.rm(it, first), self.operand(it, first + 1));
+    pub(super) fn compare(&mut self, instruction: &Instruction, test: Test, first: usize) {
+        let (left, right) = (self.rm(instruction, first), self.operand(instruction, first + 1));
         match (test.setter, &left, right) {
             (Setter::Sum, _, right) => self.update(Op::Add, &left, right),
             (Setter::Product, _, right) => self.update(Op::Multiply, &left, right),
@@ -302,9 +302,9 @@ impl Emitter<'_> {
         }
     }
 
-    fn store(&mut self, it: &Instruction, width: Width) {
-        let target = self.rm(it, 0);
-        match (width, self.operand(it, 1)) {
+    fn store(&mut self, instruction: &Instruction, width: Width) {
+        let target = self.rm(instruction, 0);
+        match (width, self.operand(instruction, 1)) {
             (Width::Byte, Located::Number(number)) => {
                 self.assembly.instruction("c6 0/subop/copy-byte", Some(&target), None, Immediate::Byte(number & 0xff));
             }

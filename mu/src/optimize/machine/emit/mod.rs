@@ -104,23 +104,23 @@ impl<'a> Emitter<'a> {
     }
 
     fn block(&mut self, block: Block, next: Option<Block>) {
-        for it in self.code.blocks[block].iter().filter(|it| !it.is_idle_move()) {
-            self.instruction(it, block, next);
+        for instruction in self.code.blocks[block].iter().filter(|instruction| !instruction.is_idle_move()) {
+            self.instruction(instruction, block, next);
         }
     }
 
-    fn instruction(&mut self, it: &'a Instruction, block: Block, next: Option<Block>) {
+    fn instruction(&mut self, instruction: &'a Instruction, block: Block, next: Option<Block>) {
         let target = |index: usize| self.layout.destination[self.shape.function.successors(block)[index].block];
-        let is_silent =
-            matches!(it.kind, Kind::Enter | Kind::Unreachable) || it.kind == Kind::Jump && Some(target(0)) == next;
+        let is_silent = matches!(instruction.kind, Kind::Enter | Kind::Unreachable)
+            || instruction.kind == Kind::Jump && Some(target(0)) == next;
         if is_silent {
             return;
         }
-        if it.kind == Kind::Jump && self.layout.is_repeatable[target(0)] && !self.shape.is_cold[block] {
+        if instruction.kind == Kind::Jump && self.layout.is_repeatable[target(0)] && !self.shape.is_cold[block] {
             return self.block(target(0), next);
         }
-        self.marks.locate(&mut self.assembly, it.location);
-        match it.kind {
+        self.marks.locate(&mut self.assembly, instruction.location);
+        match instruction.kind {
             Kind::Jump => self.assembly.jump(None, self.labels[target(0)]),
             Kind::Branch(test) => {
                 // If both ways need a jump, the likelier gets the first.
@@ -128,7 +128,7 @@ impl<'a> Emitter<'a> {
                 let is_inverted = Some(target(0)) == next || Some(target(1)) != next && frequency(1) > frequency(0);
                 let (test, taken, other) =
                     if is_inverted { (test.negated(), target(1), target(0)) } else { (test, target(0), target(1)) };
-                self.compare(it, test, 0);
+                self.compare(instruction, test, 0);
                 self.assembly.jump(Some(test.code), self.labels[taken]);
                 if Some(other) != next {
                     self.assembly.jump(None, self.labels[other]);
@@ -136,12 +136,12 @@ impl<'a> Emitter<'a> {
             }
             Kind::Check(test, routine) => {
                 let label = self.assembly.new_label();
-                self.compare(it, test, 0);
+                self.compare(instruction, test, 0);
                 self.assembly.jump(Some(test.negated().code), label);
-                self.failures.push((label, self.depth, it, routine));
+                self.failures.push((label, self.depth, instruction, routine));
             }
-            Kind::Push(4) => self.push(it, 0),
-            Kind::Push(size) => self.push_record(it, size),
+            Kind::Push(4) => self.push(instruction, 0),
+            Kind::Push(size) => self.push_record(instruction, size),
             Kind::Call(callee, bytes) => {
                 self.call(callee);
                 self.move_esp(-(bytes as i32));
@@ -154,16 +154,16 @@ impl<'a> Emitter<'a> {
                 }
                 self.assembly.instruction("c3/return", None, None, Immediate::None);
             }
-            _ => self.compute(it),
+            _ => self.compute(instruction),
         }
     }
 
     fn failures(&mut self) {
-        for (label, depth, it, routine) in std::mem::take(&mut self.failures) {
+        for (label, depth, instruction, routine) in std::mem::take(&mut self.failures) {
             self.assembly.define(label);
-            self.marks.locate(&mut self.assembly, it.location);
+            self.marks.locate(&mut self.assembly, instruction.location);
             self.set_depth(depth);
-            (2..it.operands.len()).rev().for_each(|index| self.push(it, index));
+            (2..instruction.operands.len()).rev().for_each(|index| self.push(instruction, index));
             self.call(Callee::Routine(routine));
         }
     }

@@ -3,9 +3,10 @@
 use std::io::Write;
 
 use rustc_hash::FxHashSet;
+use subx::internal::signed_hex;
 
 use super::Emitted;
-use super::assembly::{LINE, hex, padding};
+use super::assembly::{LINE, padding};
 use crate::body::{FunctionId, Place};
 use crate::optimize::context::Context;
 use crate::optimize::ir::Text;
@@ -43,7 +44,7 @@ pub fn into_pieces(context: &Context, functions: Vec<(FunctionId, Emitted)>) -> 
 fn write_string(context: &Context, literal: Text, data: &mut Vec<u8>) {
     let body = context.body(literal.function);
     let Place::Text { start, end } = body.operands[literal.operand as usize].place else { return };
-    let _ = writeln!(data, "  {}/imm32/size", hex(literal.size as i32));
+    let _ = writeln!(data, "  {}/imm32/size", signed_hex(literal.size.into()));
     for line in body.strings[start as usize..end as usize].chunks(24) {
         let bytes: Vec<String> = line.iter().map(|byte| format!("{byte:02x}")).collect();
         let _ = writeln!(data, "  {}  # {}", bytes.join(" "), line.escape_ascii());

@@ -61,12 +61,12 @@ impl Emitter<'_> {
         self.deepen(size as i32 - 4);
     }
 
-    pub(super) fn push_record(&mut self, it: &Instruction, size: u32) {
+    pub(super) fn push_record(&mut self, instruction: &Instruction, size: u32) {
         self.push_zeros(size);
         self.assembly.instruction("68/push", None, None, Immediate::Word(size as i32));
         self.deepen(4);
         self.push_sum(Register::ESP, 4);
-        self.push(it, 0);
+        self.push(instruction, 0);
         self.call(Callee::Routine(Routine::CopyBytes));
         self.move_esp(-12);
     }
@@ -119,14 +119,14 @@ impl Emitter<'_> {
         }
     }
 
-    pub fn push(&mut self, it: &Instruction, index: usize) {
-        if let Operand::Sum(Base::Slot(slot), offset) = it.operands[index] {
+    pub fn push(&mut self, instruction: &Instruction, index: usize) {
+        if let Operand::Sum(Base::Slot(slot), offset) = instruction.operands[index] {
             let (base, start) = self.in_frame(self.frame.depth_of_slot(slot));
             return self.push_sum(base, start.wrapping_add(offset));
         }
-        let operand = self.operand(it, index);
+        let operand = self.operand(instruction, index);
         self.push_located(operand);
-        if let Operand::Sum(_, offset) = it.operands[index] {
+        if let Operand::Sum(_, offset) = instruction.operands[index] {
             self.with_number("0/subop/add", &TOP_OF_STACK, offset);
         }
     }

@@ -71,111 +71,111 @@ impl Selector<'_> {
     fn select(&mut self, value: Value) {
         let (function, op) = (self.function, self.function.op(value));
         let operands = function.operands(value);
-        let mut it = Instruction::new(Kind::Move, function.location(value));
+        let mut instruction = Instruction::new(Kind::Move, function.location(value));
         let mut output = function.class(value).registers();
-        it.kind = match op {
+        instruction.kind = match op {
             Op::Phi(_) | Op::Parameter(..) | Op::Result(..) | Op::Rarely => return,
             Op::CheckNull if self.merges.has(value) => return,
             Op::CheckNull => {
-                let address = self.address(&mut it, operands[0], 0, false);
-                it.operands.push(Operand::Memory(address));
+                let address = self.address(&mut instruction, operands[0], 0, false);
+                instruction.operands.push(Operand::Memory(address));
                 Kind::Touch
             }
             Op::Load(access) => {
-                self.add_access(&mut it, value);
+                self.add_access(&mut instruction, value);
                 if access.width == Width::Byte { Kind::LoadByte } else { Kind::Move }
             }
-            Op::Store(access) => self.store(&mut it, value, access.width),
+            Op::Store(access) => self.store(&mut instruction, value, access.width),
             Op::Divide | Op::Remainder | Op::MultiplyHigh => {
                 // A product's constant factor goes in eax, which is overwritten.
                 let [first, second] = if op == Op::MultiplyHigh { [1, 0] } else { [0, 1] }.map(|at| operands[at]);
-                self.add_fixed(&mut it, first, EAX, InMemory::Never);
-                self.add_fixed(&mut it, second, RegisterSet::GENERAL.without(EAX | EDX), InMemory::Alone);
-                (it.clobbers, output) = (EAX | EDX, if op == Op::Divide { EAX } else { EDX });
+                self.add_fixed(&mut instruction, first, EAX, InMemory::Never);
+                self.add_fixed(&mut instruction, second, RegisterSet::GENERAL.without(EAX | EDX), InMemory::Alone);
+                (instruction.clobbers, output) = (EAX | EDX, if op == Op::Divide { EAX } else { EDX });
                 Kind::Binary(op)
             }
             Op::Compare(test) => {
                 output = RegisterSet::WITH_LOW_BYTE;
-                Kind::Set(self.add_test(&mut it, test, function.pair(value)))
+                Kind::Set(self.add_test(&mut instruction, test, function.pair(value)))
             }
             Op::Select(test) => {
                 let is_own = |at: usize| function.use_count(operands[at]) == 1;
                 let (test, then, otherwise) =
                     if is_own(2) && !is_own(3) { (test.negated(), 3, 2) } else { (test, 2, 3) };
-                self.add_input(&mut it, operands[otherwise], InMemory::Never);
-                let test = self.add_test(&mut it, test, function.pair(value));
-                self.add_input(&mut it, operands[then], InMemory::Always);
-                it.tie = Tie::Strict;
+                self.add_input(&mut instruction, operands[otherwise], InMemory::Never);
+                let test = self.add_test(&mut instruction, test, function.pair(value));
+                self.add_input(&mut instruction, operands[then], InMemory::Always);
+                instruction.tie = Tie::Strict;
                 Kind::Select(test)
             }
-            Op::Check(test, routine) => self.check(&mut it, value, test, routine),
-            Op::Call(call) => self.call(&mut it, value, call),
+            Op::Check(test, routine) => self.check(&mut instruction, value, test, routine),
+            Op::Call(call) => self.call(&mut instruction, value, call),
             Op::Reserve(slot) => Kind::Reserve(slot),
             Op::Release(depth) => Kind::Release(depth),
-            Op::Jump => self.jump(&it),
-            Op::Branch(test) => Kind::Branch(self.add_test(&mut it, test, function.pair(value))),
+            Op::Jump => self.jump(&instruction),
+            Op::Branch(test) => Kind::Branch(self.add_test(&mut instruction, test, function.pair(value))),
             Op::Return => {
                 for (&result, register) in operands.iter().zip(self.convention.results.clone()) {
-                    self.input(&mut it, result, RegisterSet::only(register), InMemory::Never);
+                    self.input(&mut instruction, result, RegisterSet::only(register), InMemory::Never);
                 }
                 Kind::Return
             }
             Op::Unreachable => Kind::Unreachable,
             Op::Reciprocal | Op::SquareRoot | Op::InverseSquareRoot => {
                 // These keep the rest of their output register, and would wait for whatever was in it.
-                self.add_input(&mut it, operands[0], InMemory::Never);
-                it.tie = Tie::Strict;
+                self.add_input(&mut instruction, operands[0], InMemory::Never);
+                instruction.tie = Tie::Strict;
                 Kind::Unary(op)
             }
             _ if operands.len() == 1 => {
-                self.add_register_or_memory(&mut it, operands[0]);
+                self.add_register_or_memory(&mut instruction, operands[0]);
                 Kind::Unary(op)
             }
-            _ => self.binary(&mut it, value),
+            _ => self.binary(&mut instruction, value),
         };
         if op.row().output.is_some() {
-            let temp = self.temp(&it, value);
-            it.write(temp, output);
+            let temp = self.temp(&instruction, value);
+            instruction.write(temp, output);
         }
-        self.selected.push(it);
+        self.selected.push(instruction);
     }
 
-    fn binary(&mut self, it: &mut Instruction, value: Value) -> Kind {
+    fn binary(&mut self, instruction: &mut Instruction, value: Value) -> Kind {
         let (function, (mut left, mut right)) = (self.function, self.function.pair(value));
         let op = if function.op(value) == Op::Offset { Op::Add } else { function.op(value) };
-        if op == Op::Add && self.sum_as_address(it, value) {
+        if op == Op::Add && self.sum_as_address(instruction, value) {
             return Kind::Address;
         }
-        it.tie = Tie::Strict;
+        instruction.tie = Tie::Strict;
         if op == Op::Subtract && function.as_constant(left) == Some(0) {
-            self.add_input(it, right, InMemory::Alone);
+            self.add_input(instruction, right, InMemory::Alone);
             return Kind::Negate;
         }
         if op == Op::Multiply && function.as_constant(right).is_some() {
-            it.tie = Tie::None;
-            self.add_register_or_memory(it, left);
-            self.add_any(it, right);
+            instruction.tie = Tie::None;
+            self.add_register_or_memory(instruction, left);
+            self.add_any(instruction, right);
             return Kind::Binary(op);
         }
-        let is_shift = matches!(op, Op::ShiftLeft | Op::ShiftRight | Op::ShiftRightSigned);
+
         if op.has(Effects::COMMUTATIVE) && self.is_in_memory(left) && self.immediate(right).is_none() {
             (left, right) = (right, left);
         }
-        let reads_memory = self.is_in_memory(right) && !is_shift;
+        let reads_memory = self.is_in_memory(right) && !op.is_shift();
         let works_in_memory = function.class(value) == Class::Int && op != Op::Multiply && !reads_memory;
-        self.add_input(it, left, if works_in_memory { InMemory::Alone } else { InMemory::Never });
+        self.add_input(instruction, left, if works_in_memory { InMemory::Alone } else { InMemory::Never });
         match function.as_constant(right) {
-            None if is_shift => self.add_fixed(it, right, ECX, InMemory::Never),
-            _ => self.add_any(it, right),
+            None if op.is_shift() => self.add_fixed(instruction, right, ECX, InMemory::Never),
+            _ => self.add_any(instruction, right),
         }
-        if op == Op::Add && !reads_memory && !matches!(it.operands[1], Operand::Text(_)) {
-            it.tie = Tie::Loose;
+        if op == Op::Add && !reads_memory && !matches!(instruction.operands[1], Operand::Text(_)) {
+            instruction.tie = Tie::Loose;
         }
         Kind::Binary(op)
     }
 
     /// Takes a sum that has a scaled part, a slot, or three parts.
-    fn sum_as_address(&mut self, it: &mut Instruction, value: Value) -> bool {
+    fn sum_as_address(&mut self, instruction: &mut Instruction, value: Value) -> bool {
         let (function, (left, right)) = (self.function, self.function.pair(value));
         let is_own = |part: Value| function.use_count(part) == 1 && function.block_of(part) == Some(self.block);
         let is_worth_it = |(a, b): (Value, Value)| {
@@ -188,12 +188,12 @@ impl Selector<'_> {
             _ if is_worth_it((left, right)) => (value, 0),
             _ => return false,
         };
-        let address = self.address(it, sum, offset, true);
-        it.operands.push(Operand::Memory(address));
+        let address = self.address(instruction, sum, offset, true);
+        instruction.operands.push(Operand::Memory(address));
         true
     }
 
-    fn store(&mut self, it: &mut Instruction, store: Value, width: Width) -> Kind {
+    fn store(&mut self, instruction: &mut Instruction, store: Value, width: Width) -> Kind {
         let (function, stored) = (self.function, self.function.operand(store, 1));
         let op = function.op(stored);
         if self.merges.has(store) && matches!(op, Op::Add | Op::Subtract | Op::And | Op::Or | Op::Xor) {
@@ -205,33 +205,33 @@ impl Selector<'_> {
             };
             let orders = [Some((left, right)), (op != Op::Subtract).then_some((right, left))];
             if let Some((load, other)) = orders.into_iter().flatten().find(|&(load, _)| is_target(load)) {
-                self.add_access(it, load);
-                self.add_input_or_immediate(it, other, InMemory::Never);
+                self.add_access(instruction, load);
+                self.add_input_or_immediate(instruction, other, InMemory::Never);
                 return Kind::Update(op);
             }
         }
-        self.add_access(it, store);
+        self.add_access(instruction, store);
         match (function.as_bits(stored), width) {
-            (Some(bits), _) => it.operands.push(Operand::Number(bits)),
-            (None, Width::Byte) => self.add_fixed(it, stored, RegisterSet::WITH_LOW_BYTE, InMemory::Never),
-            (None, _) => self.add_input_or_immediate(it, stored, InMemory::Never),
+            (Some(bits), _) => instruction.operands.push(Operand::Number(bits)),
+            (None, Width::Byte) => self.add_fixed(instruction, stored, RegisterSet::WITH_LOW_BYTE, InMemory::Never),
+            (None, _) => self.add_input_or_immediate(instruction, stored, InMemory::Never),
         }
         Kind::Store(width)
     }
 
-    fn check(&mut self, it: &mut Instruction, value: Value, test: Test, routine: Routine) -> Kind {
+    fn check(&mut self, instruction: &mut Instruction, value: Value, test: Test, routine: Routine) -> Kind {
         let (left, right) = self.function.pair(value);
         // One location cannot stand for both a fault and a failure.
         let may_fault = |&operand: &Value| self.is_merged_load(operand) && self.merges.check_made_by(operand).is_some();
         let test = if [left, right].iter().any(may_fault) && test.setter == Setter::Difference {
-            self.add_input(it, left, InMemory::Never);
-            self.add_input(it, right, InMemory::Alone);
+            self.add_input(instruction, left, InMemory::Never);
+            self.add_input(instruction, right, InMemory::Alone);
             test
         } else {
-            self.add_test(it, test, (left, right))
+            self.add_test(instruction, test, (left, right))
         };
         for &argument in &self.function.operands(value)[2..] {
-            self.add_for_failure(it, argument);
+            self.add_for_failure(instruction, argument);
         }
         Kind::Check(test, routine)
     }

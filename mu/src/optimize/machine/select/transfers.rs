@@ -7,7 +7,7 @@ use crate::optimize::machine::convention::{Convention, Passed};
 use crate::register::{Register, RegisterSet};
 
 impl Selector<'_> {
-    pub(super) fn call(&mut self, it: &mut Instruction, value: Value, call: Call) -> Kind {
+    pub(super) fn call(&mut self, instruction: &mut Instruction, value: Value, call: Call) -> Kind {
         let (function, convention) = (self.function, Convention::of(self.context, call.callee));
         let named = call.named.unwrap_or(RegisterSet::NONE);
         let (arguments, held) =
@@ -15,7 +15,7 @@ impl Selector<'_> {
         let mut bytes = 0;
         for (_, &argument) in arguments.iter().enumerate().rev().filter(|&(at, _)| convention.argument(at).is_none()) {
             let size = if let Op::Record(size) = function.op(argument) { size } else { 4 };
-            let mut push = Instruction::new(Kind::Push(size), it.location);
+            let mut push = Instruction::new(Kind::Push(size), instruction.location);
             match function.as_bits(argument) {
                 _ if size > 4 => self.add_input(&mut push, function.operand(argument, 0), InMemory::Never),
                 Some(bits) => push.operands.push(Operand::Number(bits)),
@@ -27,16 +27,16 @@ impl Selector<'_> {
         let in_registers =
             arguments.iter().enumerate().filter_map(|(at, &word)| Some((word, convention.argument(at)?)));
         for (argument, register) in in_registers.chain(held.iter().copied().zip(named.iter())) {
-            self.input(it, argument, RegisterSet::only(register), InMemory::Never);
+            self.input(instruction, argument, RegisterSet::only(register), InMemory::Never);
         }
         for result in function.results(value) {
             if let (Op::Result(number, _), Some(temp)) = (function.op(result), self.temp_of[result]) {
                 let register =
                     call.named.map_or_else(|| convention.results[number as usize], |_| Register(number as u8));
-                it.write(temp, RegisterSet::only(register));
+                instruction.write(temp, RegisterSet::only(register));
             }
         }
-        it.clobbers = convention.clobbers;
+        instruction.clobbers = convention.clobbers;
         Kind::Call(call.callee, bytes)
     }
 
