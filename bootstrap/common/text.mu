@@ -64,3 +64,20 @@ fn hex-digit-value character: int -> _: int {
   }
   return Not-found
 }
+
+# The value of the two hex digits at `position`, or Not-found.
+fn hex-pair-value text: (addr array byte), position: int -> _: int {
+  {
+    var character: int <- byte-at text, position
+    var high: int <- hex-digit-value character
+    break-if high = Not-found
+    increment position
+    character <- byte-at text, position
+    var low: int <- hex-digit-value character
+    break-if low = Not-found
+    high <- shift-left 4
+    high <- or low
+    return high
+  }
+  return Not-found
+}

@@ -16,49 +16,6 @@ fn compile self: (addr translator) {
   write-tail self
 }
 
-fn add-library sources: (addr source-set) {
-  var storage: (handle array byte)
-  var library-handle: (addr handle array byte) <- address storage
-  library-text library-handle
-  var library: (addr array byte) <- lookup storage
-  var size: int <- length library
-  var next: int <- copy 0
-  {
-    next <- add-library-file sources, library, next
-    loop-if next < size
-  }
-}
-
-# Returns where the next file's line starts.
-fn add-library-file sources: (addr source-set), library: (addr array byte), start: int -> _: int {
-  var end: int <- length library
-  var next: int <- find-byte library, start, end, ' '
-  var storage: (handle array byte)
-  var name-handle: (addr handle array byte) <- address storage
-  var name-size: int <- copy next
-  name-size <- subtract start
-  populate name-handle, name-size
-  var name: (addr array byte) <- lookup storage
-  copy-range library, start, name, 0, name-size
-  start-source sources, name
-  var size: int <- copy 0
-  {
-    next <- increment
-    var digit: int <- byte-at library, next
-    break-if digit = '\n'
-    digit <- subtract '0'
-    size <- multiply 10
-    size <- add digit
-    loop
-  }
-  next <- increment
-  end <- copy next
-  end <- add size
-  var text: (addr byte-buffer) <- get sources, text
-  put-range text, library, next, end
-  return end
-}
-
 fn declare-everything self: (addr translator) {
   var program: (addr program) <- get self, program
   var sources: (addr source-set) <- get program, sources

@@ -1,48 +1,49 @@
-# Finds the labels of the program's own SubX files, and the parts that the library's are linked by.
+# The embedded standard library, and the parts that its SubX files are linked by.
 
-fn find-own-labels self: (addr translator), file: int {
-  var sources: (addr source-set) <- address self.program.sources
-  var text: (addr array byte) <- lookup sources.text.bytes
-  var next: int, end: int <- source-range sources, file
+# The standard library: for each file, a line `std/PATH SIZE` and then its bytes.
+sig library-text out: (addr handle array byte)
+
+fn add-library sources: (addr source-set) {
+  var storage: (handle array byte)
+  var library-handle: (addr handle array byte) <- address storage
+  library-text library-handle
+  var library: (addr array byte) <- lookup storage
+  var size: int <- length library
+  var next: int <- copy 0
   {
-    break-if next = end
-    var kind: int, first: int, word-end: int, line-end: int <- classify-subx-line text, next
-    next <- copy line-end
-    follow-segment self, kind
-    loop-if kind != Line-label
-    add-own-label self, first, word-end
+    next <- add-library-file sources, library, next
+    loop-if next < size
+  }
+}
+
+# Returns where the next file's line starts.
+fn add-library-file sources: (addr source-set), library: (addr array byte), start: int -> _: int {
+  var end: int <- length library
+  var next: int <- find-byte library, start, end, ' '
+  var storage: (handle array byte)
+  var name-handle: (addr handle array byte) <- address storage
+  var name-size: int <- copy next
+  name-size <- subtract start
+  populate name-handle, name-size
+  var name: (addr array byte) <- lookup storage
+  copy-range library, start, name, 0, name-size
+  start-source sources, name
+  var size: int <- copy 0
+  {
+    next <- increment
+    var digit: int <- byte-at library, next
+    break-if digit = '\n'
+    digit <- subtract '0'
+    size <- multiply 10
+    size <- add digit
     loop
   }
-}
-
-fn follow-segment self: (addr translator), kind: int {
-  {
-    break-if kind != Line-code-header
-    copy-to self.linker.in-data?, 0/false
-  }
-  break-if kind != Line-data-header
-  copy-to self.linker.in-data?, 1/true
-}
-
-# `end` is past the colon.
-fn label-name self: (addr translator), start: int, end: int -> _: int {
-  var program: (addr program) <- get self, program
-  var text: (addr array byte) <- lookup program.sources.text.bytes
-  decrement end
-  var name: int <- name-of-text program, text, start, end
-  return name
-}
-
-fn add-own-label self: (addr translator), start: int, end: int {
-  var name: int <- label-name self, start, end
-  var labels: (addr int-vector) <- address self.linker.own-labels
-  set-by-name labels, name, 1
-  break-if self.linker.in-data? != 0/false
-  var program: (addr program) <- get self, program
-  var test?: boolean <- name-starts-with? program, name, "test-"
-  break-if test? = 0/false
-  var tests: (addr int-vector) <- address self.linker.own-tests
-  push-int tests, name
+  next <- increment
+  end <- copy next
+  end <- add size
+  var text: (addr byte-buffer) <- get sources, text
+  put-range text, library, next, end
+  return end
 }
 
 fn find-parts self: (addr translator), file: int {
@@ -95,22 +96,4 @@ fn add-part self: (addr translator), file: int, line: int, start: int {
   copy-to part.code?, self.linker.in-data?
   xor-with part.code?, 1
   copy-to part.text.start, start
-}
-
-# For a vector that is indexed by name, and grows as names do.
-fn set-by-name vector: (addr int-vector), name: int, value: int {
-  var count: int <- copy name
-  count <- increment
-  pad-ints vector, count, Not-found
-  set-int-at vector, name, value
-}
-
-fn get-by-name vector: (addr int-vector), name: int -> _: int {
-  {
-    compare name, vector.count
-    break-if-addr>=
-    var value: int <- int-at vector, name
-    return value
-  }
-  return Not-found
 }

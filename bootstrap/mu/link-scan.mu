@@ -107,3 +107,21 @@ fn next-subx-name text: (addr array byte), from: int, limit: int -> _: int, _: i
   }
   return Not-found, Not-found, Not-found
 }
+
+fn follow-segment self: (addr translator), kind: int {
+  {
+    break-if kind != Line-code-header
+    copy-to self.linker.in-data?, 0/false
+  }
+  break-if kind != Line-data-header
+  copy-to self.linker.in-data?, 1/true
+}
+
+# `end` is past the colon.
+fn label-name self: (addr translator), start: int, end: int -> _: int {
+  var program: (addr program) <- get self, program
+  var text: (addr array byte) <- lookup program.sources.text.bytes
+  decrement end
+  var name: int <- name-of-text program, text, start, end
+  return name
+}

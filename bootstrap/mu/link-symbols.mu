@@ -9,16 +9,6 @@ fn name-for self: (addr translator), text: (addr array byte) -> _: int {
   return name
 }
 
-fn own-label? self: (addr translator), name: int -> _: boolean {
-  var labels: (addr int-vector) <- address self.linker.own-labels
-  {
-    var found: int <- get-by-name labels, name
-    break-if found = Not-found
-    return 1/true
-  }
-  return 0/false
-}
-
 fn definition-on-side self: (addr translator), name: int, side: int -> _: int, _: int {
   var program: (addr program) <- get self, program
   {
@@ -211,4 +201,22 @@ fn emit-escaped-name self: (addr translator), name: int {
 fn emit-upper-case-digit self: (addr translator), value: int {
   var digit: int <- byte-at "0123456789ABCDEF", value
   emit-byte self, digit
+}
+
+# For a vector that is indexed by name, and grows as names do.
+fn set-by-name vector: (addr int-vector), name: int, value: int {
+  var count: int <- copy name
+  count <- increment
+  pad-ints vector, count, Not-found
+  set-int-at vector, name, value
+}
+
+fn get-by-name vector: (addr int-vector), name: int -> _: int {
+  {
+    compare name, vector.count
+    break-if-addr>=
+    var value: int <- int-at vector, name
+    return value
+  }
+  return Not-found
 }

@@ -10,9 +10,6 @@
 #   translate-*  give its variables registers, and write an instruction or so for each statement
 #   link-*       add the program's own SubX, and what it reaches of the library
 
-# The standard library: for each file, a line `std/PATH SIZE` and then its bytes.
-sig library-text out: (addr handle array byte)
-
 fn main arguments: (addr array addr array byte) -> _: int {
   var count: int <- length arguments
   {

@@ -140,19 +140,12 @@ fn assign-output-registers self: (addr program), function: (addr function) {
       return
     }
     copy-to slot.register, register
-    var bit: int <- register-bit register
-    taken <- or bit
+    taken <- with-register taken, register
     loop
   }
 }
 
-fn register-bit register: int -> _: int {
-  var bit: int <- copy 1
-  bit <- shift-left register
-  return bit
-}
-
-# Returns a bit for each.
+# Returns them as a set.
 fn named-output-registers self: (addr program), function: (addr function) -> _: int {
   var taken: int <- copy 0
   var slots: (addr array slot) <- lookup self.slots
@@ -163,8 +156,7 @@ fn named-output-registers self: (addr program), function: (addr function) -> _: 
     id <- increment
     loop-if slot.register = Not-found
     var before: int <- copy taken
-    var bit: int <- register-bit slot.register
-    taken <- or bit
+    taken <- with-register taken, slot.register
     loop-if taken != before
     refuse-word self, 1, "two outputs are in the same register"
   }
@@ -188,9 +180,8 @@ fn first-free-register function: (addr function), type: int, taken: int -> _: in
     {
       var suits?: boolean <- register-suits? register, type
       break-if suits? = 0/false
-      var bit: int <- register-bit register
-      bit <- and taken
-      break-if bit != 0
+      var taken?: boolean <- has-register? taken, register
+      break-if taken? != 0/false
       return register
     }
     register <- increment

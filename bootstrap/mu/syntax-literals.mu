@@ -220,16 +220,9 @@ fn decode-escape text: (addr array byte), position: int -> _: int, _: int {
   }
   {
     break-if letter != 'x'
-    var digit: int <- byte-at text, position
-    var value: int <- hex-digit-value digit
+    var value: int <- hex-pair-value text, position
     break-if value = Not-found
-    increment position
-    digit <- byte-at text, position
-    var low: int <- hex-digit-value digit
-    break-if low = Not-found
-    increment position
-    value <- shift-left 4
-    value <- or low
+    add-to position, 2
     return value, position
   }
   return Not-found, position

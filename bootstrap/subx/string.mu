@@ -95,20 +95,3 @@ fn decode-escape text: (addr array byte), backslash: int -> _: int, _: int {
   }
   return Not-found, position
 }
-
-# The value of the two hex digits at `position`, or Not-found.
-fn hex-pair-value text: (addr array byte), position: int -> _: int {
-  {
-    var character: int <- byte-at text, position
-    var high: int <- hex-digit-value character
-    break-if high = Not-found
-    increment position
-    character <- byte-at text, position
-    var low: int <- hex-digit-value character
-    break-if low = Not-found
-    high <- shift-left 4
-    high <- or low
-    return high
-  }
-  return Not-found
-}
