@@ -199,7 +199,7 @@ impl Form {
         Form { routine: Some(routine), ..self }
     }
 
-    const fn of(self, inout_names: &'static [&'static str]) -> Self {
+    const fn taking(self, inout_names: &'static [&'static str]) -> Self {
         Form { inout_names, ..self }
     }
 
@@ -296,32 +296,32 @@ pub static FORMS: &[Form] = &[
     // Addresses
     form("address", Address, writes(General, R32), &[(Object, Rm32)], "8d/address", Kept),
     form("get", Get, writes(General, R32), &[(Object, Rm32)], "8d/address", UndefinedThroughAddr)
-        .of(&["record", "field"]),
+        .taking(&["record", "field"]),
     form("index", Index, writes(General, Implied), &[(Object, Implied), (Word, Implied)], "", Undefined)
-        .of(&["array", "position"]),
+        .taking(&["array", "position"]),
     form("index", IndexByOffset, writes(General, Implied), &[(Object, Implied), (Word, Implied)], "", Undefined)
-        .of(&["array", "offset"]),
+        .taking(&["array", "offset"]),
     form("compute-offset", ComputeOffset, writes(General, Implied), &[(Object, Implied), (Word, Implied)], "", Undefined)
-        .of(&["array", "position"]),
+        .taking(&["array", "position"]),
     form("length", Length, writes(General, Implied), &[(Object, Implied)], "", Undefined)
-        .of(&["array"]),
+        .taking(&["array"]),
     form("lookup", Lookup, writes(General, Implied), &[(Object, Implied)], "", Undefined)
-        .of(&["handle"]),
+        .taking(&["handle"]),
     // Objects
     form("allocate", Allocate, None, &[(Word, Implied)], "", Undefined)
-        .of(&["handle-addr"]).calls(Routine::Allocate),
+        .taking(&["handle-addr"]).calls(Routine::Allocate),
     form("populate", Populate, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
-        .of(&["handle-addr", "count"]).calls(Routine::Populate),
+        .taking(&["handle-addr", "count"]).calls(Routine::Populate),
     form("populate-stream", PopulateStream, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
-        .of(&["handle-addr", "count"]).calls(Routine::PopulateStream),
+        .taking(&["handle-addr", "count"]).calls(Routine::PopulateStream),
     form("copy-object", CopyObject, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
-        .of(&["from-addr", "to-addr"]).calls(Routine::CopyBytes),
+        .taking(&["from-addr", "to-addr"]).calls(Routine::CopyBytes),
     form("clear-object", ClearObject, None, &[(Word, Implied)], "", Undefined)
-        .of(&["addr"]).calls(Routine::ZeroOut),
+        .taking(&["addr"]).calls(Routine::ZeroOut),
     form("read-from-stream", ReadFromStream, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
-        .of(&["stream-addr", "addr"]).calls(Routine::ReadFromStream),
+        .taking(&["stream-addr", "addr"]).calls(Routine::ReadFromStream),
     form("write-to-stream", WriteToStream, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
-        .of(&["stream-addr", "addr"]).calls(Routine::WriteToStream),
+        .taking(&["stream-addr", "addr"]).calls(Routine::WriteToStream),
 ];
 
 /// What follows `break-if-` or `loop-if-`.
