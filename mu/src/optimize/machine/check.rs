@@ -87,25 +87,20 @@ impl Contents {
 }
 
 fn places_are_allowed(code: &Code, instruction: &Instruction) -> bool {
-    let in_memory = || instruction.inputs.iter().filter(|input| input.place == Place::Memory);
-    let inputs_fit = instruction.inputs.iter().all(|input| match input.place {
+    let Instruction { kind, tie, ref inputs, ref outputs, .. } = *instruction;
+    let in_memory = || inputs.iter().filter(|input| input.place == Place::Memory);
+    let inputs_fit = inputs.iter().all(|input| match input.place {
         Place::Register(register) => input.registers.within(code.usable).contains(register),
         Place::Memory => input.in_memory != InMemory::Never,
     });
-    let outputs_fit = instruction.outputs.iter().all(|output| match output.place {
+    let outputs_fit = outputs.iter().all(|output| match output.place {
         Place::Register(register) => {
-            let is_tied = instruction.tie == Tie::Strict
-                || instruction.tie == Tie::Loose && instruction.inputs[0].place == Place::Memory;
-            output.registers.within(code.usable).contains(register)
-                && (!is_tied || instruction.inputs[0].place == output.place)
+            let is_tied = tie == Tie::Strict || tie == Tie::Loose && inputs[0].place == Place::Memory;
+            output.registers.within(code.usable).contains(register) && (!is_tied || inputs[0].place == output.place)
         }
-        Place::Memory if instruction.tie != Tie::None => {
-            instruction.inputs[0].place == Place::Memory && instruction.inputs[0].temp == output.temp
-        }
-        Place::Memory if instruction.kind == Kind::Enter => output.registers.count() == 0,
-        Place::Memory => {
-            (instruction.kind == Kind::Transfer || instruction.can_store_result()) && in_memory().count() == 0
-        }
+        Place::Memory if tie != Tie::None => inputs[0].place == Place::Memory && inputs[0].temp == output.temp,
+        Place::Memory if kind == Kind::Enter => output.registers.count() == 0,
+        Place::Memory => (kind == Kind::Transfer || instruction.can_store_result()) && in_memory().count() == 0,
     });
     inputs_fit && outputs_fit && in_memory().filter(|input| input.in_memory == InMemory::Alone).count() <= 1
 }

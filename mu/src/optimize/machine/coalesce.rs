@@ -18,13 +18,8 @@ pub fn coalesce(code: &mut Code, shape: &Shape) {
         for instruction in &code.blocks[block] {
             if instruction.kind == Kind::ParallelMove {
                 // A move on an edge may cost a jump as well.
-                links.extend(
-                    instruction
-                        .inputs
-                        .iter()
-                        .zip(&instruction.outputs)
-                        .map(|(from, to)| (2.0 * weight, from.temp, to.temp)),
-                );
+                let moves = instruction.inputs.iter().zip(&instruction.outputs);
+                links.extend(moves.map(|(from, to)| (2.0 * weight, from.temp, to.temp)));
             } else if instruction.tie != Tie::None {
                 let tied = if commutes(instruction) { &instruction.inputs[..] } else { &instruction.inputs[..1] };
                 links.extend(tied.iter().map(|input| (weight, input.temp, instruction.outputs[0].temp)));
@@ -50,8 +45,8 @@ pub fn coalesce(code: &mut Code, shape: &Shape) {
             instruction.inputs.iter_mut().for_each(|input| input.temp = groups.leader(input.temp));
             instruction.outputs.iter_mut().for_each(|output| output.temp = groups.leader(output.temp));
             if commutes(&instruction) && instruction.inputs[1].temp == instruction.outputs[0].temp {
-                (instruction.inputs[0].temp, instruction.inputs[1].temp) =
-                    (instruction.inputs[1].temp, instruction.inputs[0].temp);
+                let inputs = &mut instruction.inputs;
+                (inputs[0].temp, inputs[1].temp) = (inputs[1].temp, inputs[0].temp);
             }
             match instruction.kind {
                 Kind::ParallelMove => sequence(&instruction, &mut code.temps, &mut code.blocks[block]),

@@ -42,9 +42,8 @@ impl Demand {
 
     /// Steers inputs to the few registers that they may have, and an address out of the way of a byte.
     fn note_wishes(&mut self, instruction: &Instruction) {
-        for input in
-            instruction.inputs.iter().filter(|input| input.registers.count() <= RegisterSet::WITH_LOW_BYTE.count())
-        {
+        let few = RegisterSet::WITH_LOW_BYTE.count();
+        for input in instruction.inputs.iter().filter(|input| input.registers.count() <= few) {
             self.wanted[input.temp] = input.registers.first();
             if input.registers == RegisterSet::WITH_LOW_BYTE {
                 self.avoided[input.temp] |= RegisterSet::GENERAL.without(input.registers);

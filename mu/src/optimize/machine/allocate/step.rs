@@ -141,18 +141,12 @@ impl Scan<'_> {
     }
 
     fn place_output(&mut self, instruction: &Instruction, index: usize) -> Place {
-        let (temp, allowed) =
-            (instruction.outputs[index].temp, instruction.outputs[index].registers.within(self.usable));
+        let (output, tie) = (instruction.outputs[index], instruction.tie);
+        let (temp, allowed) = (output.temp, output.registers.within(self.usable));
         let source = instruction.inputs.first().map(|input| input.place);
         let hint = match source {
-            Some(place)
-                if instruction.tie == Tie::Strict || instruction.tie == Tie::Loose && place == Place::Memory =>
-            {
-                return place;
-            }
-            Some(Place::Register(register)) if instruction.tie == Tie::Loose || instruction.kind == Kind::Move => {
-                Some(register)
-            }
+            Some(place) if tie == Tie::Strict || tie == Tie::Loose && place == Place::Memory => return place,
+            Some(Place::Register(register)) if tie == Tie::Loose || instruction.kind == Kind::Move => Some(register),
             _ => None,
         };
         let can_store = instruction.can_store_result() && source != Some(Place::Memory);
