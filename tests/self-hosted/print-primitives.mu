@@ -1,9 +1,6 @@
 # Prints the self-hosted compiler's primitives and conditions, a row a line, for tests/e2e/self_hosted_mu.rs
 # to compare with the Rust ones. Each column is a name, or a value from bootstrap/mu/primitive-types.mu.
 
-# This file replaces main.mu, which declares it.
-sig library-text out: (addr handle array byte)
-
 fn main -> _: int {
   var storage: program
   var self: (addr program) <- address storage
