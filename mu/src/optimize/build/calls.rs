@@ -21,20 +21,19 @@ impl Builder<'_> {
         self.stop();
     }
 
-    /// One value for each piece, in the class that the callee takes it in.
+    /// One value for each piece, in the class that the callee takes it in. They are read last to first, as the direct
+    /// translation pushes them, so that of two null addrs the same one is reported.
     fn arguments(&mut self, callee: FunctionId, inouts: &[Operand]) -> Operands {
+        let all: SmallVec<[_; 8]> = (inouts.iter())
+            .flat_map(|argument| (0..).zip(pieces(argument.size)).map(move |(word, size)| (argument, word, size)))
+            .collect();
         let mut arguments = Operands::new();
-        for argument in inouts {
-            for (word, size) in (0..).zip(pieces(argument.size)) {
-                let own_class = Class::float_if(argument.is_float);
-                let class = self.context.parameters(callee).get(arguments.len()).map_or(own_class, |piece| piece.class);
-                arguments.push(if size > 4 {
-                    self.record(argument, size)
-                } else {
-                    self.read_word(argument, word, class)
-                });
-            }
+        for (index, &(argument, word, size)) in all.iter().enumerate().rev() {
+            let own_class = Class::float_if(argument.is_float);
+            let class = self.context.parameters(callee).get(index).map_or(own_class, |piece| piece.class);
+            arguments.push(if size > 4 { self.record(argument, size) } else { self.read_word(argument, word, class) });
         }
+        arguments.reverse();
         arguments
     }
 
