@@ -17,7 +17,7 @@ SHARE = $(DESTDIR)$(PREFIX)/share
 MU = $(CARGO_TARGET_DIR)/release/mu
 SUBX = $(CARGO_TARGET_DIR)/release/subx
 
-# Tests use the build that checks overflow and verifies the optimizer's passes.
+# Tests use the build that checks overflow and debug assertions.
 CHECKED_MU = $(CARGO_TARGET_DIR)/debug/mu
 CHECKED_SUBX = $(CARGO_TARGET_DIR)/debug/subx
 
