@@ -17,23 +17,17 @@
 
 #![forbid(unsafe_code)]
 
-mod analysis;
-mod body;
 mod check;
 mod compile;
-mod explain;
-mod format;
-mod language;
-mod layout;
+mod editor;
 mod link;
 mod optimize;
-mod primitives;
+mod problem;
 mod program;
-mod register;
-mod runtime;
 mod syntax;
 mod translate;
-mod unit;
+mod wording;
+mod writer;
 
 pub use subx::{Diagnostic, Flavour, Note, Outcome, Severity, Source, Span};
 
@@ -103,15 +97,15 @@ pub fn build(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
 /// What the commands and the tests need. None of it is stable.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::analysis::{Analysis, Completion, Item, Kind, Mention, is_start_file};
     pub use crate::compile::{Test, tests};
-    pub use crate::explain::forms::describe as describe_forms;
-    pub use crate::explain::problems::PROBLEMS;
-    pub use crate::format::{first_difference, format};
-    pub use crate::language::Language;
+    pub use crate::editor::analysis::{Analysis, Completion, Item, Kind, Mention, is_start_file};
+    pub use crate::editor::format::{first_difference, format};
+    pub use crate::problem::kinds::PROBLEMS;
+    pub use crate::syntax::language::Language;
+    pub use crate::wording::forms::describe as describe_forms;
 
     pub use crate::optimize::PASSES;
-    pub use crate::primitives::{
+    pub use crate::program::primitives::{
         CONDITIONS, Class, Condition, FORMS, Flags, Form, Operation, Shape, Test as ConditionTest,
     };
 }

@@ -1,4 +1,4 @@
-//! docs/primitives.md is made from the table in mu/src/primitives.rs. This test keeps it current.
+//! docs/primitives.md is made from the table in mu/src/program/primitives.rs. This test keeps it current.
 
 use crate::support::assert_page_is_current;
 use mu::internal::{CONDITIONS, ConditionTest, FORMS, Flags, Form, Operation, describe_forms};
@@ -7,7 +7,7 @@ const INTRODUCTION: &str = "\
 # Mu primitives
 
 Every form of every primitive, and the instruction that it becomes. [mu.md](mu.md) has the rest of the language, and the types that each
-primitive takes. This page is made from the table in `mu/src/primitives.rs` by `INSTA_UPDATE=always cargo test --test e2e primitives_manual`.
+primitive takes. This page is made from the table in `mu/src/program/primitives.rs` by `INSTA_UPDATE=always cargo test --test e2e primitives_manual`.
 
 | Operand | Is |
 |---|---|

@@ -2,9 +2,9 @@
 
 use super::Checker;
 use super::flags::FlagState;
-use crate::body::{Action, Block, BlockId, VariableId};
-use crate::explain::{Checked, problems};
-use crate::register::Register;
+use crate::check::body::{Action, Block, BlockId, VariableId};
+use crate::problem::{Checked, kinds};
+use crate::syntax::register::Register;
 use crate::syntax::words::is_brace;
 use crate::syntax::{Word, is_name};
 
@@ -39,13 +39,13 @@ impl<'a> Checker<'_, 'a> {
     /// `{` or `label: {`
     pub(super) fn open_inner_block(&mut self, label: Option<Word<'a>>) -> Checked {
         if self.open_blocks.len() > DEEPEST_NESTING {
-            self.report(self.refuse(&problems::NESTED_TOO_DEEP, self.text));
+            self.report(self.refuse(&kinds::NESTED_TOO_DEEP, self.text));
             // With no block open, the rest of the function is skipped.
             self.open_blocks.clear();
             return Ok(());
         }
         if label.is_some_and(|label| !is_name(label)) {
-            self.report(self.refuse(&problems::INVALID_NAME, &self.text[..label.map_or(0, <[u8]>::len) + 1]));
+            self.report(self.refuse(&kinds::INVALID_NAME, &self.text[..label.map_or(0, <[u8]>::len) + 1]));
         }
         self.open_block(label);
         Ok(())

@@ -2,9 +2,9 @@
 
 use super::Checker;
 use super::verbs::forms_named;
-use crate::body::Action;
-use crate::explain::{Checked, problems};
-use crate::primitives::{CONDITIONS, Condition, Test};
+use crate::check::body::Action;
+use crate::problem::{Checked, kinds};
+use crate::program::primitives::{CONDITIONS, Condition, Test};
 use crate::program::types::Type;
 use crate::syntax::Word;
 
@@ -38,7 +38,7 @@ impl<'a> Checker<'_, 'a> {
             (When::Comparing, [left, relation, right, rest @ ..]) => {
                 (Some(self.comparison(left, relation, right)?), rest)
             }
-            (When::Comparing, _) => return Err(self.refuse(&problems::MALFORMED_COMPARISON, self.verb)),
+            (When::Comparing, _) => return Err(self.refuse(&kinds::MALFORMED_COMPARISON, self.verb)),
         };
         let target = match words {
             [] => self.open_blocks.len() - 1,
@@ -46,7 +46,7 @@ impl<'a> Checker<'_, 'a> {
             _ => return Err(self.branch_with_operands(words)),
         };
         if branch.direction == Direction::Break && target == 0 && !self.program.results(self.function()).is_empty() {
-            return Err(self.refuse(&problems::BREAK_SKIPS_RETURN, self.verb));
+            return Err(self.refuse(&kinds::BREAK_SKIPS_RETURN, self.verb));
         }
         if let Some(condition) = condition {
             self.test_flags(condition)?;
@@ -83,6 +83,6 @@ impl<'a> Checker<'_, 'a> {
             let symbol = condition.name.trim_start_matches(char::is_alphabetic);
             symbol.as_bytes() == relation && [Test::Equal, order].contains(&condition.test)
         };
-        CONDITIONS.iter().find(suits).ok_or_else(|| self.refuse(&problems::MALFORMED_COMPARISON, relation))
+        CONDITIONS.iter().find(suits).ok_or_else(|| self.refuse(&kinds::MALFORMED_COMPARISON, relation))
     }
 }

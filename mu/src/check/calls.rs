@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::operands::Value;
-use crate::body::{Action, FunctionId, Home, Place};
-use crate::explain::{Checked, Refusal, problems};
-use crate::primitives::Flags;
+use crate::check::body::{Action, FunctionId, Home, Place};
+use crate::problem::{Checked, Refusal, kinds};
+use crate::program::primitives::Flags;
 use crate::program::types::{Base, Type};
 use crate::syntax::types::Constructors;
 
@@ -59,7 +59,7 @@ impl<'a> Checker<'_, 'a> {
                 return Err(self.wrong_call_output(output, callee, result, &substitution));
             }
             if self.outputs[..position].iter().any(|&earlier| self.share_register(earlier, output)) {
-                return Err(self.refuse(&problems::OUTPUTS_SHARE_REGISTER, output.word));
+                return Err(self.refuse(&kinds::OUTPUTS_SHARE_REGISTER, output.word));
             }
         }
         self.change_flags(Flags::Undefined);

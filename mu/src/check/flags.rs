@@ -5,9 +5,9 @@
 
 use super::Checker;
 use super::blocks::OpenBlock;
-use crate::body::Place;
-use crate::explain::Checked;
-use crate::primitives::{Condition, Flags, Test};
+use crate::check::body::Place;
+use crate::problem::Checked;
+use crate::program::primitives::{Condition, Flags, Test};
 use crate::syntax::Word;
 
 #[derive(Clone, Copy)]

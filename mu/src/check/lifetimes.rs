@@ -10,7 +10,7 @@
 
 use super::Checker;
 use super::operands::Value;
-use crate::body::{Place, VariableId};
+use crate::check::body::{Place, VariableId};
 use crate::syntax::Word;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,9 +2,10 @@
 //!
 //! Takes a [`Program`] and makes a [`Body`] that cannot corrupt memory (docs/safety.md). A rule that fails returns a
 //! [`Refusal`], and checking goes on with the next line. Whatever that line was meant to declare still exists, so one
-//! mistake draws one error. How an error is worded is the business of [`crate::explain`].
+//! mistake draws one error. How an error is worded is the business of [`crate::problem`].
 
 mod blocks;
+pub mod body;
 mod branches;
 mod calls;
 mod explain;
@@ -29,12 +30,12 @@ use self::operands::Value;
 use self::scope::Scope;
 use self::verbs::Verb;
 pub use self::verbs::built_in_verbs;
-use crate::body::{Action, Body, FunctionId, Statement, VariableId};
-use crate::explain::{Checked, Problem, Refusal, problems};
+use crate::check::body::{Action, Body, FunctionId, Statement, VariableId};
+use crate::problem::{Checked, Problem, Refusal, kinds};
 use crate::program::types::{Type, UndefinedNames, Written};
 use crate::program::{Function, Program, Side};
-use crate::register::Register;
 use crate::syntax::key::Key;
+use crate::syntax::register::Register;
 use crate::syntax::words::split_line;
 use crate::syntax::{File, Word};
 
@@ -214,7 +215,7 @@ impl<'p, 'a> Checker<'p, 'a> {
             return self.check_operation(verb, &words[1..]);
         };
         if arrow == 0 {
-            return Err(self.refuse(&problems::MISSING_OUTPUT, words[0]));
+            return Err(self.refuse(&kinds::MISSING_OUTPUT, words[0]));
         }
         let outputs = words[..arrow].iter().try_for_each(|&word| self.read_output(word));
         // An output whose declaration was refused must not hide the line's own mistakes.
@@ -228,7 +229,7 @@ impl<'p, 'a> Checker<'p, 'a> {
 
     fn read_after_arrow(&mut self, words: &[Word<'a>]) -> Checked<Verb> {
         let [arrow] = words else { return self.read_operation(&words[1..]) };
-        Err(self.refuse(&problems::MISSING_OPERATION, arrow))
+        Err(self.refuse(&kinds::MISSING_OPERATION, arrow))
     }
 
     /// Resolves the verb and its inouts. That comes before a `var` declares anything, so they see the old names.
@@ -248,7 +249,7 @@ impl<'p, 'a> Checker<'p, 'a> {
             Verb::Primitive(forms) => self.primitive(forms),
             Verb::Get(forms) => self.get(forms[0], inouts),
             Verb::Call(callee) => self.call(callee),
-            _ if !self.outputs.is_empty() => Err(self.refuse(&problems::JUMP_WITH_OUTPUT, self.verb)),
+            _ if !self.outputs.is_empty() => Err(self.refuse(&kinds::JUMP_WITH_OUTPUT, self.verb)),
             Verb::Return => self.check_return(),
             Verb::Branch(branch) => self.branch(branch, inouts),
         }

@@ -6,9 +6,9 @@
 use super::Checker;
 use super::operands::Value;
 use super::verbs::forms_named;
-use crate::body::{Action, Place};
-use crate::explain::{Checked, problems};
-use crate::primitives::{Form, Operation};
+use crate::check::body::{Action, Place};
+use crate::problem::{Checked, kinds};
+use crate::program::primitives::{Form, Operation};
 use crate::program::types::Type;
 use crate::syntax::Word;
 use crate::syntax::types::Constructor::{self, Addr, Array, Handle, Offset, Stream};
@@ -34,7 +34,7 @@ impl<'a> Checker<'_, 'a> {
         let declared = self.locals[id as usize].ty;
         let is_other_array = declared != BYTES && declared.inside(Handle)?.is(Array);
         (is_fresh && is_other_array && self.outputs[0].ty == BYTES.within(Addr)).then(|| {
-            self.warn(self.refuse(&problems::HANDLE_RETYPED, object.word));
+            self.warn(self.refuse(&kinds::HANDLE_RETYPED, object.word));
             self.locals[id as usize].ty = BYTES;
             BYTES
         })

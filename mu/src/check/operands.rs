@@ -1,8 +1,8 @@
 //! Turns a word into a typed operand: a literal, a constant, a variable, `*p` or `p.a.b`.
 
 use super::Checker;
-use crate::body::{Home, Operand, Place, VariableId};
-use crate::explain::{Checked, Refusal, problems};
+use crate::check::body::{Home, Operand, Place, VariableId};
+use crate::problem::{Checked, Refusal, kinds};
 use crate::program::types::Type;
 use crate::syntax::literals::{Literal, decode_string, literal};
 use crate::syntax::types::Constructor::Addr;
@@ -117,7 +117,7 @@ impl<'a> Checker<'_, 'a> {
             (Some(target), Place::Register(id) | Place::Frame(id, _)) => {
                 Ok(Value::new(word, target, Place::Indirect(id, 0), self.program.size_of(target).unwrap_or_default()))
             }
-            (Some(_), _) => Err(self.refuse(&problems::ADDR_NOT_IN_VARIABLE, addr.word)),
+            (Some(_), _) => Err(self.refuse(&kinds::ADDR_NOT_IN_VARIABLE, addr.word)),
             (None, _) => Err(self.wrong_type(addr, "an addr")),
         }
     }

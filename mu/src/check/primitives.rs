@@ -5,10 +5,10 @@
 
 use super::Checker;
 use super::operands::Value;
-use crate::body::{Action, Home, Place};
-use crate::explain::{Checked, problems};
-use crate::primitives::{Class, Form, Operation, Shape};
+use crate::check::body::{Action, Home, Place};
+use crate::problem::{Checked, kinds};
 use crate::program::Side;
+use crate::program::primitives::{Class, Form, Operation, Shape};
 use crate::program::types::Type;
 use crate::syntax::types::Constructor::{Addr, Offset};
 
@@ -176,7 +176,7 @@ impl<'a> Checker<'_, 'a> {
 
     pub(super) fn require_byte_range(&self, number: Value<'a>) -> Checked {
         match number.place() {
-            Place::Literal(0x100..) => Err(self.refuse(&problems::BYTE_OUT_OF_RANGE, number.word)),
+            Place::Literal(0x100..) => Err(self.refuse(&kinds::BYTE_OUT_OF_RANGE, number.word)),
             _ => Ok(()),
         }
     }

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{Checker, Local};
-use crate::body::{Action, Home, Variable, VariableId};
-use crate::explain::{Checked, problems};
+use crate::check::body::{Action, Home, Variable, VariableId};
+use crate::problem::{Checked, kinds};
 use crate::program::storage::LARGEST_FRAME;
 use crate::program::types::{Base, Type, Written, is_built_in};
 use crate::syntax::bindings::{Binding, binding, intended_name};
@@ -37,9 +37,9 @@ impl<'a> Checker<'_, 'a> {
             bindings.push(binding(self.file, &mut rest)?);
         }
         match (&bindings[..], rest) {
-            ([], _) => Err(self.refuse(&problems::MISSING_NAME, words[0])),
+            ([], _) => Err(self.refuse(&kinds::MISSING_NAME, words[0])),
             (&[only], []) => self.declare_on_stack(only),
-            ([_, second, ..], []) => Err(self.refuse(&problems::SEVERAL_STACK_VARIABLES, second.name)),
+            ([_, second, ..], []) => Err(self.refuse(&kinds::SEVERAL_STACK_VARIABLES, second.name)),
             _ => {
                 let verb = self.read_after_arrow(rest);
                 for &binding in &bindings {
@@ -63,7 +63,7 @@ impl<'a> Checker<'_, 'a> {
         let written = self.local_type(binding.type_text)?;
         let (contents, size) = self.program.allow_on_stack(self.file, written, binding.type_text)?;
         if self.frame_size + size > LARGEST_FRAME.into() {
-            return Err(self.refuse(&problems::FRAME_TOO_LARGE, binding.type_text));
+            return Err(self.refuse(&kinds::FRAME_TOO_LARGE, binding.type_text));
         }
         self.frame_size += size;
         let id = self.declare(binding.name, binding.type_text, written.ty, Home::Stack(contents), size as u32);

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::branches::{Branch, Direction, When};
-use crate::body::FunctionId;
-use crate::primitives::{CONDITIONS, FORMS, Form, Operation};
+use crate::check::body::FunctionId;
+use crate::program::primitives::{CONDITIONS, FORMS, Form, Operation};
 use crate::syntax::key::Key;
 use crate::syntax::{File, Word};
 

@@ -9,8 +9,8 @@ use super::worker::Worker;
 use super::{entry, has_error};
 use crate::link::Reach;
 use crate::optimize;
-use crate::runtime::Routine;
-use crate::unit::{Callee, Piece, Reached};
+use crate::program::runtime::Routine;
+use crate::writer::unit::{Callee, Piece, Reached};
 
 const PIECES_PER_STRETCH: usize = 128;
 

@@ -5,10 +5,10 @@ use subx::Diagnostic;
 
 use super::worker::Worker;
 use crate::Options;
-use crate::body::FunctionId;
+use crate::check::body::FunctionId;
 use crate::link::{Reach, Symbols};
 use crate::translate::Marks;
-use crate::unit::{Labels, Piece};
+use crate::writer::unit::{Labels, Piece};
 
 /// About this much source makes a batch, whose text then stays in the cache until it is assembled.
 const BATCH_BYTES: usize = 64 << 10;

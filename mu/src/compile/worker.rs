@@ -3,12 +3,12 @@
 use subx::Diagnostic;
 
 use super::pipeline::Pipeline;
-use crate::body::{Action, Body, FunctionId};
 use crate::check::Checker;
-use crate::explain::problems;
+use crate::check::body::{Action, Body, FunctionId};
 use crate::link::Symbols;
+use crate::problem::kinds;
 use crate::translate::Translator;
-use crate::unit::{Callee, Reached};
+use crate::writer::unit::{Callee, Reached};
 
 pub struct Worker<'p> {
     symbols: &'p Symbols<'p>,
@@ -60,7 +60,7 @@ impl<'p> Worker<'p> {
             let Action::Call(id) = statement.action else { continue };
             if self.symbols.resolve_callee(Callee::Function(id)).is_none() {
                 let callee = program.function(id);
-                file.refuse_with(&problems::UNDEFINED_SIG, statement.text, &[callee.name])
+                file.refuse_with(&kinds::UNDEFINED_SIG, statement.text, &[callee.name])
                     .note(callee.span, "this `sig` promises a routine written in SubX")
                     .report(&mut self.diagnostics);
             }

@@ -19,7 +19,7 @@ use self::scan::{LineKind, lines, names};
 use self::symbols::RUN_TESTS;
 use crate::program::Program;
 use crate::translate::{mark_file, mark_records};
-use crate::unit::Piece;
+use crate::writer::unit::Piece;
 
 const SEGMENTS: &[u8] = b"== code 0x09000000\n== data 0x19000000\n== code\n";
 const LINE_TABLE_SEGMENT: &[u8] = b"\n== lines 0x29000000\n#@ table\n__Line-table:\n  0/imm32\n";

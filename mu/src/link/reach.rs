@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::scan::{lines, names};
 use super::symbols::{Definition, Symbols};
-use crate::body::FunctionId;
-use crate::unit::Callee;
+use crate::check::body::FunctionId;
+use crate::writer::unit::Callee;
 
 pub struct Reach<'p> {
     symbols: &'p Symbols<'p>,

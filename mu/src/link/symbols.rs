@@ -4,11 +4,11 @@
 
 use super::library::Parts;
 use super::own::OwnSubx;
-use crate::body::FunctionId;
+use crate::check::body::FunctionId;
+use crate::program::runtime::Routine;
 use crate::program::{Function, Program};
-use crate::register::Register;
-use crate::runtime::Routine;
-use crate::unit::{Callee, Labels};
+use crate::syntax::register::Register;
+use crate::writer::unit::{Callee, Labels};
 
 pub const ENTRY: &[u8] = b"Entry";
 pub const LINE_TABLE: &[u8] = b"__Line-table";

@@ -8,9 +8,9 @@ use super::components::components;
 use super::ir::flow::Flow;
 use super::ir::{Call, Class, Function, Op, Regions};
 use crate::Options;
-use crate::body::{Action, Body, FunctionId, Home, Place};
+use crate::check::body::{Action, Body, FunctionId, Home, Place};
 use crate::program::Program;
-use crate::unit::{Callee, Labels, Reached};
+use crate::writer::unit::{Callee, Labels, Reached};
 
 /// The library routine behind every run-time error.
 const FAILURE_ROUTINE: &[u8] = b"__fail";

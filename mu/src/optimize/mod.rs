@@ -21,9 +21,9 @@ use self::ir::{Call, Op};
 pub use self::pipeline::PASSES;
 use self::pipeline::Pipeline;
 use crate::Options;
-use crate::body::FunctionId;
+use crate::check::body::FunctionId;
 use crate::program::Program;
-use crate::unit::{Callee, Labels, Piece, Reached};
+use crate::writer::unit::{Callee, Labels, Piece, Reached};
 
 /// A program with fewer statements than this is optimized on one thread.
 const FEWEST_STATEMENTS_FOR_THREADS: usize = 4000;

@@ -8,7 +8,7 @@ use super::passes::{
     branches, constants, dead, hoist, inline, literals, multiply, numbering, peel, promote, ranges, rebase, recursion,
     reindex, returns, rotate, selects, sink, tail, thread, unroll, version,
 };
-use crate::body::FunctionId;
+use crate::check::body::FunctionId;
 
 /// What `Options::dump_after` and `Options::broken_pass` may name, in the order of their first runs.
 #[rustfmt::skip]

@@ -9,9 +9,9 @@ use subx::Diagnostic;
 use super::storage::LARGEST_RECORD;
 use super::types::Type;
 use super::{Function, Program, Slot};
-use crate::explain::{Checked, Report, problems};
-use crate::register::Register;
+use crate::problem::{Checked, Report, kinds};
 use crate::syntax::bindings::{Binding, binding};
+use crate::syntax::register::Register;
 use crate::syntax::types::Constructor::Addr;
 use crate::syntax::words::split_line;
 use crate::syntax::{File, Word};
@@ -97,13 +97,13 @@ impl<'a> Header<'_, 'a> {
 
     fn parameter(&mut self, parameter: Binding<'a>) -> Checked<Type> {
         if let Some(register) = parameter.register {
-            return Err(self.file.refuse_with(&problems::PARAMETER_IN_REGISTER, register, &[parameter.name]));
+            return Err(self.file.refuse_with(&kinds::PARAMETER_IN_REGISTER, register, &[parameter.name]));
         }
         let ty = self.read_type(parameter)?;
         let is_trusted = self.function().is_in_library || self.is_main();
         let size = self.program.allow_in_parameter(self.file, ty, parameter.type_text, is_trusted)?;
         if self.parameter_bytes + size > LARGEST_RECORD {
-            return Err(self.file.refuse(&problems::PARAMETERS_TOO_LARGE, parameter.name));
+            return Err(self.file.refuse(&kinds::PARAMETERS_TOO_LARGE, parameter.name));
         }
         self.parameter_bytes += size;
         Ok(ty)
@@ -111,21 +111,21 @@ impl<'a> Header<'_, 'a> {
 
     fn output(&mut self, output: Binding<'a>) -> Checked<Type> {
         if output.name != b"_" {
-            return Err(self.file.refuse(&problems::NAMED_OUTPUT, output.name));
+            return Err(self.file.refuse(&kinds::NAMED_OUTPUT, output.name));
         }
         let ty = self.read_type(output)?;
         if ty.is(Addr) && !self.function().is_in_library {
-            return Err(self.file.refuse(&problems::ADDR_AS_OUTPUT, output.type_text));
+            return Err(self.file.refuse(&kinds::ADDR_AS_OUTPUT, output.type_text));
         }
         if self.program.size_of(ty).is_some() && !self.program.fits_register(ty) {
-            return Err(self.file.refuse(&problems::OUTPUT_TOO_LARGE, output.type_text));
+            return Err(self.file.refuse(&kinds::OUTPUT_TOO_LARGE, output.type_text));
         }
         let register = self.program.allow_in_register(self.file, ty, output.type_text, output.register)?;
         if let Some(name) = output.register.filter(|_| self.named.contains(&register)) {
-            return Err(self.file.refuse(&problems::OUTPUTS_SHARE_REGISTER, name));
+            return Err(self.file.refuse(&kinds::OUTPUTS_SHARE_REGISTER, name));
         }
         if self.named.len() == Register::GENERAL.len() + Register::FLOAT.len() {
-            return Err(self.file.refuse(&problems::TOO_MANY_OUTPUTS, output.name));
+            return Err(self.file.refuse(&kinds::TOO_MANY_OUTPUTS, output.name));
         }
         self.named.push(register);
         Ok(ty)
@@ -139,7 +139,7 @@ impl<'a> Header<'_, 'a> {
             if self.named[position].is_none() {
                 let candidates = if result.ty == Type::FLOAT { &Register::FLOAT } else { general };
                 let free = candidates.iter().find(|&&register| !self.named.contains(&Some(register)));
-                let free = free.ok_or_else(|| self.file.refuse(&problems::TOO_MANY_OUTPUTS, result.name))?;
+                let free = free.ok_or_else(|| self.file.refuse(&kinds::TOO_MANY_OUTPUTS, result.name))?;
                 self.named[position] = Some(*free);
             }
         }
@@ -152,7 +152,7 @@ impl<'a> Header<'_, 'a> {
         let is_main = self.is_main();
         let function = &self.program.functions[self.id];
         if function.is_named_like_test() && !function.is_test() {
-            self.file.refuse(&problems::TEST_NOT_RUN, function.name).report(self.diagnostics);
+            self.file.refuse(&kinds::TEST_NOT_RUN, function.name).report(self.diagnostics);
         }
         let is_right_for_main = || {
             matches!(self.program.parameters(function), [] | [Slot { ty: Type::COMMAND_LINE, .. }])
@@ -160,7 +160,7 @@ impl<'a> Header<'_, 'a> {
                 && function.outputs == [Register::EBX]
         };
         if is_main && !is_right_for_main() {
-            self.file.refuse(&problems::WRONG_MAIN, function.name).report(self.diagnostics);
+            self.file.refuse(&kinds::WRONG_MAIN, function.name).report(self.diagnostics);
             self.function().is_broken = true;
         }
     }

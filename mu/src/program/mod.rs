@@ -4,7 +4,10 @@
 //! ([`headers`]). What it refuses is kept and marked, so that no use of it draws a second error.
 
 mod headers;
+pub mod layout;
+pub mod primitives;
 mod records;
+pub mod runtime;
 mod scan;
 pub mod storage;
 pub mod types;
@@ -15,10 +18,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use subx::{Diagnostic, Source, Span};
 
 use self::types::{Type, UndefinedNames};
-use crate::body::FunctionId;
-use crate::register::Register;
+use crate::check::body::FunctionId;
 use crate::syntax::key::Key;
 use crate::syntax::literals::Literal;
+use crate::syntax::register::Register;
 use crate::syntax::words::Lines;
 use crate::syntax::{File, Word};
 

@@ -5,7 +5,7 @@ use subx::Diagnostic;
 use super::storage::LARGEST_RECORD;
 use super::types::Type;
 use super::{Program, Side};
-use crate::explain::{Report, problems};
+use crate::problem::{Report, kinds};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Progress {
@@ -63,8 +63,8 @@ impl Program<'_> {
             let size = self.size_of(ty).unwrap_or_default();
             let problem = match ty.ungrouped().as_record().map(|inner| (inner as usize, progress[inner as usize])) {
                 Some((inner, Progress::Waiting)) => return Some(inner),
-                Some((_, Progress::Placing(_))) => Some(&problems::RECURSIVE_TYPE),
-                _ => (self.records[id].size + size > LARGEST_RECORD).then_some(&problems::RECORD_TOO_LARGE),
+                Some((_, Progress::Placing(_))) => Some(&kinds::RECURSIVE_TYPE),
+                _ => (self.records[id].size + size > LARGEST_RECORD).then_some(&kinds::RECORD_TOO_LARGE),
             };
             let record = &mut self.records[id];
             let field = &mut record.fields[position];

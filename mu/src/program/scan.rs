@@ -6,7 +6,7 @@ use subx::Diagnostic;
 
 use super::types::{Type, is_built_in};
 use super::{Constant, Field, Function, Program, Record, Side};
-use crate::explain::{Checked, Report, problems};
+use crate::problem::{Checked, Report, kinds};
 use crate::syntax::bindings::binding;
 use crate::syntax::literals::literal;
 use crate::syntax::words::{Ending, Lines, is_brace, net_braces};
@@ -28,7 +28,7 @@ struct Scanner<'s, 'a> {
 impl<'a> Program<'a> {
     pub(super) fn scan(&mut self, file: File<'a>, side: Side, diagnostics: &mut Vec<Diagnostic>) {
         if file.text.len() > LARGEST_FILE {
-            return file.refuse(&problems::FILE_TOO_LARGE, &file.text[..0]).report(diagnostics);
+            return file.refuse(&kinds::FILE_TOO_LARGE, &file.text[..0]).report(diagnostics);
         }
         let lines = Lines::new(file.text);
         Scanner { program: self, diagnostics, file, side, lines, scratch: Vec::new() }.declarations();
@@ -75,16 +75,16 @@ impl<'a> Scanner<'_, 'a> {
         match brace.map(|brace| &header[brace..]) {
             Some([b"{"]) if ending == Ending::Closed => Ok(start.until(self.lines)),
             Some([b"{"]) => Err(self.file.unclosed_body(header, start.until(self.lines))),
-            Some([brace, ..]) => Err(self.file.refuse(&problems::MISPLACED_BRACE, brace)),
+            Some([brace, ..]) => Err(self.file.refuse(&kinds::MISPLACED_BRACE, brace)),
             _ => Err(self.file.missing_brace(header[header.len() - 1])),
         }
     }
 
     fn name(&self, words: &[Word<'a>]) -> Checked<Word<'a>> {
         match words.get(1) {
-            None | Some([b'{']) => Err(self.file.refuse(&problems::MISSING_NAME, words[0])),
+            None | Some([b'{']) => Err(self.file.refuse(&kinds::MISSING_NAME, words[0])),
             Some(name) if is_name(name) => Ok(name),
-            Some(name) => Err(self.file.refuse(&problems::INVALID_NAME, name)),
+            Some(name) => Err(self.file.refuse(&kinds::INVALID_NAME, name)),
         }
     }
 
@@ -95,7 +95,7 @@ impl<'a> Scanner<'_, 'a> {
         let name = self.name(words)?;
         let is_reserved = name.starts_with(b"break") || name.starts_with(b"loop") || matches!(name, b"lookup");
         if is_reserved && self.side == Side::Program {
-            return Err(self.file.refuse(&problems::RESERVED_FUNCTION_NAME, name));
+            return Err(self.file.refuse(&kinds::RESERVED_FUNCTION_NAME, name));
         }
         let id = self.program.functions.len() as u32;
         self.program.functions.push(Function {
@@ -122,7 +122,7 @@ impl<'a> Scanner<'_, 'a> {
     fn no_body(&mut self, words: &[Word<'a>]) -> Checked {
         let Some(brace) = words.iter().find(|word| is_brace(word)) else { return Ok(()) };
         self.lines.skip_body(net_braces(words), &mut self.scratch);
-        Err(self.file.refuse(&problems::SIG_WITH_BODY, brace))
+        Err(self.file.refuse(&kinds::SIG_WITH_BODY, brace))
     }
 
     /// `type NAME {`, a field a line, `}`
@@ -131,10 +131,10 @@ impl<'a> Scanner<'_, 'a> {
         let name = self.name(words)?;
         let mut lines = body?;
         if is_built_in(name) {
-            return Err(self.file.refuse(&problems::RESERVED_TYPE_NAME, name));
+            return Err(self.file.refuse(&kinds::RESERVED_TYPE_NAME, name));
         }
         if words.len() > 3 {
-            return Err(self.file.refuse(&problems::UNEXPECTED_WORD, words[2]));
+            return Err(self.file.refuse(&kinds::UNEXPECTED_WORD, words[2]));
         }
         let id = self.program.records.len() as u32;
         let first = *self.program.namespaces[self.side as usize].records.entry(name).or_insert(id);
@@ -157,14 +157,14 @@ impl<'a> Scanner<'_, 'a> {
     /// `NAME: TYPE`
     fn field(&mut self, id: u32, record: &mut Record<'a>, mut words: &[Word<'a>]) -> Checked {
         if let Some(brace) = words.iter().find(|word| is_brace(word)) {
-            return Err(self.file.refuse(&problems::MISPLACED_BRACE, brace));
+            return Err(self.file.refuse(&kinds::MISPLACED_BRACE, brace));
         }
         let field = binding(self.file, &mut words)?;
         if let Some(register) = field.register {
-            return Err(self.file.refuse(&problems::FIELD_IN_REGISTER, register));
+            return Err(self.file.refuse(&kinds::FIELD_IN_REGISTER, register));
         }
         if let Some(extra) = words.first() {
-            return Err(self.file.refuse(&problems::UNEXPECTED_WORD, extra));
+            return Err(self.file.refuse(&kinds::UNEXPECTED_WORD, extra));
         }
         let position = record.fields.len() as u32;
         let first = *self.program.field_positions.entry((id, field.name)).or_insert(position);
@@ -180,11 +180,11 @@ impl<'a> Scanner<'_, 'a> {
     fn constant(&mut self, words: &[Word<'a>]) -> Checked {
         let (file, name) = (self.file, self.name(words)?);
         let value = match words[2..] {
-            [] => Err(file.refuse(&problems::CONSTANT_NEEDS_LITERAL, name)),
+            [] => Err(file.refuse(&kinds::CONSTANT_NEEDS_LITERAL, name)),
             [word, ref rest @ ..] => match (literal(word), rest) {
-                (None, _) => Err(file.refuse(&problems::CONSTANT_NEEDS_LITERAL, word)),
+                (None, _) => Err(file.refuse(&kinds::CONSTANT_NEEDS_LITERAL, word)),
                 (Some(value), []) => value.map_err(|malformed| file.malformed_literal(malformed)),
-                (Some(_), [extra, ..]) => Err(file.refuse(&problems::UNEXPECTED_WORD, extra)),
+                (Some(_), [extra, ..]) => Err(file.refuse(&kinds::UNEXPECTED_WORD, extra)),
             },
         };
         match self.program.namespaces[self.side as usize].constants.entry(name) {

@@ -4,9 +4,9 @@
 
 use super::Program;
 use super::types::{Base, Type, Written};
-use crate::body::Contents;
-use crate::explain::{Checked, problems};
-use crate::register::Register;
+use crate::check::body::Contents;
+use crate::problem::{Checked, kinds};
+use crate::syntax::register::Register;
 use crate::syntax::types::Constructor::{Addr, Array, Stream};
 use crate::syntax::{File, Word};
 
@@ -35,7 +35,7 @@ impl Program<'_> {
     /// Returns the bytes that the parameter takes.
     pub(super) fn allow_in_parameter(&self, file: File, ty: Type, text: Word, is_trusted: bool) -> Checked<u32> {
         if ty.inner().mentions_addr() && !is_trusted {
-            return Err(file.refuse(&problems::INNER_ADDR_IN_PARAMETER, text));
+            return Err(file.refuse(&kinds::INNER_ADDR_IN_PARAMETER, text));
         }
         Ok(self.require_size(file, ty, text)?.next_multiple_of(4))
     }
@@ -67,7 +67,7 @@ impl Program<'_> {
         let contents = match ty.outermost() {
             Some(Array) => Contents::Array,
             Some(Stream) => Contents::Stream,
-            _ if ty.ungrouped() == Type::BYTE => return Err(file.refuse(&problems::BYTE_ON_STACK, text)),
+            _ if ty.ungrouped() == Type::BYTE => return Err(file.refuse(&kinds::BYTE_ON_STACK, text)),
             _ => return Ok((Contents::Plain, self.require_size(file, ty, text)?.into())),
         };
         let element_size = self.require_size(file, ty.inner(), text)?;

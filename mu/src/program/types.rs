@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Program, RecordId, Side, is_private};
-use crate::explain::{Checked, Refusal, problems};
+use crate::problem::{Checked, Refusal, kinds};
 use crate::syntax::literals::{Literal, literal};
 use crate::syntax::types::Constructor::{self, *};
 use crate::syntax::types::{Constructors, parse};
@@ -187,14 +187,14 @@ impl<'a> Program<'a> {
         while let Some(constructor) = part.outermost() {
             part = part.inner().ungrouped();
             if constructor == Handle && part.mentions_addr() {
-                return Err(file.refuse(&problems::ADDR_ON_HEAP, text));
+                return Err(file.refuse(&kinds::ADDR_ON_HEAP, text));
             }
             if constructor.is_sequence() && part.is_sequence() {
-                return Err(file.refuse(&problems::NESTED_SEQUENCE, text));
+                return Err(file.refuse(&kinds::NESTED_SEQUENCE, text));
             }
         }
         if let Some(capacity) = syntax.inner_capacity {
-            return Err(file.refuse(&problems::UNEXPECTED_WORD, capacity));
+            return Err(file.refuse(&kinds::UNEXPECTED_WORD, capacity));
         }
         let capacity = syntax.capacity.map(|word| self.read_capacity(file, side, word)).transpose()?;
         Ok(Written { ty, capacity })
@@ -223,12 +223,12 @@ impl<'a> Program<'a> {
             (Some(constant), _) => constant.value.ok_or(Refusal::FOLLOW_ON)?,
             (None, Some(value)) => value.map_err(|malformed| file.malformed_literal(malformed))?,
             (None, None) if self.is_lost(word) => return Err(Refusal::FOLLOW_ON),
-            (None, None) => return Err(file.refuse(&problems::INVALID_CAPACITY, word)),
+            (None, None) => return Err(file.refuse(&kinds::INVALID_CAPACITY, word)),
         };
         match value {
             Literal::Zero => Ok(0),
             Literal::Number(capacity) if capacity as i32 >= 0 => Ok(capacity),
-            _ => Err(file.refuse(&problems::INVALID_CAPACITY, word)),
+            _ => Err(file.refuse(&kinds::INVALID_CAPACITY, word)),
         }
     }
 

@@ -1,7 +1,7 @@
 //! `name/register: type`, which declares a parameter, an output, a field or a variable.
 
 use super::{File, Word, is_name};
-use crate::explain::{Checked, problems};
+use crate::problem::{Checked, kinds};
 
 #[derive(Clone, Copy)]
 pub struct Binding<'a> {
@@ -22,8 +22,8 @@ pub fn binding<'a>(file: File<'a>, words: &mut &[Word<'a>]) -> Checked<Binding<'
     }
     let rest = &words[1..];
     let length = match rest {
-        [] | [b"<-" | b"->" | b"{", ..] => return Err(file.refuse(&problems::MISSING_TYPE, name)),
-        [b"(", ..] => list_length(rest).ok_or_else(|| file.refuse(&problems::UNCLOSED_TYPE, rest[0]))?,
+        [] | [b"<-" | b"->" | b"{", ..] => return Err(file.refuse(&kinds::MISSING_TYPE, name)),
+        [b"(", ..] => list_length(rest).ok_or_else(|| file.refuse(&kinds::UNCLOSED_TYPE, rest[0]))?,
         _ => 1,
     };
     *words = &rest[length..];

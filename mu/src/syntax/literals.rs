@@ -1,7 +1,7 @@
 //! Numbers, floats, characters and strings: takes a word and returns its value.
 
 use super::Word;
-use crate::explain::{Problem, problems};
+use crate::problem::{Problem, kinds};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Literal<'a> {
@@ -34,7 +34,7 @@ fn number(word: Word) -> Result<Literal<'static>, &'static Problem> {
         b"0" if !is_negative => return Ok(Literal::Zero),
         [b'0', b'x', digits @ ..] => magnitude(digits, 16, u32::MAX)?,
         digit @ [b'a'..=b'f'] => magnitude(digit, 16, u32::MAX)?,
-        [b'0', b'0'..=b'9', ..] => return Err(&problems::LEADING_ZERO),
+        [b'0', b'0'..=b'9', ..] => return Err(&kinds::LEADING_ZERO),
         digits if digits.contains(&b'.') => return float(text, digits),
         digits => magnitude(digits, 10, if is_negative { 1 << 31 } else { u32::MAX })?,
     };
@@ -43,14 +43,14 @@ fn number(word: Word) -> Result<Literal<'static>, &'static Problem> {
 
 fn magnitude(digits: &[u8], radix: u32, largest: u32) -> Result<u32, &'static Problem> {
     if digits.is_empty() {
-        return Err(&problems::MALFORMED_NUMBER);
+        return Err(&kinds::MALFORMED_NUMBER);
     }
     let mut value = 0;
     for &digit in digits {
-        let digit = char::from(digit).to_digit(radix).ok_or(&problems::MALFORMED_NUMBER)?;
+        let digit = char::from(digit).to_digit(radix).ok_or(&kinds::MALFORMED_NUMBER)?;
         value = value * u64::from(radix) + u64::from(digit);
         if value > u64::from(largest) {
-            return Err(&problems::NUMBER_TOO_LARGE);
+            return Err(&kinds::NUMBER_TOO_LARGE);
         }
     }
     Ok(value as u32)
@@ -60,14 +60,14 @@ fn float(text: &[u8], unsigned: &[u8]) -> Result<Literal<'static>, &'static Prob
     let is_digits = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
     let value = str::from_utf8(text).ok().and_then(|text| text.parse::<f32>().ok());
     match value.filter(|_| unsigned.splitn(2, |&byte| byte == b'.').all(is_digits)) {
-        None => Err(&problems::MALFORMED_NUMBER),
-        Some(value) if value.is_infinite() => Err(&problems::FLOAT_TOO_LARGE),
+        None => Err(&kinds::MALFORMED_NUMBER),
+        Some(value) if value.is_infinite() => Err(&kinds::FLOAT_TOO_LARGE),
         Some(value) => Ok(Literal::Float(value.to_bits())),
     }
 }
 
 fn character(word: Word<'_>) -> Result<u32, Malformed<'_>> {
-    let malformed = (&problems::MALFORMED_CHARACTER, word);
+    let malformed = (&kinds::MALFORMED_CHARACTER, word);
     let inside = &word[1..];
     let (value, length) = if inside.starts_with(b"\\") {
         escape(inside).map(|(byte, length)| (byte.into(), length))?
@@ -83,9 +83,9 @@ pub fn decode_string(word: Word<'_>, mut put: impl FnMut(u8)) -> Result<(), Malf
     let mut rest = &word[1..];
     loop {
         let (byte, length) = match rest {
-            [] | [b'\\'] => return Err((&problems::UNCLOSED_STRING, word)),
+            [] | [b'\\'] => return Err((&kinds::UNCLOSED_STRING, word)),
             [b'"'] => return Ok(()),
-            [b'"', after @ ..] => return Err((&problems::TEXT_AFTER_STRING, after)),
+            [b'"', after @ ..] => return Err((&kinds::TEXT_AFTER_STRING, after)),
             [b'\\', ..] => escape(rest)?,
             [byte, ..] => (*byte, 1),
         };
@@ -107,7 +107,7 @@ fn escape(text: &[u8]) -> Result<(u8, usize), Malformed<'_>> {
         }
         _ => {
             let continuation = text.iter().skip(2).take_while(|&byte| byte & 0xc0 == 0x80).count();
-            return Err((&problems::UNKNOWN_ESCAPE, &text[..text.len().min(2 + continuation)]));
+            return Err((&kinds::UNKNOWN_ESCAPE, &text[..text.len().min(2 + continuation)]));
         }
     };
     Ok((byte, 2))

@@ -5,7 +5,9 @@
 
 pub mod bindings;
 pub mod key;
+pub mod language;
 pub mod literals;
+pub mod register;
 pub mod types;
 pub mod words;
 

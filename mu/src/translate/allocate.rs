@@ -4,8 +4,8 @@
 //! frame instead.
 
 use super::liveness::{Liveness, Moment, writing};
-use crate::body::{Body, Home};
-use crate::register::Register;
+use crate::check::body::{Body, Home};
+use crate::syntax::register::Register;
 
 /// For a variable that outlives a call or a division, which take their results in the first registers.
 const LAST_TO_FIRST: [Register; 6] =

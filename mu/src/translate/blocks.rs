@@ -6,9 +6,9 @@
 use super::Translator;
 use super::code::Location;
 use super::jumps::Label;
-use crate::body::{BlockId, Body, Home, Position, Statement, VariableId};
-use crate::primitives::Condition;
-use crate::register::Register;
+use crate::check::body::{BlockId, Body, Home, Position, Statement, VariableId};
+use crate::program::primitives::Condition;
+use crate::syntax::register::Register;
 
 #[derive(Clone, Copy)]
 pub struct Hidden {

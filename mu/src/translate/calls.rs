@@ -4,10 +4,10 @@
 use super::Translator;
 use super::code::{Location, STACK_TOP};
 use super::operands::ANY;
-use crate::body::{Body, FunctionId, Operand, Place};
-use crate::register::{Register, RegisterSet};
-use crate::runtime::Routine;
-use crate::unit::Callee;
+use crate::check::body::{Body, FunctionId, Operand, Place};
+use crate::program::runtime::Routine;
+use crate::syntax::register::{Register, RegisterSet};
+use crate::writer::unit::Callee;
 
 /// A larger argument is copied by a routine, so that the code does not grow with the size of a record.
 const MOST_INLINE_WORDS: u32 = 16;

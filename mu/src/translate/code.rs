@@ -1,6 +1,6 @@
 //! Writes x86 instructions as lines of SubX, and keeps count of the bytes that they will take.
 
-use crate::register::Register;
+use crate::syntax::register::Register;
 
 /// Where an instruction finds an operand.
 #[derive(Clone, Copy, PartialEq, Eq)]

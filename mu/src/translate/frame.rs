@@ -7,10 +7,10 @@
 use super::Translator;
 use super::code::{Code, Location};
 use super::liveness::{Liveness, writing};
-use crate::body::{Body, Contents, Home, Position, VariableId};
-use crate::register::{Register, RegisterSet};
-use crate::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
-use crate::unit::Callee;
+use crate::check::body::{Body, Contents, Home, Position, VariableId};
+use crate::program::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
+use crate::syntax::register::{Register, RegisterSet};
+use crate::writer::unit::Callee;
 
 const FIRST_PARAMETER: u32 = 8;
 const GENERAL_SAVE_AREA: u32 = 24;

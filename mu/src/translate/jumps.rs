@@ -3,8 +3,8 @@
 
 use super::Translator;
 use super::code::{Code, fits_signed_byte};
-use crate::body::BlockId;
-use crate::primitives::Condition;
+use crate::check::body::BlockId;
+use crate::program::primitives::Condition;
 
 #[derive(Clone, Copy)]
 pub enum Label {

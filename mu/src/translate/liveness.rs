@@ -3,9 +3,9 @@
 //! A statement reads at one moment and writes at the next, so a variable may take the register of one that its own
 //! initializer reads for the last time.
 
-use crate::body::{Action, Body, Home, Position};
-use crate::primitives::Operation;
+use crate::check::body::{Action, Body, Home, Position};
 use crate::program::Program;
+use crate::program::primitives::Operation;
 
 pub type Moment = u32;
 

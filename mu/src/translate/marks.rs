@@ -2,7 +2,7 @@
 
 use super::Translator;
 use super::code::{Code, Location, quote};
-use crate::body::{Statement, Variable};
+use crate::check::body::{Statement, Variable};
 use crate::program::Program;
 
 /// Marks are comments, so text that goes straight to the assembler leaves out those that the executable will not show.

@@ -4,12 +4,12 @@ use super::Translator;
 use super::code::Location;
 use super::jumps::{ABOVE_OR_EQUAL, BELOW_OR_EQUAL, EQUAL, Label, NOT_EQUAL, OVERFLOW};
 use super::operands::ANY;
-use crate::body::{Body, Operand};
-use crate::layout::{ALLOCATION_HEADER, ARRAY_HEADER, HANDLE_PAYLOAD, inverse};
-use crate::primitives::Operation;
-use crate::register::Register;
-use crate::runtime::Routine;
-use crate::unit::Callee;
+use crate::check::body::{Body, Operand};
+use crate::program::layout::{ALLOCATION_HEADER, ARRAY_HEADER, HANDLE_PAYLOAD, inverse};
+use crate::program::primitives::Operation;
+use crate::program::runtime::Routine;
+use crate::syntax::register::Register;
+use crate::writer::unit::Callee;
 
 /// A call to make when a check fails.
 pub struct Failure {

@@ -27,10 +27,10 @@ use self::jumps::{Gap, Label, LabelOffsets};
 use self::liveness::{Liveness, Moment};
 use self::memory::Failure;
 use self::operands::Loans;
-use crate::body::{Action, BlockId, Body, FunctionId, Position, Statement, VariableId};
+use crate::check::body::{Action, BlockId, Body, FunctionId, Position, Statement, VariableId};
 use crate::program::Program;
-use crate::register::{Register, RegisterSet};
-use crate::unit::{Callee, Labels};
+use crate::syntax::register::{Register, RegisterSet};
+use crate::writer::unit::{Callee, Labels};
 
 /// Translates one function after another, reusing its buffers.
 pub struct Translator<'p> {

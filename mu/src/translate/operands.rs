@@ -5,8 +5,8 @@
 use super::Translator;
 use super::code::Location;
 use super::liveness::{reading, writing};
-use crate::body::{Body, Operand, Place, VariableId};
-use crate::register::{Register, RegisterSet};
+use crate::check::body::{Body, Operand, Place, VariableId};
+use crate::syntax::register::{Register, RegisterSet};
 
 /// The registers that one statement is working with.
 #[derive(Default)]

@@ -3,10 +3,10 @@
 use super::Translator;
 use super::code::{Location, fits_signed_byte};
 use super::operands::{ANY, WITH_LOW_BYTE, class_of};
-use crate::body::{Body, Operand, Place};
-use crate::layout::is_inline_object;
-use crate::primitives::{Field, Form, Operation, Shape};
-use crate::register::Register;
+use crate::check::body::{Body, Operand, Place};
+use crate::program::layout::is_inline_object;
+use crate::program::primitives::{Field, Form, Operation, Shape};
+use crate::syntax::register::Register;
 
 /// The operands of one instruction, by field.
 #[derive(Default)]

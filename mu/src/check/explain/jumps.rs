@@ -1,13 +1,13 @@
 //! Errors in branches and `return`.
 
 use super::super::Checker;
-use crate::explain::{Refusal, count, problems, show};
+use crate::problem::{Refusal, count, kinds, show};
 use crate::syntax::Word;
 
 impl Checker<'_, '_> {
     #[cold]
     pub(in crate::check) fn missing_return(&self, brace: Word) -> Refusal {
-        self.refuse(&problems::MISSING_RETURN, self.function().name)
+        self.refuse(&kinds::MISSING_RETURN, self.function().name)
             .note(self.file.span(brace), "it ends here")
             .help("add a `return` before this brace, even if none reaches it")
     }
@@ -20,7 +20,7 @@ impl Checker<'_, '_> {
         }
         let counts = [count(self.program.results(function).len(), "output"), count(self.inouts.len(), "value")];
         let refusal =
-            self.refuse_with(&problems::WRONG_RETURN_COUNT, self.verb, &[&function.name, &counts[0], &counts[1]]);
+            self.refuse_with(&kinds::WRONG_RETURN_COUNT, self.verb, &[&function.name, &counts[0], &counts[1]]);
         let has_none = self.program.results(function).is_empty();
         self.with_header(refusal, function)
             .help_if(has_none.then_some("declare an output in the header, as in `-> _: int`"))
@@ -35,17 +35,17 @@ impl Checker<'_, '_> {
             }
             _ => "a branch is followed only by the name of a block".to_owned(),
         };
-        self.refuse(&problems::UNEXPECTED_WORD, words[1]).help(help)
+        self.refuse(&kinds::UNEXPECTED_WORD, words[1]).help(help)
     }
 
     #[cold]
     pub(in crate::check) fn unknown_relation(&self, relation: Word) -> Refusal {
-        self.refuse(&problems::MALFORMED_COMPARISON, relation).help_if((relation == b"==").then_some("write `=`"))
+        self.refuse(&kinds::MALFORMED_COMPARISON, relation).help_if((relation == b"==").then_some("write `=`"))
     }
 
     #[cold]
     pub(in crate::check) fn signed_branch_on_floats(&self, branch: Word, compare: Word) -> Refusal {
-        self.refuse_with(&problems::SIGNED_BRANCH_ON_FLOATS, branch, &[&show(branch).replace("-if-", "-if-float")])
+        self.refuse_with(&kinds::SIGNED_BRANCH_ON_FLOATS, branch, &[&show(branch).replace("-if-", "-if-float")])
             .note(self.file.span(compare), "this compares floats")
     }
 
@@ -54,6 +54,6 @@ impl Checker<'_, '_> {
         let is_entry = std::ptr::eq(cause, self.function().name);
         let message =
             if is_entry { "nothing has set them since the function began" } else { "this leaves them undefined" };
-        self.refuse(&problems::UNDEFINED_FLAGS, branch).note(self.file.span(cause), message)
+        self.refuse(&kinds::UNDEFINED_FLAGS, branch).note(self.file.span(cause), message)
     }
 }

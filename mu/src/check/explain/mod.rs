@@ -7,8 +7,8 @@ mod types;
 
 use super::Checker;
 use super::operands::Value;
-use crate::body::Place;
-use crate::explain::{Problem, Refusal, show};
+use crate::check::body::Place;
+use crate::problem::{Problem, Refusal, show};
 use crate::program::types::Type;
 use crate::syntax::Word;
 

@@ -5,16 +5,16 @@ use super::super::lifetimes::{Flow, Node};
 use super::super::operands::Value;
 use super::super::verbs::built_in_verbs;
 use super::MOST_CANDIDATES;
-use crate::body::VariableId;
-use crate::explain::names::did_you_mean;
-use crate::explain::syntax::is_hex;
-use crate::explain::{Refusal, problems, show};
+use crate::check::body::VariableId;
+use crate::problem::{Refusal, kinds, show};
 use crate::program::RecordId;
 use crate::program::types::is_built_in;
-use crate::register::Register;
 use crate::syntax::bindings::Binding;
 use crate::syntax::literals::literal;
+use crate::syntax::register::Register;
 use crate::syntax::{Word, is_name};
+use crate::wording::names::did_you_mean;
+use crate::wording::syntax::is_hex;
 
 impl<'a> Checker<'_, 'a> {
     /// `name` is all of `word`, or its part before a dot.
@@ -29,9 +29,9 @@ impl<'a> Checker<'_, 'a> {
                 [b'.', b'0'..=b'9', ..] => Some("a float has digits on both sides of its point, as in `0.5`"),
                 _ => None,
             };
-            return self.refuse(&problems::UNEXPECTED_WORD, word).help_if(help);
+            return self.refuse(&kinds::UNEXPECTED_WORD, word).help_if(help);
         }
-        let refusal = self.refuse(&problems::UNKNOWN_VARIABLE, name);
+        let refusal = self.refuse(&kinds::UNKNOWN_VARIABLE, name);
         let recent = self.body.variables.iter().rev().take(MOST_CANDIDATES).map(|variable| variable.name);
         if let Some(gone) = recent.clone().find(|&known| known == name) {
             return refusal
@@ -70,12 +70,10 @@ impl<'a> Checker<'_, 'a> {
     #[cold]
     pub(in crate::check) fn cannot_dereference(&mut self, word: Word<'a>) -> Refusal {
         match &word[1..] {
-            [] => {
-                self.refuse(&problems::UNEXPECTED_WORD, word).help("a star goes directly before a variable, as in `*p`")
-            }
-            [b'*', ..] => self.refuse(&problems::ADDR_NOT_IN_VARIABLE, &word[1..]),
+            [] => self.refuse(&kinds::UNEXPECTED_WORD, word).help("a star goes directly before a variable, as in `*p`"),
+            [b'*', ..] => self.refuse(&kinds::ADDR_NOT_IN_VARIABLE, &word[1..]),
             name if name.contains(&b'.') => self
-                .refuse(&problems::UNEXPECTED_WORD, &word[..1])
+                .refuse(&kinds::UNEXPECTED_WORD, &word[..1])
                 .help(format!("a field needs no star: `{}`", show(name))),
             name => self.unknown_variable(name, word),
         }
@@ -94,12 +92,12 @@ impl<'a> Checker<'_, 'a> {
                 Some(stem) => format!("write `{}-=`", show(stem)),
                 None => did_you_mean(word, built_in_verbs()).unwrap_or_else(|| usual.to_owned()),
             };
-            return self.refuse(&problems::UNKNOWN_CONDITION, word).help(help);
+            return self.refuse(&kinds::UNKNOWN_CONDITION, word).help(help);
         }
         let value = word.strip_suffix(b"++").or(word.strip_suffix(b"--")).unwrap_or(word);
         let variable = value.split(|&byte| byte == b'.').next().unwrap_or(value);
         if self.variables.find(variable).is_some() || literal(word).is_some() || word[0] == b'*' {
-            return self.refuse(&problems::NOT_AN_OPERATION, value).help_if(self.as_statement(value, words));
+            return self.refuse(&kinds::NOT_AN_OPERATION, value).help_if(self.as_statement(value, words));
         }
         let help = match word {
             b"print" | b"printf" | b"println" | b"puts" => {
@@ -109,7 +107,7 @@ impl<'a> Checker<'_, 'a> {
             _ if is_built_in(word) => Some(format!("a variable is declared as in `var x: {} <- copy 0`", show(word))),
             _ => None,
         };
-        self.foreign_keyword(word).unwrap_or_else(|| self.refuse(&problems::UNKNOWN_FUNCTION, word).help_if(help))
+        self.foreign_keyword(word).unwrap_or_else(|| self.refuse(&kinds::UNKNOWN_FUNCTION, word).help_if(help))
     }
 
     /// How Mu says what other languages write with operators. `words` start with `value`.
@@ -151,7 +149,7 @@ impl<'a> Checker<'_, 'a> {
             b"let" => "a declaration starts with `var`, as in `var n: int <- copy 0`",
             _ => return None,
         };
-        Some(self.refuse_with(&problems::FOREIGN_KEYWORD, word, &[&instead]))
+        Some(self.refuse_with(&kinds::FOREIGN_KEYWORD, word, &[&instead]))
     }
 
     #[cold]
@@ -163,7 +161,7 @@ impl<'a> Checker<'_, 'a> {
         let names = record.fields.iter().take(MOST_CANDIDATES).map(|field| field.name);
         let list = || names.clone().map(|name| format!("`{}`", show(name))).collect::<Vec<_>>().join(", ");
         let all = || (1..=8).contains(&record.fields.len()).then(|| format!("its fields are {}", list()));
-        self.refuse_with(&problems::UNKNOWN_FIELD, name, &[&record.name])
+        self.refuse_with(&kinds::UNKNOWN_FIELD, name, &[&record.name])
             .note(record.span, "it is defined here")
             .help_if(did_you_mean(name, names.clone()).or_else(all))
     }
@@ -171,7 +169,7 @@ impl<'a> Checker<'_, 'a> {
     #[cold]
     pub(in crate::check) fn unknown_label(&self, word: Word) -> Refusal {
         let labels = self.open_blocks.iter().rev().take(MOST_CANDIDATES).filter_map(|block| block.label);
-        self.refuse(&problems::UNKNOWN_LABEL, word).help_if(did_you_mean(word, labels))
+        self.refuse(&kinds::UNKNOWN_LABEL, word).help_if(did_you_mean(word, labels))
     }
 
     #[cold]
@@ -183,7 +181,7 @@ impl<'a> Checker<'_, 'a> {
         holder: VariableId,
     ) -> Refusal {
         let (name, holder) = (self.body.variable(id).name, self.body.variable(holder).name);
-        self.refuse_with(&problems::HIDDEN_VARIABLE, word, &[&register.name(), &holder])
+        self.refuse_with(&kinds::HIDDEN_VARIABLE, word, &[&register.name(), &holder])
             .note(self.file.span(name), format!("`{}` is declared in {} here", show(name), register.name()))
             .note(
                 self.file.span(holder),
@@ -194,12 +192,12 @@ impl<'a> Checker<'_, 'a> {
     #[cold]
     pub(in crate::check) fn missing_initializer(&self, binding: Binding) -> Refusal {
         let zero = if binding.type_text == b"float" { "0.0" } else { "0" };
-        self.refuse_with(&problems::MISSING_INITIALIZER, binding.name, &[&binding.register.unwrap_or_default(), &zero])
+        self.refuse_with(&kinds::MISSING_INITIALIZER, binding.name, &[&binding.register.unwrap_or_default(), &zero])
     }
 
     #[cold]
     pub(in crate::check) fn read_before_written(&self, output: Value) -> Refusal {
-        self.refuse_with(&problems::READ_BEFORE_WRITTEN, output.word, &[&self.verb])
+        self.refuse_with(&kinds::READ_BEFORE_WRITTEN, output.word, &[&self.verb])
     }
 
     #[cold]
@@ -208,7 +206,7 @@ impl<'a> Checker<'_, 'a> {
         let keeper = if let Node::Variable(id) = flow.to { Some(self.body.variable(id).name) } else { None };
         let subject = keeper.map_or("a variable whose address is taken".to_owned(), |name| format!("`{}`", show(name)));
         let refusal = self
-            .refuse_with(&problems::ADDR_OUTLIVES_TARGET, flow.word, &[&subject, &target])
+            .refuse_with(&kinds::ADDR_OUTLIVES_TARGET, flow.word, &[&subject, &target])
             .note(self.file.span(target), format!("`{}` lasts only until its block is left", show(target)));
         keeper
             .into_iter()

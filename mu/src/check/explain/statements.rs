@@ -4,15 +4,15 @@ use super::super::operands::Value;
 use super::super::verbs::forms_named;
 use super::super::{Checker, MOST_DIAGNOSTICS_PER_FUNCTION};
 use super::whereabouts;
-use crate::body::Place;
-use crate::explain::forms::describe;
-use crate::explain::{Refusal, count, problems, show};
-use crate::primitives::{FORMS, Form};
+use crate::check::body::Place;
+use crate::problem::{Refusal, count, kinds, show};
 use crate::program::Function;
+use crate::program::primitives::{FORMS, Form};
 use crate::program::types::Type;
 use crate::syntax::Word;
 use crate::syntax::types::Constructor::Addr;
 use crate::syntax::words::{is_brace, split_line};
+use crate::wording::forms::describe;
 
 /// The primitive that does the same to memory as `verb` does to a register, or the reverse.
 fn counterpart(verb: Word, has_output: bool) -> Option<&'static str> {
@@ -57,24 +57,24 @@ impl<'a> Checker<'_, 'a> {
                 }
                 _ => None,
             };
-            return self.refuse(&problems::MISPLACED_BRACE, brace).help_if(help);
+            return self.refuse(&kinds::MISPLACED_BRACE, brace).help_if(help);
         }
         let is_joined = |word: &&Word| word.len() > 2 && word[0] != b'"' && word.windows(2).any(|pair| pair == b"<-");
         if !refusal.has_error() {
             refusal
         } else if let Some(arrow) = words.iter().filter(|&&word| word == b"<-").nth(1) {
-            self.refuse(&problems::EXTRA_ARROW, arrow)
+            self.refuse(&kinds::EXTRA_ARROW, arrow)
         } else if let Some(word) = words.iter().find(is_joined) {
-            self.refuse_with(&problems::MISSING_SPACE, word, &[&"<-"])
+            self.refuse_with(&kinds::MISSING_SPACE, word, &[&"<-"])
         } else if words[0].ends_with(b":") {
             let is_label = words.len() == 1;
-            self.refuse(if is_label { &problems::MISSING_BRACE } else { &problems::MISSING_VAR }, words[0])
+            self.refuse(if is_label { &kinds::MISSING_BRACE } else { &kinds::MISSING_VAR }, words[0])
         } else if let [keyword, name @ [.., b':'], _, ..] = *words
             && keyword != b"var"
         {
-            self.refuse(&problems::MISSING_VAR, name)
+            self.refuse(&kinds::MISSING_VAR, name)
         } else if let [word @ [.., b'{']] = words {
-            self.refuse_with(&problems::MISSING_SPACE, word, &[&"{"])
+            self.refuse_with(&kinds::MISSING_SPACE, word, &[&"{"])
         } else {
             refusal
         }
@@ -100,7 +100,7 @@ impl<'a> Checker<'_, 'a> {
             b")" => "it closes no parenthesis",
             _ => "a type of several words goes in parentheses, as in `(addr array byte)`",
         };
-        self.refuse(&problems::UNEXPECTED_WORD, word).help(help)
+        self.refuse(&kinds::UNEXPECTED_WORD, word).help(help)
     }
 
     #[cold]
@@ -116,7 +116,7 @@ impl<'a> Checker<'_, 'a> {
         let usual = || format!("take the result in a variable, and then write `copy-to {}, result`", show(value.word));
         let help =
             rewritten.map(|statement| format!("write `{statement}`")).or_else(|| value.is_in_memory().then(usual));
-        let refusal = self.refuse_with(&problems::OUTPUT_NOT_IN_REGISTER, value.word, &[&whereabouts(value)]);
+        let refusal = self.refuse_with(&kinds::OUTPUT_NOT_IN_REGISTER, value.word, &[&whereabouts(value)]);
         self.with_declaration(refusal, value).help_if(help)
     }
 
@@ -127,7 +127,7 @@ impl<'a> Checker<'_, 'a> {
         let given = format!("{}{arrow}{} {}", list(&self.outputs), show(self.verb), list(&self.inouts));
         let choices = describe(forms).iter().fold("its forms are:".to_owned(), |text, form| text + "\n  " + form);
         let help = self.fix_for_form().map_or_else(|| choices.clone(), |fix| format!("{fix}\n{choices}"));
-        let refusal = self.refuse_with(&problems::NO_SUCH_FORM, self.verb, &[&given.trim_end()]).help(help);
+        let refusal = self.refuse_with(&kinds::NO_SUCH_FORM, self.verb, &[&given.trim_end()]).help(help);
         self.outputs
             .iter()
             .chain(&self.inouts)
@@ -175,7 +175,7 @@ impl<'a> Checker<'_, 'a> {
 
     #[cold]
     pub(in crate::check) fn not_in_memory(&self, value: Value) -> Refusal {
-        self.with_declaration(self.refuse_with(&problems::NOT_IN_MEMORY, value.word, &[&whereabouts(value)]), value)
+        self.with_declaration(self.refuse_with(&kinds::NOT_IN_MEMORY, value.word, &[&whereabouts(value)]), value)
     }
 
     #[cold]
@@ -184,7 +184,7 @@ impl<'a> Checker<'_, 'a> {
             true => format!("copy `{}` to a variable first", show(base.word)),
             false => format!("write `{}`", show(&base.word[1..])),
         };
-        self.refuse_with(&problems::DEREFERENCED_BASE, base.word, &[&self.verb]).help(help)
+        self.refuse_with(&kinds::DEREFERENCED_BASE, base.word, &[&self.verb]).help(help)
     }
 
     #[cold]
@@ -193,7 +193,7 @@ impl<'a> Checker<'_, 'a> {
         let word = self.inouts.get(wanted.len()).map_or(self.verb, |extra| extra.word);
         let lacks_screen = wanted.len() == self.inouts.len() + 1 && wanted[0].type_text == b"(addr screen)";
         let refusal = self.refuse_with(
-            &problems::WRONG_ARGUMENT_COUNT,
+            &kinds::WRONG_ARGUMENT_COUNT,
             word,
             &[&self.verb, &count(wanted.len(), "argument"), &self.inouts.len().to_string()],
         );
@@ -204,7 +204,7 @@ impl<'a> Checker<'_, 'a> {
     #[cold]
     pub(in crate::check) fn wrong_output_count(&self, callee: &Function) -> Refusal {
         let counts = [count(callee.outputs.len(), "result"), count(self.outputs.len(), "output")];
-        self.with_header(self.refuse_with(&problems::WRONG_OUTPUT_COUNT, self.verb, &[&counts[0], &counts[1]]), callee)
+        self.with_header(self.refuse_with(&kinds::WRONG_OUTPUT_COUNT, self.verb, &[&counts[0], &counts[1]]), callee)
     }
 
     pub(super) fn with_header(&self, refusal: Refusal, function: &Function) -> Refusal {

@@ -4,8 +4,8 @@ use super::super::Checker;
 use super::super::calls::Substitution;
 use super::super::operands::Value;
 use super::MOST_CANDIDATES;
-use crate::body::Place;
-use crate::explain::{Problem, Refusal, problems, show};
+use crate::check::body::Place;
+use crate::problem::{Problem, Refusal, kinds, show};
 use crate::program::types::{Base, Type};
 use crate::program::{Function, Slot};
 use crate::syntax::types::Constructor::{self, Addr, Array, Group, Handle, Offset, Stream};
@@ -46,7 +46,7 @@ impl<'a> Checker<'_, 'a> {
             (_, "`int`") if value.ty.is_scalar() => Some(format!("`var n: int <- copy {name}` makes an int of it")),
             _ => None,
         };
-        self.about(&problems::TYPE_MISMATCH, value, wanted.as_bytes(), "").help_if(help)
+        self.about(&kinds::TYPE_MISMATCH, value, wanted.as_bytes(), "").help_if(help)
     }
 
     #[cold]
@@ -70,7 +70,7 @@ impl<'a> Checker<'_, 'a> {
         let payload =
             value.ty.inside(Addr).and_then(|handle| handle.inside(Handle)).filter(|_| constructors.len() == 3);
         let help = if lacks_addr { Some(self.take_address_first(value)) } else { payload.map(allocator) };
-        self.about(&problems::TYPE_MISMATCH, value, wanted.as_bytes(), "").help_if(help)
+        self.about(&kinds::TYPE_MISMATCH, value, wanted.as_bytes(), "").help_if(help)
     }
 
     fn take_address_first(&self, value: Value) -> String {
@@ -80,7 +80,7 @@ impl<'a> Checker<'_, 'a> {
 
     #[cold]
     pub(in crate::check) fn mismatch(&self, value: Value, wanted: Type) -> Refusal {
-        let refusal = self.about(&problems::TYPE_MISMATCH, value, self.describe(wanted).as_bytes(), "");
+        let refusal = self.about(&kinds::TYPE_MISMATCH, value, self.describe(wanted).as_bytes(), "");
         refusal.help_if(self.fix_for_mismatch(value, wanted))
     }
 
@@ -150,7 +150,7 @@ impl<'a> Checker<'_, 'a> {
             result if result == self.describe(output.ty) => Some(NAMESAKE_HELP.to_owned()),
             result => gives_addr.then(|| format!("declare it as {result}, and read the value through `*`")),
         };
-        self.about(&problems::WRONG_OUTPUT_TYPE, output, self.verb, &self.describe(result)).help_if(help)
+        self.about(&kinds::WRONG_OUTPUT_TYPE, output, self.verb, &self.describe(result)).help_if(help)
     }
 
     #[cold]
@@ -162,7 +162,7 @@ impl<'a> Checker<'_, 'a> {
             _ if value.ty.as_record().is_some() => "name one of its fields, or copy it whole with `copy-object`",
             _ => "only the functions that know its type can use it",
         };
-        self.about(&problems::NOT_ONE_WORD, value, self.verb, "").help(help)
+        self.about(&kinds::NOT_ONE_WORD, value, self.verb, "").help(help)
     }
 
     #[cold]
@@ -175,7 +175,7 @@ impl<'a> Checker<'_, 'a> {
             _ if value.ty.is(Offset) => Some("change the position, and use `compute-offset` again".to_owned()),
             _ => None,
         };
-        self.about(&problems::NOT_A_NUMBER, value, self.verb, "").help_if(help)
+        self.about(&kinds::NOT_A_NUMBER, value, self.verb, "").help_if(help)
     }
 
     /// The statement's two inouts.
@@ -184,7 +184,7 @@ impl<'a> Checker<'_, 'a> {
         let (left, right) = (self.inouts[0], self.inouts[1]);
         let both = self.file.through(left.word, right.word);
         let refusal =
-            self.refuse_with(&problems::CANNOT_COMPARE, both, &[&self.describe(left.ty), &self.describe(right.ty)]);
+            self.refuse_with(&kinds::CANNOT_COMPARE, both, &[&self.describe(left.ty), &self.describe(right.ty)]);
         self.with_declaration(self.with_declaration(refusal, left), right).help_if(self.fix_for_comparison())
     }
 
@@ -216,7 +216,7 @@ impl<'a> Checker<'_, 'a> {
             base => self.not_defined(base),
         };
         let ty = self.program.spell(part, &self.undefined_names.names);
-        self.with_declaration(self.refuse_with(&problems::UNKNOWN_SIZE, value.word, &[&ty]), value).help(help)
+        self.with_declaration(self.refuse_with(&kinds::UNKNOWN_SIZE, value.word, &[&ty]), value).help(help)
     }
 
     #[cold]

@@ -4,11 +4,11 @@ use smallvec::SmallVec;
 
 use super::Builder;
 use super::flags::Flags;
-use crate::body::{FunctionId, Operand, VariableId};
+use crate::check::body::{FunctionId, Operand, VariableId};
 use crate::optimize::context::pieces;
 use crate::optimize::ir::{Call, Class, Op, Operands};
-use crate::register::{Register, RegisterSet};
-use crate::unit::Callee;
+use crate::syntax::register::{Register, RegisterSet};
+use crate::writer::unit::Callee;
 
 impl Builder<'_> {
     pub(super) fn return_values(&mut self, values: &[Operand]) {

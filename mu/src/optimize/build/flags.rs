@@ -5,7 +5,7 @@
 
 use super::Builder;
 use crate::optimize::ir::{Class, Op, Setter, Test, Value, Variable};
-use crate::primitives::Operation;
+use crate::program::primitives::Operation;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Flags {

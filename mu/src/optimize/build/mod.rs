@@ -15,9 +15,9 @@ use self::storage::Storage;
 use super::context::Context;
 use super::ir::{At, Block, Class, Edge, Function, Location, Op, Regions, SiteId, SlotId, Value};
 use super::ssa;
-use crate::body::{Action, BlockId, Body, FunctionId, Home, Statement, VariableId};
-use crate::primitives::Condition;
-use crate::register::Register;
+use crate::check::body::{Action, BlockId, Body, FunctionId, Home, Statement, VariableId};
+use crate::program::primitives::Condition;
+use crate::syntax::register::Register;
 
 pub fn build(context: &Context, id: FunctionId) -> Function {
     // Nearly every branch follows its compare. Only a first attempt shows which conditions must travel further.

@@ -1,17 +1,17 @@
 //! The primitives that work on arrays, handles, streams and whole objects.
 
 use super::Builder;
-use crate::body::Operand;
-use crate::layout::{
+use crate::check::body::Operand;
+use crate::optimize::context::LARGEST_SMALL_OBJECT;
+use crate::optimize::ir::{Access, At, Call, Class, Edge, Op, Operands, Regions, Setter, Slot, Test, Value, Width};
+use crate::program::layout::{
     ALLOCATION_HEADER, ARRAY_HEADER, HANDLE_PAYLOAD, STREAM_CAPACITY, STREAM_HEADER, STREAM_READ, STREAM_WRITE,
     inverse, is_inline_object,
 };
-use crate::optimize::context::LARGEST_SMALL_OBJECT;
-use crate::optimize::ir::{Access, At, Call, Class, Edge, Op, Operands, Regions, Setter, Slot, Test, Value, Width};
-use crate::primitives::Operation;
-use crate::runtime::Routine;
+use crate::program::primitives::Operation;
+use crate::program::runtime::Routine;
 
-use crate::unit::Callee;
+use crate::writer::unit::Callee;
 
 impl Builder<'_> {
     /// The operations that compute a word from an object.

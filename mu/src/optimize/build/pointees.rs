@@ -1,8 +1,8 @@
 //! Which words each addr may point at. A store to an element of an array of numbers cannot change a record's field.
 
-use crate::body::{Action, Body, Home, Place, Statement, Variable};
+use crate::check::body::{Action, Body, Home, Place, Statement, Variable};
 use crate::optimize::ir::Regions;
-use crate::primitives::Operation;
+use crate::program::primitives::Operation;
 
 /// For each variable, the regions of a word that is reached through it.
 pub fn pointees(body: &Body) -> Vec<Regions> {

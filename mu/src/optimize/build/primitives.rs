@@ -2,9 +2,9 @@
 
 use super::Builder;
 use super::flags::Flags;
-use crate::body::{Home, Operand, Place};
+use crate::check::body::{Home, Operand, Place};
 use crate::optimize::ir::{Class, Op, Operands, Value, Width};
-use crate::primitives::{self, Form, Operation, Shape};
+use crate::program::primitives::{self, Form, Operation, Shape};
 
 impl Builder<'_> {
     pub(super) fn primitive(&mut self, form: &Form, size: u32, output: Option<&Operand>, inouts: &[Operand]) {

@@ -1,11 +1,11 @@
 //! Where each variable lives, and how an operand is read and written.
 
 use super::Builder;
-use crate::body::{Action, Body, Contents, Home, Operand, Place, Position, VariableId};
-use crate::layout::ARRAY_HEADER;
+use crate::check::body::{Action, Body, Contents, Home, Operand, Place, Position, VariableId};
 use crate::optimize::context::{LARGEST_SMALL_OBJECT, pieces};
 use crate::optimize::ir::{Access, Class, Op, Operands, Regions, Slot, SlotId, Text, Value, Variable, Width};
-use crate::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
+use crate::program::layout::ARRAY_HEADER;
+use crate::program::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
 
 /// Variables beyond this many in use at once stay in memory. That bounds how many values are live at any point, on
 /// which the linear cost of SSA construction and of register allocation depends.

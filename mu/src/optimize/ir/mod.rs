@@ -25,7 +25,7 @@ pub use self::memory::{Access, Regions, Width};
 pub use self::opcode::{Call, Class, Effects, Op, Text};
 use self::table::{Table, id};
 pub use self::test::{Setter, Test};
-use crate::body::{FunctionId, Position};
+use crate::check::body::{FunctionId, Position};
 
 id!(Value);
 id!(Block);

@@ -1,10 +1,10 @@
 //! The opcodes of the intermediate form, and the one table that states what each takes, gives and does.
 
 use super::{Access, Regions, SlotId, Test, Variable, Width};
-use crate::body::FunctionId;
-use crate::register::RegisterSet;
-use crate::runtime::Routine;
-use crate::unit::Callee;
+use crate::check::body::FunctionId;
+use crate::program::runtime::Routine;
+use crate::syntax::register::RegisterSet;
+use crate::writer::unit::Callee;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Class {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::flow::Flow;
 use super::{Function, Op, Value, Width};
-use crate::unit::{Callee, Labels};
+use crate::writer::unit::{Callee, Labels};
 
 pub fn show(function: &Function, labels: &Labels) -> String {
     let flow = Flow::of(function);

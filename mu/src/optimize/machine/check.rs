@@ -10,7 +10,7 @@ use super::Shape;
 use super::code::{Code, Home, InMemory, Instruction, Kind, Place, Temp, Tie};
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Function};
-use crate::register::Register;
+use crate::syntax::register::Register;
 
 #[derive(Clone, Default, PartialEq)]
 struct Contents {
@@ -113,7 +113,7 @@ mod tests {
     use crate::optimize::ir::{At, Class, Function, Location, Op};
     use crate::optimize::machine::Shape;
     use crate::optimize::machine::code::{Code, Home, InMemory, Instruction, Kind, Place, Temp, TempInfo};
-    use crate::register::{Register, RegisterSet};
+    use crate::syntax::register::{Register, RegisterSet};
 
     const EAX: Place = Place::Register(Register::EAX);
     const EBX: Place = Place::Register(Register::EBX);

@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use crate::optimize::ir::table::{Table, id};
 use crate::optimize::ir::{Block, Class, Location, Op, SlotId, Test, Text, Width};
-use crate::register::{Register, RegisterSet};
-use crate::runtime::Routine;
-use crate::unit::Callee;
+use crate::program::runtime::Routine;
+use crate::syntax::register::{Register, RegisterSet};
+use crate::writer::unit::Callee;
 
 id!(Temp);
 

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 
 use crate::optimize::context::{Context, ParameterPiece};
 use crate::optimize::ir::Class;
-use crate::register::{Register, RegisterSet};
-use crate::unit::Callee;
+use crate::syntax::register::{Register, RegisterSet};
+use crate::writer::unit::Callee;
 
 const INT_ARGUMENTS: [Register; 3] = [Register::EAX, Register::EDX, Register::ECX];
 const FLOAT_ARGUMENT_COUNT: usize = 6;

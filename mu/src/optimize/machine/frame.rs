@@ -8,7 +8,7 @@ use super::convention::{Convention, Passed};
 use super::prologues::framed_blocks;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Call, Function, Op, SlotId, Value};
-use crate::register::{Register, RegisterSet};
+use crate::syntax::register::{Register, RegisterSet};
 
 /// A `frame` mark has room for nine digits.
 const DEEPEST_MARKED_FRAME: u32 = 1 << 29;

@@ -21,7 +21,7 @@ use super::context::Context;
 use super::ir::flow::Flow;
 use super::ir::table::Table;
 use super::ir::{Block, Function};
-use crate::unit::Callee;
+use crate::writer::unit::Callee;
 
 /// A function's control flow, which stays as it is from selection on.
 struct Shape<'a> {

@@ -4,7 +4,7 @@ use super::Shape;
 use super::code::{Address, Base, Code, Instruction, Kind, Operand, Place};
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Function};
-use crate::register::{Register, RegisterSet};
+use crate::syntax::register::{Register, RegisterSet};
 
 /// Whether each block runs with the frame. All that follow such a block do, and all the ways into a join agree.
 pub fn framed_blocks(code: &Code, shape: &Shape, scratch: RegisterSet) -> Table<Block, bool> {

@@ -1,15 +1,15 @@
 //! Inlines calls: of small functions anywhere, and of larger ones in loops or at their only call. Each inlined call
 //! becomes a site, so that a run-time error still shows it.
 
-use crate::body::FunctionId;
+use crate::check::body::FunctionId;
 use crate::optimize::context::Context;
 use crate::optimize::duplicate::copy_function;
 use crate::optimize::ir::flow::Flow;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{At, Call, Function, Op, Operands, Value};
 use crate::optimize::ssa;
-use crate::runtime::LARGEST_UNTOUCHED_STACK;
-use crate::unit::Callee;
+use crate::program::runtime::LARGEST_UNTOUCHED_STACK;
+use crate::writer::unit::Callee;
 
 /// The sizes, in instructions, up to which a function is inlined at any call, in a loop, and at its only call.
 const ALWAYS: usize = 24;

@@ -11,7 +11,7 @@ use crate::optimize::ir::dominators::Dominators;
 use crate::optimize::ir::flow::Flow;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Access, Block, Function, Op, Operands, Regions, Test, Value, Width};
-use crate::runtime::Routine;
+use crate::program::runtime::Routine;
 
 /// A counter tested at the bottom needs one walk to be bounded, one to be seen not to wrap, and one to use that.
 const WALKS_WITH_LOOPS: usize = 3;

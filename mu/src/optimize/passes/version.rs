@@ -10,7 +10,7 @@ use crate::optimize::ir::dominators::Dominators;
 use crate::optimize::ir::flow::Flow;
 use crate::optimize::ir::{Effects, Function, Op, Setter, Test, Value, evaluate};
 use crate::optimize::ssa;
-use crate::runtime::Routine;
+use crate::program::runtime::Routine;
 
 const LARGEST_VERSIONED_LOOP: usize = 160;
 /// How many instructions deep an index is followed.

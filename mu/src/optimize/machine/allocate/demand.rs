@@ -5,7 +5,7 @@ use crate::optimize::ir::{Block, Class};
 use crate::optimize::machine::Shape;
 use crate::optimize::machine::code::{Code, Instruction, Kind, Temp, Tie};
 use crate::optimize::machine::liveness::Liveness;
-use crate::register::{Register, RegisterSet};
+use crate::syntax::register::{Register, RegisterSet};
 
 pub struct Demand {
     /// For each input and then each output of each of a block's instructions: where its value is next used, if at all.

@@ -3,7 +3,7 @@
 use super::Scan;
 use crate::optimize::ir::Block;
 use crate::optimize::machine::code::{InMemory, Instruction, Kind, Place};
-use crate::register::{Register, RegisterSet};
+use crate::syntax::register::{Register, RegisterSet};
 
 impl Scan<'_> {
     pub(super) fn resolve(&mut self, from: Block, to: Block) {

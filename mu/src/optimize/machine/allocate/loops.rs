@@ -9,7 +9,7 @@ use crate::optimize::ir::frequency::ITERATIONS;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Class};
 use crate::optimize::machine::code::{InMemory, Instruction, Kind, Temp};
-use crate::register::RegisterSet;
+use crate::syntax::register::RegisterSet;
 
 /// A loop is read once for each loop around it, up to this many. The outer loops of a deeper nest are not planned.
 const HIGHEST_PLANNED_LOOP: u32 = 5;

@@ -19,7 +19,7 @@ use super::liveness::Liveness;
 use crate::optimize::ir::flow::LoopId;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Location};
-use crate::register::{Register, RegisterSet};
+use crate::syntax::register::{Register, RegisterSet};
 
 /// At a join with more ways in, the most frequent one decides.
 const MOST_WEIGHED_EDGES: usize = 6;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Scan;
 use crate::optimize::machine::code::{InMemory, Input, Instruction, Kind, Place, Temp, Tie};
-use crate::register::{Register, RegisterSet};
+use crate::syntax::register::{Register, RegisterSet};
 
 type NextUses = SmallVec<[Option<u32>; 6]>;
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use subx::internal::signed_hex;
 use subx::x86::displacement_size;
 
-use crate::register::Register;
+use crate::syntax::register::Register;
 
 /// Processors fetch and cache decoded instructions in lines of this many bytes.
 pub const LINE: u32 = 64;

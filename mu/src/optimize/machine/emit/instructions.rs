@@ -5,7 +5,7 @@ use super::assembly::{Immediate, Rm, fits_byte};
 use super::pieces::{float_label, text_label};
 use crate::optimize::ir::{Op, Setter, Test, Width};
 use crate::optimize::machine::code::{Address, Base, Instruction, Kind, Operand, Place, Temp};
-use crate::register::Register;
+use crate::syntax::register::Register;
 
 /// An operand, now that its place is known.
 pub enum Located {

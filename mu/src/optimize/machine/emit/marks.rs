@@ -1,7 +1,7 @@
 //! Writes the marks that tie code to its source lines, inlined calls and frame. `docs/marks.md` has the notation.
 
 use super::assembly::Assembly;
-use crate::body::FunctionId;
+use crate::check::body::FunctionId;
 use crate::optimize::context::Context;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Function, Location, SiteId};

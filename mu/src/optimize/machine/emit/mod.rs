@@ -20,8 +20,8 @@ use super::prologues::has_prologue;
 use crate::optimize::context::Context;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Text};
-use crate::runtime::Routine;
-use crate::unit::Callee;
+use crate::program::runtime::Routine;
+use crate::writer::unit::Callee;
 
 pub struct Emitted {
     /// All but the function's label and its data.

@@ -7,10 +7,10 @@ use subx::internal::signed_hex;
 
 use super::Emitted;
 use super::assembly::{LINE, padding};
-use crate::body::{FunctionId, Place};
+use crate::check::body::{FunctionId, Place};
 use crate::optimize::context::Context;
 use crate::optimize::ir::Text;
-use crate::unit::{Callee, Piece};
+use crate::writer::unit::{Callee, Piece};
 
 /// The code follows the ELF header and the headers of three segments. With more, loops are aligned less well.
 const FIRST_ADDRESS: u32 = 0x34 + 3 * 0x20;

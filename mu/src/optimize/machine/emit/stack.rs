@@ -5,9 +5,9 @@ use super::assembly::{Immediate, Rm};
 use super::instructions::{Located, shortest};
 use crate::optimize::ir::{Location, SlotId};
 use crate::optimize::machine::code::{Base, Instruction, Operand};
-use crate::register::Register;
-use crate::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
-use crate::unit::Callee;
+use crate::program::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
+use crate::syntax::register::Register;
+use crate::writer::unit::Callee;
 
 const ESP: Rm = Rm::Register(Register::ESP);
 const TOP_OF_STACK: Rm = Rm::Memory { base: Register::ESP, index: None, offset: 0 };

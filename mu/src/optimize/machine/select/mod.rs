@@ -13,9 +13,9 @@ use super::frame::needs_frame_pointer;
 use crate::optimize::context::Context;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Class, Effects, Function, Op, Setter, Test, Value, Width};
-use crate::register::{Register, RegisterSet};
-use crate::runtime::Routine;
-use crate::unit::Callee;
+use crate::program::runtime::Routine;
+use crate::syntax::register::{Register, RegisterSet};
+use crate::writer::unit::Callee;
 
 const EAX: RegisterSet = RegisterSet::only(Register::EAX);
 const ECX: RegisterSet = RegisterSet::only(Register::ECX);

@@ -3,7 +3,7 @@
 use super::Selector;
 use crate::optimize::ir::{Class, Effects, Op, Setter, Test, Value};
 use crate::optimize::machine::code::{Address, Base, Home, InMemory, Instruction, Kind, Operand, Temp, TempInfo, Tie};
-use crate::register::RegisterSet;
+use crate::syntax::register::RegisterSet;
 
 impl Selector<'_> {
     fn new_temp(&mut self, class: Class) -> Temp {

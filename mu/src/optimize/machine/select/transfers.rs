@@ -4,7 +4,7 @@ use super::Selector;
 use crate::optimize::ir::{Call, Effects, Op, Value};
 use crate::optimize::machine::code::{Home, InMemory, Instruction, Kind, Operand};
 use crate::optimize::machine::convention::{Convention, Passed};
-use crate::register::{Register, RegisterSet};
+use crate::syntax::register::{Register, RegisterSet};
 
 impl Selector<'_> {
     pub(super) fn call(&mut self, instruction: &mut Instruction, value: Value, call: Call) -> Kind {

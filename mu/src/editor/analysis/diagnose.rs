@@ -4,11 +4,11 @@ use subx::internal::outline;
 use subx::{Diagnostic, Flavour, Outcome, Severity, Source, Span};
 
 use super::Analysis;
-use crate::body::Body;
 use crate::check::Checker;
-use crate::explain::problems::UNDEFINED_SIG;
-use crate::language::Language;
+use crate::check::body::Body;
 use crate::link::{ENTRY, OwnSubx};
+use crate::problem::kinds::UNDEFINED_SIG;
+use crate::syntax::language::Language;
 use crate::syntax::words::Lines;
 
 const STAND_IN_MAIN: &str = "fn main -> _: int {\n  return 0\n}\n";

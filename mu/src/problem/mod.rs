@@ -1,13 +1,8 @@
-//! How the front end's errors and warnings are worded. All of this runs only once a rule has failed.
+//! What every stage reports when a rule fails: the kind of problem and its place.
 //!
-//! [`problems`] has a row for each kind, with its code, message and usual fix. The functions here and in
-//! `check::explain` add what takes a closer look: related places, near names, and fixes for particular mistakes.
+//! [`kinds`] has a row for each kind, with its code, message and usual fix.
 
-mod declarations;
-pub mod forms;
-pub mod names;
-pub mod problems;
-pub mod syntax;
+pub mod kinds;
 
 use std::borrow::Cow;
 

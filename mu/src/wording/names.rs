@@ -2,8 +2,8 @@
 
 use subx::Diagnostic;
 
-use super::{problems, show};
 use crate::check::built_in_verbs;
+use crate::problem::{kinds, show};
 use crate::program::types::{BUILT_IN, Base, Type};
 use crate::program::{Program, Side, is_private};
 use crate::syntax::Word;
@@ -26,14 +26,14 @@ impl Program<'_> {
     /// Adds near names to the first errors about unknown functions and types. Call it once, on all diagnostics.
     pub fn suggest_names(&self, diagnostics: &mut [Diagnostic]) {
         let is_about_name = |diagnostic: &&mut Diagnostic| {
-            [problems::UNKNOWN_FUNCTION.code, problems::UNKNOWN_TYPE.code].contains(&diagnostic.code)
+            [kinds::UNKNOWN_FUNCTION.code, kinds::UNKNOWN_TYPE.code].contains(&diagnostic.code)
         };
         let mut unknown: Vec<_> = diagnostics.iter_mut().filter(is_about_name).collect();
         unknown.sort_by_key(|diagnostic| diagnostic.span);
         for diagnostic in unknown.into_iter().take(MOST_SUGGESTIONS) {
             let span = diagnostic.span;
             let word = &self.file(span.file).text[span.range()];
-            if diagnostic.code == problems::UNKNOWN_TYPE.code {
+            if diagnostic.code == kinds::UNKNOWN_TYPE.code {
                 diagnostic.help = self.near_type(word, self.records.len()).or(diagnostic.help.take());
             } else if diagnostic.help.is_none() {
                 let functions = self.functions.iter().map(|function| function.name);

@@ -1,7 +1,7 @@
 //! Errors in the shape of a line.
 
 use super::names::did_you_mean;
-use super::{Refusal, problems, show};
+use crate::problem::{Refusal, kinds, show};
 use crate::syntax::literals::Malformed;
 use crate::syntax::types::{Constructor, TypeError};
 use crate::syntax::words::{Lines, net_braces, split_line};
@@ -59,16 +59,16 @@ impl<'a> File<'a> {
         let unquoted = || words.iter().filter(|word| !is_quoted(word));
         let last = words[words.len() - 1];
         if let Some(comment) = unquoted().find(|word| matches!(word, [b'/', b'/' | b'*', ..])) {
-            self.refuse(&problems::FOREIGN_COMMENT, &comment[..2])
+            self.refuse(&kinds::FOREIGN_COMMENT, &comment[..2])
         } else if let Some((character, name, fix)) = odd_character(words) {
-            self.refuse_with(&problems::ODD_CHARACTER, character, &[name.as_bytes(), fix.as_bytes()])
+            self.refuse_with(&kinds::ODD_CHARACTER, character, &[name.as_bytes(), fix.as_bytes()])
         } else if last.ends_with(b";")
             && refusal.is_within(self.span(last))
-            && refusal.code() != Some(problems::UNCLOSED_STRING.code)
+            && refusal.code() != Some(kinds::UNCLOSED_STRING.code)
         {
-            self.refuse(&problems::SEMICOLON, &last[last.len() - 1..])
+            self.refuse(&kinds::SEMICOLON, &last[last.len() - 1..])
         } else if let Some(word) = unquoted().find(|word| word.contains(&b'[') && refusal.is_within(self.span(word))) {
-            self.refuse(&problems::BRACKETS, word)
+            self.refuse(&kinds::BRACKETS, word)
         } else {
             refusal
         }
@@ -83,7 +83,7 @@ impl<'a> File<'a> {
     #[cold]
     pub fn malformed_literal(self, (problem, word): Malformed) -> Refusal {
         let digits = word.strip_prefix(b"-").unwrap_or(word);
-        let is_bare_hex = problem.code == problems::MALFORMED_NUMBER.code && is_hex(digits);
+        let is_bare_hex = problem.code == kinds::MALFORMED_NUMBER.code && is_hex(digits);
         let sign = show(&word[..word.len() - digits.len()]);
         self.refuse(problem, word)
             .help_if(is_bare_hex.then(|| format!("a hex number is written `{sign}0x{}`", show(digits))))
@@ -95,7 +95,7 @@ impl<'a> File<'a> {
         split_line(text, &mut words);
         let constructors = Constructor::NAMED.map(|constructor| constructor.name().as_bytes());
         let help = match (error, &words[..]) {
-            (TypeError::TooDeep, _) => return self.refuse(&problems::TYPE_TOO_DEEP, text),
+            (TypeError::TooDeep, _) => return self.refuse(&kinds::TYPE_TOO_DEEP, text),
             (_, [only]) if Constructor::named(only).is_some() => {
                 Some(format!("a type of several words goes in parentheses, as in `({} int)`", show(only)))
             }
@@ -105,7 +105,7 @@ impl<'a> File<'a> {
             }
             _ => None,
         };
-        self.refuse(&problems::MALFORMED_TYPE, text).help_if(help)
+        self.refuse(&kinds::MALFORMED_TYPE, text).help_if(help)
     }
 
     /// `words` start where a binding should.
@@ -114,8 +114,8 @@ impl<'a> File<'a> {
         let word = words[0];
         if let Some(arrow) = ["->", "<-"].iter().find(|arrow| word.windows(2).any(|pair| pair == arrow.as_bytes())) {
             return match word.len() {
-                2 => self.refuse(&problems::UNEXPECTED_WORD, word),
-                _ => self.refuse_with(&problems::MISSING_SPACE, word, &[arrow.as_bytes()]),
+                2 => self.refuse(&kinds::UNEXPECTED_WORD, word),
+                _ => self.refuse_with(&kinds::MISSING_SPACE, word, &[arrow.as_bytes()]),
             };
         }
         let help = match word.iter().position(|&byte| byte == b':') {
@@ -130,15 +130,15 @@ impl<'a> File<'a> {
             }
             None => None,
         };
-        self.refuse(&problems::MISSING_COLON, word).help_if(help)
+        self.refuse(&kinds::MISSING_COLON, word).help_if(help)
     }
 
     /// `last` ends a header.
     #[cold]
     pub fn missing_brace(self, last: Word) -> Refusal {
         match last {
-            [.., b'{'] => self.refuse_with(&problems::MISSING_SPACE, last, &[b"{"]),
-            _ => self.refuse(&problems::MISSING_BRACE, last),
+            [.., b'{'] => self.refuse_with(&kinds::MISSING_SPACE, last, &[b"{"]),
+            _ => self.refuse(&kinds::MISSING_BRACE, last),
         }
     }
 
@@ -146,9 +146,9 @@ impl<'a> File<'a> {
     #[cold]
     pub fn invalid_binding_name(self, name: Word, word: Word) -> Refusal {
         match name {
-            [] => self.refuse(&problems::INVALID_NAME, word),
-            [b'-', b'>', ..] => self.refuse_with(&problems::MISSING_SPACE, word, &[b"->"]),
-            _ => self.refuse(&problems::INVALID_NAME, name),
+            [] => self.refuse(&kinds::INVALID_NAME, word),
+            [b'-', b'>', ..] => self.refuse_with(&kinds::MISSING_SPACE, word, &[b"->"]),
+            _ => self.refuse(&kinds::INVALID_NAME, name),
         }
     }
 
@@ -160,13 +160,13 @@ impl<'a> File<'a> {
             word => (foreign_declaration(word).map(str::to_owned))
                 .or_else(|| did_you_mean(word, ["fn", "sig", "type", "const"].map(str::as_bytes))),
         };
-        self.refuse(&problems::NOT_A_DECLARATION, words[0]).help_if(help)
+        self.refuse(&kinds::NOT_A_DECLARATION, words[0]).help_if(help)
     }
 
     /// Indentation usually shows which block lost its brace: the first one that is closed further left than it opened.
     #[cold]
     pub fn unclosed_body(self, header: &[Word<'a>], mut body: Lines<'a>) -> Refusal {
-        let refusal = self.refuse(&problems::UNCLOSED_BODY, header[usize::from(header.len() > 2)]);
+        let refusal = self.refuse(&kinds::UNCLOSED_BODY, header[usize::from(header.len() > 2)]);
         let indentation = |word| self.text[..self.offset(word)].iter().rev().take_while(|&&byte| byte != b'\n').count();
         let (mut words, mut open) = (Vec::new(), Vec::new());
         while body.read(&mut words) {

@@ -1,7 +1,7 @@
 //! What the linker and the two translators hand each other.
 
-use crate::body::{Body, FunctionId};
-use crate::runtime::Routine;
+use crate::check::body::{Body, FunctionId};
+use crate::program::runtime::Routine;
 
 /// The SubX label to call each function and routine by.
 pub struct Labels {

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::language::{Language, offset_in};
 use crate::syntax::Word;
+use crate::syntax::language::{Language, offset_in};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {

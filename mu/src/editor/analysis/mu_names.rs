@@ -3,9 +3,9 @@
 use subx::Span;
 
 use super::{Analysis, Kind, Mention};
-use crate::body::FunctionId;
+use crate::check::body::FunctionId;
 use crate::check::scope::Scope;
-use crate::primitives::FORMS;
+use crate::program::primitives::FORMS;
 use crate::program::types::{Base, Type};
 use crate::program::{Program, RecordId, Side};
 use crate::syntax::bindings::{binding, intended_name};

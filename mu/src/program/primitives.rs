@@ -4,7 +4,7 @@
 //! that its row names, and borrows a register for one that is not where the field needs it.
 
 use self::{Class::*, Field::*, Flags::*, Operation::*, Shape::*};
-use crate::runtime::Routine;
+use crate::program::runtime::Routine;
 
 /// One way to write a primitive.
 #[derive(Debug)]

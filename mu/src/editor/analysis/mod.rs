@@ -19,9 +19,9 @@ use subx::{Diagnostic, Source, Span};
 pub use self::complete::Completion;
 pub use self::diagnose::is_start_file;
 pub use self::outline::Item;
-use crate::language::{Language, line_at};
 use crate::program::{Input, Program, Side};
 use crate::syntax::Word;
+use crate::syntax::language::{Language, line_at};
 
 pub struct Analysis<'a> {
     program: Program<'a>,

@@ -6,11 +6,11 @@ use subx::{Span, x86};
 use super::mu_names::{Operation, Walk, Within};
 use super::{Analysis, Kind, string};
 use crate::check::built_in_verbs;
-use crate::language::Language;
 use crate::program::types::BUILT_IN;
 use crate::program::{Function, RecordId, Side, is_private};
-use crate::register::Register;
 use crate::syntax::Word;
+use crate::syntax::language::Language;
+use crate::syntax::register::Register;
 use crate::syntax::types::Constructor;
 
 pub struct Completion {

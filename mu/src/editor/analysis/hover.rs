@@ -3,11 +3,11 @@
 use subx::Span;
 
 use super::{Analysis, Kind, Mention, string};
-use crate::explain::forms;
-use crate::language::{Language, lines};
-use crate::primitives::FORMS;
 use crate::program::Record;
+use crate::program::primitives::FORMS;
 use crate::syntax::bindings::binding;
+use crate::syntax::language::{Language, lines};
+use crate::wording::forms;
 
 impl Analysis<'_> {
     /// Returns the word, and what there is to say.

@@ -1,6 +1,6 @@
 //! Writes the rows of the primitives table the way that errors and the manual show them.
 
-use crate::primitives::{Class, Form, Shape};
+use crate::program::primitives::{Class, Form, Shape};
 
 /// The forms of one primitive, as in `reg <- add reg|mem|number`. Rows that differ only in their last inout are joined.
 pub fn describe(forms: &[&Form]) -> Vec<String> {

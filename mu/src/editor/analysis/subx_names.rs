@@ -4,9 +4,9 @@ use subx::Span;
 use subx::internal::outline::{Shape, name_in, split_line};
 
 use super::{Analysis, Kind, Mention};
-use crate::language::{Language, lines};
 use crate::program::Side;
 use crate::syntax::Word;
+use crate::syntax::language::{Language, lines};
 
 /// Gives each name to `visit`, with whether it is being defined.
 fn for_each_name<'a>(text: &'a [u8], mut visit: impl FnMut(Word<'a>, bool)) {

@@ -3,10 +3,10 @@
 use subx::Span;
 
 use super::names::did_you_mean;
-use super::{Refusal, problems, show};
+use crate::problem::{Refusal, kinds, show};
 use crate::program::types::{Base, Type};
 use crate::program::{Input, Program, TEST_PREFIX};
-use crate::register::Register;
+use crate::syntax::register::Register;
 use crate::syntax::types::Constructor::Addr;
 use crate::syntax::types::parse;
 use crate::syntax::{File, Word};
@@ -24,7 +24,7 @@ fn inside(text: Word<'_>) -> Word<'_> {
 impl File<'_> {
     #[cold]
     pub fn defined_twice(self, kind: &str, name: Word, first: Span) -> Refusal {
-        self.refuse_with(&problems::DEFINED_TWICE, name, &[kind.as_bytes()]).note(first, "the first definition is here")
+        self.refuse_with(&kinds::DEFINED_TWICE, name, &[kind.as_bytes()]).note(first, "the first definition is here")
     }
 
     /// The type is stored by value, but does not tell its size.
@@ -33,15 +33,15 @@ impl File<'_> {
         let help = match ty.base {
             _ if ty.is_sequence() => "an array or a stream is passed by its addr, as in `(addr array int)`".to_owned(),
             Base::Parameter(_) => format!("it may stand for any type, so use `(addr {})`", show(base_name(text))),
-            _ => return self.refuse(&problems::UNKNOWN_TYPE, base_name(text)),
+            _ => return self.refuse(&kinds::UNKNOWN_TYPE, base_name(text)),
         };
         let subject = if ty.is_sequence() { text } else { base_name(text) };
-        self.refuse_with(&problems::UNKNOWN_SIZE, text, &[subject]).help(help)
+        self.refuse_with(&kinds::UNKNOWN_SIZE, text, &[subject]).help(help)
     }
 
     #[cold]
     pub fn unknown_type_parameter(self, text: Word) -> Refusal {
-        self.refuse(&problems::UNKNOWN_TYPE_PARAMETER, base_name(text))
+        self.refuse(&kinds::UNKNOWN_TYPE_PARAMETER, base_name(text))
     }
 
     #[cold]
@@ -54,12 +54,12 @@ impl File<'_> {
             _ if ty.base == Base::Slice => "a slice is made of addrs; use a `(handle array byte)`".to_owned(),
             _ => "fields are whole words; use an `int`".to_owned(),
         };
-        self.refuse(&problems::INVALID_FIELD_TYPE, text).help(help)
+        self.refuse(&kinds::INVALID_FIELD_TYPE, text).help(help)
     }
 
     #[cold]
     pub fn missing_capacity(self, text: Word) -> Refusal {
-        self.refuse_with(&problems::MISSING_CAPACITY, text, &[&[b"(", inside(text)].concat()])
+        self.refuse_with(&kinds::MISSING_CAPACITY, text, &[&[b"(", inside(text)].concat()])
     }
 
     #[cold]
@@ -67,14 +67,14 @@ impl File<'_> {
         if size.is_none() && !ty.is_sequence() {
             return self.has_no_size(ty, text);
         }
-        self.refuse(&problems::TOO_LARGE_FOR_REGISTER, text)
+        self.refuse(&kinds::TOO_LARGE_FOR_REGISTER, text)
     }
 
     #[cold]
     pub fn unknown_register(self, name: Word) -> Refusal {
         let usable = Register::GENERAL.iter().chain(&Register::FLOAT).map(|register| register.name().as_bytes());
         let near = did_you_mean(name, usable).filter(|_| Register::named(name).is_none());
-        self.refuse(&problems::UNKNOWN_REGISTER, name).help_if(near)
+        self.refuse(&kinds::UNKNOWN_REGISTER, name).help_if(near)
     }
 
     #[cold]
@@ -84,7 +84,7 @@ impl File<'_> {
             Type::BYTE => "eax, ecx, edx or ebx",
             _ => "eax, ecx, edx, ebx, esi or edi",
         };
-        self.refuse_with(&problems::WRONG_REGISTER, name, &[text, usable.as_bytes()])
+        self.refuse_with(&kinds::WRONG_REGISTER, name, &[text, usable.as_bytes()])
     }
 }
 
@@ -93,13 +93,13 @@ impl Program<'_> {
     pub fn missing_main(&self, input: &Input) -> Refusal {
         if let Some(id) = self.own_function(b"main") {
             let sig = self.function(id);
-            return self.file(sig.span.file).refuse(&problems::MISSING_MAIN, sig.name).help("this `sig` has no body");
+            return self.file(sig.span.file).refuse(&kinds::MISSING_MAIN, sig.name).help("this `sig` has no body");
         }
         let first_in_mu = (0..input.own_files).find(|&index| input.is_mu[index]);
         let file = self.file(first_in_mu.unwrap_or_default() as u32);
         let own = || self.functions.iter().filter(|function| !function.is_in_library);
         let has_tests = own().any(|function| function.name.starts_with(TEST_PREFIX));
-        let refusal = file.refuse(&problems::MISSING_MAIN, &file.text[..0]).help_if(
+        let refusal = file.refuse(&kinds::MISSING_MAIN, &file.text[..0]).help_if(
             has_tests.then_some("a program starts at `fn main -> _: int {`; to run its tests alone, use `mu test`"),
         );
         let near = own().find(|function| did_you_mean(b"main", [function.name]).is_some());

@@ -2,7 +2,7 @@
 
 use subx::{Diagnostic, Source};
 
-use crate::explain::{Checked, Problem, Report, problems::*};
+use crate::problem::{Checked, Problem, Report, kinds::*};
 use crate::program::{Input, Program};
 use crate::syntax::bindings::binding;
 use crate::syntax::literals::literal;

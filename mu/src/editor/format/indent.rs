@@ -1,7 +1,7 @@
 //! Gives each line its indentation: a step for each open block, and in SubX one more, to stand under a label.
 
 use super::line::{Line, Role};
-use crate::language::Language;
+use crate::syntax::language::Language;
 
 const STEP: usize = 2;
 /// Blocks past this depth stay level, so that the output is in proportion to the input.

@@ -6,10 +6,10 @@
 use subx::{Diagnostic, Severity, Source, Span};
 
 use super::{Analysis, Mention, string};
-use crate::language::Language;
 use crate::link::ENTRY;
 use crate::program::Side;
 use crate::syntax::is_name;
+use crate::syntax::language::Language;
 
 impl Analysis<'_> {
     /// The places to change, in order, or why there can be no other name.

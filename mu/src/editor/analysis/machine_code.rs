@@ -4,10 +4,10 @@ use subx::internal::outline::bytes_by_line;
 use subx::{Severity, Span};
 
 use super::{Analysis, string};
-use crate::body::Body;
 use crate::check::Checker;
-use crate::language::{Language, lines};
+use crate::check::body::Body;
 use crate::link::{OwnSubx, Parts, Symbols};
+use crate::syntax::language::{Language, lines};
 use crate::translate::{Marks, Translator};
 
 /// A table of bytes is cut off here.

@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
-use crate::layout::{ARRAY_HEADER, STREAM_HEADER};
-use crate::primitives::{Condition, Form};
-use crate::register::Register;
+use crate::program::layout::{ARRAY_HEADER, STREAM_HEADER};
+use crate::program::primitives::{Condition, Form};
+use crate::syntax::register::Register;
 
 /// A position in [`Body::variables`].
 pub type VariableId = u32;

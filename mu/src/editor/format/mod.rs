@@ -12,7 +12,7 @@ use subx::internal::{BYTE_ORDER_MARK, outline};
 use subx::{Diagnostic, Outcome, Span};
 
 use self::line::{Line, Role};
-use crate::language::{Language, lines, offset_in};
+use crate::syntax::language::{Language, lines, offset_in};
 use crate::syntax::{File, Word};
 
 /// In the diagnostics, the text is file 0.
@@ -91,7 +91,7 @@ pub fn first_difference(text: &[u8], formatted: &[u8]) -> Option<Diagnostic> {
     let help = match wanted {
         _ if line.trim_ascii().is_empty() => "`mu fmt` empties or removes this line".to_owned(),
         Some(wanted) if wanted.trim_ascii_end() != line.trim_ascii_end() => {
-            format!("`mu fmt` writes `{}`", crate::explain::show(wanted.trim_ascii_end()))
+            format!("`mu fmt` writes `{}`", crate::problem::show(wanted.trim_ascii_end()))
         }
         _ => "`mu fmt` changes how this line ends".to_owned(),
     };

@@ -3,7 +3,7 @@
 use subx::Span;
 
 use super::{Analysis, Kind, string};
-use crate::language::lines;
+use crate::syntax::language::lines;
 
 /// A function, record, constant or label. Its children are fields, or `$` labels.
 pub struct Item {

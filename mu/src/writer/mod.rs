@@ -1,0 +1,3 @@
+//! What both ways through the compiler hand to the linker.
+
+pub mod unit;
