@@ -103,11 +103,12 @@ build_tools() {
   done
 }
 
+# POSIX's `date` has no %N. One that lacks it gives no digits, and then only whole seconds count.
 milliseconds() {
-  now=$(date +%s%N)
-  case $now in
-    *N) echo "${now%N}000" ;; # this `date` counts whole seconds
-    *) echo $((now / 1000000)) ;;
+  now=$(date +%s.%N)
+  case ${now#*.} in
+    '' | *[!0-9]*) echo "${now%%.*}000" ;;
+    *) echo "${now%%.*}$(printf '%.3s' "${now#*.}")" ;;
   esac
 }
 
