@@ -106,24 +106,45 @@ fn find-hashed-name self: (addr name-table), text: (addr array byte), start: int
 
 # Adds a name that the table does not have, and returns its id.
 fn add-name self: (addr name-table), text: (addr array byte), start: int, end: int, hash: int -> _: int {
-  var table: (addr name-table) <- copy self
-  var id: int <- copy table.count
+  var id: int <- new-name-id self
+  spell-name self, id, text, start, end, hash
+  return id
+}
+
+# Adds a name under the id that some constant has for it. `intern` hands out only ids above all of these.
+fn fix-name-id self: (addr name-table), id: int, name: (addr array byte) {
   {
-    var half: int <- copy table.slot-count
+    break-if id < self.count
+    new-name-id self
+    loop
+  }
+  var size: int <- length name
+  var hash: int <- hash-range name, 0, size
+  spell-name self, id, name, 0, size, hash
+}
+
+fn new-name-id self: (addr name-table) -> _: int {
+  var id: int <- copy self.count
+  {
+    var half: int <- copy self.slot-count
     half <- shift-right 1
     break-if id < half
-    grow-name-table table
+    grow-name-table self
   }
-  increment table.count
-  fill-free-slot table, hash, table.count
-  var entries: (addr array name-entry) <- lookup table.entries
+  increment self.count
+  return id
+}
+
+fn spell-name self: (addr name-table), id: int, text: (addr array byte), start: int, end: int, hash: int {
+  var entries: (addr array name-entry) <- lookup self.entries
   var entry: (addr name-entry) <- index entries, id
-  copy-to entry.start, table.spellings.size
+  copy-to entry.start, self.spellings.size
   copy-to entry.size, end
   subtract-from entry.size, start
-  var spellings: (addr byte-buffer) <- get table, spellings
+  var spellings: (addr byte-buffer) <- get self, spellings
   put-range spellings, text, start, end
-  return id
+  increment id
+  fill-free-slot self, hash, id
 }
 
 fn fill-free-slot self: (addr name-table), hash: int, id-plus-one: int {

@@ -84,7 +84,7 @@ const Place-indirect 4  # memory at offset `value` from the addr in `variable`, 
 
 type operand {
   place: int
-  variable: int
+  variable: int  # Not-found for a literal or a text
   value: int
   text-end: int
   size: int  # the bytes of memory that it covers, and four for anything else

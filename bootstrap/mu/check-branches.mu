@@ -56,10 +56,10 @@ fn branch-target self: (addr program), word: int -> _: int {
 # `break-if a < b`: adds the compare, and returns the condition that suits its operands.
 fn check-comparison self: (addr program) -> _: int {
   var relation: int <- word-name self, 2
-  var test: int <- relation-test self, relation
   {
     break-if self.word-count < 4
-    break-if test > Test-signed
+    var condition: int <- find-condition self, relation, Test-signed
+    break-if condition = Not-found
     read-inout self, 1
     read-inout self, 3
     break-if self.refused? != 0/false
@@ -69,41 +69,41 @@ fn check-comparison self: (addr program) -> _: int {
     var form: int <- fitting-form self, first-form
     break-if form = Not-found
     apply-form self, form
-    var condition: int <- condition-for self, relation, test, left.type
+    var test: int <- order-of-type self, left.type
+    condition <- find-condition self, relation, test
     return condition
   }
   refuse-word self, 0, "a comparison is two operands of one kind around `=`, `!=`, `<`, `>`, `<=` or `>=`"
   return Not-found
 }
 
-# The test of the condition with this name, or one that no relation has.
-fn relation-test self: (addr program), name: int -> _: int {
+fn order-of-type self: (addr program), type: int -> _: int {
   {
-    var action: int <- fact self, name, Fact-action
-    break-if action != Not-found
-    var id: int <- fact self, name, Fact-condition
-    break-if id = Not-found
-    var conditions: (addr array condition) <- lookup self.primitives.conditions
-    var condition: (addr condition) <- index conditions, id
-    return condition.test
+    break-if type != Float-type
+    return Test-float
   }
-  return Test-overflow
+  {
+    var scalar?: boolean <- scalar-type? self, type
+    break-if scalar? = 0/false
+    return Test-signed
+  }
+  return Test-unsigned
 }
 
-# The table lists the four orders as signed, then as unsigned, then for floats.
-const Orders-per-test 4
-
-fn condition-for self: (addr program), relation: int, test: int, type: int -> _: int {
-  var id: int <- fact self, relation, Fact-condition
-  {
-    break-if test = Test-equal
+# The condition that holds for a relation under one order, or Not-found. Equality is the same under all.
+fn find-condition self: (addr program), relation: int, test: int -> _: int {
+  var conditions: (addr array condition) <- lookup self.primitives.conditions
+  var id: int <- copy -1
+  rows: {
+    id <- increment
+    break-if id = self.primitives.condition-count
+    var condition: (addr condition) <- index conditions, id
+    loop-if condition.relation != relation
     {
-      break-if type != Float-type
-      id <- add Orders-per-test
-      id <- add Orders-per-test
+      break-if condition.test = Test-equal
+      loop-if condition.test != test, rows
     }
-    break-if type <= Zero-type
-    id <- add Orders-per-test
+    return id
   }
-  return id
+  return Not-found
 }

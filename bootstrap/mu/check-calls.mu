@@ -137,7 +137,8 @@ fn require-conversion self: (addr program), value: (addr operand), declared: int
   }
   {
     break-if value.type != Number-type
-    break-if declared > Zero-type
+    var scalar?: boolean <- scalar-type? self, declared
+    break-if scalar? = 0/false
     {
       break-if declared != Byte-type
       require-byte-range self, value

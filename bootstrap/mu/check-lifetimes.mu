@@ -14,7 +14,7 @@ const Shared-node 0
 # The node for the addr that an operand holds, or Not-found for a literal.
 fn node-of operand: (addr operand) -> _: int {
   {
-    break-if operand.place >= Place-register
+    break-if operand.variable != Not-found
     return Not-found
   }
   {

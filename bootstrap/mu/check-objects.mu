@@ -4,26 +4,26 @@
 # Where the operation needs the size of an element or an object, that always comes from a type that tells it.
 
 # The operands are the output, if there is one, and then the inouts. Returns the size, or 0 if none is needed.
-fn check-object-primitive self: (addr program), operation: int, first: (addr operand), second: (addr operand), third: (addr operand) -> _: int {
+fn check-object-primitive self: (addr program), form: (addr form), first: (addr operand), second: (addr operand), third: (addr operand) -> _: int {
   {
-    break-if operation > Op-get
+    break-if form.instruction = Not-found
     check-address self, first, second
     return 0
   }
   {
-    break-if operation != Op-lookup
+    break-if form.operation != Op-lookup
     var payload: int <- inside self, Handle, second.type
     require-type self, first, Addr, payload
     return 0
   }
   var part: int <- copy Not-found
   {
-    break-if operation > Op-length
-    part <- check-array-primitive self, operation, first, second, third
+    break-if form.routine != Not-found
+    part <- check-array-primitive self, form.operation, first, second, third
   }
   {
-    break-if operation < Op-allocate
-    part <- check-addr-primitive self, operation, first, second
+    break-if form.routine = Not-found
+    part <- check-addr-primitive self, form.operation, first, second
   }
   {
     break-if part = Not-found
@@ -56,7 +56,7 @@ fn check-get self: (addr program), form: int {
   refuse-word self, self.verb, "the primitive has no form for these operands"
 }
 
-# `out <- address m`
+# `out <- address m`, and `get` once it has found its field. Each is one instruction.
 fn check-address self: (addr program), output: (addr operand), object: (addr operand) {
   require-memory self, object
   break-if self.refused? != 0/false
@@ -127,27 +127,33 @@ fn check-array-primitive self: (addr program), operation: int, output: (addr ope
 # The primitives with no output, whose first inout is an addr. Returns the type that they work on, or Not-found.
 fn check-addr-primitive self: (addr program), operation: int, first: (addr operand), second: (addr operand) -> _: int {
   var object: int <- inside self, Addr, first.type
+  var payload: int <- inside self, Handle, object
   {
-    break-if operation > Op-populate-stream
-    var payload: int <- inside self, Handle, object
-    {
-      break-if operation = Op-allocate
-      require-int self, second
-      var sequence: int <- copy Array
-      {
-        break-if operation = Op-populate
-        sequence <- copy Stream
-      }
-      payload <- inside self, sequence, payload
-    }
+    break-if operation != Op-allocate
     return payload
   }
   {
-    break-if operation < Op-read-from-stream
+    break-if operation != Op-populate
+    require-int self, second
+    payload <- inside self, Array, payload
+    return payload
+  }
+  {
+    break-if operation != Op-populate-stream
+    require-int self, second
+    payload <- inside self, Stream, payload
+    return payload
+  }
+  {
+    break-if operation != Op-clear-object
+    return object
+  }
+  {
+    # The rest copy an object: from one addr to another, or between a stream and an addr.
+    break-if operation = Op-copy-object
     object <- inside self, Stream, object
   }
   {
-    break-if operation = Op-clear-object
     break-if object = Not-found
     require-type self, second, Addr, object
   }

@@ -80,7 +80,7 @@ fn read-constant-or-literal self: (addr program), word: int, literal: (addr lite
   {
     var name: int <- word-name self, word
     break-if name = Not-found
-    var id: int <- visible self, name, Fact-constant
+    var id: int <- visible self, name, Fact-constant, Fact-library-constant
     break-if id = Not-found
     var constants: (addr array literal) <- lookup self.constants
     var constant: (addr literal) <- index constants, id
@@ -146,7 +146,8 @@ fn describe-variable self: (addr program), id: int, operand: (addr operand) -> _
   copy-to out.value, 0
   copy-to out.place, Place-register
   {
-    break-if variable.home > Home-stack
+    break-if variable.home = Home-named
+    break-if variable.home = Home-automatic
     copy-to out.place, Place-frame
   }
   return variable.register
@@ -177,8 +178,8 @@ fn dereference self: (addr program), operand: (addr operand) {
   var target: int <- inside self, Addr, operand.type
   {
     break-if target = Not-found
-    break-if operand.place < Place-register
-    break-if operand.place > Place-frame
+    break-if operand.variable = Not-found
+    break-if operand.place = Place-indirect
     var size: int <- size-of self, target
     {
       break-if size != Not-found
@@ -253,6 +254,7 @@ fn refuse-unknown-field self: (addr program), id: int, operand: (addr operand) {
 }
 
 fn require-memory self: (addr program), operand: (addr operand) {
-  break-if operand.place >= Place-frame
+  break-if operand.place = Place-frame
+  break-if operand.place = Place-indirect
   refuse-operand self, operand, "this is not in memory, so it has no address"
 }

@@ -112,7 +112,7 @@ fn inout-shapes self: (addr program), which: int -> _: int {
   }
   shapes <- or Shape-word
   {
-    break-if operand.place < Place-register
+    break-if operand.variable = Not-found
     shapes <- or Shape-int
     break-if operand.place = Place-register
     shapes <- or Shape-int-in-memory
@@ -132,13 +132,7 @@ fn inout-shapes self: (addr program), which: int -> _: int {
 fn form-fits? form: (addr form), class: int, first: int, second: int -> _: boolean {
   var row: (addr form) <- copy form
   {
-    var output: int <- copy row.output
-    {
-      break-if output < Updates-general
-      output <- subtract Updates-general
-      output <- add Writes-general
-    }
-    break-if output != class
+    break-if row.output != class
     var fits?: boolean <- shape-fits? row.first-shape, first
     break-if fits? = 0/false
     fits? <- shape-fits? row.second-shape, second
@@ -181,14 +175,15 @@ fn apply-form self: (addr program), id: int {
   position <- increment
   var second: (addr operand) <- index operands, position
   {
-    break-if form.output < Updates-general
+    break-if form.updates? = 0/false
     require-old-value self, first
   }
   var size: int <- copy 0
   rule: {
     {
-      break-if form.operation >= Op-address
-      check-word-primitive self, form, first, second
+      break-if form.first-shape = Shape-object
+      break-if form.routine != Not-found
+      check-word-primitive self, form.operation, first, second
       break rule
     }
     {
@@ -202,7 +197,7 @@ fn apply-form self: (addr program), id: int {
     }
     position <- increment
     var third: (addr operand) <- index operands, position
-    size <- check-object-primitive self, form.operation, first, second, third
+    size <- check-object-primitive self, form, first, second, third
   }
   break-if self.refused? != 0/false
   change-flags self, form.flags, second.place
@@ -220,39 +215,36 @@ fn require-old-value self: (addr program), output: (addr operand) {
   refuse-operand self, output, "the variable is read before it has a value"
 }
 
-fn check-word-primitive self: (addr program), form: (addr form), first: (addr operand), second: (addr operand) {
-  var operation: int <- copy form.operation
-  {
-    break-if operation < Op-add
-    check-arithmetic self
-    return
-  }
-  {
-    break-if form.name != Name-reinterpret
-    check-arithmetic self
-    break-if second.type != Byte-type
-    refuse-operand self, second, "an int is needed here"
-  }
-  break-if form.name = Name-reinterpret
+fn check-word-primitive self: (addr program), operation: int, first: (addr operand), second: (addr operand) {
   {
     break-if operation != Op-copy
     check-copy self, first, second
+    return
+  }
+  {
+    break-if operation != Op-compare
+    check-compare self, first, second
+    return
   }
   {
     break-if operation != Op-copy-byte
     check-copy-byte self, first, second
-  }
-  {
-    break-if operation < Op-compare
-    break-if operation > Op-float-compare
-    check-compare self, first, second
+    return
   }
   {
     break-if operation != Op-int-to-float
     require-int self, second
+    return
   }
-  break-if operation != Op-round
-  require-int self, first
+  {
+    break-if operation != Op-round
+    require-int self, first
+    return
+  }
+  check-arithmetic self
+  break-if operation != Op-reinterpret
+  break-if second.type != Byte-type
+  refuse-operand self, second, "an int is needed here"
 }
 
 fn check-arithmetic self: (addr program) {
@@ -262,7 +254,8 @@ fn check-arithmetic self: (addr program) {
     break-if position >= self.body.operand-count
     var operand: (addr operand) <- index operands, position
     position <- increment
-    loop-if operand.type <= Zero-type
+    var scalar?: boolean <- scalar-type? self, operand.type
+    loop-if scalar? != 0/false
     refuse-operand self, operand, "arithmetic works only on numbers"
   }
 }
@@ -276,7 +269,8 @@ fn check-copy self: (addr program), target: (addr operand), source: (addr operan
     check-copy-into-byte self, target, source
     return
   }
-  break-if target.type <= Zero-type
+  var scalar?: boolean <- scalar-type? self, target.type
+  break-if scalar? != 0/false
   var outermost: int <- type-fact self, target.type, Type-outermost
   {
     break-if outermost != Addr
@@ -286,7 +280,7 @@ fn check-copy self: (addr program), target: (addr operand), source: (addr operan
   break-if target.type = source.type
   {
     break-if source.type != Zero-type
-    break-if outermost = None
+    break-if outermost = Not-found
     break-if outermost = Group
     return
   }
@@ -331,7 +325,8 @@ fn check-copy-byte self: (addr program), target: (addr operand), source: (addr o
 fn check-compare self: (addr program), left: (addr operand), right: (addr operand) {
   require-word self, left
   require-word self, right
-  break-if left.type <= Zero-type
+  var scalar?: boolean <- scalar-type? self, left.type
+  break-if scalar? != 0/false
   break-if left.type = right.type
   {
     break-if right.type != Zero-type
@@ -343,7 +338,6 @@ fn check-compare self: (addr program), left: (addr operand), right: (addr operan
 }
 
 fn require-word self: (addr program), operand: (addr operand) {
-  break-if operand.type <= Zero-type
   var fits?: boolean <- fits-register? self, operand.type
   break-if fits? != 0/false
   refuse-operand self, operand, "this is not a single word"

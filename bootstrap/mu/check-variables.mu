@@ -179,7 +179,6 @@ fn read-local-type self: (addr program), binding: (addr binding) -> _: int {
   }
   var type: int <- read-type self, binding
   {
-    break-if type <= Refused-type
     var parameter: int <- type-parameter-of self, type
     break-if parameter = Not-found
     var owner: int <- type-fact self, parameter, Type-owner

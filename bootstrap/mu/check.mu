@@ -182,7 +182,8 @@ fn read-operation self: (addr program), verb: int {
   var name: int <- word-name self, verb
   {
     var action: int <- fact self, name, Fact-action
-    break-if action >= Action-break
+    break-if action = Action-break
+    break-if action = Action-loop
     require-verb self, name
     break-if self.refused? != 0/false
     var position: int <- copy verb
@@ -204,7 +205,7 @@ fn verb? self: (addr program), name: int -> _: boolean {
     break-if found != Not-found
     found <- fact self, name, Fact-action
     break-if found != Not-found
-    found <- visible self, name, Fact-function
+    found <- visible self, name, Fact-function, Fact-library-function
     break-if found != Not-found
     return 0/false
   }
@@ -237,7 +238,7 @@ fn check-operation self: (addr program) {
     check-jump self, name, action
     return
   }
-  var callee: int <- visible self, name, Fact-function
+  var callee: int <- visible self, name, Fact-function, Fact-library-function
   check-call self, callee
 }
 
@@ -269,7 +270,7 @@ fn add-statement self: (addr program), action: int, subject: int, size: int, con
   }
   increment self.body.statement-count
   var statement: (addr statement) <- index statements, id
-  var program: (addr program) <- copy self
+  var program: (addr program) <- copy self  # a parameter is in memory, and these fields are nearer through a register
   copy-to statement.action, action
   copy-to statement.subject, subject
   copy-to statement.size, size

@@ -60,7 +60,9 @@ fn find-parts self: (addr translator), file: int {
     line <- increment
     follow-segment self, kind
     # A comment after a part's last line belongs to the next.
-    loop-if kind < Line-label
+    loop-if kind = Line-empty
+    loop-if kind = Line-code-header
+    loop-if kind = Line-data-header
     {
       break-if kind != Line-label
       var opening: int <- byte-at text, first

@@ -47,8 +47,12 @@ fn resolve-name self: (addr translator), name: int, side: int -> _: int, _: int 
   var kind: int, id: int <- definition-on-side self, name, side
   {
     break-if kind != Defined-nowhere
-    xor-with side, 1
-    kind, id <- definition-on-side self, name, side
+    var other: int <- copy Side-library
+    {
+      break-if side = Side-program
+      other <- copy Side-program
+    }
+    kind, id <- definition-on-side self, name, other
   }
   return kind, id
 }

@@ -3,6 +3,7 @@
 type primitive-table {
   forms: (handle array form)
   form-count: int
+  latest-form: int
   conditions: (handle array condition)
   condition-count: int
 }
@@ -11,7 +12,8 @@ type primitive-table {
 type form {
   name: int
   operation: int
-  output: int
+  output: int  # None, Writes-general or Writes-xmm
+  updates?: boolean  # the output's old value is the first operand
   output-field: int
   first-shape: int
   first-field: int
@@ -19,6 +21,7 @@ type form {
   second-field: int
   instruction: int  # the SubX instruction without its operands; Not-found where the operation takes several
   short-opcode: int  # replaces the opcode when the immediate fits a signed byte; or Not-found
+  routine: int  # what the library does it with, or Not-found
   flags: int
   added?: boolean  # a program's own function of this name wins over it
   next: int  # the next form of the same name, or Not-found
@@ -27,11 +30,13 @@ type form {
 # No output, no inout, no field.
 const None 0
 
-# Outputs. One that is updated has its old value as the first operand.
-const Writes-general 1
-const Writes-xmm 2
-const Updates-general 3
-const Updates-xmm 4
+# Outputs: a class of register, and a bit that says whether the old value is read.
+const Writes-general 0x10
+const Writes-xmm 0x20
+const Updates-general 0x11
+const Updates-xmm 0x21
+const Output-class 0xf0
+const Output-updated 0x01
 
 # What an inout may be, one bit each. "Int" is any word that is not a float.
 const Shape-int 0x1  # read from a general register or from memory
@@ -64,58 +69,35 @@ const Flags-set-by-floats 2
 const Flags-undefined 3
 const Flags-undefined-through-addr 4
 
-# What a form computes.
-const Op-copy 0
-const Op-copy-byte 1
-const Op-compare 2
-const Op-float-compare 3
-const Op-int-to-float 4
-const Op-round 5
-# Arithmetic: from Op-add to Op-truncate.
-const Op-add 6
-const Op-subtract 7
-const Op-and 8
-const Op-or 9
-const Op-xor 10
-const Op-increment 11
-const Op-decrement 12
-const Op-negate 13
-const Op-not 14
-const Op-multiply 15
-const Op-divide 16
-const Op-remainder 17
-const Op-shift-left 18
-const Op-shift-right 19
-const Op-shift-right-signed 20
-const Op-float-add 21
-const Op-float-subtract 22
-const Op-float-multiply 23
-const Op-float-divide 24
-const Op-float-min 25
-const Op-float-max 26
-const Op-reciprocal 27
-const Op-square-root 28
-const Op-inverse-square-root 29
-const Op-truncate 30
-# On objects.
-const Op-address 31
-const Op-get 32
-const Op-index 33
-const Op-index-by-offset 34
-const Op-compute-offset 35
-const Op-length 36
-const Op-lookup 37
-const Op-allocate 38
-const Op-populate 39
-const Op-populate-stream 40
-const Op-copy-object 41
-const Op-clear-object 42
-const Op-read-from-stream 43
-const Op-write-to-stream 44
+# Which rule checks a form's types. Only some of them need a translation of their own.
+const Op-arithmetic 0  # one instruction on any numbers
+const Op-copy 1
+const Op-copy-byte 2
+const Op-reinterpret 3
+const Op-compare 4
+const Op-int-to-float 5
+const Op-round 6
+const Op-divide 7
+const Op-remainder 8
+const Op-address 9
+const Op-get 10
+const Op-index 11
+const Op-index-by-offset 12
+const Op-compute-offset 13
+const Op-length 14
+const Op-lookup 15
+const Op-allocate 16
+const Op-populate 17
+const Op-populate-stream 18
+const Op-copy-object 19
+const Op-clear-object 20
+const Op-read-from-stream 21
+const Op-write-to-stream 22
 
 # What follows `break-if-` or `loop-if-`.
 type condition {
   name: int
+  relation: int  # the name without its `addr` or `float`
   test: int
   code: int  # the low four bits of the jump's opcode; the opposite condition differs in the lowest bit
 }

@@ -46,7 +46,10 @@ fn read-parameters self: (addr program), function: (addr function) -> _: int {
   var storage: binding
   var binding: (addr binding) <- address storage
   var trusted?: boolean <- main? function
-  trusted? <- or function.side
+  {
+    break-if function.side != Side-library
+    trusted? <- copy 1/true
+  }
   var total-size: int <- copy 0
   var position: int <- copy 2
   {

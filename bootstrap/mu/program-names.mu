@@ -4,19 +4,34 @@
 # about it is in that row of one table: its function, its record, its variable and so on.
 
 fn define-fixed-names self: (addr program) {
-  define-names self, "eax ecx edx ebx esp ebp esi edi xmm0 xmm1 xmm2 xmm3 xmm4 xmm5 xmm6 xmm7 "
-  define-names self, "{ } ( ) <- -> addr handle array stream offset "
-  define-names self, "buffered-file allocation-descriptor exit-descriptor kernel-string "
-  define-names self, "fn sig type const var main _ return get lookup compare reinterpret "
+  name-registers self
+  fix-name self, Name-open-brace, "{"
+  fix-name self, Name-close-brace, "}"
+  fix-name self, Name-open-parenthesis, "("
+  fix-name self, Name-close-parenthesis, ")"
+  fix-name self, Name-left-arrow, "<-"
+  fix-name self, Name-right-arrow, "->"
+  fix-name self, Name-fn, "fn"
+  fix-name self, Name-sig, "sig"
+  fix-name self, Name-type, "type"
+  fix-name self, Name-const, "const"
+  fix-name self, Name-var, "var"
+  fix-name self, Name-main, "main"
+  fix-name self, Name-underscore, "_"
+  fix-name self, Name-return, "return"
+  fix-name self, Name-get, "get"
+  fix-name self, Name-lookup, "lookup"
+  fix-name self, Name-compare, "compare"
   set-fact self, Name-return, Fact-action, Action-return
-  define-branch self, "break", "", Action-break, Not-found
-  define-branch self, "loop", "", Action-loop, Not-found
-  define-branch self, "break", "-if", Action-break, Own-comparison
-  define-branch self, "loop", "-if", Action-loop, Own-comparison
+  define-branch self, "break", Not-found, Action-break, Not-found
+  define-branch self, "loop", Not-found, Action-loop, Not-found
+  define-branch self, "break-if", Not-found, Action-break, Own-comparison
+  define-branch self, "loop-if", Not-found, Action-loop, Own-comparison
 }
 
-# Each name in the list is followed by a space.
-fn define-names self: (addr program), list: (addr array byte) {
+# In the order in which x86 numbers them.
+fn name-registers self: (addr program) {
+  var list: (addr array byte) <- copy "eax ecx edx ebx esp ebp esi edi xmm0 xmm1 xmm2 xmm3 xmm4 xmm5 xmm6 xmm7"
   var size: int <- length list
   var start: int <- copy 0
   {
@@ -28,16 +43,32 @@ fn define-names self: (addr program), list: (addr array byte) {
   }
 }
 
+fn fix-name self: (addr program), name: int, spelling: (addr array byte) {
+  var names: (addr name-table) <- get self, names
+  fix-name-id names, name, spelling
+  add-name-rows self
+}
+
+# Gives each name that has no row an empty one.
+fn add-name-rows self: (addr program) {
+  var facts: (addr int-vector) <- get self, name-facts
+  var count: int <- copy self.names.count
+  count <- multiply Facts-per-name
+  pad-ints facts, count, Not-found
+}
+
+fn set-fact-of-string self: (addr program), spelling: (addr array byte), column: int, value: int {
+  var name: int <- name-of-string self, spelling
+  set-fact self, name, column, value
+}
+
 fn name-of-text self: (addr program), text: (addr array byte), start: int, end: int -> _: int {
   var names: (addr name-table) <- get self, names
   var known: int <- copy names.count
   var name: int <- intern names, text, start, end
   {
     break-if name != known
-    var facts: (addr int-vector) <- get self, name-facts
-    var count: int <- copy facts.count
-    count <- add Facts-per-name
-    pad-ints facts, count, Not-found
+    add-name-rows self
   }
   return name
 }
@@ -93,11 +124,12 @@ fn name-of-range self: (addr program), start: int, end: int -> _: int {
 fn declarable? name: int -> _: boolean {
   {
     break-if name < 0
-    {
-      break-if name < Name-open-brace
-      break-if name > Name-right-arrow
-      return 0/false
-    }
+    break-if name = Name-open-brace
+    break-if name = Name-close-brace
+    break-if name = Name-open-parenthesis
+    break-if name = Name-close-parenthesis
+    break-if name = Name-left-arrow
+    break-if name = Name-right-arrow
     return 1/true
   }
   return 0/false
@@ -135,15 +167,14 @@ fn set-fact self: (addr program), name: int, column: int, value: int {
 }
 
 # The function, record or constant that a name means on the current side.
-fn visible self: (addr program), name: int, column: int -> _: int {
+fn visible self: (addr program), name: int, column: int, library-column: int -> _: int {
   {
     break-if self.side != Side-program
     var own: int <- fact self, name, column
     break-if own = Not-found
     return own
   }
-  add-to column, Side-library
-  var found: int <- fact self, name, column
+  var found: int <- fact self, name, library-column
   {
     break-if found = Not-found
     break-if self.side = Side-library
@@ -155,8 +186,11 @@ fn visible self: (addr program), name: int, column: int -> _: int {
 }
 
 # Enters a function, record or constant on the current side. Returns the earlier one if the name is taken.
-fn define self: (addr program), name: int, column: int, id: int -> _: int {
-  add-to column, self.side
+fn define self: (addr program), name: int, column: int, library-column: int, id: int -> _: int {
+  {
+    break-if self.side != Side-library
+    copy-to column, library-column
+  }
   var earlier: int <- fact self, name, column
   {
     break-if earlier != Not-found

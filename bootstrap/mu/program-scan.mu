@@ -23,9 +23,11 @@ fn scan-file self: (addr program), file: int, side: int {
 
 fn scan-declaration self: (addr program), file: int, file-end: int {
   var keyword: int <- word-name self, 0
-  {
-    break-if keyword < Name-fn
-    break-if keyword > Name-sig
+  function: {
+    {
+      break-if keyword = Name-fn
+      break-if keyword != Name-sig, function
+    }
     scan-function self, file, file-end
     return
   }
@@ -154,7 +156,7 @@ fn add-function self: (addr program), function: (addr function) {
   increment self.function-count
   var entry: (addr function) <- index functions, id
   copy-object function, entry
-  var first: int <- define self, function.name, Fact-function, id
+  var first: int <- define self, function.name, Fact-function, Fact-library-function, id
   break-if first = Not-found
   refuse-word self, 1, "the function is defined twice"
   # A call may mean either definition.
@@ -170,8 +172,8 @@ fn scan-record self: (addr program), file-end: int {
   {
     var built-in: int <- fact self, name, Fact-built-in-type
     break-if built-in != Not-found
-    var constructor: int <- constructor-named name
-    break-if constructor != None
+    var constructor: int <- fact self, name, Fact-constructor
+    break-if constructor != Not-found
     break-if self.word-count != 3
     break-if self.refused? != 0/false
     add-record self, name, body-start
@@ -184,7 +186,7 @@ fn add-record self: (addr program), name: int, body-start: int {
   var id: int <- copy self.record-count
   var records: (addr array record) <- lookup self.records
   {
-    var first: int <- define self, name, Fact-record, id
+    var first: int <- define self, name, Fact-record, Fact-library-record, id
     break-if first = Not-found
     refuse-word self, 1, "the type is defined twice"
     var earlier: (addr record) <- index records, first
@@ -251,7 +253,7 @@ fn scan-constant self: (addr program) {
   break-if name = Not-found
   var id: int <- copy self.constant-count
   {
-    var first: int <- define self, name, Fact-constant, id
+    var first: int <- define self, name, Fact-constant, Fact-library-constant, id
     break-if first = Not-found
     refuse-word self, 1, "the constant is defined twice"
     return

@@ -36,7 +36,7 @@ type slot {
   register: int  # of an output
 }
 
-const Layout-waiting 0
+const Layout-waiting 0  # as a new record is
 const Layout-placing 1
 const Layout-done 2
 
@@ -173,89 +173,86 @@ type program {
   first-message: byte-buffer
 }
 
-# The columns of a name's row. Those marked + have a second column for the library's.
-const Fact-function 0  # +
-const Fact-record 2  # +
-const Fact-constant 4  # +
+# The columns of a name's row.
+const Fact-function 0
+const Fact-library-function 1
+const Fact-record 2
+const Fact-library-record 3
+const Fact-constant 4
+const Fact-library-constant 5
 const Fact-built-in-type 6
-const Fact-undefined-type 7  # the opaque type or type parameter that it is where no record has the name
-const Fact-lost 8  # a line too broken to declare anything may have been meant to declare it
-const Fact-form 9  # its first as a primitive
-const Fact-action 10  # of a jump
-const Fact-condition 11
-const Fact-variable 12
-const Fact-label 13  # a position among the open blocks
-const Fact-holder 14  # of a register: the variable in it
-const Facts-per-name 15
+const Fact-constructor 7
+const Fact-undefined-type 8  # the opaque type or type parameter that it is where no record has the name
+const Fact-left-to-program 9  # the library leaves this type undefined, and means the program's if there is one
+const Fact-lost 10  # a line too broken to declare anything may have been meant to declare it
+const Fact-form 11  # its first as a primitive
+const Fact-action 12  # of a jump
+const Fact-condition 13
+const Fact-variable 14
+const Fact-label 15  # a position among the open blocks
+const Fact-holder 16  # of a register: the variable in it
+const Facts-per-name 17
 
-# Names with fixed numbers. The sixteen registers come first, so each one's name is its number.
+# Names that the code asks for (define-fixed-names). Below them are the registers, whose numbers are their names.
 const Name-open-brace 16
 const Name-close-brace 17
 const Name-open-parenthesis 18
 const Name-close-parenthesis 19
 const Name-left-arrow 20
 const Name-right-arrow 21
-const Name-addr 22
-const Name-handle 23
-const Name-array 24
-const Name-stream 25
-const Name-offset 26
-const Name-buffered-file 27
-const Name-kernel-string 30
-const Name-fn 31
-const Name-sig 32
-const Name-type 33
-const Name-const 34
-const Name-var 35
-const Name-main 36
-const Name-underscore 37
-const Name-return 38
-const Name-get 39
-const Name-lookup 40
-const Name-compare 41
-const Name-reinterpret 42
+const Name-fn 22
+const Name-sig 23
+const Name-type 24
+const Name-const 25
+const Name-var 26
+const Name-main 27
+const Name-underscore 28
+const Name-return 29
+const Name-get 30
+const Name-lookup 31
+const Name-compare 32
+
 # What `word-name` gives past the last word.
 const End-of-line -2
 
 # The Fact-condition of `break-if` and `loop-if`, which bring their own comparison.
 const Own-comparison -2
 
-# What makes a type of another, in the order of their names. None makes a base.
-const Addr 1
-const Handle 2
-const Array 3
-const Stream 4
-const Offset 5
-const Group 6  # parentheses that the flat form would not have: a different type with the same layout
-
-# The columns of a type's row. Columns Addr to Group hold the types that those make of it, once there are any.
-const Type-outermost 0
+# The columns of a type's row. The first six are the constructors: each holds the type that it makes of this one.
+const Addr 0
+const Handle 1
+const Array 2
+const Stream 3
+const Offset 4
+const Group 5  # parentheses that the flat form would not have: a different type with the same layout
+const Type-outermost 6  # a constructor, or Not-found for a base
 const Type-inner 7
 const Type-base 8
 const Type-ungrouped 9
 const Type-addr-count 10
-const Type-kind 11  # of a base
-const Type-record 12
-const Type-owner 13  # of a type parameter: the function being checked, if its parameters mention it
-const Type-bound-in 14  # of a type parameter: the latest call that gave it a meaning
-const Type-bound-to 15
-const Facts-per-type 16
+const Type-kind 11
+const Type-size 12  # of a built-in type
+const Type-record 13
+const Type-owner 14  # of a type parameter: the function being checked, if its parameters mention it
+const Type-bound-in 15  # of a type parameter: the latest call that gave it a meaning
+const Type-bound-to 16
+const Facts-per-type 17
 
-const Kind-built-in 0
+const Kind-scalar 0  # arithmetic works on it
 const Kind-record 1
-const Kind-opaque 2  # a name that is defined nowhere
-const Kind-parameter 3  # such a name that starts with `_`
+const Kind-parameter 2  # a name that is defined nowhere, and starts with `_`
+const Kind-other 3
 
-# Types with fixed numbers. The scalars, on which arithmetic works, are those up to Zero-type.
+# Types that the code asks for (define-fixed-types).
 const Int-type 0
-const Byte-type 2
-const Float-type 5
-const Number-type 6  # of an integer literal
-const Zero-type 7  # of the literal `0`
-const Slice-type 8
-const Refused-type 9  # an error has been reported about whatever has it
-const Bytes-type 10  # (array byte)
-const String-type 11  # (addr array byte)
+const Byte-type 1
+const Float-type 2
+const Number-type 3  # of an integer literal
+const Zero-type 4  # of the literal `0`
+const Slice-type 5
+const Refused-type 6  # an error has been reported about whatever has it
+const Bytes-type 7  # (array byte)
+const String-type 8  # (addr array byte)
 
 const Deepest-type 20
 const Deepest-nesting 4096

@@ -59,8 +59,12 @@ fn finish-declarations self: (addr program) {
 
 # One side's `fn` or `sig` of this name, private or not.
 fn function-of self: (addr program), side: int, name: int -> _: int {
-  add-to side, Fact-function
-  var id: int <- fact self, name, side
+  var column: int <- copy Fact-function
+  {
+    break-if side = Side-program
+    column <- copy Fact-library-function
+  }
+  var id: int <- fact self, name, column
   return id
 }
 

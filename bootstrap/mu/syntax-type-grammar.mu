@@ -31,18 +31,6 @@ fn read-type self: (addr program), binding: (addr binding) -> _: int {
   return type
 }
 
-# The constructor that a name stands for, or None.
-fn constructor-named name: int -> _: int {
-  {
-    break-if name < Name-addr
-    break-if name > Name-offset
-    subtract-from name, Name-addr
-    add-to name, Addr
-    return name
-  }
-  return None
-}
-
 # Returns the position of the first word that is neither a constructor nor an opening parenthesis.
 fn push-constructors self: (addr program), binding: (addr binding) -> _: int {
   var stack: (addr int-vector) <- get self, scratch
@@ -51,14 +39,14 @@ fn push-constructors self: (addr program), binding: (addr binding) -> _: int {
   {
     position <- increment
     var name: int <- word-name self, position
-    var constructor: int <- constructor-named name
+    var constructor: int <- fact self, name, Fact-constructor
     {
       break-if name != Name-open-parenthesis
       constructor <- copy Group
       break-if stack.count != 0
       refuse-type self, binding, "this is not a type"
     }
-    break-if constructor = None
+    break-if constructor = Not-found
     push-int stack, constructor
     loop-if stack.count <= Deepest-type
     refuse-type self, binding, "the type nests more than 20 levels deep"
@@ -116,8 +104,8 @@ fn allow-constructor self: (addr program), binding: (addr binding), constructor:
     break-if addrs = 0
     refuse-type self, binding, "a handle cannot lead to an addr"
   }
-  break-if constructor < Array
-  break-if constructor > Stream
+  var sequence?: boolean <- sequence-constructor? constructor
+  break-if sequence? = 0/false
   var element: int <- type-fact self, inner, Type-ungrouped
   var nested?: boolean <- sequence-type? self, element
   break-if nested? = 0/false
@@ -134,8 +122,8 @@ fn read-base self: (addr program), binding: (addr binding), position: int -> _: 
   {
     var valid?: boolean <- declarable? name
     break-if valid? = 0/false
-    var constructor: int <- constructor-named name
-    break-if constructor != None
+    var constructor: int <- fact self, name, Fact-constructor
+    break-if constructor != Not-found
     var named: int <- type-named self, name
     return named
   }
@@ -148,8 +136,8 @@ fn read-capacity self: (addr program), position: int {
   var literal: (addr literal) <- address storage
   read-constant-or-literal self, position, literal
   {
-    break-if literal.type < Number-type
-    break-if literal.type > Zero-type
+    var number?: boolean <- number-literal-type? literal.type
+    break-if number? = 0/false
     break-if literal.value < 0
     copy-to self.capacity, literal.value
     return

@@ -198,12 +198,14 @@ fn count-braces self: (addr program) -> _: int, _: int {
     var name: int <- word-name self, position
     break-if name = End-of-line
     position <- increment
-    loop-if name < Name-open-brace
-    loop-if name > Name-close-brace
+    {
+      break-if name != Name-open-brace
+      count <- increment
+      net <- increment
+    }
+    loop-if name != Name-close-brace
     count <- increment
-    net <- increment
-    loop-if name = Name-open-brace
-    net <- subtract 2
+    net <- decrement
     loop
   }
   return count, net

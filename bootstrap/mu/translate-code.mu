@@ -181,8 +181,9 @@ fn add-register-to-opcode self: (addr translator), register: int {
 # The register that a location is, or that its address starts from; or Not-found.
 fn location-register at: int -> _: int {
   {
-    compare at, At-number
-    break-if-addr>=
+    break-if at = Not-found
+    break-if at = At-number
+    break-if at = At-constant
     var register: int <- copy at
     register <- and Register-bits
     return register
@@ -208,7 +209,7 @@ fn word-behind base: int -> _: int {
 fn emit-rm32 self: (addr translator), at: int, value: int {
   increment self.size
   {
-    break-if at >= At-word
+    break-if at >= Register-count
     emit self, " %"
     emit-name self, at
     return
@@ -389,7 +390,7 @@ fn write-load self: (addr translator), register: int, at: int, value: int {
 
 fn write-store self: (addr translator), at: int, value: int, register: int {
   {
-    break-if at >= At-word
+    break-if at >= Register-count
     write-load self, at, register, 0
     return
   }
@@ -399,7 +400,8 @@ fn write-store self: (addr translator), at: int, value: int, register: int {
     return
   }
   {
-    break-if at < At-byte
+    var byte?: boolean <- byte-location? at
+    break-if byte? = 0/false
     write-binary self, "88/byte<-", at, value, register
     return
   }
@@ -415,7 +417,7 @@ fn write-push self: (addr translator), at: int, value: int {
     return
   }
   {
-    break-if at >= At-word
+    break-if at >= Register-count
     write-address self, Esp, At-stack, -4
     write-store self, At-stack, 0, at
     return

@@ -55,7 +55,8 @@ fn write-jump self: (addr translator), condition: int, label: int {
   var kind: int, number: int <- split-label label
   var innermost?: boolean <- copy 0/false
   {
-    break-if kind > Label-break
+    break-if kind = Label-skip
+    break-if kind = Label-fail
     innermost? <- innermost-with-braces? self, number
   }
   leave-gap self, label, condition, innermost?

@@ -67,9 +67,11 @@ fn survey-statement self: (addr translator), statement: (addr statement) {
     break-if statement.action != Action-primitive
     var forms: (addr array form) <- lookup self.program.primitives.forms
     var form: (addr form) <- index forms, statement.subject
-    {
-      break-if form.operation < Op-divide
-      break-if form.operation > Op-remainder
+    division: {
+      {
+        break-if form.operation = Op-divide
+        break-if form.operation != Op-remainder, division
+      }
       push-int clobbers, self.position
     }
     return
@@ -155,17 +157,20 @@ fn measure-lifetimes self: (addr translator) {
       loop
     }
     var statement: (addr statement) <- index statements, self.position
-    {
-      break-if statement.action > Action-close
-      track-loop self, statement
-    }
+    track-loop self, statement
     note-uses self, statement
     increment self.position
     loop-if self.position < self.program.body.statement-count
   }
 }
 
+# Does nothing for a statement that is not a brace.
 fn track-loop self: (addr translator), brace: (addr statement) {
+  {
+    break-if brace.action = Action-open
+    break-if brace.action = Action-close
+    return
+  }
   var plans: (addr array block-plan) <- lookup self.blocks
   var plan: (addr block-plan) <- index plans, brace.subject
   break-if plan.loops? = 0/false
@@ -194,7 +199,7 @@ fn note-uses self: (addr translator), statement: (addr statement) {
     break-if next = statement.end
     var inout: (addr operand) <- index operands, next
     next <- increment
-    loop-if inout.place < Place-register
+    loop-if inout.variable = Not-found
     note-use self, inout.variable, moment
     loop
   }
@@ -214,7 +219,7 @@ fn note-uses self: (addr translator), statement: (addr statement) {
 fn note-use-of-hidden self: (addr translator), form-id: int, id: int {
   var forms: (addr array form) <- lookup self.program.primitives.forms
   var form: (addr form) <- index forms, form-id
-  break-if form.output < Updates-general
+  break-if form.updates? = 0/false
   var variables: (addr array variable) <- lookup self.program.body.variables
   var variable: (addr variable) <- index variables, id
   break-if variable.declared-at != self.position

@@ -259,40 +259,25 @@ fn work-register self: (addr translator), result: int, first: int, second: int -
   return register
 }
 
-fn translate-object-operation self: (addr translator), statement: (addr statement), operation: int {
+fn translate-object-operation self: (addr translator), statement: (addr statement), form: (addr form) {
   {
     break-if statement.size > Largest-inline-object
     var odd-bytes: int <- copy statement.size
     odd-bytes <- and 3
     break-if odd-bytes != 0
     {
-      break-if operation != Op-copy-object
+      break-if form.operation != Op-copy-object
       copy-small-object self, statement
       return
     }
-    break-if operation != Op-clear-object
+    break-if form.operation != Op-clear-object
     clear-small-object self, statement
     return
-  }
-  var routine: (addr array byte) <- copy "__allocate"
-  {
-    break-if operation = Op-allocate
-    routine <- copy "__populate"
-    break-if operation = Op-populate
-    routine <- copy "__populate-stream"
-    break-if operation = Op-populate-stream
-    routine <- copy "copy-bytes"
-    break-if operation = Op-copy-object
-    routine <- copy "zero-out"
-    break-if operation = Op-clear-object
-    routine <- copy "read-from-stream"
-    break-if operation = Op-read-from-stream
-    routine <- copy "write-to-stream"
   }
   write-push self, At-number, statement.size
   var bytes: int <- push-arguments self, statement
   bytes <- add 4
-  call-routine self, routine, bytes
+  call-named-routine self, form.routine, bytes
 }
 
 fn copy-small-object self: (addr translator), statement: (addr statement) {

@@ -16,7 +16,7 @@ fn variable-home self: (addr translator), id: int -> _: int, _: int {
 # The register of the operand's variable, or Not-found.
 fn operand-register self: (addr translator), operand: (addr operand) -> _: int {
   {
-    break-if operand.place < Place-register
+    break-if operand.variable = Not-found
     var plans: (addr array variable-plan) <- lookup self.variables
     var plan: (addr variable-plan) <- index plans, operand.variable
     return plan.register

@@ -18,7 +18,7 @@ fn take-operand-registers self: (addr translator), statement: (addr statement), 
   var written: int <- operand-registers self, statement.outputs, statement.inouts
   copy-to self.taken, read
   or-with self.taken, written
-  break-if form.output >= Updates-general
+  break-if form.updates? != 0/false
   var unread: int <- without-registers written, read
   var spare: int, rest: int <- split-registers unread
   copy-to self.spare, spare
@@ -42,11 +42,11 @@ fn translate-operation self: (addr translator), statement: (addr statement), for
     return
   }
   {
-    break-if form.output = None
+    break-if form.routine != Not-found
     translate-access self, statement, operation
     return
   }
-  translate-object-operation self, statement, operation
+  translate-object-operation self, statement, form
 }
 
 fn translate-instruction self: (addr translator), statement: (addr statement), form: (addr form) {
@@ -81,7 +81,7 @@ fn fit-operands self: (addr translator), statement: (addr statement), form: (add
     break-if form.output = None
     var access: int <- copy Writes
     {
-      break-if form.output < Updates-general
+      break-if form.updates? = 0/false
       access <- copy Updates
     }
     fit-operand self, statement.outputs, form.output-field, access, fields
@@ -109,9 +109,11 @@ fn reserve-ecx-for-count self: (addr translator), form: (addr form) -> _: boolea
 }
 
 fn fit-inout self: (addr translator), id: int, operation: int, shape: int, field: int, ecx-in-use?: boolean, fields: (addr instruction-fields) {
-  {
-    break-if field < Imm
-    break-if field > Imm8
+  immediate: {
+    {
+      break-if field = Imm
+      break-if field != Imm8, immediate
+    }
     copy-to fields.immediate, id
     copy-to fields.immediate-field, field
     return
@@ -127,11 +129,14 @@ fn fit-inout self: (addr translator), id: int, operation: int, shape: int, field
     return
   }
   var access: int <- copy Reads
-  {
-    break-if shape < Shape-int-target
-    break-if shape > Shape-float-target
+  target: {
+    {
+      break-if shape = Shape-int-target
+      break-if shape != Shape-float-target, target
+    }
     access <- copy Writes
-    break-if operation <= Op-copy-byte
+    break-if operation = Op-copy
+    break-if operation = Op-copy-byte
     access <- copy Updates
   }
   fit-operand self, id, field, access, fields
@@ -174,7 +179,7 @@ fn byte-field? field: int -> _: boolean {
 fn field-can-name? field: int, at: int -> _: boolean {
   var result: boolean <- copy 1/true
   {
-    break-if at >= At-word
+    break-if at >= Register-count
     {
       var narrow?: boolean <- byte-field? field
       break-if narrow? = 0/false
@@ -348,7 +353,9 @@ fn translate-division self: (addr translator), statement: (addr statement), form
 fn locate-divisor self: (addr translator), divisor: (addr operand) -> _: int, _: int {
   var at: int, value: int <- locate self, divisor
   {
-    break-if at >= At-byte
+    break-if at = At-number
+    var byte?: boolean <- byte-location? at
+    break-if byte? != 0/false
     var involved: int <- location-register at
     break-if involved = Eax
     break-if involved = Edx

@@ -89,7 +89,8 @@ fn draft-body self: (addr translator) {
     copy-to self.position, position
     var statement: (addr statement) <- index statements, position
     {
-      break-if statement.action <= Action-close
+      break-if statement.action = Action-open
+      break-if statement.action = Action-close
       break-if statement.text.start = statement.text.end
       mark-statement self, statement
     }

@@ -37,8 +37,10 @@ fn innermost-edge self: (addr assembler), meaning: int -> _: int {
   {
     break-if open.count = 0
     var edge: int <- last-int open
-    edge <- add meaning
-    edge <- subtract Means-loop
+    {
+      break-if meaning = Means-loop
+      edge <- increment
+    }
     return edge
   }
   return Not-found

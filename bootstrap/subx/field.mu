@@ -4,27 +4,27 @@
 fn define-kinds self: (addr assembler) {
   var kinds: (addr handle array kind-row) <- get self, kinds
   populate kinds, Kind-count
-  # In the order of the `Kind-` constants: name, slot, bytes, lowest and highest value.
-  define-kind self, "mod", Slot-mod, 1, 0, 3
-  define-kind self, "rm32", Slot-rm, 1, 0, 7
-  define-kind self, "xm32", Slot-rm, 1, 0, 7
-  define-kind self, "r32", Slot-reg, 1, 0, 7
-  define-kind self, "x32", Slot-reg, 1, 0, 7
-  define-kind self, "subop", Slot-subop, 1, 0, 7
-  define-kind self, "base", Slot-base, 1, 0, 7
-  define-kind self, "index", Slot-index, 1, 0, 7
-  define-kind self, "scale", Slot-scale, 1, 0, 3
-  define-kind self, "disp8", Slot-displacement, 1, -0x80, 0x7f
-  define-kind self, "disp16", Slot-displacement, 2, -0x8000, 0xffff
-  define-kind self, "disp32", Slot-displacement, 4, -0x80000000, 0xffffffff
-  define-kind self, "imm8", Slot-immediate, 1, -0x80, 0xff
-  define-kind self, "imm16", Slot-immediate, 2, -0x8000, 0xffff
-  define-kind self, "imm32", Slot-immediate, 4, -0x80000000, 0xffffffff
+  # The columns: kind, name, slot, bytes, lowest and highest value.
+  define-kind self, Kind-mod, "mod", Slot-mod, 1, 0, 3
+  define-kind self, Kind-rm32, "rm32", Slot-rm, 1, 0, 7
+  define-kind self, Kind-xm32, "xm32", Slot-rm, 1, 0, 7
+  define-kind self, Kind-r32, "r32", Slot-reg, 1, 0, 7
+  define-kind self, Kind-x32, "x32", Slot-reg, 1, 0, 7
+  define-kind self, Kind-subop, "subop", Slot-subop, 1, 0, 7
+  define-kind self, Kind-base, "base", Slot-base, 1, 0, 7
+  define-kind self, Kind-index, "index", Slot-index, 1, 0, 7
+  define-kind self, Kind-scale, "scale", Slot-scale, 1, 0, 3
+  define-kind self, Kind-disp8, "disp8", Slot-displacement, 1, -0x80, 0x7f
+  define-kind self, Kind-disp16, "disp16", Slot-displacement, 2, -0x8000, 0xffff
+  define-kind self, Kind-disp32, "disp32", Slot-displacement, 4, -0x80000000, 0xffffffff
+  define-kind self, Kind-imm8, "imm8", Slot-immediate, 1, -0x80, 0xff
+  define-kind self, Kind-imm16, "imm16", Slot-immediate, 2, -0x8000, 0xffff
+  define-kind self, Kind-imm32, "imm32", Slot-immediate, 4, -0x80000000, 0xffffffff
 }
 
-fn define-kind self: (addr assembler), name: (addr array byte), slot: int, size: int, lowest: int, highest: int {
+fn define-kind self: (addr assembler), kind: int, name: (addr array byte), slot: int, size: int, lowest: int, highest: int {
   var names: (addr name-table) <- get self, kind-names
-  var kind: int <- intern-string names, name
+  fix-name-id names, kind, name
   var kinds: (addr array kind-row) <- lookup self.kinds
   var row: (addr kind-row) <- index kinds, kind
   copy-to row.slot, slot
@@ -138,9 +138,11 @@ fn assemble-data-word self: (addr assembler) {
   {
     break-if kind = Kind-imm32
     break-if kind = Kind-imm16
-    {
-      break-if kind < Kind-disp16
-      break-if kind > Kind-disp32
+    displacement: {
+      {
+        break-if kind = Kind-disp16
+        break-if kind != Kind-disp32, displacement
+      }
       refuse-word self, "a displacement has a meaning only in an instruction"
     }
     kind <- copy Kind-imm8

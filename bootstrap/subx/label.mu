@@ -6,7 +6,10 @@ fn start-labels self: (addr assembler) {
   reserve-words self, "eax ecx edx ebx esp ebp esi edi"
   reserve-words self, "al cl dl bl ah ch dh bh"
   reserve-words self, "xmm0 xmm1 xmm2 xmm3 xmm4 xmm5 xmm6 xmm7"
-  reserve-words self, "loop break ."
+  var names: (addr name-table) <- get self, label-names
+  fix-name-id names, Reserved-loop, "loop"
+  fix-name-id names, Reserved-break, "break"
+  fix-name-id names, Reserved-placeholder, "."
 }
 
 fn reserve-words self: (addr assembler), list: (addr array byte) {

@@ -46,7 +46,8 @@ fn fill-holes self: (addr assembler), image: (addr byte-buffer), data: int {
       fill-label-hole self, bytes, hole
     }
     {
-      break-if hole.meaning < Means-loop
+      break-if hole.meaning = Means-string
+      break-if hole.meaning = Means-label
       fill-block-hole self, bytes, hole
     }
     loop

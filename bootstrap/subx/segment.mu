@@ -91,7 +91,8 @@ fn emit-field self: (addr assembler), meaning: int, value: int, size: int, use: 
 fn add-reference assembler: (addr assembler), offset: int, meaning: int, value: int, size: int, use: int {
   var self: (addr assembler) <- copy assembler
   {
-    break-if meaning < Means-loop
+    break-if meaning = Means-string
+    break-if meaning = Means-label
     var edge: int <- innermost-edge self, meaning
     copy-to value, edge
   }

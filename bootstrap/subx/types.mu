@@ -105,6 +105,7 @@ const First-float-register 16
 const Register-count 24
 const Reserved-loop 24
 const Reserved-break 25
+const Reserved-placeholder 26
 const Reserved-count 27
 
 # What a label or a brace marks.

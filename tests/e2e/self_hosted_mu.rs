@@ -9,7 +9,7 @@ use mu::internal::{CONDITIONS, FORMS, Form};
 use mu::{Options, Source};
 use std::collections::HashMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 /// The self-hosted compiler, as the Rust one builds it.
@@ -17,13 +17,17 @@ static COMPILER: LazyLock<PathBuf> = LazyLock::new(|| build_tool("self-hosted-mu
 
 /// Compiles the files both ways, and returns the line that both refuse, if they do.
 pub fn compare(files: &[&[u8]]) -> Result<Option<usize>> {
+    compare_with(&COMPILER, files)
+}
+
+fn compare_with(compiler: &Path, files: &[&[u8]]) -> Result<Option<usize>> {
     let names: Vec<_> = (1..=files.len()).map(|number| format!("part{number}.mu")).collect();
     let sources: Vec<_> = names.iter().zip(files).map(|(name, text)| Source::new(name, text)).collect();
     let expected = mu::emit(&sources, &Options::default());
 
     let scratch = Scratch::new();
     sources.iter().for_each(|source| scratch.write(source.name, source.text));
-    let actual = scratch.run(COMPILER.to_str().unwrap()).args(&names).output()?;
+    let actual = scratch.run(compiler.to_str().unwrap()).args(&names).output()?;
     let stderr = String::from_utf8_lossy(&actual.stderr);
     if let Some(text) = expected.output {
         ensure!(actual.status.success(), "only the self-hosted compiler refuses it: {stderr}");
@@ -43,6 +47,49 @@ fn agrees_on_every_case() {
         ensure!(compare(&[&case.text])?.is_none() == case.builds(), "both compilers are wrong");
         Ok(())
     });
+}
+
+/// How the names of each enumeration's constants start or end.
+const ENUMERATIONS: &[&str] = &[
+    "Action-", "Defined-", "Fact-", "Flags-", "Home-", "Kind-", "Label-", "Line-", "Name-", "Op-", "Place-", "Side-",
+    "Test-", "Type-", "-type",
+];
+
+/// Constants that only look like members.
+const LIMITS: &[&str] = &["Deepest-type", "Facts-per-type", "Kind-bits"];
+
+fn enumeration_of(line: &[&str]) -> Option<&'static str> {
+    let ["const", name, ..] = line else { return None };
+    let affix = ENUMERATIONS.iter().find(|affix| name.starts_with(**affix) || name.ends_with(**affix));
+    affix.copied().filter(|_| !LIMITS.contains(name))
+}
+
+/// Reverses the values of every enumeration that a file declares.
+fn renumbered(text: &str) -> String {
+    let mut lines: Vec<Vec<&str>> = text.lines().map(|line| line.split(' ').collect()).collect();
+    for &affix in ENUMERATIONS {
+        let members: Vec<_> = lines.iter_mut().filter(|line| enumeration_of(line) == Some(affix)).collect();
+        let values: Vec<_> = members.iter().rev().map(|line| line[2]).collect();
+        for (line, value) in members.into_iter().zip(values) {
+            line[2] = value;
+        }
+    }
+    lines.iter().map(|line| line.join(" ") + "\n").collect()
+}
+
+/// So a new constant can take the next free number, and a reader need not know any of them.
+#[test]
+fn does_not_depend_on_the_order_of_constants() {
+    let scratch = Scratch::new();
+    let mut sources = Vec::new();
+    for path in COMPILER_SOURCES.iter() {
+        let name = path.strip_prefix(repository("")).unwrap_or(path).to_str().unwrap().replace('/', "-");
+        scratch.write(&name, renumbered(&fs::read_to_string(path).unwrap()));
+        sources.push(scratch.path(&name));
+    }
+    let compiler = build_tool("renumbered-mu", &sources);
+    assert_ne!(renumbered("const Op-a 0\nconst Op-b 1\n"), "const Op-a 0\nconst Op-b 1\n");
+    check_cases(Case::is_mu, |case, _| compare_with(&compiler, &[&case.text]).map(drop));
 }
 
 fn snapshot_programs() -> Vec<PathBuf> {
@@ -83,7 +130,7 @@ fn agrees_however_the_file_was_saved() {
 /// A Rust row in the notation of tests/self-hosted/print-primitives.mu. `value` looks up a constant by its words.
 fn form_row(form: &Form, value: &impl Fn(String) -> String) -> String {
     let field = |field: String| value(if field == "Opcode" || field == "Cl" { format!("In{field}") } else { field });
-    let mut columns = vec![form.name.to_owned(), value(format!("Op{:?}", form.operation))];
+    let mut columns = vec![form.name.to_owned()];
     if let Some(output) = form.output {
         let access = if output.is_write_only { "Writes" } else { "Updates" };
         columns.extend([value(format!("{access}{:?}", output.class)), field(format!("{:?}", output.field))]);

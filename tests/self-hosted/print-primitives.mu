@@ -32,8 +32,9 @@ fn main -> _: int {
 
 fn put-form-row out: (addr byte-buffer), self: (addr program), form: (addr form) {
   put-name-column out, self, form.name
-  put-value-column out, form.operation
-  put-operand-columns out, form.output, form.output-field
+  var output: int <- copy form.updates?
+  output <- or form.output
+  put-operand-columns out, output, form.output-field
   put-operand-columns out, form.first-shape, form.first-field
   put-operand-columns out, form.second-shape, form.second-field
   put-name-column out, self, form.instruction
