@@ -27,7 +27,12 @@ impl<'p> Pipeline<'p> {
         if has_error(diagnostics) {
             return Vec::new();
         }
-        let (library, own): (Vec<_>, Vec<_>) = optimize::translate(program, self.labels, &functions, self.options)
+        let inspection = optimize::Inspection {
+            dump_after: self.options.dump_after.clone(),
+            verify_passes: self.options.verify_passes,
+            broken_pass: self.options.broken_pass.clone(),
+        };
+        let (library, own): (Vec<_>, Vec<_>) = optimize::translate(program, self.labels, &functions, &inspection)
             .into_iter()
             .partition(|piece| program.function(piece.function).is_in_library);
         own.iter().flat_map(|piece| &piece.callees).for_each(|&callee| reach.add_callee(callee));

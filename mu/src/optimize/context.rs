@@ -5,9 +5,9 @@
 use std::sync::OnceLock;
 
 use super::components::components;
+use super::inspection::Inspection;
 use super::ir::flow::Flow;
 use super::ir::{Call, Class, Function, Op, Regions};
-use crate::Options;
 use crate::check::body::{Action, Body, FunctionId, Home, Place};
 use crate::program::Program;
 use crate::writer::unit::{Callee, Labels, Reached};
@@ -18,7 +18,7 @@ const FAILURE_ROUTINE: &[u8] = b"__fail";
 pub struct Context<'a> {
     pub program: &'a Program<'a>,
     pub labels: &'a Labels,
-    pub options: &'a Options,
+    pub options: &'a Inspection,
     /// False if the program calls SubX of its own, which could give it any memory under any type.
     pub types_are_trusted: bool,
     /// The functions in batches. Those in one batch need nothing from each other, and only what earlier ones give.
@@ -68,7 +68,12 @@ pub struct Behaviour {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(program: &'a Program<'a>, labels: &'a Labels, reached: &'a [Reached<'a>], options: &'a Options) -> Self {
+    pub fn new(
+        program: &'a Program<'a>,
+        labels: &'a Labels,
+        reached: &'a [Reached<'a>],
+        options: &'a Inspection,
+    ) -> Self {
         let mut nodes: Vec<Node> = program.functions.iter().map(|_| Node::default()).collect();
         for function in reached {
             let node = &mut nodes[function.function as usize];

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::ir::flow::reverse_postorder;
 use super::ir::table::Table;
-use super::ir::{At, Block, Edge, Effects, Function, Location, Op, Operands, Site, SiteId, SlotId, Value};
+use super::ir::{At, Block, Edge, Effects, Function, Op, Operands, Site, SiteId, SlotId, SourceLocation, Value};
 
 /// Gives the edge that leaves `source` its own copy of `blocks`, the first of which is its target. The copy's edges to
 /// that first block, and out of the region, go where the originals do.
@@ -140,10 +140,10 @@ impl Copier<'_> {
     }
 
     /// Copies the sites that lead to a location, outermost first.
-    fn location(&mut self, target: &mut Function, location: Location) -> Location {
+    fn location(&mut self, target: &mut Function, location: SourceLocation) -> SourceLocation {
         let callers = std::iter::successors(Some(location.site), |&site| Some(self.source.sites[site].call.site));
         let missing: Vec<SiteId> = callers.take_while(|&site| self.sites[site].is_none()).collect();
-        let moved = |sites: &Table<SiteId, Option<SiteId>>, location: Location| Location {
+        let moved = |sites: &Table<SiteId, Option<SiteId>>, location: SourceLocation| SourceLocation {
             site: sites[location.site].unwrap_or_default(),
             ..location
         };

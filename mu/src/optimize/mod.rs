@@ -8,6 +8,7 @@ mod build;
 mod components;
 mod context;
 mod duplicate;
+mod inspection;
 mod ir;
 mod machine;
 mod passes;
@@ -17,10 +18,10 @@ mod ssa;
 use rayon::prelude::*;
 
 use self::context::Context;
+pub use self::inspection::Inspection;
 use self::ir::{Call, Op};
 pub use self::pipeline::PASSES;
 use self::pipeline::Pipeline;
-use crate::Options;
 use crate::check::body::FunctionId;
 use crate::program::Program;
 use crate::writer::unit::{Callee, Labels, Piece, Reached};
@@ -31,7 +32,7 @@ const FEWEST_STATEMENTS_FOR_THREADS: usize = 4000;
 /// Takes every function that the program may reach, in order of id, and gives pieces in that order. A function that is
 /// not exposed and that no piece calls needs none. If `options.dump_after` names a pass, the pieces hold the
 /// intermediate form after it instead of SubX.
-pub fn translate(program: &Program, labels: &Labels, functions: &[Reached], options: &Options) -> Vec<Piece> {
+pub fn translate(program: &Program, labels: &Labels, functions: &[Reached], options: &Inspection) -> Vec<Piece> {
     let context = &Context::new(program, labels, functions, options);
     let is_large = functions.iter().map(|it| it.body.statements.len()).sum::<usize>() >= FEWEST_STATEMENTS_FOR_THREADS;
     let mut dumps = Vec::new();

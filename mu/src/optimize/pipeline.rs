@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::duplicate::compacted;
 use super::ir::flow::Flow;
-use super::ir::{Function, Test, text, verify};
+use super::ir::{Function, Predicate, text, verify};
 use super::passes::{
     branches, constants, dead, hoist, inline, literals, multiply, numbering, peel, promote, ranges, rebase, recursion,
     reindex, returns, rotate, selects, sink, tail, thread, unroll, version,
@@ -156,8 +156,8 @@ impl<'a> Pipeline<'a> {
 /// Makes a mistake that the verifier cannot see: every signed comparison is off by one.
 fn miscompile(function: &mut Function) {
     for value in function.values_in(&function.blocks()) {
-        if let Some(test) = function.op(value).test().filter(|test| test.code >= Test::LESS.code) {
-            function.set_op(value, function.op(value).with_test(Test { code: test.code ^ 2, ..test }));
+        if let Some(test) = function.op(value).predicate().filter(|test| test.code >= Predicate::LESS.code) {
+            function.set_op(value, function.op(value).with_predicate(Predicate { code: test.code ^ 2, ..test }));
         }
     }
 }

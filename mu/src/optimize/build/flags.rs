@@ -4,7 +4,7 @@
 //! keeps some flags, each condition that a branch needs is a variable, which every setter writes with 0 or 1.
 
 use super::Builder;
-use crate::optimize::ir::{Class, Op, Setter, Test, Value, Variable};
+use crate::optimize::ir::{Class, Op, Predicate, Setter, Value, Variable};
 use crate::program::primitives::Operation;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,13 +33,13 @@ impl Conditions {
     }
 }
 
-type Question = (Test, Value, Value);
+type Question = (Predicate, Value, Value);
 
-const OVERFLOW: u8 = Test::OVERFLOW.code;
-const CARRY: u8 = Test::BELOW.code;
-const ZERO: u8 = Test::EQUAL.code;
-const CARRY_OR_ZERO: u8 = Test::BELOW_OR_EQUAL.code;
-const LESS: u8 = Test::LESS.code;
+const OVERFLOW: u8 = Predicate::OVERFLOW.code;
+const CARRY: u8 = Predicate::BELOW.code;
+const ZERO: u8 = Predicate::EQUAL.code;
+const CARRY_OR_ZERO: u8 = Predicate::BELOW_OR_EQUAL.code;
+const LESS: u8 = Predicate::LESS.code;
 
 impl Builder<'_> {
     pub(super) fn share_conditions(&mut self) {
@@ -68,7 +68,7 @@ impl Builder<'_> {
     pub(super) fn condition(&mut self, code: u8) -> Question {
         let (test, left, right) = match self.question(code & !1) {
             Some(question) => question,
-            None => (Test::UNEQUAL, self.shared(code & !1), self.function.constant(0)),
+            None => (Predicate::UNEQUAL, self.shared(code & !1), self.function.constant(0)),
         };
         (test.when(code & 1 == 0), left, right)
     }
@@ -93,10 +93,10 @@ impl Builder<'_> {
                 let count = self.with_number(Op::And, right, 31);
                 let question = self.question_of_shift(code, operation, left, count, result);
                 let (kept, changed) = (self.shared(code), self.ask(question));
-                self.emit(Op::Select(Test::EQUAL), &[count, zero, kept, changed])
+                self.emit(Op::Select(Predicate::EQUAL), &[count, zero, kept, changed])
             }
             Flags::Set { result, .. } if code == CARRY_OR_ZERO => {
-                let (carry, is_zero) = (self.shared(CARRY), self.ask((Test::EQUAL, result, zero)));
+                let (carry, is_zero) = (self.shared(CARRY), self.ask((Predicate::EQUAL, result, zero)));
                 self.emit(Op::Or, &[carry, is_zero])
             }
             _ => self.shared(code),
@@ -109,7 +109,7 @@ impl Builder<'_> {
 
     /// None if the answer depends on more than the last statement that set flags.
     fn question(&mut self, code: u8) -> Option<Question> {
-        let (test, zero) = (Test::ints(code), self.function.constant(0));
+        let (test, zero) = (Predicate::ints(code), self.function.constant(0));
         let (operation, left, right, result) = match self.flags {
             Flags::Set { operation, left, right, result } => (operation, left, right, result),
             // Any answer is right. These are the flags that popping a call's arguments leaves.
@@ -129,7 +129,7 @@ impl Builder<'_> {
             Operation::Subtract | Operation::Decrement | Operation::Negate => (test, left, right),
             Operation::Add | Operation::Increment => (test.set_by(Setter::Sum), left, right),
             Operation::Multiply if code < ZERO || code == CARRY_OR_ZERO => {
-                (Test::OVERFLOW.set_by(Setter::Product), left, right)
+                (Predicate::OVERFLOW.set_by(Setter::Product), left, right)
             }
             _ => (test, result, zero),
         })
@@ -146,7 +146,7 @@ impl Builder<'_> {
     ) -> Question {
         let zero = self.function.constant(0);
         if code == ZERO {
-            return (Test::EQUAL, result, zero);
+            return (Predicate::EQUAL, result, zero);
         }
         // The carry and the overflow flag are each made in the sign bit of a word.
         let all_but_one = self.with_number(Op::Subtract, count, 1);
@@ -159,14 +159,15 @@ impl Builder<'_> {
             (self.with_number(Op::ShiftLeft, before, 31), before)
         };
         let either = |builder: &mut Self, sign: Value| {
-            let (is_set, is_zero) = (builder.ask((Test::LESS, sign, zero)), builder.ask((Test::EQUAL, result, zero)));
-            (Test::UNEQUAL, builder.emit(Op::Or, &[is_set, is_zero]), zero)
+            let (is_set, is_zero) =
+                (builder.ask((Predicate::LESS, sign, zero)), builder.ask((Predicate::EQUAL, result, zero)));
+            (Predicate::UNEQUAL, builder.emit(Op::Or, &[is_set, is_zero]), zero)
         };
         match code {
-            OVERFLOW => (Test::LESS, self.emit(Op::Xor, &[before_last_step, result]), zero),
-            CARRY => (Test::LESS, carry, zero),
+            OVERFLOW => (Predicate::LESS, self.emit(Op::Xor, &[before_last_step, result]), zero),
+            CARRY => (Predicate::LESS, carry, zero),
             CARRY_OR_ZERO => either(self, carry),
-            LESS => (Test::LESS, before_last_step, zero),
+            LESS => (Predicate::LESS, before_last_step, zero),
             _ => either(self, before_last_step),
         }
     }

@@ -13,7 +13,7 @@ mod storage;
 use self::flags::{Conditions, Flags};
 use self::storage::Storage;
 use super::context::Context;
-use super::ir::{At, Block, Class, Edge, Function, Location, Op, Regions, SiteId, SlotId, Value};
+use super::ir::{At, Block, Class, Edge, Function, Op, Regions, SiteId, SlotId, SourceLocation, Value};
 use super::ssa;
 use crate::check::body::{Action, BlockId, Body, FunctionId, Home, Statement, VariableId};
 use crate::program::primitives::Condition;
@@ -36,7 +36,7 @@ struct Builder<'a> {
     block: Block,
     /// Whether control can reach the end of `block`.
     is_reachable: bool,
-    location: Location,
+    location: SourceLocation,
     storage: Vec<Storage>,
     pointees: Vec<Regions>,
     scopes: Vec<Scope>,
@@ -74,7 +74,7 @@ impl<'a> Builder<'a> {
             function: Function::new(id),
             block: Function::ENTRY,
             is_reachable: true,
-            location: Location::default(),
+            location: SourceLocation::default(),
             storage: Vec::new(),
             pointees: pointees::pointees(body),
             scopes: loop_blocks(body).into_iter().map(|is_loop| Scope { is_loop, ..Scope::default() }).collect(),
@@ -92,7 +92,7 @@ impl<'a> Builder<'a> {
         builder.share_conditions();
         for (position, statement) in (0..).zip(&body.statements) {
             if !statement.text.is_empty() || !matches!(statement.action, Action::Break(..) | Action::Loop(..)) {
-                builder.location = Location { site: SiteId(0), statement: position };
+                builder.location = SourceLocation { site: SiteId(0), statement: position };
             }
             builder.statement(statement);
         }

@@ -3,7 +3,9 @@
 use super::Builder;
 use crate::check::body::Operand;
 use crate::optimize::context::LARGEST_SMALL_OBJECT;
-use crate::optimize::ir::{Access, At, Call, Class, Edge, Op, Operands, Regions, Setter, Slot, Test, Value, Width};
+use crate::optimize::ir::{
+    Access, At, Call, Class, Edge, Op, Operands, Predicate, Regions, Setter, Slot, Value, Width,
+};
 use crate::program::layout::{
     ALLOCATION_HEADER, ARRAY_HEADER, HANDLE_PAYLOAD, STREAM_CAPACITY, STREAM_HEADER, STREAM_READ, STREAM_WRITE,
     inverse, is_inline_object,
@@ -18,7 +20,7 @@ impl Builder<'_> {
     pub(super) fn object_expression(&mut self, operation: Operation, size: u32, inouts: &[Operand]) -> Value {
         if operation == Operation::ComputeOffset {
             let (position, size) = (self.read(&inouts[1], Class::Int), self.function.constant(size as i32));
-            let fits = Test::OVERFLOW.set_by(Setter::Product).negated();
+            let fits = Predicate::OVERFLOW.set_by(Setter::Product).negated();
             self.emit(Op::Check(fits, Routine::PositionOverflowed), &[position, size, position, size]);
             return self.emit(Op::Multiply, &[position, size]);
         }
@@ -33,13 +35,13 @@ impl Builder<'_> {
             Operation::Length => self.length(object, size),
             Operation::Index => {
                 let (position, length) = (self.read(&inouts[1], Class::Int), self.length(object, size));
-                self.emit(Op::Check(Test::BELOW, Routine::IndexFailed), &[position, length, position, length]);
+                self.emit(Op::Check(Predicate::BELOW, Routine::IndexFailed), &[position, length, position, length]);
                 let distance = self.with_number(Op::Multiply, position, size as i32);
                 self.element(object, distance, ARRAY_HEADER)
             }
             Operation::IndexByOffset => {
                 let (distance, bytes) = (self.read(&inouts[1], Class::Int), self.length(object, 1));
-                self.emit(Op::Check(Test::BELOW, Routine::OffsetFailed), &[distance, bytes, distance, bytes]);
+                self.emit(Op::Check(Predicate::BELOW, Routine::OffsetFailed), &[distance, bytes, distance, bytes]);
                 self.element(object, distance, ARRAY_HEADER)
             }
             _ => object,
@@ -64,7 +66,7 @@ impl Builder<'_> {
 
     fn lookup(&mut self, handle: Value) -> Value {
         let (payload, null) = (self.load_at(handle, HANDLE_PAYLOAD, Regions::HANDLES), self.function.constant(0));
-        self.emit(Op::Branch(Test::EQUAL), &[payload, null]);
+        self.emit(Op::Branch(Predicate::EQUAL), &[payload, null]);
         let (fork, present, join) = (self.block, self.function.new_block(), self.function.new_block());
         let result = self.function.insert(At::End(join), Op::Phi(Class::Int), &[], self.location);
         self.function.add_edge(fork, join, &[null]);
@@ -72,7 +74,7 @@ impl Builder<'_> {
         self.function.split_edge(Edge { block: fork, index: 0 });
         self.block = present;
         let ids = [self.load_at(handle, 0, Regions::HANDLES), self.load_at(payload, 0, Regions::ALLOCATION_IDS)];
-        self.emit(Op::Check(Test::EQUAL, Routine::LookupFailed), &ids);
+        self.emit(Op::Check(Predicate::EQUAL, Routine::LookupFailed), &ids);
         let object = self.with_number(Op::Offset, payload, ALLOCATION_HEADER);
         self.function.jump(present, join, &[object], self.location);
         self.block = join;
@@ -107,7 +109,7 @@ impl Builder<'_> {
             if fails_in_place {
                 self.emit(Op::CheckNull, &[address]);
             } else {
-                self.check_for(routine, &arguments, Test::UNEQUAL, address, null);
+                self.check_for(routine, &arguments, Predicate::UNEQUAL, address, null);
             }
         }
         match routine {
@@ -128,10 +130,10 @@ impl Builder<'_> {
     /// the passes can see what a `lookup` of it will find: the stores of the id and size change nothing, but say so.
     fn allocate(&mut self, routine: Routine, arguments: &[Value], size: u32) {
         let (handle, null) = (arguments[0], self.function.constant(0));
-        self.check_for(routine, arguments, Test::UNEQUAL, handle, null);
+        self.check_for(routine, arguments, Predicate::UNEQUAL, handle, null);
         if routine == Routine::Populate && size > 0 {
             let most = self.function.constant(i32::MAX / size as i32);
-            self.check_for(routine, arguments, Test::BELOW_OR_EQUAL, arguments[1], most);
+            self.check_for(routine, arguments, Predicate::BELOW_OR_EQUAL, arguments[1], most);
         }
         let slot = Slot { size: 8, array_size: None, late_depth: None, parameter: None, is_pinned: true };
         let slot = *self.new_handle.get_or_insert_with(|| self.function.slots.push(slot));
@@ -152,13 +154,13 @@ impl Builder<'_> {
     pub(super) fn record(&mut self, argument: &Operand, size: u32) -> Value {
         let (base, offset) = self.locate_unchecked(argument);
         let (null, bytes) = (self.function.constant(0), self.function.constant(size as i32));
-        self.check_for(Routine::CopyBytes, &[null, null, bytes], Test::UNEQUAL, base, null);
+        self.check_for(Routine::CopyBytes, &[null, null, bytes], Predicate::UNEQUAL, base, null);
         let address = self.with_number(Op::Offset, base, offset);
         self.emit(Op::Record(size), &[address])
     }
 
     /// Leaves it to the routine to fail, unless the test holds.
-    fn check_for(&mut self, routine: Routine, arguments: &[Value], test: Test, left: Value, right: Value) {
+    fn check_for(&mut self, routine: Routine, arguments: &[Value], test: Predicate, left: Value, right: Value) {
         self.emit(Op::Check(test, routine), &[&[left, right], arguments].concat());
     }
 
@@ -170,7 +172,7 @@ impl Builder<'_> {
         let next = self.emit(Op::Add, &[position, size]);
         // The routine fails before it looks at the element, which therefore need not be in memory.
         let null = self.function.constant(0);
-        self.check_for(routine, &[stream, null, size], Test::BELOW_OR_EQUAL, next, limit);
+        self.check_for(routine, &[stream, null, size], Predicate::BELOW_OR_EQUAL, next, limit);
         self.store_at(stream, field, Regions::STREAM_HEADERS, next);
         self.element(stream, position, STREAM_HEADER)
     }

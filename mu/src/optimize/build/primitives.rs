@@ -28,7 +28,7 @@ impl Builder<'_> {
         let (destination, sources) = if has_target { (inouts.first(), &inouts[1..]) } else { (output, inouts) };
         let op = opcode_of(form.operation);
         let class = match (op, destination) {
-            (Some(op), _) => op.row().inputs[0],
+            (Some(op), _) => op.info().inputs[0],
             (None, Some(destination)) if destination.is_float && form.operation == Operation::Copy => Class::Float,
             _ if form.operation == Operation::FloatCompare => Class::Float,
             _ => Class::Int,

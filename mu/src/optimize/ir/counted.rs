@@ -2,7 +2,7 @@
 //! limit.
 
 use super::flow::{Flow, LoopId};
-use super::{Block, Function, Op, Test, Value};
+use super::{Block, Function, Op, Predicate, Value};
 
 #[derive(Clone, Copy)]
 pub struct Counted<'a> {
@@ -16,7 +16,7 @@ pub struct Counted<'a> {
     /// A phi of the header.
     pub counter: Value,
     /// It goes on while this holds of the counter's next value and the limit.
-    pub test: Test,
+    pub test: Predicate,
     pub limit: Value,
 }
 
@@ -29,7 +29,7 @@ impl<'a> Counted<'a> {
         flow.blocks_of(id).iter().all(|&block| may_leave(block) == (block == source.block)).then_some(())?;
 
         let branch = function.terminator(source.block);
-        let (test, (left, right)) = (function.op(branch).test()?.when(source.index == 0), function.pair(branch));
+        let (test, (left, right)) = (function.op(branch).predicate()?.when(source.index == 0), function.pair(branch));
         let is_invariant = |value| flow.is_invariant(function, id, value);
         let (test, next, limit) = if is_invariant(left) { (test.swapped()?, right, left) } else { (test, left, right) };
         let counter =

@@ -1,6 +1,6 @@
 //! Changing a function's instructions. Only this file touches the lists of operands and uses.
 
-use super::{At, Block, Class, Function, Instruction, Location, NO_USE, Op, Operands, Use, Value};
+use super::{At, Block, Class, Function, Instruction, NO_USE, Op, Operands, SourceLocation, Use, Value};
 
 impl Function {
     /// The one value that a floating opcode has in this function.
@@ -8,7 +8,7 @@ impl Function {
         if let Some(&value) = self.floating.get(&op) {
             return value;
         }
-        let value = self.create(op, Location::default());
+        let value = self.create(op, SourceLocation::default());
         self.floating.insert(op, value);
         value
     }
@@ -21,7 +21,7 @@ impl Function {
         self.floating(if class == Class::Float { Op::FloatConstant(bits as u32) } else { Op::Constant(bits) })
     }
 
-    pub fn insert(&mut self, at: At, op: Op, operands: &[Value], location: Location) -> Value {
+    pub fn insert(&mut self, at: At, op: Op, operands: &[Value], location: SourceLocation) -> Value {
         let value = self.create(op, location);
         self.set_operands(value, operands);
         self.attach(value, at);
@@ -108,7 +108,7 @@ impl Function {
         self.attach(value, at);
     }
 
-    fn create(&mut self, op: Op, location: Location) -> Value {
+    fn create(&mut self, op: Op, location: SourceLocation) -> Value {
         self.next.push(None);
         self.instructions.push(Instruction {
             op,

@@ -2,7 +2,7 @@
 
 use super::flow::Flow;
 use super::table::Table;
-use super::{Block, Edge, Function, Op, Test};
+use super::{Block, Edge, Function, Op, Predicate};
 
 /// How many times a loop is taken to repeat.
 pub const ITERATIONS: f32 = 8.0;
@@ -67,6 +67,6 @@ impl Flow {
 /// boolean.
 fn finds_equal(function: &Function, block: Block, index: usize) -> bool {
     let branch = function.terminator(block);
-    function.op(branch) == Op::Branch(Test::EQUAL.when(index == 0))
+    function.op(branch) == Op::Branch(Predicate::EQUAL.when(index == 0))
         && function.as_constant(function.operand(branch, 1)) != Some(0)
 }

@@ -1,6 +1,6 @@
 //! A function's blocks and edges. Changing an edge changes the phis of its target with it.
 
-use super::{At, BasicBlock, Block, Edge, Function, Location, Op, Operands, Test, Value};
+use super::{At, BasicBlock, Block, Edge, Function, Op, Operands, Predicate, SourceLocation, Value};
 
 /// Room for this many instructions in each block nearly always saves a list from growing.
 const TYPICAL_LONG_BLOCK: usize = 16;
@@ -68,7 +68,7 @@ impl Function {
     }
 
     /// Ends a block with a jump.
-    pub fn jump(&mut self, from: Block, to: Block, arguments: &[Value], location: Location) {
+    pub fn jump(&mut self, from: Block, to: Block, arguments: &[Value], location: SourceLocation) {
         self.insert(At::End(from), Op::Jump, &[], location);
         self.add_edge(from, to, arguments);
     }
@@ -132,7 +132,7 @@ impl Function {
 
     /// Turns the jump that ends `block` into a branch, which goes to `otherwise` unless the test holds. Gives the new
     /// block that has the jump now. `otherwise` has no phis.
-    pub fn divert(&mut self, block: Block, (test, left, right): (Test, Value, Value), otherwise: Block) -> Block {
+    pub fn divert(&mut self, block: Block, (test, left, right): (Predicate, Value, Value), otherwise: Block) -> Block {
         let onward = self.split_edge(Edge { block, index: 0 });
         self.rewrite(self.terminator(block), Op::Branch(test), &[left, right]);
         self.add_edge(block, otherwise, &[]);

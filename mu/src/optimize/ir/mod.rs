@@ -12,8 +12,8 @@ pub mod frequency;
 mod graph;
 mod memory;
 mod opcode;
+mod predicate;
 pub mod table;
-mod test;
 pub mod text;
 pub mod verify;
 
@@ -23,8 +23,8 @@ use smallvec::SmallVec;
 pub use self::evaluate::evaluate;
 pub use self::memory::{Access, Regions, Width};
 pub use self::opcode::{Call, Class, Effects, Op, Text};
+pub use self::predicate::{Predicate, Setter};
 use self::table::{Table, id};
-pub use self::test::{Setter, Test};
 use crate::check::body::{FunctionId, Position};
 
 id!(Value);
@@ -37,7 +37,7 @@ pub type Operands = SmallVec<[Value; 4]>;
 
 /// A statement of the function that is inlined at a site. Site 0 is the function itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Location {
+pub struct SourceLocation {
     pub site: SiteId,
     pub statement: Position,
 }
@@ -45,7 +45,7 @@ pub struct Location {
 #[derive(Clone, Copy, Debug)]
 pub struct Site {
     pub function: FunctionId,
-    pub call: Location,
+    pub call: SourceLocation,
 }
 
 /// Memory in the frame.
@@ -84,7 +84,7 @@ const NO_USE: u32 = u32::MAX;
 #[derive(Clone)]
 struct Instruction {
     op: Op,
-    location: Location,
+    location: SourceLocation,
     block: Option<Block>,
     previous: Option<Value>,
     first_operand: u32,
@@ -141,7 +141,7 @@ impl Function {
             variable_count: 0,
             size: 0,
             slots: Table::default(),
-            sites: Table::filled(1, Site { function: id, call: Location::default() }),
+            sites: Table::filled(1, Site { function: id, call: SourceLocation::default() }),
         }
     }
 
@@ -183,10 +183,10 @@ impl Function {
 
     /// `Int` for an instruction that has no output.
     pub fn class(&self, value: Value) -> Class {
-        self.op(value).row().output.unwrap_or(Class::Int)
+        self.op(value).info().output.unwrap_or(Class::Int)
     }
 
-    pub fn location(&self, value: Value) -> Location {
+    pub fn location(&self, value: Value) -> SourceLocation {
         self.instructions[value].location
     }
 
@@ -260,5 +260,15 @@ impl Function {
     pub fn block_of_use(&self, user: Value, index: usize) -> Block {
         let block = self.block_of(user).expect("only instructions in blocks have operands");
         if self.op(user).is_phi() { self.predecessors(block)[index].block } else { block }
+    }
+}
+
+/// The former names, until `machine` has switched.
+pub type Test = Predicate;
+pub type Location = SourceLocation;
+
+impl Op {
+    pub fn row(self) -> opcode::OpInfo {
+        self.info()
     }
 }

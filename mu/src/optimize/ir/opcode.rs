@@ -1,6 +1,6 @@
 //! The opcodes of the intermediate form, and the one table that states what each takes, gives and does.
 
-use super::{Access, Regions, SlotId, Test, Variable, Width};
+use super::{Access, Predicate, Regions, SlotId, Variable, Width};
 use crate::check::body::FunctionId;
 use crate::program::runtime::Routine;
 use crate::syntax::register::RegisterSet;
@@ -71,9 +71,9 @@ pub enum Op {
     BitsToFloat,
     FloatToBits,
     /// 1 if the test holds of the operands, and otherwise 0.
-    Compare(Test),
+    Compare(Predicate),
     /// The third operand if the test holds of the first two, and otherwise the fourth.
-    Select(Test),
+    Select(Predicate),
     /// Never faults: a check that it must stay behind has made sure of its address.
     Load(Access),
     /// Takes the address, then the value.
@@ -82,7 +82,7 @@ pub enum Op {
     Record(u32),
     CheckNull,
     /// Unless the test holds of the first two operands, calls the routine with the rest. That call does not return.
-    Check(Test, Routine),
+    Check(Predicate, Routine),
     Call(Call),
     /// Pushes a late slot, filled with zeros.
     Reserve(SlotId),
@@ -92,7 +92,7 @@ pub enum Op {
     Rarely,
     Jump,
     /// Goes to the first successor if the test holds, and otherwise to the second.
-    Branch(Test),
+    Branch(Predicate),
     Return,
     Unreachable,
 }
@@ -140,7 +140,7 @@ impl Effects {
 
 /// One line of the table.
 #[derive(Clone, Copy)]
-pub struct Row {
+pub struct OpInfo {
     pub name: &'static str,
     /// The classes of the operands that it always has.
     pub inputs: &'static [Class],
@@ -155,7 +155,7 @@ pub struct Row {
 impl Op {
     #[rustfmt::skip]
     #[inline(always)]
-    pub fn row(self) -> Row {
+    pub fn info(self) -> OpInfo {
         use Class::{Float as F, Int as I};
         const PURE: Effects = Effects::NONE;
         const FLOATING: Effects = Effects::FLOATING;
@@ -168,10 +168,10 @@ impl Op {
         const ANYTHING: Effects = LOADS.and(STORES).and(ABORTS).and(ACTS);
         const ENDS: Effects = Effects::TERMINATOR;
 
-        let row = |name, inputs, output, effects, latency| Row { name, inputs, is_variadic: false, output, effects, latency };
-        let variadic = |name, inputs, output, effects, latency| Row { name, inputs, is_variadic: true, output, effects, latency };
-        let tested = |test: Test| -> &'static [Class] { if test.class() == F { &[F, F] } else { &[I, I] } };
-        let chosen = |test: Test| -> &'static [Class] { if test.class() == F { &[F, F, I, I] } else { &[I, I, I, I] } };
+        let row = |name, inputs, output, effects, latency| OpInfo { name, inputs, is_variadic: false, output, effects, latency };
+        let variadic = |name, inputs, output, effects, latency| OpInfo { name, inputs, is_variadic: true, output, effects, latency };
+        let tested = |test: Predicate| -> &'static [Class] { if test.class() == F { &[F, F] } else { &[I, I] } };
+        let chosen = |test: Predicate| -> &'static [Class] { if test.class() == F { &[F, F, I, I] } else { &[I, I, I, I] } };
         let stored = |access: Access| -> &'static [Class] { if access.width == Width::Float { &[I, F] } else { &[I, I] } };
         match self {
             Op::Constant(_)         => row("constant",            &[],            Some(I),     FLOATING, 0),
@@ -231,12 +231,12 @@ impl Op {
     /// Whether it has any of these effects.
     #[inline]
     pub fn has(self, effects: Effects) -> bool {
-        self.row().effects.0 & effects.0 != 0
+        self.info().effects.0 & effects.0 != 0
     }
 
     /// Whether it may be computed at any place where its operands are known, or not at all.
     pub fn is_pure(self) -> bool {
-        self.row().effects.0 & !Effects::COMMUTATIVE.0 == 0
+        self.info().effects.0 & !Effects::COMMUTATIVE.0 == 0
     }
 
     /// Whether it must stay even when nothing uses it.
@@ -246,7 +246,7 @@ impl Op {
 
     /// Whether doing it a second time with the same operands changes nothing and gives the same.
     pub fn is_repeatable(self) -> bool {
-        self.row().effects.0 & !Effects::COMMUTATIVE.and(Effects::MAY_ABORT).0 == 0
+        self.info().effects.0 & !Effects::COMMUTATIVE.and(Effects::MAY_ABORT).0 == 0
     }
 
     /// The memory that it may change, but for what is only set in a new object.
@@ -272,14 +272,14 @@ impl Op {
     }
 
     /// The test that it makes of its first two operands.
-    pub fn test(self) -> Option<Test> {
+    pub fn predicate(self) -> Option<Predicate> {
         match self {
             Op::Compare(test) | Op::Select(test) | Op::Check(test, _) | Op::Branch(test) => Some(test),
             _ => None,
         }
     }
 
-    pub fn with_test(self, test: Test) -> Self {
+    pub fn with_predicate(self, test: Predicate) -> Self {
         match self {
             Op::Compare(_) => Op::Compare(test),
             Op::Select(_) => Op::Select(test),

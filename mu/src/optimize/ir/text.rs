@@ -10,7 +10,7 @@ pub fn show(function: &Function, labels: &Labels) -> String {
     let flow = Flow::of(function);
     let label = |callee| String::from_utf8_lossy(labels.of(callee)).into_owned();
     let mut numbers = function.per_value(usize::MAX);
-    let has_name = |value: &Value| function.op(*value).row().output.is_some() || function.use_count(*value) > 0;
+    let has_name = |value: &Value| function.op(*value).info().output.is_some() || function.use_count(*value) > 0;
     for (number, value) in function.values_in(&flow.order).into_iter().filter(has_name).enumerate() {
         numbers[value] = number;
     }
@@ -29,7 +29,7 @@ pub fn show(function: &Function, labels: &Labels) -> String {
         for value in function.values(block) {
             let op = function.op(value);
             let mut words: Vec<String> = function.operands(value).iter().map(|&operand| name(operand)).collect();
-            let mut head = op.row().name.to_owned();
+            let mut head = op.info().name.to_owned();
             match op {
                 Op::Parameter(index, _) | Op::Result(index, _) | Op::Release(index) => words.push(index.to_string()),
                 Op::Read(variable, _) | Op::Write(variable) => words.insert(0, format!("variable{}", variable.0)),
@@ -44,7 +44,7 @@ pub fn show(function: &Function, labels: &Labels) -> String {
                 }
                 _ => {}
             }
-            if let Some(test) = op.test() {
+            if let Some(test) = op.predicate() {
                 head += &format!(" {test}");
             }
             if let Some(access) = op.access() {

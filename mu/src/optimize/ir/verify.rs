@@ -67,12 +67,12 @@ fn check_edges(function: &Function, flow: &Flow, dominators: &Dominators, block:
 
 fn check_shape(function: &Function, value: Value) -> Result<(), &'static str> {
     let (op, operands) = (function.op(value), function.operands(value));
-    let row = op.row();
+    let row = op.info();
     require(op.has(Effects::TERMINATOR) == function.next(value).is_none(), "only a terminator ends a block")?;
     require(!op.has(Effects::FLOATING), "a floating value is in a block")?;
     let count_fits = operands.len() == row.inputs.len() || row.is_variadic && operands.len() > row.inputs.len();
     require(count_fits, "it has the wrong number of operands")?;
-    let output = |operand: Value| function.op(operand).row().output;
+    let output = |operand: Value| function.op(operand).info().output;
     let classes_fit = operands.iter().zip(row.inputs).all(|(&operand, &class)| output(operand) == Some(class));
     require(classes_fit, "an operand has the wrong class")?;
     let previous = function.previous(value);
@@ -112,15 +112,15 @@ fn check_dominance(
 #[cfg(test)]
 mod tests {
     use super::verify;
-    use crate::optimize::ir::{At, Block, Class, Function, Location, Op, Test, Value};
+    use crate::optimize::ir::{At, Block, Class, Function, Op, Predicate, SourceLocation, Value};
 
     /// `if n < 0 { n = 0 - n }; return n`, with its subtraction and its return.
     fn absolute_value() -> (Function, Value, Value) {
-        let (mut function, at) = (Function::new(0), Location::default());
+        let (mut function, at) = (Function::new(0), SourceLocation::default());
         let [negative, natural, join]: [Block; 3] = std::array::from_fn(|_| function.new_block());
         let zero = function.constant(0);
         let n = function.insert(At::End(Function::ENTRY), Op::Parameter(0, Class::Int), &[], at);
-        function.insert(At::End(Function::ENTRY), Op::Branch(Test::LESS), &[n, zero], at);
+        function.insert(At::End(Function::ENTRY), Op::Branch(Predicate::LESS), &[n, zero], at);
         function.add_edge(Function::ENTRY, negative, &[]);
         function.add_edge(Function::ENTRY, natural, &[]);
         let phi = function.insert(At::End(join), Op::Phi(Class::Int), &[], at);

@@ -95,7 +95,7 @@ impl Solver<'_> {
             return;
         }
         let mut constants: SmallVec<[i32; 4]> = SmallVec::new();
-        for &operand in function.operands(value).iter().take(op.row().inputs.len()) {
+        for &operand in function.operands(value).iter().take(op.info().inputs.len()) {
             match self.knowledge(operand) {
                 Knowledge::NotYetComputed => return,
                 Knowledge::Constant(bits) => constants.push(bits),

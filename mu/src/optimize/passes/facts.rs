@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{Function, Op, Setter, Test, Value};
+use crate::optimize::ir::{Function, Op, Predicate, Setter, Value};
 
 /// Signed, with both ends included. It is wider than a word so that a sum or product can be seen not to fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +48,7 @@ type Orders = u8;
 const EXAMPLES: [(i32, i32); 5] = [(0, 0), (0, 1), (-1, 0), (0, -1), (1, 0)];
 const ANY_ORDER: Orders = 0b11111;
 
-fn orders(test: Test) -> Orders {
+fn orders(test: Predicate) -> Orders {
     (0..).zip(EXAMPLES).map(|(bit, (left, right))| u8::from(test.holds(left, right)) << bit).sum()
 }
 
@@ -115,31 +115,32 @@ impl Facts {
         }
     }
 
-    pub fn learn(&mut self, function: &Function, test: Test, left: Value, right: Value) {
+    pub fn learn(&mut self, function: &Function, test: Predicate, left: Value, right: Value) {
         let Some((pair, allowed)) = keyed(test, left, right) else { return };
         let known = self.pairs.entry(pair).or_insert(ANY_ORDER);
         self.log.push(Undo::Orders(pair, *known));
         *known &= allowed;
         for (low, high) in [(left, right), (right, left)] {
             let possible = self.orders(function, low, high);
-            let implies = |test: Test| possible & !orders(test) == 0;
+            let implies = |test: Predicate| possible & !orders(test) == 0;
             let is_natural = self.range(function, high).is_natural();
-            if is_natural && implies(Test::BELOW_OR_EQUAL) {
+            if is_natural && implies(Predicate::BELOW_OR_EQUAL) {
                 self.narrow(low, Range::NATURAL);
             }
-            if implies(Test::LESS_OR_EQUAL) {
-                self.bound(function, low, high, -i64::from(implies(Test::UNEQUAL)));
+            if implies(Predicate::LESS_OR_EQUAL) {
+                self.bound(function, low, high, -i64::from(implies(Predicate::UNEQUAL)));
             }
         }
     }
 
     /// Whether the test holds, if that is known.
-    pub fn decide(&self, function: &Function, test: Test, left: Value, right: Value) -> Option<bool> {
+    pub fn decide(&self, function: &Function, test: Predicate, left: Value, right: Value) -> Option<bool> {
         keyed(test, left, right)?;
         let mut possible = self.orders(function, left, right);
-        for (low, high, at_most, less) in
-            [(left, right, Test::LESS_OR_EQUAL, Test::LESS), (right, left, Test::GREATER_OR_EQUAL, Test::GREATER)]
-        {
+        for (low, high, at_most, less) in [
+            (left, right, Predicate::LESS_OR_EQUAL, Predicate::LESS),
+            (right, left, Predicate::GREATER_OR_EQUAL, Predicate::GREATER),
+        ] {
             match self.slack(low, high, LONGEST_PROOF) {
                 Some(..0) => possible &= orders(less),
                 Some(0) => possible &= orders(at_most),
@@ -179,9 +180,9 @@ impl Facts {
 }
 
 /// The pair that a test's outcome is kept under, and the orders that it allows. None if it is not about order.
-fn keyed(test: Test, left: Value, right: Value) -> Option<((Value, Value), Orders)> {
+fn keyed(test: Predicate, left: Value, right: Value) -> Option<((Value, Value), Orders)> {
     let is_about_order =
-        test.setter == Setter::Difference && test.code > Test::OVERFLOW.negated().code && left != right;
+        test.setter == Setter::Difference && test.code > Predicate::OVERFLOW.negated().code && left != right;
     is_about_order
         .then(|| if left < right { ((left, right), orders(test)) } else { ((right, left), mirrored(orders(test))) })
 }

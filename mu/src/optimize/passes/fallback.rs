@@ -2,7 +2,7 @@
 
 use crate::optimize::duplicate::copy_region;
 use crate::optimize::ir::counted::Counted;
-use crate::optimize::ir::{At, Block, Edge, Function, Op, Test, Value};
+use crate::optimize::ir::{At, Block, Edge, Function, Op, Predicate, Value};
 
 /// Making a copy sends values through variables, so a pass puts in the tests of all its loops before it copies any.
 pub struct Fallback {
@@ -14,7 +14,7 @@ pub struct Fallback {
 
 impl Fallback {
     /// Puts the tests, of which there is at least one, at the end of `counted.before`.
-    pub fn unless(function: &mut Function, counted: &Counted, tests: &[(Test, Value, Value)]) -> Self {
+    pub fn unless(function: &mut Function, counted: &Counted, tests: &[(Predicate, Value, Value)]) -> Self {
         let (failure, location) = (function.new_block(), function.location(function.terminator(counted.before)));
         let last = tests.iter().fold(counted.before, |block, &test| function.divert(block, test, failure));
         let entry = function.split_edge(Edge { block: last, index: 0 });

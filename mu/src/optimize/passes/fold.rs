@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use crate::optimize::ir::{Access, At, Effects, Function, Op, Operands, Setter, Test, Value, Width, evaluate};
+use crate::optimize::ir::{Access, At, Effects, Function, Op, Operands, Predicate, Setter, Value, Width, evaluate};
 use crate::optimize::ssa::only_operand;
 
 /// What a rule makes of an instruction. It may have put new instructions before it.
@@ -75,7 +75,7 @@ impl Folder<'_> {
             (Op::BitsToFloat, &[inner]) | (Op::FloatToBits, &[inner]) => {
                 matches!(function.op(inner), Op::BitsToFloat | Op::FloatToBits).then(|| Is(function.operand(inner, 0)))
             }
-            (_, &[left, right, ..]) if op.test().is_some() => self.test(op, left, right),
+            (_, &[left, right, ..]) if op.predicate().is_some() => self.test(op, left, right),
             (_, &[left, right]) if op.has(Effects::COMMUTATIVE) && function.as_constant(left).is_some() => {
                 becomes(op, &[right, left])
             }
@@ -117,7 +117,7 @@ impl Folder<'_> {
             _ => {}
         }
         let inner_op = self.function.op(left);
-        let is_binary = inner_op.is_pure() && inner_op.test().is_none() && self.function.operands(left).len() == 2;
+        let is_binary = inner_op.is_pure() && inner_op.predicate().is_none() && self.function.operands(left).len() == 2;
         let (inner, first) = is_binary.then(|| self.function.made_with_constant(left, inner_op))??;
         match (inner_op, op) {
             // (x op a) op b
@@ -212,7 +212,7 @@ impl Folder<'_> {
 
     /// The rules for any instruction that tests its first two operands.
     fn test(&mut self, op: Op, left: Value, right: Value) -> Option<Folded> {
-        let test = op.test()?;
+        let test = op.predicate()?;
         if let (Some(left), Some(right)) = (self.function.as_bits(left), self.function.as_bits(right)) {
             let holds = test.holds(left, right);
             return match op {
@@ -231,30 +231,30 @@ impl Folder<'_> {
             };
         };
         (operands[0], operands[1]) = (left, right);
-        becomes(op.with_test(test), &operands)
+        becomes(op.with_predicate(test), &operands)
     }
 
-    fn simpler_test(&mut self, test: Test, left: Value, right: Value) -> Option<(Test, Value, Value)> {
+    fn simpler_test(&mut self, test: Predicate, left: Value, right: Value) -> Option<(Predicate, Value, Value)> {
         let function = &mut *self.function;
         if function.as_constant(left).is_some() {
             return Some((test.swapped()?, right, left));
         }
         let zero = function.constant(0);
-        let decided = |holds: bool| Some((Test::EQUAL.when(holds), zero, zero));
+        let decided = |holds: bool| Some((Predicate::EQUAL.when(holds), zero, zero));
         if test.setter == Setter::Difference && left == right {
             return decided(test.holds(0, 0));
         }
         let number = function.as_constant(right)?;
         if test.setter == Setter::Sum && number != i32::MIN && number != 0 && test.code & !1 != 0x6 {
             // Adding a number sets the flags as subtracting its negation does, but for an inverted carry.
-            let test = test.set_by(Setter::Difference).when(test.code & !1 != Test::BELOW.code);
+            let test = test.set_by(Setter::Difference).when(test.code & !1 != Predicate::BELOW.code);
             return Some((test, left, function.constant(-number)));
         }
         if test.setter == Setter::Product && number > 0 {
             let (least, most) = (i32::MIN / number, i32::MAX / number);
             let span = function.constant(most.wrapping_sub(least));
             let shifted = self.make_with_number(Op::Subtract, left, least);
-            return Some((Test::ABOVE.when(test.code == Test::OVERFLOW.code), shifted, span));
+            return Some((Predicate::ABOVE.when(test.code == Predicate::OVERFLOW.code), shifted, span));
         }
         if test.setter != Setter::Difference {
             return None;
@@ -276,10 +276,10 @@ impl Folder<'_> {
             };
         }
         match (test, number) {
-            (Test::BELOW, 1) | (Test::BELOW_OR_EQUAL, 0) => Some((Test::EQUAL, left, zero)),
-            (Test::ABOVE_OR_EQUAL, 1) | (Test::ABOVE, 0) => Some((Test::UNEQUAL, left, zero)),
-            (Test::EQUAL | Test::UNEQUAL, 0) => match function.op(left) {
-                _ if is_address(function, left) => decided(test == Test::UNEQUAL),
+            (Predicate::BELOW, 1) | (Predicate::BELOW_OR_EQUAL, 0) => Some((Predicate::EQUAL, left, zero)),
+            (Predicate::ABOVE_OR_EQUAL, 1) | (Predicate::ABOVE, 0) => Some((Predicate::UNEQUAL, left, zero)),
+            (Predicate::EQUAL | Predicate::UNEQUAL, 0) => match function.op(left) {
+                _ if is_address(function, left) => decided(test == Predicate::UNEQUAL),
                 Op::Subtract | Op::Xor => Some((test, function.operand(left, 0), function.operand(left, 1))),
                 _ => None,
             },

@@ -21,7 +21,7 @@ pub fn run(function: &mut Function) {
         for user in values {
             // A store or a phi needs a constant of its own anyway.
             let op = function.op(user);
-            let count = if op.is_pure() || op.test().is_some() { function.operands(user).len() } else { 0 };
+            let count = if op.is_pure() || op.predicate().is_some() { function.operands(user).len() } else { 0 };
             for index in 0..count {
                 if let Op::FloatConstant(bits) = function.op(function.operand(user, index))
                     && (kept.len() < MOST_CONSTANTS || kept.contains_key(&bits))

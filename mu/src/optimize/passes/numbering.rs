@@ -132,7 +132,7 @@ impl Numbering<'_> {
     /// They will not be reused anyway, and small tables stay in the cache.
     fn forget_old_values(&mut self) {
         let is_near = |time| self.time - time <= LONGEST_REUSE;
-        self.computed.retain(|(op, _), &mut (_, time)| is_near(time) || op.row().output.is_none());
+        self.computed.retain(|(op, _), &mut (_, time)| is_near(time) || op.info().output.is_none());
         self.contents.retain(|_, (_, contents)| is_near(contents.time));
         self.sweep_at = ROOMY.max(2 * (self.computed.len() + self.contents.len()));
     }
@@ -152,12 +152,12 @@ impl Numbering<'_> {
             return false;
         }
         // A check that has passed need not be made again, whatever it would report.
-        let mut operands = Operands::from_slice(&function.operands(value)[..op.row().inputs.len()]);
+        let mut operands = Operands::from_slice(&function.operands(value)[..op.info().inputs.len()]);
         if op.has(Effects::COMMUTATIVE) {
             operands.sort_unstable();
         }
         let is_available = |&(other, time): &(Value, u32)| {
-            let is_near = self.time - time <= LONGEST_REUSE || op.row().output.is_none();
+            let is_near = self.time - time <= LONGEST_REUSE || op.info().output.is_none();
             is_near && function.block_of(other).is_some_and(|at| self.dominators.dominates(at, block))
         };
         if op == Op::Remainder

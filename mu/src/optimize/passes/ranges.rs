@@ -10,7 +10,7 @@ use super::facts::{Facts, Range};
 use crate::optimize::ir::dominators::Dominators;
 use crate::optimize::ir::flow::Flow;
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{Access, Block, Function, Op, Operands, Regions, Test, Value, Width};
+use crate::optimize::ir::{Access, Block, Function, Op, Operands, Predicate, Regions, Value, Width};
 use crate::program::runtime::Routine;
 
 /// A counter tested at the bottom needs one walk to be bounded, one to be seen not to wrap, and one to use that.
@@ -83,7 +83,7 @@ impl Walker<'_> {
         }
     }
 
-    fn learn(&mut self, function: &Function, test: Test, (left, right): (Value, Value)) {
+    fn learn(&mut self, function: &Function, test: Predicate, (left, right): (Value, Value)) {
         self.facts.learn(function, test, left, right);
         // A bound on x + a is one on x.
         for sum in [left, right] {
@@ -140,9 +140,9 @@ impl Walker<'_> {
     /// Settles a test whose outcome is known, and tells whether there is nothing more to learn from the instruction.
     fn decide(&mut self, function: &mut Function, value: Value) -> bool {
         let op = function.op(value);
-        let (test, (left, right)) = match op.test() {
+        let (test, (left, right)) = match op.predicate() {
             Some(test) => (test, function.pair(value)),
-            None if op == Op::CheckNull => (Test::UNEQUAL, (function.operand(value, 0), function.constant(0))),
+            None if op == Op::CheckNull => (Predicate::UNEQUAL, (function.operand(value, 0), function.constant(0))),
             None => return false,
         };
         if let Op::Check(_, Routine::IndexFailed | Routine::OffsetFailed) = op {
@@ -153,7 +153,7 @@ impl Walker<'_> {
             (Op::Check(..) | Op::CheckNull, _) => self.learn(function, test, (left, right)),
             (Op::Branch(_), Some(holds)) => {
                 let zero = function.constant(0);
-                function.rewrite(value, Op::Branch(Test::EQUAL.when(holds)), &[zero, zero]);
+                function.rewrite(value, Op::Branch(Predicate::EQUAL.when(holds)), &[zero, zero]);
             }
             (Op::Select(_), Some(holds)) => function.replace(value, function.operand(value, if holds { 2 } else { 3 })),
             (_, Some(holds)) => {
@@ -173,7 +173,7 @@ impl Walker<'_> {
             Op::Load(Access { regions: Regions::ARRAY_SIZES | Regions::STREAM_HEADERS, .. }) => ARRAY_SIZE,
             Op::Compare(_) => Range::new(0, 1),
             Op::Select(_) => range(2).hull(range(3)),
-            _ if op.is_repeatable() && op.row().inputs.len() == 2 && op.row().output.is_some() => {
+            _ if op.is_repeatable() && op.info().inputs.len() == 2 && op.info().output.is_some() => {
                 let (left, right) = (range(0), range(1));
                 let is_idle_mask =
                     right.least == right.most && (right.most + 1).count_ones() == 1 && left.most <= right.most;

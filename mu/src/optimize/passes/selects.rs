@@ -2,7 +2,7 @@
 //! and absolute value are such diamonds. It also makes one test of two that bound a value from both sides.
 
 use crate::optimize::ir::flow::reverse_postorder;
-use crate::optimize::ir::{At, Block, Class, Edge, Function, Op, Operands, Setter, Test, Value};
+use crate::optimize::ir::{At, Block, Class, Edge, Function, Op, Operands, Predicate, Setter, Value};
 
 /// The cycles that the two ways and the selects may take together. A wrongly guessed branch costs about twice that.
 const MOST_CYCLES: u32 = 8;
@@ -29,7 +29,7 @@ fn flatten(function: &mut Function, block: Block) -> Option<()> {
     let ((taken_end, mut values), (other_end, other_values)) = (way(function, taken)?, way(function, other)?);
     values.extend(other_values);
     (taken_end.block == other_end.block).then_some(())?;
-    let (test, (left, right)) = (function.op(branch).test()?, function.pair(branch));
+    let (test, (left, right)) = (function.op(branch).predicate()?, function.pair(branch));
     let choices: Vec<(Value, Value)> =
         function.arguments(taken_end).into_iter().zip(function.arguments(other_end)).collect();
     let chooser = |&(then, otherwise): &(Value, Value)| match function.class(then) {
@@ -39,7 +39,7 @@ fn flatten(function: &mut Function, block: Block) -> Option<()> {
     let differing = choices.iter().filter(|(then, otherwise)| then != otherwise);
     let choosers: Vec<(Op, Operands)> = differing.map(chooser).collect::<Option<_>>()?;
     let ops = values.iter().map(|&value| function.op(value)).chain(choosers.iter().map(|&(op, _)| op));
-    (ops.map(|op| op.row().latency).sum::<u32>() <= MOST_CYCLES).then_some(())?;
+    (ops.map(|op| op.info().latency).sum::<u32>() <= MOST_CYCLES).then_some(())?;
 
     values.into_iter().for_each(|value| function.move_to(value, At::Before(branch)));
     let mut chosen = choosers.into_iter().map(|(op, operands)| function.insert_before(branch, op, &operands));
@@ -54,8 +54,12 @@ fn flatten(function: &mut Function, block: Block) -> Option<()> {
 
 /// x86's minimum and maximum give their second operand for equal floats and for a NaN. Only `>` is false in just those
 /// cases.
-fn float_extreme(test: Test, compared: (Value, Value), (then, otherwise): (Value, Value)) -> Option<(Op, Operands)> {
-    let greater = Test::ABOVE.set_by(Setter::FloatComparison);
+fn float_extreme(
+    test: Predicate,
+    compared: (Value, Value),
+    (then, otherwise): (Value, Value),
+) -> Option<(Op, Operands)> {
+    let greater = Predicate::ABOVE.set_by(Setter::FloatComparison);
     let (first, second) = if test == greater { (then, otherwise) } else { (otherwise, then) };
     let op = match compared {
         _ if test != greater && test != greater.negated() => return None,
@@ -68,12 +72,12 @@ fn float_extreme(test: Test, compared: (Value, Value), (then, otherwise): (Value
 
 /// The least and the greatest signed number for which a branch goes the way with this index, if it tests a constant.
 fn bounds(function: &Function, branch: Value, index: usize) -> Option<(i32, i32)> {
-    let (test, number) = (function.op(branch).test()?, function.as_constant(function.operand(branch, 1))?);
+    let (test, number) = (function.op(branch).predicate()?, function.as_constant(function.operand(branch, 1))?);
     match test.when(index == 0) {
-        Test::LESS => Some((i32::MIN, number.checked_sub(1)?)),
-        Test::LESS_OR_EQUAL => Some((i32::MIN, number)),
-        Test::GREATER => Some((number.checked_add(1)?, i32::MAX)),
-        Test::GREATER_OR_EQUAL => Some((number, i32::MAX)),
+        Predicate::LESS => Some((i32::MIN, number.checked_sub(1)?)),
+        Predicate::LESS_OR_EQUAL => Some((i32::MIN, number)),
+        Predicate::GREATER => Some((number.checked_add(1)?, i32::MAX)),
+        Predicate::GREATER_OR_EQUAL => Some((number, i32::MAX)),
         _ => None,
     }
 }
@@ -97,7 +101,7 @@ fn join_bounds(function: &mut Function, block: Block) -> Option<()> {
         })?;
     let [shift, span] = [least.wrapping_neg(), most.wrapping_sub(least)].map(|number| function.constant(number));
     let shifted = function.insert_before(second, Op::Add, &[function.operand(second, 0), shift]);
-    function.rewrite(second, Op::Branch(Test::BELOW_OR_EQUAL.when(inner == 0)), &[shifted, span]);
+    function.rewrite(second, Op::Branch(Predicate::BELOW_OR_EQUAL.when(inner == 0)), &[shifted, span]);
     let unused = function.successors(block)[1 - outer].block;
     function.keep_successor(block, outer);
     function.clear_block(unused);

@@ -5,7 +5,7 @@
 //! step tells which.
 
 use super::inline::callee_of;
-use crate::optimize::ir::{At, Block, Class, Effects, Function, Location, Op, Operands, Test, Value};
+use crate::optimize::ir::{At, Block, Class, Effects, Function, Op, Operands, Predicate, SourceLocation, Value};
 
 const ROUNDS_PER_CALL: i32 = 1024;
 const LONGEST_STEP: i32 = 256;
@@ -86,7 +86,7 @@ struct Header {
 
 impl Header {
     fn new(function: &mut Function, values: &[Value]) -> Self {
-        let (block, location) = (function.new_block(), Location::default());
+        let (block, location) = (function.new_block(), SourceLocation::default());
         function.move_tail(values[0], block);
         let carried = function.insert(At::Start(block), Op::Phi(Class::Int), &[], location);
         let (mut parameters, mut arguments) = (Vec::new(), vec![function.constant(0)]);
@@ -114,7 +114,7 @@ impl Header {
         let [round, half] =
             [ROUNDS_PER_CALL - 1, ROUNDS_PER_CALL / 2].map(|it| function.constant(it << step.trailing_zeros()));
         let phase = function.insert(At::End(block), Op::And, &[function.operand(call, paced), round], location);
-        function.insert(At::End(block), Op::Branch(Test::UNEQUAL), &[phase, half], location);
+        function.insert(At::End(block), Op::Branch(Predicate::UNEQUAL), &[phase, half], location);
         function.add_edge(block, again, &[]);
         function.add_edge(block, real, &[]);
 

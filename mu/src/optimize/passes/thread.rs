@@ -79,7 +79,7 @@ fn settling_edges(function: &Function, fork: Option<Block>, block: Block) -> Vec
     }
     let (left, right) = function.pair(branch);
     let repeats_fork = fork.map(|fork| function.terminator(fork)).is_some_and(|fork| {
-        function.op(fork).test().is_some_and(|earlier| earlier.code & !1 == test.code & !1)
+        function.op(fork).predicate().is_some_and(|earlier| earlier.code & !1 == test.code & !1)
             && function.pair(fork) == (left, right)
     });
     let is_settled = |index: usize| {

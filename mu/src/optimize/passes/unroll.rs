@@ -6,7 +6,7 @@ use crate::optimize::duplicate::copy_region;
 use crate::optimize::ir::counted::Counted;
 
 use crate::optimize::ir::flow::Flow;
-use crate::optimize::ir::{Block, Edge, Effects, Function, Op, Test};
+use crate::optimize::ir::{Block, Edge, Effects, Function, Op, Predicate};
 use crate::optimize::ssa;
 
 /// In a larger loop, the counter's share of the time is small already.
@@ -34,7 +34,7 @@ fn suits(function: &Function, counted: &Counted) -> bool {
     let values = function.values_in(counted.blocks());
     let step = counted.step(function, counted.counter).and_then(|step| function.as_constant(step));
     let ends = function.as_constant(counted.first(function, counted.counter)).zip(function.as_constant(counted.limit));
-    matches!((counted.test, step), (Test::LESS, Some(1)) | (Test::GREATER, Some(-1)))
+    matches!((counted.test, step), (Predicate::LESS, Some(1)) | (Predicate::GREATER, Some(-1)))
         && ends.is_none_or(|(first, limit)| first.abs_diff(limit) >= FEWEST_KNOWN_ROUNDS)
         && values.len() <= LARGEST_UNROLLED_LOOP
         && !values.iter().any(|&value| function.op(value).has(Effects::SIDE_EFFECTS))
@@ -50,7 +50,7 @@ fn fork(function: &mut Function, counted: &Counted) -> (Fallback, Block) {
     let jump = function.terminator(inside);
     let difference = function.insert_before(jump, Op::Subtract, &[counted.limit, first]);
     let (parity, zero) = (function.insert_with_number(jump, Op::And, difference, 1), function.constant(0));
-    function.divert(inside, (Test::EQUAL, parity, zero), odd_way);
+    function.divert(inside, (Predicate::EQUAL, parity, zero), odd_way);
     function.jump(odd_way, entry.block, &arguments, function.location(jump));
     (fallback, odd_way)
 }

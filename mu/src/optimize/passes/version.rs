@@ -8,7 +8,7 @@ use super::fallback::Fallback;
 use crate::optimize::ir::counted::Counted;
 use crate::optimize::ir::dominators::Dominators;
 use crate::optimize::ir::flow::Flow;
-use crate::optimize::ir::{Effects, Function, Op, Setter, Test, Value, evaluate};
+use crate::optimize::ir::{Effects, Function, Op, Predicate, Setter, Value, evaluate};
 use crate::optimize::ssa;
 use crate::program::runtime::Routine;
 
@@ -36,7 +36,7 @@ fn guard(function: &mut Function, dominators: &Dominators, counted: Counted) -> 
     (checks.len() <= LARGEST_VERSIONED_LOOP && !has_call).then_some(())?;
     // A check that some rounds skip may well be out of bounds in those.
     checks.retain(|&value| {
-        matches!(function.op(value), Op::Check(Test::BELOW, Routine::IndexFailed | Routine::OffsetFailed))
+        matches!(function.op(value), Op::Check(Predicate::BELOW, Routine::IndexFailed | Routine::OffsetFailed))
             && counted.is_invariant(function, function.operand(value, 1))
             && function.block_of(value).is_some_and(|block| dominators.dominates(block, counted.latch))
     });
@@ -83,7 +83,7 @@ struct Trend {
 struct Prover<'a> {
     function: &'a mut Function,
     counted: Counted<'a>,
-    tests: Vec<(Test, Value, Value)>,
+    tests: Vec<(Predicate, Value, Value)>,
 }
 
 impl Prover<'_> {
@@ -108,10 +108,10 @@ impl Prover<'_> {
         let Counted { test, counter, limit, .. } = self.counted;
         let (first, step) = (self.counted.first(self.function, counter), self.counted.step(self.function, counter)?);
         let (test, direction) = match (test, self.function.as_constant(step)) {
-            (Test::UNEQUAL, Some(1)) => (Test::LESS, 1),
-            (Test::UNEQUAL, Some(-1)) => (Test::GREATER, -1),
-            (Test::LESS | Test::LESS_OR_EQUAL, None | Some(1..)) => (test, 1),
-            (Test::GREATER | Test::GREATER_OR_EQUAL, Some(..0)) => (test, -1),
+            (Predicate::UNEQUAL, Some(1)) => (Predicate::LESS, 1),
+            (Predicate::UNEQUAL, Some(-1)) => (Predicate::GREATER, -1),
+            (Predicate::LESS | Predicate::LESS_OR_EQUAL, None | Some(1..)) => (test, 1),
+            (Predicate::GREATER | Predicate::GREATER_OR_EQUAL, Some(..0)) => (test, -1),
             _ => return None,
         };
         let last = self.with_number(Op::Subtract, limit, if test.holds(0, 0) { 0 } else { direction });
@@ -128,7 +128,8 @@ impl Prover<'_> {
         self.tests.push((test, first, limit));
         // The counter must not wrap as it passes the limit.
         if pace != Pace::ByOne || test.holds(0, 0) {
-            let (onward, zero) = (if direction == 1 { Test::GREATER } else { Test::LESS }, self.function.constant(0));
+            let (onward, zero) =
+                (if direction == 1 { Predicate::GREATER } else { Predicate::LESS }, self.function.constant(0));
             let beyond = self.make(Op::Add, last, step);
             self.tests.extend([(onward, step, zero), (onward, beyond, last)]);
         }
@@ -164,7 +165,7 @@ impl Prover<'_> {
         let (index, length) = self.function.pair(check);
         if index == self.counted.counter && reach.pace != Pace::Exact {
             let first = self.counted.first(self.function, index);
-            self.tests.extend([(Test::BELOW, first, length), (Test::BELOW, reach.last, length)]);
+            self.tests.extend([(Predicate::BELOW, first, length), (Predicate::BELOW, reach.last, length)]);
             return Some(());
         }
         (reach.pace != Pace::Inexact).then_some(())?;
@@ -173,12 +174,13 @@ impl Prover<'_> {
         let size = self.with_number(Op::Multiply, stride, if falls { -1 } else { 1 });
         if self.function.as_constant(size) != Some(1) {
             // A negative product then fails the last test, since no length reaches 2^31.
-            let (zero, fits) = (self.function.constant(0), Test::OVERFLOW.set_by(Setter::Product).negated());
-            self.tests.extend([(Test::GREATER_OR_EQUAL, reach.span, zero), (fits, reach.span, size)]);
+            let (zero, fits) = (self.function.constant(0), Predicate::OVERFLOW.set_by(Setter::Product).negated());
+            self.tests.extend([(Predicate::GREATER_OR_EQUAL, reach.span, zero), (fits, reach.span, size)]);
         }
         let (distance, room) = (self.make(Op::Multiply, reach.span, size), self.make(Op::Subtract, length, start));
-        let stays_inside = if falls { (Test::BELOW_OR_EQUAL, distance, start) } else { (Test::BELOW, distance, room) };
-        self.tests.extend([(Test::BELOW, start, length), stays_inside]);
+        let stays_inside =
+            if falls { (Predicate::BELOW_OR_EQUAL, distance, start) } else { (Predicate::BELOW, distance, room) };
+        self.tests.extend([(Predicate::BELOW, start, length), stays_inside]);
         Some(())
     }
 }

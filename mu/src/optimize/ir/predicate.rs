@@ -4,7 +4,7 @@ use super::Class;
 
 /// A condition of the flags that some instruction would leave, given two operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Test {
+pub struct Predicate {
     pub setter: Setter,
     /// The low four bits of an x86 conditional opcode.
     pub code: u8,
@@ -21,7 +21,7 @@ pub enum Setter {
     FloatComparison,
 }
 
-impl Test {
+impl Predicate {
     pub const OVERFLOW: Self = Self::ints(0x0);
     pub const BELOW: Self = Self::ints(0x2);
     pub const ABOVE_OR_EQUAL: Self = Self::ints(0x3);
@@ -35,11 +35,11 @@ impl Test {
     pub const GREATER: Self = Self::ints(0xf);
 
     pub const fn ints(code: u8) -> Self {
-        Test { setter: Setter::Difference, code }
+        Predicate { setter: Setter::Difference, code }
     }
 
     pub const fn set_by(self, setter: Setter) -> Self {
-        Test { setter, ..self }
+        Predicate { setter, ..self }
     }
 
     pub fn class(self) -> Class {
@@ -47,7 +47,7 @@ impl Test {
     }
 
     pub fn negated(self) -> Self {
-        Test { code: self.code ^ 1, ..self }
+        Predicate { code: self.code ^ 1, ..self }
     }
 
     /// Itself if `holds`, and otherwise its opposite.
@@ -63,7 +63,7 @@ impl Test {
             (Setter::Difference, code @ 0xc..) => code ^ 3,
             _ => return None,
         };
-        Some(Test { code, ..self })
+        Some(Predicate { code, ..self })
     }
 
     /// Floats are given as their bits.
@@ -101,7 +101,7 @@ impl Test {
     }
 }
 
-impl std::fmt::Display for Test {
+impl std::fmt::Display for Predicate {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let setter = match self.setter {
             Setter::Difference => "",

@@ -1,0 +1,11 @@
+//! Ways to watch the optimizer at work. None changes the code that it makes.
+
+#[derive(Clone, Debug, Default)]
+pub struct Inspection {
+    /// Give the intermediate form after the last run of this pass, instead of SubX.
+    pub dump_after: Option<String>,
+    /// Run the verifier after every pass, and the checker after register allocation. They panic at a fault.
+    pub verify_passes: bool,
+    /// Make the pass of this name miscompile, to show that a test would notice.
+    pub broken_pass: Option<String>,
+}
