@@ -19,36 +19,28 @@
 //!
 //! Large programs are assembled on all threads of the current rayon pool. The result never depends on their number.
 
+// The stages, each of which uses only those before it, are x86, syntax, assemble, link and formats. The workbench and
+// the emulator build on them, and `pipeline` runs them in order. The other modules are leaves that any stage may use.
 mod assemble;
-mod decode;
 mod diagnostic;
-mod disassemble;
-mod dwarf;
-mod elf;
 mod emulator;
-mod executable;
-mod expand;
-mod explain;
-mod fragment;
+mod formats;
 mod link;
-mod listing;
 mod marks;
-mod notation;
 mod options;
-mod outline;
-mod output;
 mod parallel;
+mod pipeline;
 mod source;
-mod suggest;
 mod syntax;
+mod workbench;
 
-pub use assemble::{assemble, expand, listing};
 pub use diagnostic::{Diagnostic, Note, Outcome, Severity, Span};
-pub use disassemble::disassemble;
-pub use executable::ElfError;
-pub use explain::{ExplainError, explain};
+pub use formats::executable::ElfError;
 pub use options::{Flavour, Options};
+pub use pipeline::{assemble, expand, listing};
 pub use source::Source;
+pub use workbench::disassemble::disassemble;
+pub use workbench::explain::{ExplainError, explain};
 
 // As unstable as `internal`.
 #[doc(hidden)]
@@ -57,19 +49,22 @@ pub mod x86;
 /// What the Mu compiler and the commands need. None of it is stable.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::decode::{DecodeError, Instruction, decode};
-    pub use crate::executable::Executable;
-    pub use crate::explain::opcode_reference;
+    pub use crate::formats::executable::Executable;
+    pub use crate::workbench::explain::opcode_reference;
+    pub use crate::x86::decode::{DecodeError, Instruction, decode};
     pub mod outline {
-        pub use crate::outline::*;
+        pub use crate::syntax::outline::*;
+        pub use crate::workbench::outline::*;
     }
     pub mod emulator {
         pub use crate::emulator::*;
     }
-    pub use crate::assemble::link;
-    pub use crate::fragment::Fragment;
+    pub use crate::assemble::Fragment;
+    pub use crate::diagnostic::suggest::{Lookalike, lookalike, nearest};
+    pub use crate::link::run_tests_text;
+    pub use crate::pipeline::link;
     pub use crate::syntax::BYTE_ORDER_MARK;
-    pub use crate::syntax::label::{escape as escape_label, is_valid as is_valid_label};
+    pub use crate::syntax::label::{escape as escape_label, is_plain as is_plain_label, is_valid as is_valid_label};
     pub use crate::syntax::scan::positions;
     pub use crate::syntax::word::{is_number, signed_hex};
 }

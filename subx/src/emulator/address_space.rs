@@ -6,7 +6,7 @@ use super::cpu::{Cpu, ESP};
 use super::host::Errno;
 use super::memory::protection::{EXECUTE, READ, WRITE};
 use super::memory::{Memory, PAGE_SIZE, pages_of};
-use crate::executable::{ElfError, Executable};
+use crate::formats::executable::{ElfError, Executable};
 
 /// Nothing is ever mapped below here, so a null pointer faults even with an offset.
 const LOWEST_ADDRESS: u32 = 0x1_0000;

@@ -11,7 +11,7 @@ use super::cpu::{Cpu, Trap};
 use super::memory::Violation;
 use super::memory::protection::{EXECUTE, WRITE};
 use super::step::Step;
-use crate::decode::{DecodeError, Instruction, LONGEST_INSTRUCTION, decode};
+use crate::x86::decode::{DecodeError, Instruction, LONGEST_INSTRUCTION, decode};
 use crate::x86::{Effects, Op};
 
 /// In instructions. It also bounds the host's stack, where a step's call of the next is not made a jump.

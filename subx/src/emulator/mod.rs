@@ -28,7 +28,7 @@ use cpu::{Cpu, Trap};
 use kernel::{Kernel, Stop};
 use trace::Tracer;
 
-use crate::executable::{ElfError, Executable};
+use crate::formats::executable::{ElfError, Executable};
 
 /// How a program is started.
 #[derive(Clone, Debug, Default)]

@@ -6,7 +6,7 @@ use gimli::{EndianSlice, LittleEndian};
 use rustc_hash::FxHashMap;
 
 use super::host::Host;
-use crate::executable::Executable;
+use crate::formats::executable::Executable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Line {

@@ -9,8 +9,8 @@ use super::kernel::Stop;
 use super::memory::protection::{EXECUTE, WRITE};
 use super::memory::{PAGE_SIZE, Violation};
 use super::places::Places;
-use crate::executable::Executable;
-use crate::notation::{flag_names, hex_bytes, instruction_text};
+use crate::formats::executable::Executable;
+use crate::x86::notation::{flag_names, hex_bytes, instruction_text};
 use crate::x86::{self, FLOAT_REGISTERS, Op, REGISTERS};
 
 /// Of a longer chain of calls, only this many lines at each end are shown.

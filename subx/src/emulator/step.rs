@@ -3,7 +3,7 @@
 use super::cpu::{Cpu, NO_REGISTER, Trap};
 use super::memory::protection::WRITE;
 use super::specialize::{Runner, runner_for};
-use crate::decode::Instruction;
+use crate::x86::decode::Instruction;
 use crate::x86::{Op, Operand, Place, Width};
 
 /// Where an operand lives, and its size.

@@ -7,9 +7,9 @@ use super::blocks::decode_at;
 use super::cpu::Cpu;
 use super::host::Host;
 use super::places::{Line, Places};
-use crate::decode::Instruction;
-use crate::executable::{ElfError, Executable};
-use crate::notation::{flag_names, hex_bytes, instruction_text};
+use crate::formats::executable::{ElfError, Executable};
+use crate::x86::decode::Instruction;
+use crate::x86::notation::{flag_names, hex_bytes, instruction_text};
 use crate::x86::{self, FLOAT_REGISTERS, REGISTERS};
 
 /// Deeper calls are indented no further, and show their depth as a number.

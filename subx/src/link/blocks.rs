@@ -1,7 +1,7 @@
 //! Pairs up the braces that their own fragments could not.
 
 use super::layout::{Layout, Point};
-use crate::fragment::{Edge, Fragment, MOST_ERRORS};
+use crate::assemble::{Edge, Fragment, MOST_ERRORS};
 use crate::{Diagnostic, Span};
 
 struct Block {

@@ -1,7 +1,7 @@
 //! The one namespace of labels, over all fragments.
 
 use crate::Diagnostic;
-use crate::fragment::{self, Fragment, Label, MOST_ERRORS};
+use crate::assemble::{self, Fragment, Label, MOST_ERRORS};
 use crate::syntax::word::shown;
 use hashbrown::hash_table::{Entry, HashTable};
 use rustc_hash::FxHashSet;
@@ -73,7 +73,7 @@ impl<'a> Labels<'a> {
     }
 
     pub fn find(&self, name: &[u8]) -> Option<Definition> {
-        self.find_hashed(name, fragment::hash(name))
+        self.find_hashed(name, assemble::hash(name))
     }
 
     pub fn is_doubtful(&self, name: &[u8]) -> bool {

@@ -1,8 +1,9 @@
 //! Gathers the fragments' sections into segments, and gives each its place in the file and in memory.
 
-use crate::fragment::{Fragment, Opening};
+use crate::assemble::{Fragment, Opening};
+use crate::formats::elf;
 use crate::syntax::{CODE, DATA, word::shown};
-use crate::{Diagnostic, Span, elf};
+use crate::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 /// Stands for the address of a header that is in error.

@@ -8,7 +8,7 @@ mod patch;
 
 pub use layout::{Layout, PAGE, Placement, Segment, UNKNOWN_ADDRESS, check_segments};
 
-use crate::fragment::{Fragment, MOST_ERRORS, Recording};
+use crate::assemble::{Fragment, MOST_ERRORS, Recording};
 use crate::{Diagnostic, Outcome, Severity, Span, parallel};
 use blocks::Blocks;
 use labels::Labels;
@@ -100,7 +100,7 @@ fn line_diagnostics(fragments: &mut [Fragment]) -> Vec<Diagnostic> {
 
 /// The text of `run-tests`, if the program has tests and does not define it.
 pub fn run_tests(fragments: &[Fragment], layout: &Layout) -> Option<Vec<u8>> {
-    let mut calls = Vec::new();
+    let mut tests = Vec::new();
     for (position, fragment) in fragments.iter().enumerate() {
         for label in &fragment.labels {
             let name = fragment.name(label.name);
@@ -108,11 +108,21 @@ pub fn run_tests(fragments: &[Fragment], layout: &Layout) -> Option<Vec<u8>> {
                 return None;
             }
             if name.starts_with(b"test-") && layout.point(fragments, position, label.offset).in_code {
-                calls.extend([b"  e8/call ", name, b"/disp32\n"]);
+                tests.push(name);
             }
         }
     }
-    (!calls.is_empty()).then(|| [b"run-tests:\n", &calls.concat()[..], b"  c3/return\n"].concat())
+    (!tests.is_empty()).then(|| [b"run-tests:\n", &run_tests_text(tests, "", "")[..]].concat())
+}
+
+/// The body of `run-tests`: the lines `before`, a call of each test, the lines `after`, and a return.
+pub fn run_tests_text(tests: impl IntoIterator<Item = impl AsRef<[u8]>>, before: &str, after: &str) -> Vec<u8> {
+    let mut text = before.as_bytes().to_vec();
+    for test in tests {
+        text.extend([b"  e8/call ", test.as_ref(), b"/disp32\n"].concat());
+    }
+    text.extend([after, "  c3/return\n"].concat().bytes());
+    text
 }
 
 fn entry_point(resolver: &Resolver, name: &str) -> Result<u32, Box<Diagnostic>> {

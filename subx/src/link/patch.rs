@@ -3,10 +3,11 @@
 use super::blocks::Blocks;
 use super::labels::{Definition, Labels};
 use super::layout::{Layout, Point};
-use crate::fragment::{Edge, Fragment, MOST_ERRORS, Reference, Target, Usage};
+use crate::assemble::{Edge, Fragment, MOST_ERRORS, Reference, Target, Usage};
+use crate::diagnostic::suggest;
 use crate::syntax::word::{Kind, Word, shown};
 use crate::syntax::{advice, field, habits};
-use crate::{Diagnostic, suggest, x86};
+use crate::{Diagnostic, x86};
 
 /// All that references are resolved against.
 pub struct Resolver<'a> {
@@ -137,7 +138,7 @@ impl Resolver<'_> {
     }
 
     fn undefined(&self, name: Word, usage: Usage, look_for_near_name: bool) -> Diagnostic {
-        if let Some(error) = suggest::lookalike(name) {
+        if let Some(error) = name.lookalike() {
             return error;
         }
         let mut error = name.error("undefined-label", format!("there is no label `{name}`"));

@@ -4,9 +4,10 @@ use super::field::register_or_hex_help;
 use super::instruction::trailer_kind;
 use super::sigil::{self, Address};
 use super::word::{Kind, Word, Words, hex, is_number};
-use crate::notation::{hex_bytes, opcode_words};
+use crate::Diagnostic;
+use crate::diagnostic::suggest;
+use crate::x86::notation::{hex_bytes, opcode_words};
 use crate::x86::{self, Place, ROWS, Row};
-use crate::{Diagnostic, suggest};
 
 /// A row as one would write it: `81 0/subop/add %eax 0/imm32`.
 fn example(row: &Row) -> String {

@@ -2,7 +2,7 @@
 
 use super::sigil::register;
 use super::word::{Kind, Word, Words, hex, shown, signed_hex};
-use crate::{Diagnostic, suggest};
+use crate::Diagnostic;
 
 /// The errors that say no more than that a word could not be read.
 const UNREADABLE: [&str; 5] = ["opcode-expected", "missing-kind", "bad-number", "bad-sigil", "unknown-register"];
@@ -12,7 +12,7 @@ const UNREADABLE: [&str; 5] = ["opcode-expected", "missing-kind", "bad-number", 
 pub fn reword(error: Diagnostic, line: Word) -> Diagnostic {
     let words = Words(line).filter(|word| !word.text.starts_with(b"\""));
     let guilty = words.clone().find(|word| (word.start..word.span().end).contains(&error.span.start));
-    if let Some(better) = guilty.into_iter().chain(words.clone()).find_map(suggest::lookalike) {
+    if let Some(better) = guilty.into_iter().chain(words.clone()).find_map(Word::lookalike) {
         return better;
     }
     // After `c3/return#`, the words of the comment are the ones that cannot be read.

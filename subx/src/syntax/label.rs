@@ -24,6 +24,12 @@ pub fn is_valid(name: &[u8]) -> bool {
     flaw(name).is_none()
 }
 
+/// Whether a compiler may use a source name as its label. Besides being valid, it must not pass for a `$` label, an
+/// escaped name, a header or a definition.
+pub fn is_plain(name: &[u8]) -> bool {
+    is_valid(name) && !b"$@=.".contains(&name[0]) && !name.ends_with(b":") && !name.contains(&0x7f)
+}
+
 /// The label that stands for any name. A name of one byte is always spelled out, since two bytes would be a number.
 pub fn escape(name: &[u8]) -> String {
     let is_plain = |byte: u8| name.len() > 1 && (byte.is_ascii_alphanumeric() || b"-_?!".contains(&byte));

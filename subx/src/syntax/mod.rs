@@ -8,6 +8,7 @@ pub mod field;
 pub mod habits;
 pub mod instruction;
 pub mod label;
+pub mod outline;
 pub mod scan;
 pub mod sigil;
 pub mod string;

@@ -3,8 +3,9 @@
 use super::Parsed;
 use super::field::{Field, out_of_range};
 use super::word::{Kind, Word, hex, is_blank};
+use crate::Diagnostic;
+use crate::diagnostic::suggest;
 use crate::x86::{BYTE_REGISTERS, EBP, ESP, FLOAT_REGISTERS, NO_INDEX, REGISTERS, Sib};
-use crate::{Diagnostic, suggest};
 use nom::bytes::complete::{tag, take_while};
 use nom::character::complete::{alphanumeric1, one_of};
 use nom::combinator::{all_consuming, map_opt, opt};

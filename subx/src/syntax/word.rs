@@ -1,6 +1,7 @@
 //! The words of a line, and what a single word says: its datum, its kind and its value.
 
 use super::{Parsed, scan, string};
+use crate::diagnostic::suggest::{self, Lookalike};
 use crate::{Diagnostic, Span};
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
@@ -52,6 +53,13 @@ impl<'a> Word<'a> {
     #[cold]
     pub fn error(self, code: &'static str, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(code, self.span(), message)
+    }
+
+    /// The error for the first character that is invisible or only looks like ASCII.
+    #[cold]
+    pub fn lookalike(self) -> Option<Diagnostic> {
+        let Lookalike { range, name, fix } = suggest::lookalike(self.text)?;
+        Some(self.part(range).error("lookalike-character", format!("this is {name}")).with_help(fix))
     }
 
     /// The length of the string or bracketed sigil that the word starts with. Blanks and slashes there end nothing.

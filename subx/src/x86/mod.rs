@@ -4,6 +4,8 @@
 //! assembler, disassembler, emulator, help text and optimizer hold no facts about instructions of their own.
 
 mod address;
+pub mod decode;
+pub mod notation;
 mod operand;
 mod table;
 

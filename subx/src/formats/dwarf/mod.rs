@@ -11,7 +11,7 @@ mod lines;
 mod types;
 mod unwind;
 
-use crate::elf::Section;
+use crate::formats::elf::Section;
 use crate::marks::locations::{Function, Locations};
 use crate::marks::variables::{Declarations, FIRST_FLOAT_REGISTER};
 use crate::parallel;

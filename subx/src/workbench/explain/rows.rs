@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
 
-use crate::notation::{flag_names, kind_name, opcode_words, register_name};
+use crate::x86::notation::{flag_names, kind_name, opcode_words, register_name};
 use crate::x86::{Access, Effects, Flags, Operand, Place, REGISTERS, ROWS, Row};
 
 /// With more rows than this, each gets one line.

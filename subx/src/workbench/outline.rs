@@ -1,62 +1,10 @@
 //! What the formatter and the language server ask about SubX text, which may be wrong or only part of a program.
 
-use crate::fragment::{Edge, Fragment, Recording, Reference, Target, Usage};
-use crate::notation::opcode_words;
+use crate::assemble::{Edge, Fragment, Recording, Reference, Target, Usage};
 use crate::syntax::BYTE_ORDER_MARK;
-use crate::syntax::word::{Kind, Word, Words, is_number};
+use crate::x86::notation::opcode_words;
 use crate::{Diagnostic, Severity, x86};
 use rustc_hash::FxHashMap;
-
-/// The metadata that says which field a word fills.
-pub const KINDS: &[&str] = &Kind::NAMES;
-
-/// What a line's first word makes it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
-    Blank,
-    Header,
-    Label,
-    Open,
-    Close,
-    /// Its parentheses are words by themselves.
-    Call,
-    /// An instruction, or data.
-    Fields,
-}
-
-/// Replaces `words` with those of one line, as the assembler splits it.
-pub fn split_line<'a>(line: &'a [u8], words: &mut Vec<&'a [u8]>) -> Shape {
-    words.clear();
-    let mut rest = Words(Word { text: line, start: 0 });
-    let Some(initial) = rest.peek() else { return Shape::Blank };
-    if matches!(initial, b'{' | b'}' | b'(') {
-        words.push(take_sign(&mut rest));
-    }
-    while initial == b'('
-        && let Some(word) = rest.next_in_call()
-    {
-        if word.text.is_empty() {
-            words.push(take_sign(&mut rest));
-            break;
-        }
-        words.push(word.text);
-    }
-    words.extend(rest.map(|word| word.text));
-    match words[0] {
-        b"{" => Shape::Open,
-        b"}" => Shape::Close,
-        b"(" => Shape::Call,
-        b"==" => Shape::Header,
-        [.., b':'] if initial != b'"' => Shape::Label,
-        _ => Shape::Fields,
-    }
-}
-
-fn take_sign<'a>(rest: &mut Words<'a>) -> &'a [u8] {
-    let sign = &rest.0.text[..1];
-    rest.0 = rest.0.after(1);
-    sign
-}
 
 /// The errors that one file shows by itself: those of single lines, and braces without a partner.
 pub fn syntax_errors(text: &[u8]) -> Vec<Diagnostic> {
@@ -76,13 +24,6 @@ fn errors_from_code(text: &[u8]) -> Vec<Diagnostic> {
         }));
     }
     errors
-}
-
-/// The part of a word that may name a label: `Table` in `*Table` or `Table/imm32`.
-pub fn name_in(word: &[u8]) -> Option<&[u8]> {
-    let datum = Word { text: word, start: 0 }.datum().text;
-    let name = datum.strip_prefix(b"*").unwrap_or(datum);
-    (!is_number(name) && crate::syntax::label::is_valid(name)).then_some(name)
 }
 
 /// How each instruction starts, as in `81 0/subop/add`, and what it does.

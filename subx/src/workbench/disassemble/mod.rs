@@ -13,9 +13,10 @@ use std::fmt::Write;
 use labels::Labels;
 use survey::{Piece, Survey};
 
-use crate::executable::{ElfError, Executable, Segment};
-use crate::notation::{hex_bytes, instruction_text_with, trailer_datum};
-use crate::{Span, elf, link};
+use crate::formats::elf;
+use crate::formats::executable::{ElfError, Executable, Segment};
+use crate::x86::notation::{hex_bytes, instruction_text_with, trailer_datum};
+use crate::{Span, link};
 
 const PAGE_MASK: u32 = link::PAGE as u32 - 1;
 

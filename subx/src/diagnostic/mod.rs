@@ -1,5 +1,7 @@
 //! Errors and warnings as data, for both languages. Rendering them is the caller's job.
 
+pub mod suggest;
+
 use std::ops::Range;
 
 /// Whether a diagnostic stops the build.

@@ -3,8 +3,8 @@
 use super::labels::Labels;
 use super::survey::{Survey, string_in, word_at};
 use super::write_line;
-use crate::executable::Segment;
-use crate::notation::{hex_bytes, number};
+use crate::formats::executable::Segment;
+use crate::x86::notation::{hex_bytes, number};
 
 const BYTES_PER_LINE: usize = 16;
 const LONGEST_PREVIEW: usize = 60;

@@ -1,7 +1,6 @@
 //! Guesses what the author of a wrong word meant.
 
-use crate::Diagnostic;
-use crate::syntax::word::Word;
+use std::ops::Range;
 
 /// The item whose name is closest to `wanted`, if any is close enough to be a slip. The earliest wins a tie.
 pub fn nearest<'a, T>(wanted: &[u8], candidates: impl IntoIterator<Item = (&'a [u8], T)>) -> Option<T> {
@@ -9,7 +8,7 @@ pub fn nearest<'a, T>(wanted: &[u8], candidates: impl IntoIterator<Item = (&'a [
     if wanted.len() > LONGEST {
         return None;
     }
-    let allowed = (wanted.len() / 3).min(2);
+    let allowed = (wanted.len() / 3).clamp(1, 3).min(wanted.len().saturating_sub(1));
     let folded = |name: &[u8]| String::from_utf8_lossy(name).to_lowercase().replace('_', "-");
     let letters = |name: &[u8]| name.iter().fold(0u32, |set, byte| set | 1 << (byte & 31));
     let (wanted_text, wanted_letters) = (folded(wanted), letters(wanted));
@@ -24,22 +23,32 @@ pub fn nearest<'a, T>(wanted: &[u8], candidates: impl IntoIterator<Item = (&'a [
         .map(|(_, item)| item)
 }
 
-/// The error for the first character of `word` that is invisible or only looks like ASCII, as pasted text often has.
-pub fn lookalike(word: Word) -> Option<Diagnostic> {
-    let text = word.text.utf8_chunks().next()?.valid();
+/// A character that comes with text pasted from a word processor, a web page or a terminal.
+pub struct Lookalike {
+    /// Where it is in the text that was searched.
+    pub range: Range<usize>,
+    /// As in "a curly quote (U+201C)".
+    pub name: String,
+    pub fix: &'static str,
+}
+
+/// The first character of `text` that is invisible or only looks like ASCII.
+pub fn lookalike(text: &[u8]) -> Option<Lookalike> {
+    let text = text.utf8_chunks().next()?.valid();
     text.char_indices().find_map(|(position, character)| {
-        let (name, help) = match character {
-            '\u{201c}' | '\u{201d}' | '\u{201e}' | '\u{2018}' | '\u{2019}' => ("a curly quote", "replace it with `\"`"),
+        let (name, fix) = match character {
+            '\u{201c}'..='\u{201e}' => ("a curly quote", "replace it with a straight `\"`"),
+            '\u{2018}' | '\u{2019}' => ("a curly quote", "replace it with a straight `'`"),
             '\u{a0}' | '\u{202f}' => ("a no-break space", "replace it with a plain space"),
             '\u{2000}'..='\u{200a}' | '\u{3000}' => ("a typographic space", "replace it with a plain space"),
-            '\u{200b}'..='\u{200d}' | '\u{2060}' => ("a zero-width character", "delete it"),
-            '\u{feff}' => ("a byte-order mark", "delete it"),
-            '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a typographic dash", "replace it with `-`"),
+            '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' => ("an invisible character", "remove it"),
+            '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a typographic dash", "replace it with a plain `-`"),
+            '\u{2190}' | '\u{2192}' => ("an arrow character", "write an arrow as `<-` or `->`"),
             '\u{1b}' => ("the start of a terminal colour code", "copy the text again, without its colours"),
+            _ if character.is_control() && !matches!(character, '\t' | '\r') => ("a control character", "remove it"),
             _ => return None,
         };
-        let culprit = word.part(position..position + character.len_utf8());
-        let message = format!("this is {name} (U+{:04X})", u32::from(character));
-        Some(culprit.error("lookalike-character", message).with_help(help))
+        let name = format!("{name} (U+{:04X})", u32::from(character));
+        Some(Lookalike { range: position..position + character.len_utf8(), name, fix })
     })
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::decode::{Instruction, decode};
-use crate::executable::{Executable, Segment};
-use crate::notation::{can_be_written, whole_immediate};
+use crate::formats::executable::{Executable, Segment};
 use crate::x86::Op;
+use crate::x86::decode::{Instruction, decode};
+use crate::x86::notation::{can_be_written, whole_immediate};
 
 const BYTES_PER_LINE: usize = 16;
 

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use super::survey::{Survey, Use};
-use crate::executable::Executable;
+use crate::formats::executable::Executable;
 use crate::syntax::{ENTRY, label};
 
 pub struct Labels {

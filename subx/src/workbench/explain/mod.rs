@@ -11,10 +11,10 @@ use std::fmt;
 pub use rows::opcode_reference;
 
 use crate::Diagnostic;
-use crate::decode::{DecodeError, decode};
-use crate::notation::{hex_bytes, instruction_text};
 use crate::syntax::field::{Field, Value};
 use crate::syntax::{self, Statement};
+use crate::x86::decode::{DecodeError, decode};
+use crate::x86::notation::{hex_bytes, instruction_text};
 use crate::x86::{self, Opcode, ROWS, Row};
 
 /// Why a question has no answer.
@@ -147,7 +147,8 @@ fn explain_word(word: &str) -> Option<String> {
 
 fn unknown_word(word: &str) -> ExplainError {
     let known: Vec<_> = ROWS.iter().flat_map(|row| [row.name(), row.mnemonic()]).chain(glossary::terms()).collect();
-    let nearest = crate::suggest::nearest(word.as_bytes(), known.iter().map(|name| (name.as_bytes(), name)));
+    let nearest =
+        crate::diagnostic::suggest::nearest(word.as_bytes(), known.iter().map(|name| (name.as_bytes(), name)));
     let help =
         nearest.map_or("try `8b`, `copy`, `rm32` or `8b 45 08`".into(), |name| format!("did you mean `{name}`?"));
     ExplainError(format!("`{}` is not an opcode or a word of SubX; {help}", syntax::word::shown(word.as_bytes())))

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::decode::{Address, Instruction, ModRm};
+use crate::x86::decode::{Address, Instruction, ModRm};
 use crate::x86::{
     BYTE_REGISTERS, EBP, ESP, FLOAT_REGISTERS, Flags, NO_INDEX, Operand, Place, REGISTERS, Row, Sib, Width,
 };

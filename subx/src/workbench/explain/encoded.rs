@@ -1,8 +1,8 @@
 //! Explains one encoded instruction: its operands, its bytes field by field, and what it affects.
 
 use super::rows::{accesses, fact, write_effects, write_meaning};
-use crate::decode::Instruction;
-use crate::notation::{
+use crate::x86::decode::Instruction;
+use crate::x86::notation::{
     hex_bytes, instruction_text_with, kind_name, number, register_name, register_word, rm_word, sib_words, sum_text,
 };
 use crate::x86::{Operand, Place, REGISTERS};

@@ -4,12 +4,12 @@
 
 use crate::Source;
 use crate::link::{GENERATED, Program};
-use crate::notation::{hex_bytes, opcode_words};
 use crate::syntax::field::{Field, Value};
 use crate::syntax::instruction::Instruction;
 use crate::syntax::sigil::{self, Address};
 use crate::syntax::word::{Kind, Word, Words, signed_hex};
 use crate::syntax::{self, CODE, Parsed, Statement, call, string};
+use crate::x86::notation::{hex_bytes, opcode_words};
 use crate::x86::{EBP, NO_INDEX, Op, REGISTERS, Sib};
 
 struct Expander<'a> {

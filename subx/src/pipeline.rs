@@ -1,9 +1,10 @@
 //! The ways into the assembler. Each cuts the sources into fragments, links them, and presents the result.
 
-use crate::fragment::{Fragment, Recording, split};
+use crate::assemble::{Fragment, Recording, split};
+use crate::formats::output;
 use crate::link::{self, Program};
 use crate::syntax::ENTRY;
-use crate::{Diagnostic, Options, Outcome, Source, Span, output};
+use crate::{Diagnostic, Options, Outcome, Source, Span};
 
 /// With this limit, every offset within a fragment fits in 32 bits.
 const LARGEST_SOURCE: usize = 1 << 30;
@@ -38,7 +39,7 @@ pub fn assemble(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
 /// ```
 pub fn expand(sources: &[Source]) -> Outcome<Vec<u8>> {
     let program = link_sources(sources, ENTRY, Recording::Nothing);
-    then(program, |program| crate::expand::expand(program, sources).map_err(|error| vec![*error]))
+    then(program, |program| crate::workbench::expand::expand(program, sources).map_err(|error| vec![*error]))
 }
 
 /// Shows each line of a program beside its address and bytes.
@@ -50,7 +51,7 @@ pub fn expand(sources: &[Source]) -> Outcome<Vec<u8>> {
 /// ```
 pub fn listing(sources: &[Source]) -> Outcome<String> {
     let program = link_sources(sources, ENTRY, Recording::Lines);
-    then(program, |program| Ok(crate::listing::listing(program, sources)))
+    then(program, |program| Ok(crate::workbench::listing::listing(program, sources)))
 }
 
 /// Gives the same bytes as assembling the joined text from stdin. In a diagnostic, `file` is the fragment's position.

@@ -1,11 +1,12 @@
 //! Turns a linked program into an executable of the chosen flavour.
 
-use crate::elf::{self, Symbol, SymbolTable};
+use crate::formats::dwarf;
+use crate::formats::elf::{self, Symbol, SymbolTable};
 use crate::link::{Program, Segment};
 use crate::marks::line_table;
 use crate::marks::locations::Locations;
 use crate::syntax::label;
-use crate::{Diagnostic, Flavour, Source, dwarf, parallel};
+use crate::{Diagnostic, Flavour, Source, parallel};
 
 /// Less code than this is described sooner than threads are started.
 const WORTH_THREADS: usize = 128 * 1024;

@@ -1,0 +1,6 @@
+//! Files: takes a linked program and returns the bytes of a file, or reads such a file back.
+
+mod dwarf;
+pub mod elf;
+pub mod executable;
+pub mod output;
