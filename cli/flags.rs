@@ -1,8 +1,7 @@
 //! The arguments that both commands share. Their doc comments are the help text.
 
-use crate::launch::Via;
 use crate::report::Format;
-use clap::{Args, ValueHint};
+use clap::{Args, ValueEnum, ValueHint};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -21,6 +20,14 @@ pub struct BuildFlags {
     /// Leave out symbols and line numbers
     #[arg(long)]
     pub strip: bool,
+}
+
+/// What runs a program, in order of preference.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Via {
+    Native,
+    Qemu,
+    Emulator,
 }
 
 #[derive(Args)]

@@ -1,11 +1,13 @@
 //! A program's files together with the way to build them, and what `build`, `run`, `check` and `emit` do with those.
 //! Each step shows its diagnostics, and fails with `Reported` if one is an error.
 
+use crate::files::input::{self, Input};
+use crate::files::output;
 use crate::flags::RunFlags;
-use crate::input::{self, Input};
+use crate::launch;
 use crate::report::{self, Format};
 use crate::status::Reported;
-use crate::{launch, output, threads};
+use crate::system::threads;
 use anyhow::{Context, Result, anyhow};
 use std::path::PathBuf;
 use subx::{Diagnostic, Flavour, Outcome, Source};

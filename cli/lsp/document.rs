@@ -1,7 +1,7 @@
 //! One file's text, and positions in it. The protocol counts UTF-16 units, and ends a line at LF, CRLF or CR.
 
 use super::uri;
-use crate::input::is_named_as_source;
+use crate::files::input::is_named_as_source;
 use lsp_types::{Location, Position, Range, TextDocumentContentChangeEvent, TextDocumentItem, Uri};
 use mu::internal::{Language, is_start_file};
 use std::cell::OnceCell;

@@ -5,7 +5,7 @@
 use super::document::Document;
 use super::library::{self, Library};
 use super::uri;
-use crate::input::is_named_as_source;
+use crate::files::input::is_named_as_source;
 use lsp_types::{Location, Uri};
 use mu::internal::Analysis;
 use std::cell::RefCell;

@@ -1,6 +1,6 @@
 //! Messages on stdin and stdout. The frames are read here, since `lsp_server`'s reader stops at the first bad message.
 
-use crate::output;
+use crate::files::output;
 use anyhow::{Context, Result, ensure};
 use lsp_server::{ErrorCode, Message};
 use serde_json::{Value, json};

@@ -6,7 +6,7 @@ mod json;
 mod place;
 mod printable;
 
-use crate::input::{Input, Refusal};
+use crate::files::input::{Input, Refusal};
 use crate::status::Reported;
 use clap::ValueEnum;
 use place::{Locator, Place};

@@ -1,6 +1,6 @@
 //! Turns byte offsets into lines and columns. Both count from 1, and a column counts characters.
 
-use crate::input::{BYTE_ORDER_MARK, Input};
+use crate::files::input::{BYTE_ORDER_MARK, Input};
 use std::collections::HashMap;
 use subx::Span;
 

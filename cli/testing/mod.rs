@@ -4,11 +4,11 @@
 mod driver;
 mod survey;
 
-use crate::flags::TestFlags;
-use crate::input::Input;
+use crate::files::input::Input;
+use crate::files::output::{self, print};
+use crate::flags::{TestFlags, Via};
 use crate::job::{Job, Pipeline};
-use crate::launch::{Image, Via};
-use crate::output::{self, print};
+use crate::launch::Image;
 use crate::report::printable_lines;
 use crate::status::Reported;
 use anyhow::Result;

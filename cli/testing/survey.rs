@@ -1,7 +1,7 @@
 //! Finds what a test driver must know about a program's SubX files, by a glance at their labels. It checks nothing:
 //! the build that follows does.
 
-use crate::input::BYTE_ORDER_MARK;
+use crate::files::input::BYTE_ORDER_MARK;
 use crate::job::{Job, Pipeline};
 use anyhow::Result;
 use subx::internal::outline::{self, Shape};

@@ -1,23 +1,14 @@
 //! Runs an i386 executable that is in memory: on the processor, under qemu-i386 or in our emulator.
 
 use crate::emulate;
-use crate::flags::RunFlags;
+use crate::flags::{RunFlags, Via};
 use crate::status::Usage;
 use anyhow::{Context, Result, bail};
-use clap::ValueEnum;
 use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use subx::Source;
-
-/// What runs a program, in order of preference.
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Via {
-    Native,
-    Qemu,
-    Emulator,
-}
 
 const PROBE_STATUS: i32 = 0x2a;
 const PROBE: &str = "\

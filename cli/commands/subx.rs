@@ -1,9 +1,11 @@
 //! The subcommands of `subx`. Doc comments are the help text.
 
+use super::support_files;
+use crate::files::output;
 use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, ShareFolder, TestFlags};
 use crate::job::{Job, Pipeline, suspect_arguments};
 use crate::report::Format;
-use crate::{output, support_files, testing};
+use crate::testing;
 use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use std::path::PathBuf;

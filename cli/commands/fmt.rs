@@ -1,7 +1,7 @@
 //! `mu fmt`: rewrites each file in the standard layout, or with `--check` says where it departs from that.
 
-use crate::input::{self, Input, is_standard_stream};
-use crate::output;
+use crate::files::input::{self, Input, is_standard_stream};
+use crate::files::output;
 use crate::report::{self, Format};
 use crate::status::Reported;
 use anyhow::{Context, Result, ensure};

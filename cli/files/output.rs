@@ -1,8 +1,8 @@
 //! Writes results. A file appears whole or not at all, nothing is left beside it, and an input is never overwritten.
 
-use crate::input::{Input, is_named_as_source, is_standard_stream};
-use crate::interrupt::DeferredInterrupt;
+use crate::files::input::{Input, is_named_as_source, is_standard_stream};
 use crate::status::Usage;
+use crate::system::signals::DeferredInterrupt;
 use anyhow::{Context, Result, bail};
 use std::fs;
 use std::io::{self, IsTerminal, Write};

@@ -1,6 +1,6 @@
 //! Reads the command line. Wrong usage ends the process, with a message and status 2.
 
-use crate::input::is_named_as_source;
+use crate::files::input::is_named_as_source;
 use crate::report::printable_lines;
 use clap::Parser;
 use clap::error::{ContextKind, ContextValue};

@@ -1,9 +1,10 @@
 //! The subcommands of `mu`. Doc comments are the help text.
 
+use super::{fmt, support_files};
 use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, ShareFolder, TestFlags};
 use crate::job::{Job, Pipeline, suspect_arguments};
 use crate::report::Format;
-use crate::{fmt, lsp, support_files, testing};
+use crate::{lsp, testing};
 use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use std::path::PathBuf;

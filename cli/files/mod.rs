@@ -1,0 +1,4 @@
+//! Reads sources and writes results.
+
+pub mod input;
+pub mod output;
