@@ -190,7 +190,9 @@ fn apply-form self: (addr program), id: int {
       # `address p.x` must fail through null like `get`, or it would give a small addr that is not null.
       break-if form.operation != Op-address
       break-if second.place != Place-indirect
-      break-if second.value = 0
+      var text: (addr array byte) <- lookup self.sources.text.bytes
+      var sigil: int <- byte-at text, second.word.start
+      break-if sigil = '*'
       var get-form: int <- fact self, Name-get, Fact-form
       apply-form self, get-form
       return

@@ -31,6 +31,11 @@ fn shapes_of(value: &Value) -> u16 {
     }
 }
 
+/// Whether it is `p.x`. The place of a first field is that of `*p`, so only the spelling tells them apart.
+fn is_field_through_addr(value: &Value) -> bool {
+    matches!(value.place(), Place::Indirect(..)) && !value.word.starts_with(b"*")
+}
+
 impl<'a> Checker<'_, 'a> {
     /// A form that Mu has always had is the primitive. Otherwise a function of the same name comes first.
     pub(super) fn primitive(&mut self, forms: &'static [&'static Form]) -> Checked {
@@ -76,7 +81,7 @@ impl<'a> Checker<'_, 'a> {
             Compare | FloatCompare => self.compare(self.inouts[0], self.inouts[1])?,
             IntToFloat => self.require_int(self.inouts[0])?,
             Round => self.require_int(self.outputs[0])?,
-            Address if matches!(self.inouts[0].place(), Place::Indirect(_, 1..)) => return self.address_of_field(),
+            Address if is_field_through_addr(&self.inouts[0]) => return self.address_of_field(),
             Address | Get => self.address()?,
             Index | IndexByOffset => size = self.index()?,
             ComputeOffset => size = self.compute_offset()?,
