@@ -5,7 +5,8 @@
 pub const PASSED_STATUS: i32 = 0x7a;
 /// The exit status when stdin names no test. It shows that the driver was reached.
 pub const NO_TEST_STATUS: i32 = 0x7b;
-/// Run-time errors leave out of their chain of calls a name that starts with `__`.
+/// Run-time errors leave out of their chain of calls a name that starts with `__`, if its file is in `std/`.
+pub const FILE: &str = "std/test-driver.subx";
 const ENTRY: &str = "__test-entry";
 
 pub struct Test {

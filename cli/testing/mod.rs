@@ -80,7 +80,7 @@ struct Runner {
 
 impl Runner {
     fn build(job: &mut Job, driver: &Driver, via: Via) -> Result<Runner> {
-        job.inputs.push(Input::generated("test-driver.subx", driver.text()));
+        job.inputs.push(Input::generated(driver::FILE, driver.text()));
         let executable = job.executable(Flavour::Default, driver.entry());
         job.inputs.pop();
         let (name, argument) =

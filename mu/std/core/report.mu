@@ -167,12 +167,8 @@ fn __find-slots place: (addr __place), code: int, stack: int, frame: int -> _: i
 fn __print-inlined-calls place: (addr __place), line: int, count: int, first: int, limit: int -> _: int {
   {
     {
-      var name: int <- copy place.function
-      name <- add 4
-      var start: (addr int) <- copy name
-      var letters: int <- copy *start
-      letters <- and 0xffff
-      break-if letters = 0x5f5f/two-underscores
+      var private?: boolean <- __private? place
+      break-if private? != 0/false
       increment count
       break-if count <= first
       break-if count > limit
@@ -189,6 +185,26 @@ fn __print-inlined-calls place: (addr __place), line: int, count: int, first: in
     loop
   }
   return count
+}
+
+# Whether the place is in one of the library's `__` functions. A program may use such names too.
+fn __private? place: (addr __place) -> _: boolean {
+  {
+    var start: int <- __first-letters place.file
+    break-if start != 0x2f647473/std-slash
+    start <- __first-letters place.function
+    start <- and 0xffff
+    break-if start != 0x5f5f/two-underscores
+    return 1/true
+  }
+  return 0/false
+}
+
+# The first four bytes of one of the table's strings, which are padded to whole words.
+fn __first-letters string: int -> _: int {
+  add-to string, 4
+  var letters: (addr int) <- copy string
+  return *letters
 }
 
 # The row that covers `code`, or null.
