@@ -73,9 +73,28 @@ fn end-line self: (addr translator) {
   put-byte text, '\n'
 }
 
+# A longer label would make the text grow as its length times the function's jumps.
+const Longest-repeated-label 256
+
+# Such a function's local labels have the number of its file and the line of its header instead.
 fn emit-local-label self: (addr translator), kind: (addr array byte), number: int {
   emit-byte self, '$'
-  emit-name self, self.label
+  owner: {
+    {
+      var names: (addr name-table) <- address self.program.names
+      var start: int, size: int <- name-range names, self.label
+      size <- subtract start
+      break-if size > Longest-repeated-label
+      emit-name self, self.label
+      break owner
+    }
+    var functions: (addr array function) <- lookup self.program.functions
+    var function: (addr function) <- index functions, self.function
+    emit-byte self, '$'
+    emit-decimal self, function.file
+    emit-byte self, '.'
+    emit-decimal self, function.line
+  }
   emit-byte self, ':'
   emit self, kind
   emit-decimal self, number

@@ -1,7 +1,7 @@
 //! The limits in docs/mu.md. Both compilers accept a program at each, and refuse one past it.
 
 use crate::self_hosted_mu::compare;
-use crate::support::{Scratch, errors, repository};
+use crate::support::{Scratch, errors, repository, stdout};
 
 fn main_with(body: &str) -> String {
     format!("fn main -> _: int {{\n{body}  return 0\n}}\n")
@@ -117,4 +117,27 @@ fn an_object_on_the_heap_takes_64_kib_less_than_2_gib() {
         String::from_utf8(scratch.mu(&["run", "a.mu"]).output().unwrap().stderr).unwrap().contains("cannot allocate")
     };
     assert!(!is_too_large(0x7fff_0000) && is_too_large(0x7fff_0001));
+}
+
+#[test]
+fn a_long_name_is_not_repeated_at_each_jump() {
+    let name = "a".repeat(5000);
+    let checks = "  item <- index items, i\n  i <- copy *item\n".repeat(100);
+    let body = format!("  var i: int <- copy 0\n  var item: (addr int) <- copy 0\n{checks}  return i\n");
+    let call =
+        format!("  var storage: (array int 1)\n  var items: (addr array int) <- address storage\n  {name} items\n");
+    let program = format!("fn {name} items: (addr array int) -> _: int {{\n{body}}}\n{}", main_with(&call));
+    assert_builds(&program);
+    let scratch = Scratch::with("a.mu", program);
+    for arguments in [&["emit", "a.mu"][..], &["emit", "-O", "a.mu"]] {
+        assert!(stdout(&mut scratch.mu(arguments)).matches(&name).count() < 10);
+    }
+}
+
+#[test]
+fn a_long_name_is_not_repeated_by_inlining() {
+    let name = "a".repeat(5000);
+    let functions = format!("fn short {{\n  {name}\n}}\nfn {name} {{\n  print-int32-decimal 0, 1\n}}\n");
+    let scratch = Scratch::with("a.mu", functions + &main_with(&"  short\n".repeat(100)));
+    assert!(stdout(&mut scratch.mu(&["emit", "-O", "a.mu"])).matches(&name).count() < 10);
 }

@@ -30,6 +30,7 @@ use self::operands::Loans;
 use crate::check::body::{Action, BlockId, Body, FunctionId, Position, Statement, VariableId};
 use crate::program::Program;
 use crate::syntax::register::{Register, RegisterSet};
+use crate::writer::labels::write_local_prefix;
 use crate::writer::unit::{Callee, Labels};
 
 /// Translates one function after another, reusing its buffers.
@@ -137,9 +138,7 @@ impl<'p> Translator<'p> {
         self.code.text.clear();
         self.code.size = 0;
         self.code.label_prefix.clear();
-        for part in [b"$", self.labels.of(Callee::Function(function)), b":"] {
-            self.code.label_prefix.extend_from_slice(part);
-        }
+        write_local_prefix(self.program, self.labels, function, &mut self.code.label_prefix);
         self.skips = 0;
         self.is_reachable = true;
         self.hidden.clear();

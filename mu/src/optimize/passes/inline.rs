@@ -9,6 +9,7 @@ use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{At, Call, Function, Op, Operands, Value};
 use crate::optimize::ssa;
 use crate::program::runtime::LARGEST_UNTOUCHED_STACK;
+use crate::writer::labels::LONGEST_REPEATED_LABEL;
 use crate::writer::unit::Callee;
 
 /// The sizes, in instructions, up to which a function is inlined at any call, in a loop, and at its only call.
@@ -49,7 +50,8 @@ pub fn run(function: &mut Function, context: &Context) -> bool {
             (false, false) => ALWAYS,
         };
         let size = callee.size();
-        if size <= limit.min(budget) && can_inline(callee) && added_bytes + frame_bytes(callee) <= most_bytes {
+        let fits = size <= limit.min(budget) && added_bytes + frame_bytes(callee) <= most_bytes;
+        if fits && can_inline(callee) && !has_long_label(callee, context) {
             budget -= size;
             added_bytes += frame_bytes(callee);
             chosen[call] = Some(callee);
@@ -71,11 +73,20 @@ pub fn frame_bytes(function: &Function) -> u32 {
     function.slots.iter().fold(0, |bytes, slot| slot.size.saturating_add(bytes)).min(LARGEST_UNTOUCHED_STACK)
 }
 
+/// Each copy of a function repeats its name, in a mark, and those of its callees.
+fn has_long_label(function: &Function, context: &Context) -> bool {
+    let is_long = |id| context.labels.of(Callee::Function(id)).len() > LONGEST_REPEATED_LABEL;
+    let values = function.values_in(&function.blocks());
+    is_long(function.id()) || values.into_iter().filter_map(|value| callee_of(function, value)).any(is_long)
+}
+
 /// What moves esp, or shows its registers to SubX, stays in a function of its own.
 pub fn can_inline(callee: &Function) -> bool {
     let mut depths = Table::filled(callee.sites.len(), 0);
     callee.sites.ids().skip(1).for_each(|site| depths[site] = depths[callee.sites[site].call.site] + 1);
-    let is_bound = |value| matches!(callee.op(value), Op::Reserve(_) | Op::Call(Call { named: Some(_), .. }));
+    // A release outlives its reserve if that was in a dead block.
+    let is_bound =
+        |value| matches!(callee.op(value), Op::Reserve(_) | Op::Release(_) | Op::Call(Call { named: Some(_), .. }));
     depths.iter().all(|&depth| depth < DEEPEST_SITE)
         && callee.slots.iter().all(|slot| slot.parameter.is_none())
         && !callee.values_in(&callee.blocks()).into_iter().any(is_bound)

@@ -7,6 +7,9 @@ use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Function, Location, SiteId};
 use crate::translate::quote;
 
+/// A line may be marked once for each copy of it, so no more than this many of its bytes are quoted.
+const LONGEST_QUOTE: usize = 200;
+
 pub struct Marks<'a> {
     context: &'a Context<'a>,
     function: &'a Function,
@@ -43,7 +46,7 @@ impl<'a> Marks<'a> {
         let statement = &self.context.body(id).statements[location.statement as usize];
         let mut mark = format!("#@ {}{}", statement.line, self.within(assembly, location.site)).into_bytes();
         if !statement.text.is_empty() {
-            mark.extend([b" | ", statement.text].concat());
+            mark.extend([b" | ", &statement.text[..statement.text.len().min(LONGEST_QUOTE)]].concat());
         }
         assembly.comment(&mark);
     }

@@ -10,6 +10,8 @@ use super::assembly::{LINE, padding};
 use crate::check::body::{FunctionId, Place};
 use crate::optimize::context::Context;
 use crate::optimize::ir::Text;
+use crate::translate::mark_file;
+use crate::writer::labels::write_local_prefix;
 use crate::writer::unit::{Callee, Piece};
 
 /// The code follows the ELF header and the headers of three segments. With more, loops are aligned less well.
@@ -21,9 +23,16 @@ pub fn into_pieces(context: &Context, functions: Vec<(FunctionId, Emitted)>) -> 
     let mut defined = FxHashSet::default();
     let piece = |(id, emitted): (FunctionId, Emitted)| {
         let gap = if emitted.code.is_aligned { address.next_multiple_of(LINE) - address } else { 0 };
+        let mut text = Vec::new();
+        if address == FIRST_ADDRESS && gap > 0 {
+            // Later padding belongs to the function before it. This would be located at its own line of SubX.
+            let function = context.program.function(id);
+            mark_file(context.program.files[function.span.file as usize].name, &mut text);
+            let _ = writeln!(text, "#@ {}", context.body(id).statements[0].line);
+        }
         address += gap + emitted.code.size;
         let label = context.labels.of(Callee::Function(id));
-        let mut text = [padding(gap).as_bytes(), b"\n", label, b":\n", &emitted.code.text].concat();
+        text.extend([padding(gap).as_bytes(), b"\n", label, b":\n", &emitted.code.text].concat());
         let mut data = Vec::new();
         for &literal in emitted.texts.iter().filter(|&&literal| defined.insert(text_label(context, id, literal))) {
             let _ = writeln!(data, "{}:", text_label(context, id, literal));
@@ -52,7 +61,13 @@ fn write_string(context: &Context, literal: Text, data: &mut Vec<u8>) {
 }
 
 pub fn local_label(context: &Context, id: FunctionId, name: &str) -> String {
-    format!("${}:{name}", context.labels.of(Callee::Function(id)).escape_ascii()).replace('\\', "%")
+    let mut prefix = Vec::new();
+    write_local_prefix(context.program, context.labels, id, &mut prefix);
+    let spell = |&byte: &u8| match byte {
+        b'%' | 0x80.. => format!("%{byte:02x}"),
+        _ => char::from(byte).to_string(),
+    };
+    prefix.iter().map(spell).collect::<String>() + name
 }
 
 /// One of the program's literals is one object, wherever it is inlined. The library never writes to its own, and the

@@ -166,6 +166,7 @@ impl Selector<'_> {
         self.add_input(instruction, left, if works_in_memory { InMemory::Alone } else { InMemory::Never });
         match function.as_constant(right) {
             None if op.is_shift() => self.add_fixed(instruction, right, ECX, InMemory::Never),
+            None if op == Op::Multiply => self.add_register_or_memory(instruction, right),
             _ => self.add_any(instruction, right),
         }
         if op == Op::Add && !reads_memory && !matches!(instruction.operands[1], Operand::Text(_)) {

@@ -132,7 +132,7 @@ impl Selector<'_> {
 
     pub(super) fn scaled(&self, value: Value) -> Option<(Value, u8)> {
         let (index, shift) = self.function.made_with_constant(value, Op::ShiftLeft)?;
-        (shift <= 3 && self.is_near(value)).then_some((index, shift as u8))
+        ((0..=3).contains(&shift) && self.is_near(value)).then_some((index, shift as u8))
     }
 
     pub(super) fn summands(&self, value: Value) -> Option<(Value, Value)> {
