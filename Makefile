@@ -22,7 +22,7 @@ CHECKED_MU = $(CARGO_TARGET_DIR)/debug/mu
 CHECKED_SUBX = $(CARGO_TARGET_DIR)/debug/subx
 
 # The files that match $(2) in the folder $(1) and in its subfolders.
-files_in = $(sort $(wildcard $(1)/$(2) $(1)/*/$(2)))
+files_in = $(sort $(wildcard $(1)/$(2) $(1)/*/$(2) $(1)/*/*/$(2)))
 
 .PHONY: build checked-build test test-rust test-library test-self-hosted bench install clean
 .DELETE_ON_ERROR:

@@ -32,9 +32,9 @@ report "compiler, by the assembler" $out/compiler
 sh bootstrap/library.sh > $out/library.subx
 for tool in mu subx; do
   # shellcheck disable=SC2046  # one word a file
-  run $out/compiler $(sources mu/std/core) $(sources bootstrap/common) $(sources bootstrap/$tool) > $out/stage0/$tool-code.subx
+  run $out/compiler $(cat mu/std/seed.list) $(sources bootstrap/common) $(sources bootstrap/$tool) > $out/stage0/$tool-code.subx
 done
-core=$(for file in mu/std/core/*.subx; do [ "${file%-test.subx}" != "$file" ] || echo "$file"; done)
+core="mu/std/memory.subx mu/std/report.subx mu/std/linux/runtime.subx"
 # shellcheck disable=SC2086  # one word a file
 {
   assemble $out/stage0/mu $out/stage0/mu-code.subx $core $out/library.subx

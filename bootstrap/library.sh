@@ -8,13 +8,10 @@ set -eu
 export LC_ALL=C
 
 archive() {
-  printf '%s\n' mu/std/*.mu mu/std/*.subx mu/std/core/*.mu mu/std/core/*.subx | sort | while read -r file; do
-    case $file in
-      *-test.mu | *-test.subx | *'*'*) continue ;;
-    esac
+  while read -r file; do
     printf '%s %d\n' "${file#mu/}" "$(($(wc -c < "$file")))"
     cat "$file"
-  done
+  done < mu/std/linux.list
 }
 
 text=$(mktemp)

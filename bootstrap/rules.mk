@@ -17,6 +17,6 @@ compare-routes: bootstrap from-seed
 	@echo "Both routes give the same tools."
 
 # The library as data, for whatever else builds the self-hosted compiler.
-build/library.subx: bootstrap/library.sh $(call files_in,mu/std,*.mu) $(call files_in,mu/std,*.subx) mu/std mu/std/core
+build/library.subx: bootstrap/library.sh mu/std/linux.list $(shell cat mu/std/linux.list)
 	mkdir -p build
 	sh bootstrap/library.sh > $@

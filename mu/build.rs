@@ -1,26 +1,18 @@
-//! Lists the standard library's files for the crate to embed: all of `std/` but the tests, in byte order of their paths.
+//! Embeds the standard library: the files that `std/linux.list` names, in its order.
 
 use std::path::Path;
 use std::{env, fs, io};
 
+const LIST: &str = "std/linux.list";
+
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=std");
-    let mut paths = Vec::new();
-    for folder in ["std", "std/core"] {
-        for entry in fs::read_dir(folder)? {
-            let name = entry?.file_name().to_string_lossy().into_owned();
-            if name
-                .rsplit_once('.')
-                .is_some_and(|(stem, kind)| ["mu", "subx"].contains(&kind) && !stem.ends_with("-test"))
-            {
-                paths.push(format!("{folder}/{name}"));
-            }
-        }
+    println!("cargo::rerun-if-changed={LIST}");
+    let mut sources = String::new();
+    for line in fs::read_to_string(LIST)?.lines() {
+        // The bootstrap reads the list too, so its paths start at the repository's root.
+        let path = line.trim_start_matches("mu/");
+        let text = format!(r#"include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/{path}"))"#);
+        sources += &format!(r#"Source {{ name: "{path}", text: {text} }},"#);
     }
-    paths.sort();
-    let embed = |path| {
-        format!(r#"Source {{ name: "{path}", text: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/{path}")) }},"#)
-    };
-    let sources: String = paths.iter().map(embed).collect();
     fs::write(Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("library.rs"), format!("&[{sources}]"))
 }

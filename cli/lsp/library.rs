@@ -33,7 +33,7 @@ impl Library {
 
 /// The folder of the library that this file is in, be it the unpacked one or that of a checkout.
 pub fn folder_around(path: &Path) -> Option<&Path> {
-    let is_library = |folder: &&Path| folder.ends_with("std") && folder.join("core/runtime.subx").is_file();
+    let is_library = |folder: &&Path| folder.ends_with("std") && folder.join("linux.list").is_file();
     path.ancestors().skip(1).take(2).find(is_library)
 }
 

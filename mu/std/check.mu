@@ -12,11 +12,6 @@ fn check-ints-equal actual: int, expected: int, message: (addr array byte) {
   __check-ints actual, expected, message
 }
 
-# Checks that a condition is true, which is exactly 1.
-fn check condition: boolean, message: (addr array byte) {
-  __check-booleans condition, 1/true, message
-}
-
 # Checks that a condition is false.
 fn check-not condition: boolean, message: (addr array byte) {
   __check-booleans condition, 0/false, message
@@ -44,33 +39,6 @@ fn check-next-stream-line-equal actual: (addr stream byte), expected: (addr arra
   __check-text start, size, expected, message
 }
 
-# Checks the text in `buffer`, which ends at the first zero byte after `expected` or with the buffer.
-fn check-buffer-contains buffer: (addr array byte), expected: (addr array byte), message: (addr array byte) {
-  var start: int <- __data buffer
-  var size: int <- length buffer
-  var expected-size: int <- length expected
-  {
-    break-if expected-size >= size
-    size <- find-byte buffer, expected-size, size, 0
-  }
-  __check-text start, size, expected, message
-}
-
-# Checks an array against the hex numbers in `expected`, which spaces separate.
-fn check-array-equal actual: (addr array int), expected: (addr array byte), message: (addr array byte) {
-  var storage: (handle array int)
-  var numbers-handle: (addr handle array int) <- address storage
-  parse-array-of-ints expected, numbers-handle
-  var numbers: (addr array int) <- lookup storage
-  var equal?: boolean <- array-equal? actual, numbers
-  var explain?: boolean <- __judge equal?, message
-  break-if explain? = 0/false
-  print-array-of-ints-in-decimal 0/screen, numbers
-  __start-actual
-  print-array-of-ints-in-decimal 0/screen, actual
-  __end-actual
-}
-
 sig __testing? -> _: boolean
 sig __count-failure
 sig __print-callers
@@ -83,30 +51,29 @@ fn __judge passed?: boolean, message: (addr array byte) -> _: boolean {
     break-if passed? = 0/false
     {
       break-if testing? != 0/false
-      eprint-string "."
+      __note-pass
     }
     return 0/false
   }
   {
     break-if testing? != 0/false
-    eprint-string message
-    eprint-string "\n"
+    __note-failure message
     __count-failure
     return 0/false
   }
   __divert-output __Stderr
-  print-string 0/screen, "check failed: "
-  print-string 0/screen, message
-  print-string 0/screen, "\n  expected: "
+  __put-string "check failed: "
+  __put-string message
+  __put-string "\n  expected: "
   return 1/true
 }
 
 fn __start-actual {
-  print-string 0/screen, "\n    actual: "
+  __put-string "\n    actual: "
 }
 
 fn __end-actual {
-  print-string 0/screen, "\n"
+  __put-string "\n"
   __end-failure
 }
 
@@ -163,10 +130,10 @@ fn __judge-text passed?: boolean, start: int, size: int, expected: (addr array b
 }
 
 fn __show-int n: int {
-  print-int32-decimal 0/screen, n
-  print-string 0/screen, " ("
-  print-int32-hex 0/screen, n
-  print-string 0/screen, ")"
+  __put-decimal n
+  __put-string " (0x"
+  __put-hex n, 32
+  __put-string ")"
 }
 
 fn __show-boolean value: int {
@@ -179,7 +146,7 @@ fn __show-boolean value: int {
 
 # Prints text as a string literal, so that white space can be seen.
 fn __show-text start: int, size: int {
-  print-string 0/screen, "\""
+  __put-string "\""
   {
     break-if size = 0
     var letter: int <- __byte-at start
@@ -188,19 +155,19 @@ fn __show-text start: int, size: int {
     decrement size
     loop
   }
-  print-string 0/screen, "\""
+  __put-string "\""
 }
 
 fn __show-byte letter: int {
   {
     break-if letter != '\n'
-    print-string 0/screen, "\\n"
+    __put-string "\\n"
     return
   }
   {
     break-if letter >= ' '
-    print-string 0/screen, "\\x"
-    print-int32-hex-bits 0/screen, letter, 8
+    __put-string "\\x"
+    __put-hex letter, 8
     return
   }
   __print-if letter, '"', "\\"
@@ -210,5 +177,18 @@ fn __show-byte letter: int {
 
 fn __print-if value: int, wanted: int, text: (addr array byte) {
   break-if value != wanted
-  print-string 0/screen, text
+  __put-string text
+}
+
+fn __print-byte letter: int {
+  var bytes: (addr int) <- address letter
+  var from: int <- copy bytes
+  __put from, 1
+}
+
+fn __put-hex n: int, bits: int {
+  var storage: __digits
+  var digits: (addr __digits) <- address storage
+  var from: int, size: int <- __format-hex n, bits, digits
+  __put from, size
 }

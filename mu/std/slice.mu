@@ -52,19 +52,6 @@ fn write-slice out: (addr stream byte), text: (addr slice) {
   __write-bytes out, start, size
 }
 
-# Points `out` at a copy of a slice in `pool`.
-fn slice-to-string pool: (addr allocation-descriptor), text: (addr slice), out: (addr handle array byte) {
-  var start: int, size: int <- __slice-bytes text
-  var raw: (addr __handle) <- copy out
-  __copy-to-pool pool, start, size, raw
-}
-
-# Points `out` at a copy of a slice on the heap.
-fn _slice-to-string text: (addr slice), out: (addr handle array byte) {
-  var start: int, size: int <- __slice-bytes text
-  __copy-to-array start, size, out
-}
-
 # Skips any delimiters, then takes the bytes up to the next one, which stays
 # unread. `out` is empty at the end.
 fn next-token in: (addr stream byte), delimiter: byte, out: (addr slice) {
@@ -76,67 +63,12 @@ fn next-token in: (addr stream byte), delimiter: byte, out: (addr slice) {
   __take-token in, start, end, out
 }
 
-# Like `next-token`, over the bytes from `start` up to `end`. Nothing checks that
-# those two are in the same array.
-fn next-token-from-slice start: (addr byte), end: (addr byte), delimiter: byte, out: (addr slice) {
-  var next: int <- copy start
-  var limit: int <- copy end
-  var range: (addr __slice) <- copy out
-  next <- __skip-matching next, limit, delimiter
-  copy-to range.start, next
-  next <- __skip-not-matching next, limit, delimiter
-  copy-to range.end, next
-}
-
 # Takes the next word between white space. `out` is empty at the end.
 fn next-raw-word in: (addr stream byte), out: (addr slice) {
   var start: int, end: int <- __unread-range in
   start <- __skip-whitespace start, end
   end <- __skip-to-whitespace start, end
   __take-token in, start, end, out
-  break-if start != end
-  clear-object out
-}
-
-# Like `next-raw-word`, but a word that starts with `#` runs to the end of its line.
-fn next-word in: (addr stream byte), out: (addr slice) {
-  var start: int, end: int <- __unread-range in
-  start <- __skip-whitespace start, end
-  {
-    break-if start = end
-    var here: (addr byte) <- copy start
-    var first: byte <- copy-byte *here
-    {
-      break-if first = '#'
-      end <- __skip-to-whitespace start, end
-    }
-    {
-      break-if first != '#'
-      end <- __skip-not-matching start, end, '\n'
-    }
-  }
-  __take-token in, start, end, out
-  break-if start != end
-  clear-object out
-}
-
-# Takes the next word of a line after any spaces. A quoted string and what is attached
-# to its end are one word, and `#` takes all the rest of the stream.
-fn next-word-or-string in: (addr stream byte), out: (addr slice) {
-  skip-chars-matching in, ' '
-  var start: int, end: int <- __unread-range in
-  var first: byte <- stream-first in
-  {
-    break-if first != '#'
-    __advance in, end
-  }
-  {
-    break-if first != '"'
-    skip-string in
-  }
-  skip-chars-not-matching-whitespace in
-  var after: int <- __unread in
-  __take-token in, start, after, out
   break-if start != end
   clear-object out
 }
@@ -167,18 +99,6 @@ fn skip-chars-not-matching-whitespace in: (addr stream byte) {
   var next: int, end: int <- __unread-range in
   next <- __skip-to-whitespace next, end
   __advance in, next
-}
-
-# Moves from an opening quote to just past the closing one. A backslash hides the next byte.
-fn skip-string in: (addr stream byte) {
-  var next: int, end: int <- __unread-range in
-  next <- __skip-string next, end
-  __advance in, next
-}
-
-# Moves to the next `)`, or to the end. Parentheses do not nest.
-fn skip-until-close-paren in: (addr stream byte) {
-  skip-chars-not-matching in, ')'
 }
 
 # The address and the size of a slice's bytes.
@@ -244,11 +164,6 @@ fn __skip-not-matching start: int, end: int, delimiter: int -> _: int {
   return next
 }
 
-fn __skip-to-close-paren start: int, end: int -> _: int {
-  var next: int <- __skip-not-matching start, end, ')'
-  return next
-}
-
 fn __skip-whitespace start: int, end: int -> _: int {
   var next: int <- copy start
   next <- decrement
@@ -283,23 +198,4 @@ fn __skip-to-whitespace start: int, end: int -> _: int {
     loop-if letter != '\r'
   }
   return next
-}
-
-fn __skip-string start: int, end: int -> _: int {
-  var next: int <- copy start
-  next <- increment
-  {
-    compare next, end
-    break-if-addr>=
-    var letter: int <- __byte-at next
-    next <- increment
-    {
-      break-if letter != '"'
-      return next
-    }
-    loop-if letter != '\\'
-    next <- increment
-    loop
-  }
-  return end
 }

@@ -1,117 +1,199 @@
-# Cutting up strings, and zero-terminated strings.
+# Comparing, searching and copying strings.
+#
+# A string is an `(addr array byte)`, by convention in UTF-8. Positions count
+# bytes, and a range that is not inside its string is a run-time error.
 
-# Points `out` at `count` code points of `text`, from the one numbered `start`.
-# Whatever lies outside the text is left out, and a negative `start` counts as 0.
-# A null string is empty.
-fn substring text: (addr array byte), start: int, count: int, out: (addr handle array byte) {
-  var from: int, end: int <- __bounds-unless-null text
-  from <- __skip-code-points from, end, start
-  var size: int <- __skip-code-points from, end, count
-  size <- subtract from
-  __copy-to-array from, size, out
-}
-
-# Points `out` at the pieces of `text` between delimiters. Each delimiter ends a
-# piece, even an empty one, and any text after the last is a piece too. A null string is empty.
-fn split-string text: (addr array byte), delimiter: code-point-utf8, out: (addr handle array (handle array byte)) {
-  var pieces: (handle stream (handle array byte))
-  var pieces-handle: (addr handle stream (handle array byte)) <- address pieces
-  populate-stream pieces-handle, 8
-  var start: int, end: int <- __bounds-unless-null text
-  var next: int <- copy start
+# Whether two strings have the same bytes.
+fn string-equal? left: (addr array byte), right: (addr array byte) -> _: boolean {
+  var size: int <- length left
+  var other-size: int <- length right
   {
-    break-if next = end
-    var here: int <- copy next
-    var letter: code-point-utf8, after: int <- __decode here, end
-    next <- copy after
-    loop-if letter != delimiter
-    __add-piece pieces-handle, start, here
-    start <- copy next
-    loop
+    break-if size = other-size
+    return 0/false
   }
-  {
-    break-if start = end
-    __add-piece pieces-handle, start, end
-  }
-  var all: (addr stream (handle array byte)) <- lookup pieces
-  stream-to-array all, out
-}
-
-# The number of bytes before the terminating zero.
-fn kernel-string-length text: (addr kernel-string) -> _: int {
-  var start: int <- copy text
-  var size: int <- __kernel-string-size start
-  return size
-}
-
-# Whether a zero-terminated string has the same bytes as `other`.
-fn kernel-string-equal? text: (addr kernel-string), other: (addr array byte) -> _: boolean {
-  var start: int <- copy text
-  var size: int <- __kernel-string-size start
-  var equal?: boolean <- __bytes-equal-string? start, size, other
+  var here: int <- copy left
+  here <- add 4
+  var there: int <- copy right
+  there <- add 4
+  var equal?: boolean <- __bytes-equal? here, there, size
   return equal?
 }
 
-# Points `out` at a copy in `pool` of a zero-terminated string, without the zero.
-fn kernel-string-to-string pool: (addr allocation-descriptor), text: (addr kernel-string), out: (addr handle array byte) {
-  var start: int <- copy text
-  var size: int <- __kernel-string-size start
-  var raw: (addr __handle) <- copy out
-  __copy-to-pool pool, start, size, raw
-}
-
-# The address just past a string.
-fn __end text: (addr array byte) -> _: int {
-  var end: int <- length text
-  var start: int <- __data text
-  end <- add start
-  return end
-}
-
-# Where a string starts and ends. A null one is empty.
-fn __bounds-unless-null text: (addr array byte) -> _: int, _: int {
-  {
-    break-if text != 0
-    return 0, 0
-  }
-  var start: int <- __data text
-  var end: int <- __end text
-  return start, end
-}
-
-fn __byte-at position: int -> _: int {
-  var here: (addr byte) <- copy position
-  var letter: byte <- copy-byte *here
-  return letter
-}
-
-fn __add-piece pieces: (addr handle stream (handle array byte)), start: int, end: int {
-  var piece: (handle array byte)
-  var piece-handle: (addr handle array byte) <- address piece
-  subtract-from end, start
-  __copy-to-array start, end, piece-handle
-  var list: (addr stream (handle array byte)) <- lookup *pieces
-  {
-    var full?: boolean <- stream-full? list
-    break-if full? = 0/false
-    grow-stream pieces
-    list <- lookup *pieces
-  }
-  var from: int <- copy piece-handle
-  var bytes: (addr stream byte) <- copy list
-  __write-bytes bytes, from, 8/handle-size
-}
-
-# The address and the size of a string's bytes.
-fn __string-bytes text: (addr array byte) -> _: int, _: int {
-  var start: int <- __data text
+# Whether `text` begins with `prefix`. Every string begins with the empty one.
+fn string-starts-with? text: (addr array byte), prefix: (addr array byte) -> _: boolean {
   var size: int <- length text
-  return start, size
+  var start: int <- copy text
+  start <- add 4
+  var starts?: boolean <- __bytes-start-with? start, size, prefix
+  return starts?
 }
 
-fn __fail-with-stream message: (addr stream byte) {
-  var start: int <- __stream-data message
-  var size: int <- stream-size message
-  var text: int <- __new-array start, size
-  __fail "%s", text, 0
+# Whether the `count` bytes at `left-start` in `left` equal those at `right-start` in `right`.
+fn range-equal? left: (addr array byte), left-start: int, right: (addr array byte), right-start: int, count: int -> _: boolean {
+  var here: int <- __range left, left-start, count
+  var there: int <- __range right, right-start, count
+  var equal?: boolean <- __bytes-equal? here, there, count
+  return equal?
+}
+
+# Copies the `count` bytes at `from-start` in `from` to `to-start` in `to`. The
+# ranges may overlap.
+fn copy-range from: (addr array byte), from-start: int, to: (addr array byte), to-start: int, count: int {
+  var source: int <- __range from, from-start, count
+  var target: int <- __range to, to-start, count
+  var distance: int <- copy target
+  distance <- subtract source
+  {
+    compare distance, count
+    break-if-addr<
+    __copy-bytes source, target, count
+    return
+  }
+  source <- add count
+  target <- add count
+  {
+    source <- decrement
+    target <- decrement
+    var old: (addr byte) <- copy source
+    var new: (addr byte) <- copy target
+    var letter: byte <- copy-byte *old
+    copy-byte-to *new, letter
+    decrement count
+    loop-if count > 0
+  }
+}
+
+# The first position from `start` up to `end` that holds `wanted`, or else `end`.
+fn find-byte text: (addr array byte), start: int, end: int, wanted: int -> _: int {
+  var count: int <- copy end
+  count <- subtract start
+  var from: int <- __range text, start, count
+  var position: int <- __count-until from, count, wanted
+  position <- add start
+  return position
+}
+
+# The address of `count` bytes at `start` in `text`, if they are all inside it.
+fn __range text: (addr array byte), start: int, count: int -> _: int {
+  var room: int <- length text
+  {
+    compare start, room
+    break-if-addr>
+    room <- subtract start
+    compare count, room
+    break-if-addr>
+    var from: int <- copy text
+    from <- add 4
+    from <- add start
+    return from
+  }
+  __fail "a range of %d bytes at position %d is out of bounds", count, start
+  return 0
+}
+
+# How many of `size` bytes come before the first that is `wanted`.
+fn __count-until start: int, size: int, wanted: int -> _: int {
+  var next: int <- copy start
+  var left: int <- copy size
+  var pattern: int <- copy wanted
+  pattern <- and 0xff
+  pattern <- multiply 0x01010101
+  {
+    # A word has a zero byte exactly when (word - 0x01010101) & ~word & 0x80808080 is not 0.
+    break-if left < 4
+    var word: (addr int) <- copy next
+    var difference: int <- copy *word
+    difference <- xor pattern
+    var borrows: int <- copy difference
+    borrows <- subtract 0x01010101
+    difference <- not
+    borrows <- and difference
+    borrows <- and 0x80808080
+    break-if borrows != 0
+    next <- add 4
+    left <- subtract 4
+    loop
+  }
+  pattern <- and 0xff
+  {
+    break-if left <= 0
+    var here: (addr byte) <- copy next
+    var letter: byte <- copy-byte *here
+    var found: int <- copy letter
+    break-if found = pattern
+    next <- increment
+    left <- decrement
+    loop
+  }
+  next <- subtract start
+  return next
+}
+
+fn __bytes-equal-string? start: int, size: int, text: (addr array byte) -> _: boolean {
+  var text-size: int <- length text
+  {
+    break-if size = text-size
+    return 0/false
+  }
+  var there: int <- copy text
+  there <- add 4
+  var equal?: boolean <- __bytes-equal? start, there, size
+  return equal?
+}
+
+fn __bytes-start-with? start: int, size: int, prefix: (addr array byte) -> _: boolean {
+  var prefix-size: int <- length prefix
+  {
+    break-if prefix-size <= size
+    return 0/false
+  }
+  var there: int <- copy prefix
+  there <- add 4
+  var equal?: boolean <- __bytes-equal? start, there, prefix-size
+  return equal?
+}
+
+fn __bytes-equal? first: int, second: int, size: int -> _: boolean {
+  var here: int <- copy first
+  var there: int <- copy second
+  var left: int <- copy size
+  {
+    break-if left < 4
+    var our-word: (addr int) <- copy here
+    var their-word: (addr int) <- copy there
+    break-if *our-word != *their-word
+    here <- add 4
+    there <- add 4
+    left <- subtract 4
+    loop
+  }
+  {
+    break-if left <= 0
+    var ours: (addr byte) <- copy here
+    var theirs: (addr byte) <- copy there
+    var our-byte: byte <- copy-byte *ours
+    var their-byte: byte <- copy-byte *theirs
+    {
+      break-if our-byte = their-byte
+      return 0/false
+    }
+    here <- increment
+    there <- increment
+    left <- decrement
+    loop
+  }
+  return 1/true
+}
+
+fn __kernel-string-size start: int -> _: int {
+  var end: int <- copy start
+  {
+    var next: (addr byte) <- copy end
+    var letter: byte <- copy-byte *next
+    break-if letter = 0
+    end <- increment
+    loop
+  }
+  end <- subtract start
+  return end
 }

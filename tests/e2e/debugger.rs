@@ -79,7 +79,7 @@ fn gdb_steps_through_mu() {
             ("finish", &["in main () at @call", "Value returned is $1 = true"]),
             ("next", &["# returned"]),
             ("next 3", &["# library"]),
-            ("step", &["write (", "at std/core/"]),
+            ("step", &["write (", "at std/"]),
             ("finish\nnext", &["var speed/ebx"]),
             ("break @loop if tick == 2\ncontinue\nprint value", &["@loop", "= 4"]),
             ("continue", &["exited with code 052"]),
@@ -164,7 +164,7 @@ fn backtraces_hold_at_every_instruction() {
             let backtraces =
                 Debuggee::mu(flags).at_every_instruction("*main", "&exit", "bt -past-main -frame-arguments none");
             assert_unbroken(&backtraces, "__run-main");
-            assert!(backtraces.iter().any(|backtrace| backtrace.contains("std/core/memory.subx")));
+            assert!(backtraces.iter().any(|backtrace| backtrace.contains("std/memory.subx")));
         }
     }
 }

@@ -1,39 +1,72 @@
-//! docs/library.md is made from the comments in mu/std. This test keeps it current.
+//! The library's two manual pages are made from the comments in mu/std. These tests keep them current, and keep the
+//! library's folders and its list as docs/architecture.md describes them.
 
-use crate::support::{assert_page_is_current, repository, sources_under};
-use std::collections::HashSet;
-use std::fs;
+use crate::support::{assert_page_is_current, read_text, repository, sources_under};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-const INTRODUCTION: &str = "\
+struct Page {
+    path: &'static str,
+    introduction: &'static str,
+    /// Each section's title, and the files in it.
+    sections: &'static [(&'static str, &'static [&'static str])],
+}
+
+const MANUAL: Page = Page {
+    path: "docs/library.md",
+    introduction: "\
 # The standard library
 
 Every Mu program can call these, and so can a SubX program built with `--std`. Only what a program reaches is linked, and a program's own
 function or type wins over the library's of that name. Entries shown as `label:` are for SubX alone: arguments are pushed last to first and
-removed by the caller, and every register but the result is preserved.
+removed by the caller, and every register but the result is preserved. [A page of its own](library-original.md) has the names that are kept
+for programs written for the original Mu.
+",
+    sections: &[
+        ("Output", &["linux/output.mu"]),
+        ("Start and exit", &["linux/process.mu", "linux/runtime.subx", "report.mu"]),
+        ("Strings", &["string.mu", "text.mu"]),
+        ("Unicode", &["unicode.mu"]),
+        ("Streams", &["stream.mu", "lines.mu"]),
+        ("Slices", &["slice.mu"]),
+        ("Numbers", &["number.mu", "integer.mu"]),
+        ("Memory", &["heap.mu", "handle.mu", "memory.subx"]),
+        ("Hash maps", &["map.mu"]),
+        ("Whole files", &["linux/file.mu"]),
+        ("Buffered files", &["linux/buffered-file.mu", "linux/buffered-file.subx"]),
+        ("Time", &["linux/time.mu"]),
+        ("Screens", &["linux/screen.mu"]),
+        ("The terminal", &["linux/terminal.mu", "linux/terminal.subx"]),
+        ("Tests", &["check.mu", "linux/check.mu", "check.subx", "linux/screen-check.mu"]),
+    ],
+};
 
-This page is made from the comments in `mu/std/` by `INSTA_UPDATE=always cargo test --test e2e library_manual`.
-";
+const ORIGINAL: Page = Page {
+    path: "docs/library-original.md",
+    introduction: "\
+# The original library's other names
 
-/// Each section, and the files in it.
-const SECTIONS: &[(&str, &[&str])] = &[
-    ("Output", &["core/output.mu"]),
-    ("Start and exit", &["core/process.mu", "core/runtime.subx", "core/report.mu"]),
-    ("Strings", &["core/string.mu", "string.mu", "string.subx"]),
-    ("Unicode", &["unicode.mu"]),
-    ("Streams", &["core/stream.mu", "lines.mu"]),
-    ("Slices", &["slice.mu", "slice.subx"]),
-    ("Integers", &["core/number.mu", "integer.mu", "integer.subx"]),
-    ("Floats", &["float.mu"]),
-    ("Memory", &["core/heap.mu", "memory.mu", "core/memory.subx", "memory.subx"]),
-    ("Hash maps", &["map.mu"]),
-    ("Files", &["core/file.mu", "buffered-file.mu", "buffered-file.subx"]),
-    ("Screens", &["screen.mu"]),
-    ("The terminal", &["terminal.mu", "terminal.subx"]),
-    ("The system", &["system.mu", "system.subx"]),
-    ("Tests", &["check.mu", "screen-check.mu", "trace.mu", "check.subx", "fixtures.subx"]),
-    ("Tables", &["table.subx"]),
-    ("Assembler support", &["assembler.mu", "assembler.subx"]),
-];
+Programs written for the original Mu call these, so they are always there. A new program needs none of them: the language, or
+[the standard library](library.md), has a better way to do each. Entries shown as `label:` are for SubX alone.
+",
+    sections: &[
+        ("Strings", &["original/string.mu", "original/string.subx"]),
+        ("Streams", &["original/stream.mu"]),
+        ("Slices", &["original/slice.mu", "original/slice.subx"]),
+        ("Integers", &["original/integer.mu", "original/integer.subx"]),
+        ("Floats", &["original/float.mu", "original/linux/float.mu"]),
+        ("Pools", &["original/pool.mu", "original/pool.subx"]),
+        ("Files", &["original/linux/buffered-file.mu", "original/linux/buffered-file.subx"]),
+        ("The terminal", &["original/linux/terminal.mu"]),
+        ("The system", &["original/linux/system.mu", "original/linux/system.subx"]),
+        ("Tests", &["original/check.mu", "original/linux/fixtures.subx"]),
+        ("The trace", &["original/linux/trace.mu", "original/linux/trace.subx"]),
+        ("Tables", &["original/linux/table.subx"]),
+        ("Assembler support", &["original/linux/assembler.mu", "original/linux/assembler.subx"]),
+    ],
+};
+
+const SOURCE_NOTE: &str =
+    "This page is made from the comments in `mu/std/` by `INSTA_UPDATE=always cargo test --test e2e library_manual`.";
 
 /// A public function, type or label.
 struct Entry {
@@ -43,7 +76,7 @@ struct Entry {
 }
 
 fn read(file: &str) -> String {
-    fs::read_to_string(repository("mu/std").join(file)).unwrap()
+    read_text(&format!("mu/std/{file}"))
 }
 
 fn uncomment<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
@@ -78,34 +111,98 @@ fn entries(file: &str) -> Vec<Entry> {
     (0..lines.len()).filter_map(entry).collect()
 }
 
-fn manual() -> String {
-    let mut page = INTRODUCTION.to_owned();
-    let link = |title: &str| format!("[{title}](#{})", title.to_lowercase().replace(' ', "-"));
-    page += &format!("\n{}\n", SECTIONS.iter().map(|(title, _)| link(title)).collect::<Vec<_>>().join(" · "));
-    let mut shown = HashSet::new();
-    for (title, files) in SECTIONS {
-        page += &format!("\n## {title}\n");
-        for file in *files {
-            page += &format!("\n{}\n", uncomment(read(file).lines()).join("\n"));
-            // A label that a `sig` declares has been shown already.
-            let mut entries = entries(file);
-            entries.retain(|entry| shown.insert(entry.name.clone()));
-            page += if entries.is_empty() { "" } else { "\n" };
-            for Entry { name, declaration, comment } in entries {
-                assert!(!comment.is_empty(), "`{name}` in {file} has no comment above it");
-                page += &format!("- `{declaration}`\\\n  {comment}\n");
+/// The files in a list, as paths inside mu/std.
+fn listed(list: &str) -> Vec<String> {
+    read(list).lines().map(|path| path.trim_start_matches("mu/std/").to_owned()).collect()
+}
+
+/// What a file's opening comment tells a user. Its first paragraph only names the file's subject, for readers of the source.
+fn preamble(file: &str) -> Option<String> {
+    let comment = uncomment(read(file).lines()).join("\n");
+    comment.split_once("\n\n").map(|(_, rest)| rest.to_owned())
+}
+
+impl Page {
+    /// Adds the names that it shows to `shown`.
+    fn text(&self, shown: &mut HashSet<String>) -> String {
+        let link = |title: &str| format!("[{title}](#{})", title.to_lowercase().replace(' ', "-"));
+        let links: Vec<_> = self.sections.iter().map(|(title, _)| link(title)).collect();
+        let mut page = format!("{}\n{SOURCE_NOTE}\n\n{}\n", self.introduction, links.join(" · "));
+        for (title, files) in self.sections {
+            page += &format!("\n## {title}\n");
+            let mut is_in_list = false;
+            for file in *files {
+                if let Some(preamble) = preamble(file) {
+                    page += &format!("\n{preamble}\n");
+                    is_in_list = false;
+                }
+                for Entry { name, declaration, comment } in entries(file) {
+                    // A label that a `sig` declares has been shown already.
+                    if shown.insert(name.clone()) {
+                        assert!(!comment.is_empty(), "`{name}` in {file} has no comment above it");
+                        page += if is_in_list { "" } else { "\n" };
+                        page += &format!("- `{declaration}`\\\n  {comment}\n");
+                        is_in_list = true;
+                    }
+                }
             }
         }
+        page
     }
-    for path in sources_under(&repository("mu/std")) {
-        let file = path.strip_prefix(repository("mu/std")).unwrap().to_str().unwrap();
-        let is_covered = file.contains("-test.") || entries(file).iter().all(|entry| shown.contains(&entry.name));
-        assert!(is_covered, "{file} is in no section of the manual");
-    }
-    page
 }
 
 #[test]
 fn is_current() {
-    assert_page_is_current("docs/library.md", &manual());
+    let mut shown = HashSet::new();
+    for page in [MANUAL, ORIGINAL] {
+        assert_page_is_current(page.path, &page.text(&mut shown));
+    }
+    for file in listed("linux.list") {
+        assert!(
+            entries(&file).iter().all(|entry| shown.contains(&entry.name)),
+            "{file} is in no section of the manual"
+        );
+    }
+}
+
+#[test]
+fn the_list_has_every_file_but_the_tests() {
+    let folder = repository("mu/std");
+    let inside = |path: &std::path::PathBuf| path.strip_prefix(&folder).unwrap().to_str().unwrap().replace('\\', "/");
+    let files: BTreeSet<_> =
+        sources_under(&folder).iter().map(inside).filter(|file| !file.contains("-test.")).collect();
+    assert_eq!(files, listed("linux.list").into_iter().collect());
+}
+
+/// The words of a file's code, but for the variables and fields that it declares.
+fn words(file: &str) -> HashSet<String> {
+    let text = read(file);
+    let code = text.lines().map(|line| line.split_once("# ").map_or(line, |(code, _)| code));
+    let outside_strings = code.flat_map(|line| line.split('"').step_by(2));
+    let words = outside_strings.flat_map(|code| code.split([' ', ',', '(', ')', '*']));
+    let words: HashSet<_> = words.map(|word| word.split('/').next().unwrap().to_owned()).collect();
+    words.iter().filter(|word| !words.contains(&format!("{word}:"))).cloned().collect()
+}
+
+#[test]
+fn only_original_uses_original_and_only_linux_makes_system_calls() {
+    // SubX routines that share their names with primitives of Mu.
+    let primitives = ["allocate", "get"];
+    let mut homes = HashMap::new();
+    for file in listed("linux.list") {
+        let text = read(&file);
+        let lines: Vec<_> = text.lines().collect();
+        for (name, _) in (0..lines.len()).filter_map(|position| declaration(&lines[position..])) {
+            homes.insert(name.to_owned(), file.clone());
+        }
+    }
+    for file in listed("linux.list") {
+        for word in words(&file) {
+            let is_original = homes.get(&word).is_some_and(|home| home.starts_with("original/"));
+            let is_allowed = file.starts_with("original/") || primitives.contains(&word.as_str());
+            assert!(!is_original || is_allowed, "{file} uses `{word}`");
+            let is_system_call = word == "cd" || word.starts_with("__Sys-") || word.ends_with("system-call");
+            assert!(!is_system_call || file.contains("linux/"), "{file} uses `{word}`");
+        }
+    }
 }

@@ -75,9 +75,7 @@ pub fn compiler_text() -> String {
 }
 
 pub fn core_subx_text() -> String {
-    let mut paths = sources_under(&repository("mu/std/core"));
-    paths.retain(|path| path.to_str().is_some_and(|name| name.ends_with(".subx") && !name.ends_with("-test.subx")));
-    joined(paths)
+    joined(["mu/std/memory.subx", "mu/std/report.subx", "mu/std/linux/runtime.subx"].map(repository).to_vec())
 }
 
 fn joined(paths: Vec<PathBuf>) -> String {
@@ -149,7 +147,7 @@ fn the_assembler_writes_what_subx_writes() {
     chain.assembles_as_subx_does(&compiler_text());
 
     let program = stdout(&mut chain.shell(
-        r#"run "$CHAIN/compiler" $(sources mu/std/core) $(sources bootstrap/common) $(sources bootstrap/subx)"#,
+        r#"run "$CHAIN/compiler" $(cat mu/std/seed.list) $(sources bootstrap/common) $(sources bootstrap/subx)"#,
     ));
     chain.assembles_as_subx_does(&(program + &core_subx_text()));
 
@@ -208,7 +206,7 @@ fn the_compiler_refuses_a_case_or_compiles_it_right() {
     let compiled = AtomicUsize::new(0);
     let is_wanted = |case: &Case| case.is_mu() && case.marker.is_none();
     check_cases(is_wanted, |case, scratch| {
-        let script = r#"run "$CHAIN/compiler" $(sources mu/std/core) "$CASE""#;
+        let script = r#"run "$CHAIN/compiler" $(cat mu/std/seed.list) "$CASE""#;
         let output = chain.shell(script).env("CASE", &case.path).output()?;
         if !output.status.success() {
             let message = String::from_utf8(output.stderr)?;

@@ -116,6 +116,6 @@ fn the_table_in_the_docs_is_true() {
         total += lines;
     }
     let core = core_subx_text().lines().count();
-    assert!(core < 400 && page.contains("| `mu/std/core/*.subx` | under 400 |"), "the core has {core} lines of SubX");
+    assert!(core < 400 && page.contains("| The library's SubX | under 400 |"), "the core has {core} lines of SubX");
     assert!(total + core < 2800 && page.contains("under 2800 lines"), "the chain has {} lines", total + core);
 }

@@ -6,7 +6,7 @@ use subx::Source;
 use super::is_subx;
 use super::scan::{LineKind, lines};
 
-/// The files of the standard library, in byte order of their names. Which they are may change in any release.
+/// The files of the standard library. Which they are may change in any release.
 ///
 /// A diagnostic may point into one. Its [`Span::file`](subx::Span::file) then counts on past the program's own sources.
 ///

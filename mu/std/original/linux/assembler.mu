@@ -1,4 +1,6 @@
-# Helpers for programs that read SubX. A word is a datum and then metadata, each part after a `/`.
+# Helpers for programs that read SubX.
+#
+# A word is a datum and then metadata, each part after a `/`.
 
 # Whether any part of `word` after the first is `wanted`.
 fn has-metadata? word: (addr slice), wanted: (addr array byte) -> _: boolean {

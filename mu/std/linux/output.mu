@@ -144,3 +144,19 @@ fn __write-fully descriptor: int, from: int, size: int -> _: int {
   }
   return 0
 }
+
+# Writes to a stream or to a descriptor. 0 is a null stream, not standard input.
+fn __send out: (addr stream byte), from: int, size: int {
+  var descriptor: int <- copy out
+  {
+    break-if descriptor <= 0
+    break-if descriptor >= __Descriptor-limit
+    __write-descriptor descriptor, from, size
+    return
+  }
+  __write-bytes out, from, size
+}
+
+fn __put from: int, size: int {
+  __print 0/screen, from, size
+}

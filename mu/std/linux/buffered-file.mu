@@ -23,7 +23,6 @@ type __file-details {
 # Two numbers that no descriptor has.
 const __Has-details 0x07ffffff
 const __Closed 0x07fffffe
-
 const __File-header-size 16
 const __File-buffer-size 0x1000
 const __Read-ahead-size 0x10000
@@ -70,19 +69,6 @@ fn close-file file: (addr buffered-file) -> _: int {
   return status
 }
 
-# Opens a file to read, or if `write?` is true creates or empties it to write. Any
-# other value goes to the kernel as the flags. On failure `out` is unchanged.
-fn open name: (addr array byte), write?: boolean, out: (addr handle buffered-file) {
-  var flags: int <- copy write?
-  {
-    break-if flags != 1/true
-    flags <- copy __Open-to-replace
-  }
-  var descriptor: int <- __open-fd name, flags
-  break-if descriptor < 0
-  __new-file descriptor, out
-}
-
 # Points `out` at an empty file in memory. What is flushed to it can be read back.
 fn new-buffered-file out: (addr handle buffered-file) {
   var details: (addr __file-details) <- __new-file __Has-details, out
@@ -97,32 +83,6 @@ fn populate-buffered-file-containing text: (addr array byte), out: (addr handle 
   var file: (addr buffered-file) <- lookup *out
   write-buffered file, text
   flush file
-}
-
-# Points `out` at a second reader of `file`, at the same position. A file on disk is
-# opened again as `name`; if that fails `out` is unchanged.
-fn copy-file file: (addr buffered-file), out: (addr handle buffered-file), name: (addr array byte) {
-  var buffer: (addr stream byte) <- __buffer file
-  var descriptor: int <- __descriptor file
-  {
-    break-if descriptor >= 0
-    var source-address: int <- __source file
-    var source: (addr stream byte) <- copy source-address
-    new-buffered-file out
-    var twin: (addr buffered-file) <- lookup *out
-    __copy-unread twin, buffer
-    __copy-unread twin, source
-    flush twin
-    return
-  }
-  var position: int <- __system-call __Sys-lseek, descriptor, 0, 1/from-here
-  break-if position < 0
-  var unread: int <- __unread-size buffer
-  position <- subtract unread
-  descriptor <- __open-fd name, __Open-to-read
-  break-if descriptor < 0
-  __system-call __Sys-lseek, descriptor, position, 0/from-start
-  __new-file descriptor, out
 }
 
 # Takes the next byte, or gives 0xffffffff at the end.
@@ -222,57 +182,12 @@ fn write-byte-buffered out: (addr buffered-file), n: int {
   append-byte buffer, n
 }
 
-# Writes the bytes of a slice.
-fn write-slice-buffered out: (addr buffered-file), text: (addr slice) {
-  var from: int, size: int <- __slice-bytes text
-  __write-to-file out, from, size
-}
-
-# Writes all that was written to `in`, read or not, and leaves `in` as it is.
-fn write-stream-data out: (addr buffered-file), in: (addr stream byte) {
-  var from: int <- __stream-data in
-  var size: int <- stream-size in
-  __write-to-file out, from, size
-}
-
-# Writes `n` in decimal.
-fn write-int32-decimal-buffered out: (addr buffered-file), n: int {
-  var storage: __digits
-  var digits: (addr __digits) <- address storage
-  var from: int, size: int <- __format-decimal n, digits
-  __write-to-file out, from, size
-}
-
-# Writes `0x` and eight hex digits.
-fn write-int32-hex-buffered out: (addr buffered-file), n: int {
-  write-buffered out, "0x"
-  write-int32-hex-bits-buffered out, n, 32
-}
-
-# Writes a hex digit for every four of the low `bits` bits of `n`.
-fn write-int32-hex-bits-buffered out: (addr buffered-file), n: int, bits: int {
-  var storage: __digits
-  var digits: (addr __digits) <- address storage
-  var from: int, size: int <- __format-hex n, bits, digits
-  __write-to-file out, from, size
-}
-
-# Writes the low byte of `n` as two hex digits.
-fn write-byte-hex-buffered out: (addr buffered-file), n: int {
-  write-int32-hex-bits-buffered out, n, 8
-}
-
 # Sends what was written and has not been sent.
 fn flush out: (addr buffered-file) {
   __drain out
   var header: (addr __file) <- copy out
   break-if header.source != __Stdout
   __flush-output
-}
-
-fn __open-fd name: (addr array byte), flags: int -> _: int {
-  var descriptor: int <- __open name, flags, 0x180/owner-reads-and-writes
-  return descriptor
 }
 
 fn __open-with-details name: (addr array byte), flags: int, out: (addr handle buffered-file) -> _: int {
@@ -359,12 +274,6 @@ fn __close-descriptor file: (addr buffered-file), descriptor: int -> _: int {
   }
   var status: int <- __close descriptor
   return status
-}
-
-fn __copy-unread out: (addr buffered-file), in: (addr stream byte) {
-  var from: int <- __unread in
-  var size: int <- __unread-size in
-  __write-to-file out, from, size
 }
 
 fn __write-to-file out: (addr buffered-file), from: int, size: int {

@@ -4,24 +4,6 @@
 # count from 1, and colours are xterm's 256. A function that takes a screen calls
 # its twin here when that screen is null.
 
-# Prints `text`.
-fn print-string-to-real-screen text: (addr array byte) {
-  print-string 0/screen, text
-}
-
-# Prints all that was written to `in`, read or not, and consumes nothing.
-fn print-stream-to-real-screen in: (addr stream byte) {
-  var from: int <- __stream-data in
-  var size: int <- stream-size in
-  __print 0/screen, from, size
-}
-
-# Prints the bytes of a slice.
-fn print-slice-to-real-screen text: (addr slice) {
-  var from: int, size: int <- __slice-bytes text
-  __print 0/screen, from, size
-}
-
 # Prints the bytes of `letter`, up to the first that is zero.
 fn print-code-point-utf8-to-real-screen letter: code-point-utf8 {
   {
@@ -41,21 +23,6 @@ fn print-code-point-utf8-to-real-screen letter: code-point-utf8 {
   var from: int <- copy bytes
   var size: int <- __count-until from, 4, 0
   __print 0/screen, from, size
-}
-
-# Prints `0x` and eight hex digits.
-fn print-int32-hex-to-real-screen n: int {
-  print-int32-hex 0/screen, n
-}
-
-# Prints a hex digit for every four of the low `bits` bits of `n`.
-fn print-int32-hex-bits-to-real-screen n: int, bits: int {
-  print-int32-hex-bits 0/screen, n, bits
-}
-
-# Prints `n` in decimal.
-fn print-int32-decimal-to-real-screen n: int {
-  print-int32-decimal 0/screen, n
 }
 
 # Switches to the terminal's alternate screen, and clears it.
@@ -173,19 +140,12 @@ sig __stdin -> _: (addr buffered-file)
 
 # The terminal's descriptor, opened on first use.
 sig __terminal -> _: int
-
 sig __flush-standard-files
 
 fn __print-between before: (addr array byte), n: int, after: (addr array byte) {
   print-string 0/screen, before
   print-int32-decimal 0/screen, n
   print-string 0/screen, after
-}
-
-fn __print-byte letter: int {
-  var bytes: (addr int) <- address letter
-  var from: int <- copy bytes
-  __print 0/screen, from, 1
 }
 
 # Standard input stands in when the process has no controlling terminal.

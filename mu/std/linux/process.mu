@@ -5,13 +5,6 @@ fn exit status: int {
   __system-call __Sys-exit, status, 0, 0
 }
 
-# Ends the program as a failed run-time check does: `message` and the chain of
-# calls go to standard error, and the status is 1.
-fn abort message: (addr array byte) {
-  var text: int <- copy message
-  __fail "%s", text, 0
-}
-
 # Returns the kernel's result: a negative error number on failure.
 sig __raw-system-call number: int, first: int, second: int, third: int, fourth: int -> _: int
 
@@ -81,15 +74,54 @@ fn __arguments stack: (addr int) -> _: int {
   return arguments
 }
 
-fn __kernel-string-size start: int -> _: int {
-  var end: int <- copy start
+const __Large-mapping 0x400000
+
+# A null check reads a byte even of an empty record, so a spare word follows.
+fn __map-memory size: int -> _: int {
+  var padded: int <- copy size
+  padded <- add 4
+  var start: int <- __raw-system-call __Sys-mmap2, 0, padded, 3/read-write, 0x22/private-anonymous
   {
-    var next: (addr byte) <- copy end
-    var letter: byte <- copy-byte *next
-    break-if letter = 0
-    end <- increment
-    loop
+    compare start, -4096
+    break-if-addr<=
+    __fail "out of memory: the system refused %d more bytes", size, 0
   }
-  end <- subtract start
-  return end
+  {
+    # Page faults cost a large program more than its allocating does.
+    break-if size < __Large-mapping
+    __raw-system-call __Sys-madvise, start, size, 14/use-huge-pages, 0
+  }
+  return start
+}
+
+# Undoes `enable-keyboard-immediate-mode`, through a pointer that it sets.
+sig __restore-keyboard
+
+fn __report-fault signal: int, target: int, code: int, stack: int, frame: int {
+  var message: (addr array byte) <- copy "division by zero or overflow"
+  {
+    break-if signal = 8/SIGFPE
+    message <- copy "null address"
+    compare target, 0x08000000
+    break-if-addr<
+    message <- copy "stack overflow"
+    var distance: int <- copy target
+    distance <- subtract stack
+    distance <- add 0x10000
+    compare distance, 0x100000
+    break-if-addr<
+    message <- copy "invalid address"
+  }
+  __report message, 0, 0, code, stack, frame
+}
+
+# Makes what is printed from now on part of the report of a run-time error.
+fn __start-report {
+  __divert-output __Stderr
+  __restore-keyboard
+}
+
+# Ends the program at once, with status 1.
+fn __halt {
+  __raw-system-call __Sys-exit, 1, 0, 0, 0
 }

@@ -1,31 +1,8 @@
-# Handles, and memory pools other than the heap.
+# Memory pools other than the heap.
 #
 # A pool is an `allocation-descriptor`: two words, the next free address and the limit.
 # Running out of one is a run-time error. Only SubX, or a program that defines that
 # type itself, can have one.
-
-# Whether two handles are the same allocation, or both null.
-fn handle-equal? left: (handle _T), right: (handle _T) -> _: boolean {
-  var left-address: (addr handle _T) <- address left
-  var right-address: (addr handle _T) <- address right
-  var ours: (addr __handle) <- copy left-address
-  var theirs: (addr __handle) <- copy right-address
-  {
-    break-if ours.id != theirs.id
-    break-if ours.payload != theirs.payload
-    return 1/true
-  }
-  return 0/false
-}
-
-# Points `out` at the same allocation as `source`.
-fn copy-handle source: (handle _T), out: (addr handle _T) {
-  var source-address: (addr handle _T) <- address source
-  var from: (addr __handle) <- copy source-address
-  var to: (addr __handle) <- copy out
-  copy-to to.id, from.id
-  copy-to to.payload, from.payload
-}
 
 # Gives `pool` `size` bytes of fresh memory.
 fn new-segment size: int, pool: (addr allocation-descriptor) {
@@ -47,7 +24,6 @@ fn copy-array pool: (addr allocation-descriptor), items: (addr array _T), out: (
 }
 
 sig __heap -> _: (addr allocation-descriptor)
-
 sig __new-id -> _: int
 
 fn __pool-allocate-raw pool: (addr allocation-descriptor), size: int, out: (addr __handle) {
@@ -144,4 +120,11 @@ fn __check-bounds position: int, element-size: int, size: int {
   compare position, count
   break-if-addr<
   __index-failed position, count
+}
+
+# Points `out` at a copy of a slice in `pool`.
+fn slice-to-string pool: (addr allocation-descriptor), text: (addr slice), out: (addr handle array byte) {
+  var start: int, size: int <- __slice-bytes text
+  var raw: (addr __handle) <- copy out
+  __copy-to-pool pool, start, size, raw
 }

@@ -4,15 +4,19 @@
 # happened and which calls led there, and exits with status 1. The calls come from
 # the line table (docs/marks.md), so a stripped program gives only the message.
 
+# Ends the program as a failed run-time check does: `message` and the chain of
+# calls go to standard error, and the status is 1.
+fn abort message: (addr array byte) {
+  var text: int <- copy message
+  __fail "%s", text, 0
+}
+
 # Reports an error and exits. In `format`, each `%d` is a number and each `%s` a
 # string; they stand for `first` and then `second`.
 sig __fail format: (addr array byte), first: int, second: int
 
 # The address of the line table.
 sig __line-table -> _: int
-
-# Undoes `enable-keyboard-immediate-mode`, through a pointer that it sets.
-sig __restore-keyboard
 
 fn __index-failed position: int, count: int {
   __fail "index %d is out of bounds for an array of length %d", position, count
@@ -34,32 +38,13 @@ fn __lookup-failed {
   __fail "lookup failed: the handle does not match its allocation", 0, 0
 }
 
-fn __report-fault signal: int, target: int, code: int, stack: int, frame: int {
-  var message: (addr array byte) <- copy "division by zero or overflow"
-  {
-    break-if signal = 8/SIGFPE
-    message <- copy "null address"
-    compare target, 0x08000000
-    break-if-addr<
-    message <- copy "stack overflow"
-    var distance: int <- copy target
-    distance <- subtract stack
-    distance <- add 0x10000
-    compare distance, 0x100000
-    break-if-addr<
-    message <- copy "invalid address"
-  }
-  __report message, 0, 0, code, stack, frame
-}
-
 const __Innermost-calls 16
 const __Outermost-calls 4
 
 # `code`, `stack` and `frame` are eip, esp and ebp at the point of failure.
 fn __report format: (addr array byte), first: int, second: int, code: int, stack: int, frame: int {
-  __divert-output __Stderr
-  __restore-keyboard
-  print-string 0/screen, "error: "
+  __start-report
+  __put-string "error: "
   __print-line format, first, second
   var count: int <- __print-calls code, stack, frame, 0, __Innermost-calls
   var resume: int <- copy count
@@ -89,7 +74,7 @@ fn __print-line format: (addr array byte), first: int, second: int {
     var letter: byte <- copy-byte *here
     {
       break-if letter = '%'
-      __print 0/screen, next, 1
+      __put next, 1
     }
     next <- increment
     loop-if letter != '%'
@@ -98,17 +83,17 @@ fn __print-line format: (addr array byte), first: int, second: int {
     next <- increment
     {
       break-if letter != 'd'
-      print-int32-decimal 0/screen, first
+      __put-decimal first
     }
     {
       break-if letter != 's'
       var text: (addr array byte) <- copy first
-      print-string 0/screen, text
+      __put-string text
     }
     copy-to first, second
     loop
   }
-  print-string 0/screen, "\n"
+  __put-string "\n"
   __flush-output
 }
 
@@ -173,8 +158,8 @@ fn __print-inlined-calls place: (addr __place), line: int, count: int, first: in
       break-if count <= first
       break-if count > limit
       var function: (addr array byte) <- copy place.function
-      print-string 0/screen, "  at "
-      print-string 0/screen, function
+      __put-string "  at "
+      __put-string function
       __print-line " (%s:%d)", place.file, line
     }
     break-if place.site = 0
@@ -238,4 +223,18 @@ fn __find-row code: int -> _: (addr __row) {
     loop
   }
   return found
+}
+
+fn __put-string text: (addr array byte) {
+  break-if text = 0
+  var size: int <- length text
+  var from: int <- __data text
+  __put from, size
+}
+
+fn __put-decimal n: int {
+  var storage: __digits
+  var digits: (addr __digits) <- address storage
+  var from: int, size: int <- __format-decimal n, digits
+  __put from, size
 }

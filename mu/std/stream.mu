@@ -217,15 +217,3 @@ fn __stream-full out: (addr stream byte), size: int {
   var header: (addr __stream) <- copy out
   __fail "stream full: no room for a write of size %d in a capacity of %d", size, header.capacity
 }
-
-# Writes to a stream or to a descriptor. 0 is a null stream, not standard input.
-fn __send out: (addr stream byte), from: int, size: int {
-  var descriptor: int <- copy out
-  {
-    break-if descriptor <= 0
-    break-if descriptor >= __Descriptor-limit
-    __write-descriptor descriptor, from, size
-    return
-  }
-  __write-bytes out, from, size
-}

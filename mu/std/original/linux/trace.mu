@@ -1,4 +1,6 @@
-# The trace: one list of lines that a program appends to and its tests search.
+# The trace.
+#
+# The trace is one list of lines that a program appends to and its tests search.
 
 # Starts an empty trace with room for `size` bytes. It grows if it needs more.
 fn initialize-trace-stream size: int {

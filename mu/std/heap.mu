@@ -149,7 +149,6 @@ fn __total-size count: int, element-size: int -> _: int {
 const __First-chunk-size 0x100000
 const __Chunk-size 0x2000000
 const __Large-object 0x80000
-const __Large-mapping 0x400000
 
 # Finds `size` bytes that `heap` has no room for. A large object gets a mapping
 # to itself, so that the rest of the current chunk is not wasted.
@@ -170,23 +169,5 @@ fn __grow-heap heap: (addr __pool), size: int -> _: int {
   add-to heap.next, size
   copy-to heap.limit, start
   add-to heap.limit, chunk-size
-  return start
-}
-
-# A null check reads a byte even of an empty record, so a spare word follows.
-fn __map-memory size: int -> _: int {
-  var padded: int <- copy size
-  padded <- add 4
-  var start: int <- __raw-system-call __Sys-mmap2, 0, padded, 3/read-write, 0x22/private-anonymous
-  {
-    compare start, -4096
-    break-if-addr<=
-    __fail "out of memory: the system refused %d more bytes", size, 0
-  }
-  {
-    # Page faults cost a large program more than its allocating does.
-    break-if size < __Large-mapping
-    __raw-system-call __Sys-madvise, start, size, 14/use-huge-pages, 0
-  }
   return start
 }

@@ -4,15 +4,6 @@
 # variables in those registers. It leaves the kernel's result in eax, a negative
 # error number on failure. Nothing checks the arguments. Standard output is flushed first.
 
-# A moment or a duration, as the kernel has it.
-type timespec {
-  tv_sec: int
-  tv_nsec: int
-}
-
-const __Sys-nanosleep 162
-const __Sys-clock-gettime 265
-
 # The seconds since 1970.
 fn time -> _: int {
   var seconds: int, nanoseconds: int <- __clock
@@ -23,24 +14,6 @@ fn time -> _: int {
 fn ntime -> _: int {
   var seconds: int, nanoseconds: int <- __clock
   return nanoseconds
-}
-
-# Waits. `nanoseconds` must be under a second.
-fn sleep seconds: int, nanoseconds: int {
-  var duration: timespec
-  copy-to duration.tv_sec, seconds
-  copy-to duration.tv_nsec, nanoseconds
-  var duration-address: (addr timespec) <- address duration
-  var request: int <- copy duration-address
-  __system-call __Sys-nanosleep, request, request, 0
-}
-
-fn __clock -> _: int, _: int {
-  var now: timespec
-  var now-address: (addr timespec) <- address now
-  var answer: int <- copy now-address
-  __system-call __Sys-clock-gettime, 0/wall-clock, answer, 0
-  return now.tv_sec, now.tv_nsec
 }
 
 # Exits with `status` if `descriptor` is null or has no target. Otherwise records

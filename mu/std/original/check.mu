@@ -1,0 +1,44 @@
+# Checks whose expected value has a notation of its own.
+
+# Checks the text in `buffer`, which ends at the first zero byte after `expected` or with the buffer.
+fn check-buffer-contains buffer: (addr array byte), expected: (addr array byte), message: (addr array byte) {
+  var start: int <- __data buffer
+  var size: int <- length buffer
+  var expected-size: int <- length expected
+  {
+    break-if expected-size >= size
+    size <- find-byte buffer, expected-size, size, 0
+  }
+  __check-text start, size, expected, message
+}
+
+# Checks an array against the hex numbers in `expected`, which spaces separate.
+fn check-array-equal actual: (addr array int), expected: (addr array byte), message: (addr array byte) {
+  var storage: (handle array int)
+  var numbers-handle: (addr handle array int) <- address storage
+  parse-array-of-ints expected, numbers-handle
+  var numbers: (addr array int) <- lookup storage
+  var equal?: boolean <- array-equal? actual, numbers
+  var explain?: boolean <- __judge equal?, message
+  break-if explain? = 0/false
+  __put-ints numbers
+  __start-actual
+  __put-ints actual
+  __end-actual
+}
+
+fn __put-ints numbers: (addr array int) {
+  var count: int <- length numbers
+  var position: int <- copy 0
+  {
+    break-if position = count
+    {
+      break-if position = 0
+      __put-string " "
+    }
+    var n: (addr int) <- index numbers, position
+    __put-decimal *n
+    position <- increment
+    loop
+  }
+}
