@@ -9,6 +9,7 @@ use crate::report::{self, Format};
 use crate::status::Reported;
 use crate::system::threads;
 use anyhow::{Context, Result, anyhow};
+use mu::internal::Settings;
 use std::path::PathBuf;
 use subx::{Diagnostic, Flavour, Outcome, Source};
 
@@ -61,7 +62,7 @@ impl Job {
 
     pub fn check(&self) -> Result<()> {
         match self.pipeline {
-            Pipeline::Mu { .. } => self.settle(mu::check(&self.sources()?)),
+            Pipeline::Mu { .. } => self.settle(mu::check_with(&self.sources()?, &self.compiler_settings().options)),
             Pipeline::Subx | Pipeline::SubxWithLibrary => self.executable(Flavour::Strip, None).map(drop),
         }
     }
@@ -69,9 +70,8 @@ impl Job {
     pub fn emit(&self, after_pass: Option<String>) -> Result<()> {
         output::print(match self.pipeline {
             Pipeline::Mu { .. } => {
-                let mut options = self.compiler_options();
-                options.dump_after = after_pass;
-                self.settle(mu::emit(&self.sources()?, &options))?
+                let settings = Settings { dump_after: after_pass, ..self.compiler_settings() };
+                self.settle(mu::internal::emit(&self.sources()?, &settings))?
             }
             Pipeline::Subx | Pipeline::SubxWithLibrary => self.with_subx_text(subx::expand)?,
         })
@@ -99,11 +99,10 @@ impl Job {
         Ok(self.inputs.iter().map(Input::source).collect())
     }
 
-    pub fn compiler_options(&self) -> mu::Options {
+    pub fn compiler_settings(&self) -> Settings {
         let mut options = mu::Options::default();
         options.optimize = self.pipeline == Pipeline::Mu { optimize: true };
-        options.all_subx = self.pipeline == Pipeline::SubxWithLibrary;
-        options
+        Settings { options, all_subx: self.pipeline == Pipeline::SubxWithLibrary, ..Settings::default() }
     }
 
     /// Shows the diagnostics and takes the output.
@@ -131,10 +130,9 @@ impl Job {
             suggest_library(sources, entry, &mut outcome.diagnostics);
             outcome
         } else {
-            let mut options = self.compiler_options();
-            options.flavour = flavour;
-            options.entry = entry.map(str::to_owned);
-            mu::build(sources, &options)
+            let mut settings = Settings { entry: entry.map(str::to_owned), ..self.compiler_settings() };
+            settings.options.flavour = flavour;
+            mu::internal::build(sources, &settings)
         }
     }
 
@@ -145,7 +143,7 @@ impl Job {
         }
         // A build locates errors in the user's files; `step` could only locate them in the joined text.
         self.executable(Flavour::Strip, None)?;
-        let text = self.settle_quietly(mu::emit(&self.sources()?, &self.compiler_options()))?;
+        let text = self.settle_quietly(mu::internal::emit(&self.sources()?, &self.compiler_settings()))?;
         let joined = Job { inputs: vec![Input::generated("<linked>", text)], pipeline: Pipeline::Subx, ..*self };
         joined.settle_quietly(step(&joined.sources()?))
     }
@@ -154,10 +152,8 @@ impl Job {
 /// Says so if `--std` is all that the program lacks.
 fn suggest_library(sources: &[Source], entry: Option<&str>, diagnostics: &mut [Diagnostic]) {
     let mut undefined = diagnostics.iter_mut().filter(|diagnostic| diagnostic.code == "undefined-label").peekable();
-    let mut options = mu::Options::default();
-    options.all_subx = true;
-    options.entry = entry.map(str::to_owned);
-    if undefined.peek().is_some() && mu::build(sources, &options).output.is_some() {
+    let settings = Settings { all_subx: true, entry: entry.map(str::to_owned), ..Settings::default() };
+    if undefined.peek().is_some() && mu::internal::build(sources, &settings).output.is_some() {
         for error in undefined {
             error.notes.clear();
             error.help = Some("the standard library has it; link that with `--std`".into());

@@ -20,12 +20,12 @@ pub fn subx(text: &[u8]) {
 /// Mu text is refused at places that exist, or assembles, directly and optimized.
 pub fn mu(text: &[u8]) {
     let sources = [Source::new("input.mu", text)];
-    let mut options = mu::Options::default();
-    let Some(direct) = explained(mu::emit(&sources, &options), text) else { return };
+    let mut settings = mu::internal::Settings::default();
+    let Some(direct) = explained(mu::emit(&sources, &settings.options), text) else { return };
     accepted(assemble(&direct, Flavour::Default), "assembling the direct translation");
-    options.optimize = true;
-    options.verify_passes = true;
-    accepted(mu::build(&sources, &options), "building with -O");
+    settings.options.optimize = true;
+    settings.verify_passes = true;
+    accepted(mu::internal::build(&sources, &settings), "building with -O");
 }
 
 /// A file is refused, or its disassembly gives the same segments and entry point again.

@@ -59,7 +59,7 @@ fn find_tests(job: &Job, survey: &Survey) -> Result<Vec<Test>> {
         let test = |label: &Vec<u8>| Test { name: String::from_utf8_lossy(label).into_owned(), label: label.clone() };
         return Ok(survey.test_labels.iter().map(test).collect());
     }
-    let tests = mu::internal::tests(&job.sources()?, &job.compiler_options());
+    let tests = mu::internal::tests(&job.sources()?, &job.compiler_settings());
     Ok(tests.into_iter().map(|test| Test { name: test.name, label: test.label.into() }).collect())
 }
 

@@ -17,48 +17,39 @@
 
 #![forbid(unsafe_code)]
 
-mod check;
-mod compile;
-mod editor;
-mod link;
-mod optimize;
+// The stages, in order. Each uses only those above it, which tests/e2e/structure.rs checks.
 mod problem;
-mod program;
+
+mod target;
+
+mod options;
+
 mod syntax;
-mod translate;
-mod wording;
+
+mod program;
+
+mod check;
+
 mod writer;
+
+mod optimize;
+mod translate;
+
+mod link;
+
+mod compile;
+
+mod editor;
 
 pub use subx::{Diagnostic, Flavour, Note, Outcome, Severity, Source, Span};
 
-pub use self::link::LIBRARY;
+pub use self::options::Options;
+pub use self::target::Target;
 
-/// How to compile. Start from the default, since fields may be added.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// Optimize, instead of translating each statement directly.
-    pub optimize: bool,
-    /// What the executable holds beside code and data. [`emit`] ignores it.
-    pub flavour: Flavour,
-    /// The label to start at instead of `Entry`.
-    #[doc(hidden)]
-    pub entry: Option<String>,
-    /// Emit the optimizer's intermediate form after this pass.
-    #[doc(hidden)]
-    pub dump_after: Option<String>,
-    /// Run the optimizer's verifier after every pass, and its checker after register allocation. They panic at a fault.
-    #[doc(hidden)]
-    pub verify_passes: bool,
-    /// Make the pass of this name miscompile, to show that a test would notice. The commands never set it.
-    #[doc(hidden)]
-    pub broken_pass: Option<String>,
-    /// Take every source as SubX, whatever its name.
-    #[doc(hidden)]
-    pub all_subx: bool,
-}
+/// The files of the default target's standard library: see [`Target::library`].
+pub static LIBRARY: &[Source] = Target::LINUX.library();
 
-/// Finds every error and warning in a program.
+/// Finds every error and warning in a program for the default target.
 ///
 /// ```
 /// let text = b"fn main -> _: int {\n  return answer\n}\n";
@@ -67,8 +58,12 @@ pub struct Options {
 /// assert_eq!(&text[outcome.diagnostics[0].span.range()], b"answer");
 /// ```
 pub fn check(sources: &[Source]) -> Outcome<()> {
-    let built = build(sources, &Options { flavour: Flavour::Strip, ..Options::default() });
-    Outcome { output: built.output.map(drop), diagnostics: built.diagnostics }
+    check_with(sources, &Options::default())
+}
+
+/// Like [`check`], for the target that the options name.
+pub fn check_with(sources: &[Source], options: &Options) -> Outcome<()> {
+    compile::check(sources, options.target)
 }
 
 /// Compiles a program to complete SubX text: its own functions, then the parts of the library that they reach.
@@ -79,7 +74,7 @@ pub fn check(sources: &[Source]) -> Outcome<()> {
 /// assert!(String::from_utf8(text).unwrap().contains("bb/copy/ebx 0x2a/imm32"));
 /// ```
 pub fn emit(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
-    compile::emit(sources, options)
+    compile::emit(sources, &options.into())
 }
 
 /// Compiles a program to an i386 ELF executable: the same one that [`subx::assemble`] makes of [`emit`]'s text.
@@ -91,18 +86,19 @@ pub fn emit(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
 /// assert_eq!(mu::build(&sources, &Default::default()).output, assembled.output);
 /// ```
 pub fn build(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
-    compile::build(sources, options)
+    compile::build(sources, &options.into())
 }
 
 /// What the commands and the tests need. None of it is stable.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::compile::{Test, tests};
+    pub use crate::check::describe_forms;
+    pub use crate::compile::{Test, build, emit, tests};
     pub use crate::editor::analysis::{Analysis, Completion, Item, Kind, Mention, is_start_file};
     pub use crate::editor::format::{first_difference, format};
+    pub use crate::options::Settings;
     pub use crate::problem::kinds::PROBLEMS;
     pub use crate::syntax::language::Language;
-    pub use crate::wording::forms::describe as describe_forms;
 
     pub use crate::optimize::PASSES;
     pub use crate::program::primitives::{

@@ -8,9 +8,9 @@ use std::process::Output;
 
 /// Panics if the verifier or the allocation checker finds a fault.
 fn build_verified(name: &str, text: &[u8]) -> Result<Vec<u8>> {
-    let mut options = mu::Options::default();
-    (options.optimize, options.verify_passes) = (true, true);
-    mu::build(&[mu::Source { name, text }], &options).output.context("it is refused")
+    let mut settings = mu::internal::Settings { verify_passes: true, ..Default::default() };
+    settings.options.optimize = true;
+    mu::internal::build(&[mu::Source { name, text }], &settings).output.context("it is refused")
 }
 
 /// Runs the file `name` both ways, and gives the result on which they agree.

@@ -5,8 +5,9 @@
 
 use std::ops::Range;
 
-use crate::program::layout::{ARRAY_HEADER, STREAM_HEADER};
+pub use crate::program::FunctionId;
 use crate::program::primitives::{Condition, Form};
+pub use crate::program::storage::Contents;
 use crate::syntax::register::Register;
 
 /// A position in [`Body::variables`].
@@ -15,8 +16,6 @@ pub type VariableId = u32;
 pub type BlockId = u32;
 /// A position in [`Body::statements`].
 pub type Position = u32;
-/// A position in the program's list of functions.
-pub type FunctionId = u32;
 
 #[derive(Clone, Debug, Default)]
 pub struct Body<'a> {
@@ -96,24 +95,6 @@ pub enum Home {
     },
     /// The compiler picks the register.
     Automatic,
-}
-
-/// What a stack variable starts as. All is zero but the last word of a header, which is the size of what follows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Contents {
-    Plain,
-    Array,
-    Stream,
-}
-
-impl Contents {
-    pub fn header_size(self) -> u32 {
-        match self {
-            Contents::Plain => 0,
-            Contents::Array => ARRAY_HEADER as u32,
-            Contents::Stream => STREAM_HEADER as u32,
-        }
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -2,13 +2,12 @@
 //!
 //! Takes a [`Program`] and makes a [`Body`] that cannot corrupt memory (docs/safety.md). A rule that fails returns a
 //! [`Refusal`], and checking goes on with the next line. Whatever that line was meant to declare still exists, so one
-//! mistake draws one error. How an error is worded is the business of [`crate::problem`].
+//! mistake draws one error. How an error is worded is the business of [`wording`].
 
 mod blocks;
 pub mod body;
 mod branches;
 mod calls;
-mod explain;
 mod flags;
 mod lifetimes;
 mod objects;
@@ -17,6 +16,7 @@ mod primitives;
 pub mod scope;
 mod variables;
 mod verbs;
+mod wording;
 
 use std::mem;
 
@@ -30,6 +30,8 @@ use self::operands::Value;
 use self::scope::Scope;
 use self::verbs::Verb;
 pub use self::verbs::built_in_verbs;
+pub use self::wording::forms::describe as describe_forms;
+pub use self::wording::suggest::suggest_names;
 use crate::check::body::{Action, Body, FunctionId, Statement, VariableId};
 use crate::problem::{Checked, Problem, Refusal, kinds};
 use crate::program::types::{Type, UndefinedNames, Written};

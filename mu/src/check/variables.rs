@@ -6,8 +6,9 @@ use super::{Checker, Local};
 use crate::check::body::{Action, Home, Variable, VariableId};
 use crate::problem::{Checked, kinds};
 use crate::program::storage::LARGEST_FRAME;
-use crate::program::types::{Base, Type, Written, is_built_in};
+use crate::program::types::{Base, Type, Written};
 use crate::syntax::bindings::{Binding, binding, intended_name};
+use crate::syntax::types::is_built_in;
 use crate::syntax::{Word, is_name};
 
 impl<'a> Checker<'_, 'a> {

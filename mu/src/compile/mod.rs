@@ -11,27 +11,36 @@ use subx::internal::Fragment;
 use subx::{Diagnostic, Flavour, Outcome, Severity, Source};
 
 use self::pipeline::Pipeline;
-use crate::Options;
-use crate::link::{self, ENTRY, LIBRARY, OwnSubx, Parts, Reach, Symbols, Tail};
+use crate::check::suggest_names;
+use crate::link::{self, OwnSubx, Parts, Reach, Symbols, Tail};
+use crate::options::{Options, Settings};
 use crate::program::{Input, Program};
+use crate::syntax::language::Language;
+use crate::target::Target;
 use crate::translate::Marks;
 
-pub fn emit(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
-    let Outcome { output, diagnostics } = compile(sources, options, Marks::WithSource, <[u8]>::to_vec);
+/// Only a build finds all that the assembler refuses in a program's SubX.
+pub fn check(sources: &[Source], target: Target) -> Outcome<()> {
+    let built = build(sources, &Settings::from(&Options { optimize: false, flavour: Flavour::Strip, target }));
+    Outcome { output: built.output.map(drop), diagnostics: built.diagnostics }
+}
+
+pub fn emit(sources: &[Source], settings: &Settings) -> Outcome<Vec<u8>> {
+    let Outcome { output, diagnostics } = compile(sources, settings, Marks::WithSource, <[u8]>::to_vec);
     // The intermediate form stands without the SubX that comes before and after the functions.
-    let ends = usize::from(options.optimize && options.dump_after.is_some());
+    let ends = usize::from(settings.options.optimize && settings.dump_after.is_some());
     Outcome { output: output.map(|(texts, _)| texts[ends..texts.len() - ends].concat()), diagnostics }
 }
 
-pub fn build(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
+pub fn build(sources: &[Source], settings: &Settings) -> Outcome<Vec<u8>> {
+    let options = &settings.options;
     let assemble = |text: &[u8]| Fragment::assemble(text, options.flavour);
     let marks = if options.flavour == Flavour::Default { Marks::Terse } else { Marks::None };
-    let Outcome { output, mut diagnostics } = compile(sources, options, marks, assemble);
+    let Outcome { output, mut diagnostics } = compile(sources, settings, marks, assemble);
     let Some((fragments, tail)) = output else { return Outcome { output: None, diagnostics } };
     let tail_position = fragments.len() as u32 - 1;
-    let mut linking = subx::Options::default();
-    linking.flavour = options.flavour;
-    linking.entry = String::from_utf8_lossy(entry(options)).into_owned();
+    let mut linking = options.target.assembler_options(options.flavour);
+    linking.entry = settings.entry_label().to_owned();
     let mut linked = subx::internal::link(fragments, &linking);
     // A call that the compiler wrote fails only because the program's SubX is wrong, as when a label cannot be one.
     let is_in_translation = |diagnostic: &Diagnostic| (1..tail_position).contains(&diagnostic.span.file);
@@ -48,8 +57,8 @@ pub struct Test {
     pub label: String,
 }
 
-pub fn tests(sources: &[Source], options: &Options) -> Vec<Test> {
-    let (program, own) = declare(sources, options, &mut Vec::new());
+pub fn tests(sources: &[Source], settings: &Settings) -> Vec<Test> {
+    let (program, own) = declare(sources, settings, &mut Vec::new());
     let symbols = Symbols { program: &program, own: &own, parts: Parts::default() };
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     symbols.tests().map(|(name, label)| Test { name: text(name), label: text(&label) }).collect()
@@ -59,49 +68,55 @@ fn has_error(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
 }
 
-fn entry(options: &Options) -> &[u8] {
-    options.entry.as_ref().map_or(ENTRY, String::as_bytes)
-}
-
 fn declare<'a>(
     sources: &[Source<'a>],
-    options: &Options,
+    settings: &Settings,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> (Program<'a>, OwnSubx<'a>) {
-    let own_is_mu = sources.iter().map(|source| !options.all_subx && !link::is_subx(source.name));
-    let is_mu: Vec<bool> = own_is_mu.chain(LIBRARY.iter().map(|source| !link::is_subx(source.name))).collect();
+    let target = settings.options.target;
+    let is_named_mu = |source: &Source| Language::of_file(source.name) == Language::Mu;
+    let own_is_mu = sources.iter().map(|source| !settings.all_subx && is_named_mu(source));
+    let is_mu: Vec<bool> = own_is_mu.chain(target.library().iter().map(is_named_mu)).collect();
     let mut own = OwnSubx::default();
-    (0..)
-        .zip(sources)
-        .filter(|&(file, _)| !is_mu[file as usize])
-        .for_each(|(file, source)| own.add_file(file, source.text));
-    let needs_main = !options.all_subx && !own.labels.contains(entry(options)) && !own.labels.contains(&b"main"[..]);
-    let input = Input { files: [sources, LIBRARY].concat(), is_mu, own_files: sources.len(), needs_main };
+    for (file, source) in (0..).zip(sources).filter(|&(file, _)| !is_mu[file as usize]) {
+        own.add_file(file, source.text);
+    }
+    let needs_main = !settings.all_subx
+        && !own.labels.contains(settings.entry_label().as_bytes())
+        && !own.labels.contains(&b"main"[..]);
+    let input =
+        Input { files: [sources, target.library()].concat(), is_mu, own_files: sources.len(), needs_main, target };
     (Program::declare(&input, diagnostics), own)
 }
 
 /// Gives what `finish` makes of each stretch of the text, in order. The last stretch is the tail.
 fn compile<T: Send>(
     sources: &[Source],
-    options: &Options,
+    settings: &Settings,
     marks: Marks,
     finish: impl Fn(&[u8]) -> T + Sync,
 ) -> Outcome<(Vec<T>, Tail)> {
     let mut diagnostics = Vec::new();
-    let (program, own) = declare(sources, options, &mut diagnostics);
-    let symbols = Symbols { program: &program, own: &own, parts: Parts::of_library() };
-    let pipeline =
-        Pipeline { symbols: &symbols, labels: &symbols.labels(), options, marks, only_checks: has_error(&diagnostics) };
-    let mut reach = Reach::new(&symbols, entry(options));
-    let mut stretches = vec![finish(&link::head(&program))];
-    let library = if options.optimize {
+    let target = settings.options.target;
+    let (program, own) = declare(sources, settings, &mut diagnostics);
+    let symbols = Symbols { program: &program, own: &own, parts: Parts::of(target.library()) };
+    let pipeline = Pipeline {
+        symbols: &symbols,
+        labels: &symbols.labels(),
+        settings,
+        marks,
+        only_checks: has_error(&diagnostics),
+    };
+    let mut reach = Reach::new(&symbols, settings.entry_label().as_bytes());
+    let mut stretches = vec![finish(&link::head(&program, target))];
+    let library = if settings.options.optimize {
         pipeline.optimize(&mut reach, &finish, &mut stretches, &mut diagnostics)
     } else {
         pipeline.translate(&mut reach, &finish, &mut stretches, &mut diagnostics)
     };
-    program.suggest_names(&mut diagnostics);
+    suggest_names(&program, &mut diagnostics);
     Outcome::unless_errors(diagnostics, || {
-        let tail = Tail::new(&symbols, &reach, library);
+        let tail = Tail::new(&symbols, &reach, library, target);
         stretches.push(finish(&tail.text));
         (stretches, tail)
     })

@@ -4,9 +4,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use subx::Diagnostic;
 
+use super::has_error;
 use super::pipeline::Pipeline;
 use super::worker::Worker;
-use super::{entry, has_error};
 use crate::link::Reach;
 use crate::optimize;
 use crate::program::runtime::Routine;
@@ -28,9 +28,8 @@ impl<'p> Pipeline<'p> {
             return Vec::new();
         }
         let inspection = optimize::Inspection {
-            dump_after: self.options.dump_after.clone(),
-            verify_passes: self.options.verify_passes,
-            broken_pass: self.options.broken_pass.clone(),
+            dump_after: self.settings.dump_after.clone(),
+            verify_passes: self.settings.verify_passes,
         };
         let (library, own): (Vec<_>, Vec<_>) = optimize::translate(program, self.labels, &functions, &inspection)
             .into_iter()
@@ -55,7 +54,7 @@ impl<'p> Pipeline<'p> {
 
     /// The program's functions, and those of the library that they or any [`Routine`] may reach.
     fn check_all_within_reach(self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Reached<'p>> {
-        let mut reach = Reach::new(self.symbols, entry(self.options));
+        let mut reach = Reach::new(self.symbols, self.settings.entry_label().as_bytes());
         Routine::ALL.iter().for_each(|&(routine, _)| reach.add_callee(Callee::Routine(routine)));
         let batches = self.for_each_batch(diagnostics, |worker, batch| {
             batch.iter().filter_map(|&function| worker.check_and_keep(function)).collect::<Vec<_>>()

@@ -4,9 +4,9 @@ use rayon::prelude::*;
 use subx::Diagnostic;
 
 use super::worker::Worker;
-use crate::Options;
 use crate::check::body::FunctionId;
 use crate::link::{Reach, Symbols};
+use crate::options::Settings;
 use crate::translate::Marks;
 use crate::writer::unit::{Labels, Piece};
 
@@ -17,7 +17,7 @@ const BATCH_BYTES: usize = 64 << 10;
 pub struct Pipeline<'p> {
     pub symbols: &'p Symbols<'p>,
     pub labels: &'p Labels,
-    pub options: &'p Options,
+    pub settings: &'p Settings,
     pub marks: Marks,
     /// A declaration was refused, so bodies are read only for their errors.
     pub only_checks: bool,

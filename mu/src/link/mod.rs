@@ -4,32 +4,29 @@
 mod library;
 mod own;
 mod reach;
-mod scan;
 mod symbols;
 
+use subx::internal::outline::{Role, lines};
+use subx::internal::run_tests_text;
 use subx::{Diagnostic, Span};
 
-pub use self::library::{LIBRARY, Parts};
+pub use self::library::Parts;
 pub use self::own::OwnSubx;
 pub use self::reach::Reach;
 pub use self::symbols::{ENTRY, Symbols};
 
 use self::library::Part;
-use self::scan::{LineKind, lines, names};
 use self::symbols::RUN_TESTS;
 use crate::program::Program;
+use crate::target::{Addresses, Target};
 use crate::translate::{mark_file, mark_records};
 use crate::writer::unit::Piece;
 
-const SEGMENTS: &[u8] = b"== code 0x09000000\n== data 0x19000000\n== code\n";
-const LINE_TABLE_SEGMENT: &[u8] = b"\n== lines 0x29000000\n#@ table\n__Line-table:\n  0/imm32\n";
-
-pub fn is_subx(name: &str) -> bool {
-    name.ends_with(".subx")
-}
-
-pub fn head(program: &Program) -> Vec<u8> {
-    [SEGMENTS, &mark_records(program, false)].concat()
+/// Declares the segments, and describes the program's own records.
+pub fn head(program: &Program, target: Target) -> Vec<u8> {
+    let Addresses { code, data, .. } = target.addresses;
+    let segments = format!("== code {code:#010x}\n== data {data:#010x}\n== code\n");
+    [segments.into_bytes(), mark_records(program, false)].concat()
 }
 
 #[derive(Default)]
@@ -41,7 +38,7 @@ pub struct Tail {
 
 impl Tail {
     /// `functions` are the library's, in any order.
-    pub fn new(symbols: &Symbols, reach: &Reach, mut functions: Vec<Piece>) -> Self {
+    pub fn new(symbols: &Symbols, reach: &Reach, mut functions: Vec<Piece>, target: Target) -> Self {
         let mut tail = Tail::default();
         symbols.own.files.iter().for_each(|&(file, text)| tail.copy_own_file(symbols.program, file, text));
         tail.text.extend(b"\n== code\n");
@@ -57,7 +54,8 @@ impl Tail {
         }
         tail.text.push(b'\n');
         tail.text.extend(mark_records(symbols.program, true));
-        tail.text.extend(LINE_TABLE_SEGMENT);
+        let address = target.addresses.line_table;
+        tail.text.extend(format!("\n== lines {address:#010x}\n#@ table\n__Line-table:\n  0/imm32\n").bytes());
         tail
     }
 
@@ -84,9 +82,8 @@ impl Tail {
         let text = part.text();
         let mut copied = 0;
         for line in lines(text) {
-            let defined = if let LineKind::Label(name) = &line.kind { Some(name.clone()) } else { None };
-            for name in
-                defined.into_iter().chain(names(text, &line)).filter(|name| symbols.collides(&text[name.clone()]))
+            let defined = if let Role::Label(name) = &line.role { Some(name.clone()) } else { None };
+            for name in defined.into_iter().chain(line.names(text)).filter(|name| symbols.collides(&text[name.clone()]))
             {
                 self.text.extend(&text[copied..name.start]);
                 copied = name.end;
@@ -100,11 +97,9 @@ impl Tail {
     fn write_run_tests(&mut self, symbols: &Symbols) {
         self.text.push(b'\n');
         self.text.extend(symbols.library_label(RUN_TESTS));
-        self.text.extend(b":\n  #@ file \"std\"\n  #@ 1\n  55/push/ebp\n  8b/-> %esp 5/r32/ebp\n  60/push-all\n");
-        for (_, label) in symbols.tests() {
-            self.text.extend([b"  e8/call ", &*label, b"/disp32\n"].concat());
-        }
-        self.text.extend(b"  61/pop-all\n  5d/pop/ebp\n  c3/return\n");
+        let before = ":\n  #@ file \"std\"\n  #@ 1\n  55/push/ebp\n  8b/-> %esp 5/r32/ebp\n  60/push-all\n";
+        let labels = symbols.tests().map(|(_, label)| label);
+        self.text.extend(run_tests_text(labels, before, "  61/pop-all\n  5d/pop/ebp\n"));
     }
 
     /// Takes a diagnostic of the assembler's, in which this is file number `position`, back to the program's sources.

@@ -1,9 +1,9 @@
 //! The program's own SubX files: what they define, and what they name.
 
 use rustc_hash::FxHashSet;
+use subx::internal::outline::{Role, lines};
 use subx::internal::{BYTE_ORDER_MARK, is_number};
 
-use super::scan::{LineKind, lines, names};
 use crate::program::TEST_PREFIX;
 
 #[derive(Default)]
@@ -22,16 +22,16 @@ impl<'a> OwnSubx<'a> {
         let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
         self.files.push((number, text));
         for line in lines(text) {
-            match &line.kind {
-                LineKind::Segment { is_code } => self.in_data = !is_code,
-                LineKind::Label(name) => {
+            match &line.role {
+                Role::Header { is_code } => self.in_data = !is_code,
+                Role::Label(name) => {
                     let name = &text[name.clone()];
                     self.labels.insert(name);
                     if name.starts_with(TEST_PREFIX) && !self.in_data {
                         self.tests.push(name);
                     }
                 }
-                _ => self.names.extend(names(text, &line).map(|name| &text[name]).filter(|name| !is_number(name))),
+                _ => self.names.extend(line.names(text).map(|name| &text[name]).filter(|name| !is_number(name))),
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Works out which of the library's functions and parts a program needs.
 
 use rustc_hash::FxHashSet;
+use subx::internal::outline::lines;
 
-use super::scan::{lines, names};
 use super::symbols::{Definition, Symbols};
 use crate::check::body::FunctionId;
 use crate::writer::unit::Callee;
@@ -51,7 +51,7 @@ impl<'p> Reach<'p> {
         while let Some(part) = self.pending_parts.pop() {
             let text = self.symbols.parts.all[part].text();
             for line in lines(text) {
-                names(text, &line).for_each(|name| self.add(self.symbols.resolve(&text[name], true)));
+                line.names(text).for_each(|name| self.add(self.symbols.resolve(&text[name], true)));
             }
         }
         self.pending_functions.pop()

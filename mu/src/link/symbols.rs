@@ -7,7 +7,6 @@ use super::own::OwnSubx;
 use crate::check::body::FunctionId;
 use crate::program::runtime::Routine;
 use crate::program::{Function, Program};
-use crate::syntax::register::Register;
 use crate::writer::unit::{Callee, Labels};
 
 pub const ENTRY: &[u8] = b"Entry";
@@ -103,11 +102,9 @@ impl Symbols<'_> {
     }
 }
 
+/// Whether a function of this name needs an escaped label.
 fn would_be_misread(name: &[u8]) -> bool {
-    let is_plain = |&byte: &u8| byte > b' ' && !b"/\"()\x7f".contains(&byte);
-    let starts_well = name.first().is_some_and(|first| !b"0123456789-%*{}#$@=.".contains(first));
-    let is_reserved = Register::named(name).is_some() || name == ENTRY || name == LINE_TABLE;
-    !starts_well || name.len() == 2 || name.ends_with(b":") || !name.iter().all(is_plain) || is_reserved
+    !subx::internal::is_plain_label(name) || name == ENTRY || name == LINE_TABLE
 }
 
 fn escape(name: &[u8]) -> Box<[u8]> {

@@ -6,6 +6,4 @@ pub struct Inspection {
     pub dump_after: Option<String>,
     /// Run the verifier after every pass, and the checker after register allocation. They panic at a fault.
     pub verify_passes: bool,
-    /// Make the pass of this name miscompile, to show that a test would notice.
-    pub broken_pass: Option<String>,
 }

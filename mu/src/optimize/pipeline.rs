@@ -3,14 +3,14 @@
 use super::context::Context;
 use super::duplicate::compacted;
 use super::ir::flow::Flow;
-use super::ir::{Function, Predicate, text, verify};
+use super::ir::{Function, text, verify};
 use super::passes::{
     branches, constants, dead, hoist, inline, literals, multiply, numbering, peel, promote, ranges, rebase, recursion,
     reindex, returns, rotate, selects, sink, tail, thread, unroll, version,
 };
 use crate::check::body::FunctionId;
 
-/// What `Options::dump_after` and `Options::broken_pass` may name, in the order of their first runs.
+/// What `Inspection::dump_after` may name, in the order of their first runs.
 #[rustfmt::skip]
 pub const PASSES: [&str; 24] = [
     "build", "promote", "numbering", "dead", "branches", "inline", "constants", "ranges", "thread",
@@ -138,11 +138,6 @@ impl<'a> Pipeline<'a> {
     fn pass<T>(&mut self, name: &str, run: impl FnOnce(&mut Function) -> T) -> T {
         debug_assert!(PASSES.contains(&name));
         let (result, options) = (run(&mut self.function), self.context.options);
-        if options.broken_pass.as_deref() == Some(name)
-            && !self.context.program.function(self.function.id()).is_in_library
-        {
-            miscompile(&mut self.function);
-        }
         if options.verify_passes {
             self.context.insist(&self.function, name, verify::verify(&self.function));
         }
@@ -150,14 +145,5 @@ impl<'a> Pipeline<'a> {
             self.dump = Some(text::show(&self.function, self.context.labels));
         }
         result
-    }
-}
-
-/// Makes a mistake that the verifier cannot see: every signed comparison is off by one.
-fn miscompile(function: &mut Function) {
-    for value in function.values_in(&function.blocks()) {
-        if let Some(test) = function.op(value).predicate().filter(|test| test.code >= Predicate::LESS.code) {
-            function.set_op(value, function.op(value).with_predicate(Predicate { code: test.code ^ 2, ..test }));
-        }
     }
 }

@@ -71,7 +71,7 @@ problems! {
     OUTPUTS_SHARE_REGISTER: Error "outputs-share-register", "two outputs are in the same register", "give each its own";
     TOO_MANY_OUTPUTS: Error "too-many-outputs", "no register is left for this output", "take an addr parameter, and store the value through it";
     MISSING_MAIN: Error "missing-main", "the program has no `main`", "it starts at `fn main -> _: int {`";
-    WRONG_MAIN: Error "wrong-main", "`main` has the wrong header", "write `fn main -> _/ebx: int` or `fn main args: (addr array addr array byte) -> _/ebx: int`";
+    WRONG_MAIN: Error "wrong-main", "`main` has the wrong header", "{1}";
     TEST_NOT_RUN: Warning "test-not-run", "`{0}` is not run as a test, since it has parameters or outputs", "remove them, or start its name with something other than `test-`";
 
     // Variables

@@ -1,14 +1,16 @@
 //! What every stage reports when a rule fails: the kind of problem and its place.
 //!
-//! [`kinds`] has a row for each kind, with its code, message and usual fix.
+//! [`kinds`] has a row for each kind, with its code, message and usual fix. A stage that can say more, such as related
+//! places or the fix for a particular mistake, does so in its own `wording`.
 
 pub mod kinds;
+mod place;
 
 use std::borrow::Cow;
 
 use subx::{Diagnostic, Severity, Span};
 
-use crate::syntax::{File, Word};
+pub use self::place::{File, Word};
 
 /// One kind of error or warning. In its texts `{0}` is the guilty word, and `{1}` and on are further details.
 #[derive(Debug)]
@@ -107,6 +109,13 @@ pub fn show(word: Word<'_>) -> Cow<'_, str> {
         return String::from_utf8_lossy(word);
     }
     format!("{}...", String::from_utf8_lossy(&word[..LONGEST]).trim_end_matches(char::REPLACEMENT_CHARACTER)).into()
+}
+
+/// "did you mean ...?", if some candidate is a slip of the fingers away.
+pub fn did_you_mean<'c>(word: Word, candidates: impl IntoIterator<Item = Word<'c>>) -> Option<String> {
+    let others = candidates.into_iter().filter(|&name| name != word);
+    let nearest = subx::internal::nearest(word, others.map(|name| (name, name)))?;
+    Some(format!("did you mean `{}`?", show(nearest)))
 }
 
 /// `1 argument`, `2 arguments`, `no arguments`

@@ -15,11 +15,13 @@ use crate::syntax::register::Register;
 use crate::syntax::types::Constructor::Addr;
 use crate::syntax::words::split_line;
 use crate::syntax::{File, Word};
+use crate::target::MainHeader;
 
 /// The state of reading one header.
 struct Header<'h, 'a> {
     program: &'h mut Program<'a>,
     diagnostics: &'h mut Vec<Diagnostic>,
+    main: &'h MainHeader,
     file: File<'a>,
     id: usize,
     parameter_bytes: u32,
@@ -28,7 +30,7 @@ struct Header<'h, 'a> {
 }
 
 impl Program<'_> {
-    pub(super) fn read_headers(&mut self, diagnostics: &mut Vec<Diagnostic>) {
+    pub(super) fn read_headers(&mut self, main: &MainHeader, diagnostics: &mut Vec<Diagnostic>) {
         let (mut words, mut named) = (Vec::new(), Vec::new());
         for id in 0..self.functions.len() {
             let function = &self.functions[id];
@@ -40,7 +42,8 @@ impl Program<'_> {
             split_line(function.header, &mut words);
             let bindings = &words[2..words.len() - usize::from(function.has_body)];
             let file = self.file(function.span.file);
-            let mut header = Header { program: self, diagnostics, file, id, parameter_bytes: 0, named: &mut named };
+            let mut header =
+                Header { program: self, diagnostics, main, file, id, parameter_bytes: 0, named: &mut named };
             if let Err(refusal) = header.read(bindings) {
                 file.blame_odd_character(refusal, &words).report(diagnostics);
                 self.functions[id].is_broken = true;
@@ -154,14 +157,23 @@ impl<'a> Header<'_, 'a> {
         if function.is_named_like_test() && !function.is_test() {
             self.file.refuse(&kinds::TEST_NOT_RUN, function.name).report(self.diagnostics);
         }
-        let is_right_for_main = || {
-            matches!(self.program.parameters(function), [] | [Slot { ty: Type::COMMAND_LINE, .. }])
-                && matches!(self.program.results(function), [Slot { ty: Type::INT, .. }])
-                && function.outputs == [Register::EBX]
-        };
-        if is_main && !is_right_for_main() {
-            self.file.refuse(&kinds::WRONG_MAIN, function.name).report(self.diagnostics);
+        if is_main && !self.is_right_for_main(function) {
+            self.file
+                .refuse_with(&kinds::WRONG_MAIN, function.name, &[self.main.help.as_bytes()])
+                .report(self.diagnostics);
             self.function().is_broken = true;
         }
+    }
+
+    fn is_right_for_main(&self, function: &Function) -> bool {
+        let (parameters, offered) = (self.program.parameters(function), self.main.parameter_types);
+        let has_right_parameters = parameters.len() <= offered.len()
+            && parameters.iter().zip(offered).all(|(slot, &ty)| self.program.spell(slot.ty, &[]) == ty);
+        let has_right_outputs = match self.program.results(function) {
+            [] => !self.main.returns_status,
+            [status] => self.main.returns_status && status.ty == Type::INT && function.outputs == [Register::EBX],
+            _ => false,
+        };
+        has_right_parameters && has_right_outputs
     }
 }

@@ -11,23 +11,25 @@ pub mod runtime;
 mod scan;
 pub mod storage;
 pub mod types;
+mod wording;
 
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use subx::{Diagnostic, Source, Span};
 
+pub use self::runtime::TEST_PREFIX;
+use self::runtime::{PRIVATE_PREFIX, SYSTEM_CALL_PREFIX};
 use self::types::{Type, UndefinedNames};
-use crate::check::body::FunctionId;
 use crate::syntax::key::Key;
 use crate::syntax::literals::Literal;
 use crate::syntax::register::Register;
 use crate::syntax::words::Lines;
 use crate::syntax::{File, Word};
+use crate::target::Target;
 
-/// What the name of a test starts with, in Mu and in SubX.
-pub const TEST_PREFIX: &[u8] = b"test-";
-
+/// A position in [`Program::functions`].
+pub type FunctionId = u32;
 /// A position in [`Program::records`].
 pub type RecordId = u32;
 
@@ -95,7 +97,7 @@ pub struct Function<'a> {
 impl Function<'_> {
     /// Such a call leaves its result in eax, so in the variable that names that register.
     pub fn is_system_call(&self) -> bool {
-        !self.has_body && self.name.starts_with(b"syscall_")
+        !self.has_body && self.name.starts_with(SYSTEM_CALL_PREFIX)
     }
 
     /// Whether every variable that names a register must really be in it at a call.
@@ -160,6 +162,7 @@ pub struct Input<'a> {
     pub own_files: usize,
     /// False if some SubX file provides the entry point or `main`.
     pub needs_main: bool,
+    pub target: Target,
 }
 
 impl<'a> Program<'a> {
@@ -174,7 +177,7 @@ impl<'a> Program<'a> {
             program.missing_main(input).report(diagnostics);
         }
         program.lay_out_records(diagnostics);
-        program.read_headers(diagnostics);
+        program.read_headers(&input.target.main, diagnostics);
         program
     }
 
@@ -244,5 +247,5 @@ impl<'a> Program<'a> {
 
 /// Whether a name of the library is hidden from programs.
 pub fn is_private(name: Word) -> bool {
-    name.starts_with(b"__")
+    name.starts_with(PRIVATE_PREFIX)
 }

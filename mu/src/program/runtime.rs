@@ -1,5 +1,17 @@
-//! The library routines that generated code calls on its own account. Arguments are pushed last to first.
+//! The names that the compiler knows of any target's library, and the routines that generated code calls on its own
+//! account.
 
+/// What the name of a test starts with, in Mu and in SubX.
+pub const TEST_PREFIX: &[u8] = b"test-";
+/// A name of the library that starts with this is hidden from programs.
+pub const PRIVATE_PREFIX: &[u8] = b"__";
+/// A `sig` whose name starts with this takes its arguments in registers.
+pub const SYSTEM_CALL_PREFIX: &[u8] = b"syscall_";
+/// The library leaves these undefined, and means the program's types of these names if there are any.
+pub const TYPES_SHARED_WITH_PROGRAM: [&[u8]; 4] =
+    [b"buffered-file", b"allocation-descriptor", b"exit-descriptor", b"kernel-string"];
+
+/// Arguments are pushed last to first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Routine {
     /// (position, length); does not return.

@@ -4,11 +4,12 @@ use std::collections::hash_map::Entry;
 
 use subx::Diagnostic;
 
-use super::types::{Type, is_built_in};
+use super::types::Type;
 use super::{Constant, Field, Function, Program, Record, Side};
 use crate::problem::{Checked, Report, kinds};
 use crate::syntax::bindings::binding;
 use crate::syntax::literals::literal;
+use crate::syntax::types::is_built_in;
 use crate::syntax::words::{Ending, Lines, is_brace, net_braces};
 use crate::syntax::{File, Word, is_name};
 

@@ -3,8 +3,8 @@
 //! Together these rules keep every addr in a variable of a running function, where the checker can follow it.
 
 use super::Program;
+use super::layout::{ARRAY_HEADER, STREAM_HEADER};
 use super::types::{Base, Type, Written};
-use crate::check::body::Contents;
 use crate::problem::{Checked, kinds};
 use crate::syntax::register::Register;
 use crate::syntax::types::Constructor::{Addr, Array, Stream};
@@ -14,6 +14,24 @@ use crate::syntax::{File, Word};
 pub const LARGEST_RECORD: u32 = 1 << 24;
 /// In bytes, for all stack variables of a function. So no offset in a frame wraps around.
 pub const LARGEST_FRAME: u32 = 0x7000_0000;
+
+/// What a stack variable starts as. All is zero but the last word of a header, which is the size of what follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contents {
+    Plain,
+    Array,
+    Stream,
+}
+
+impl Contents {
+    pub fn header_size(self) -> u32 {
+        match self {
+            Contents::Plain => 0,
+            Contents::Array => ARRAY_HEADER as u32,
+            Contents::Stream => STREAM_HEADER as u32,
+        }
+    }
+}
 
 impl Program<'_> {
     /// The size of something that is stored by value.

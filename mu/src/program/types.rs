@@ -5,11 +5,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::runtime::TYPES_SHARED_WITH_PROGRAM;
 use super::{Program, RecordId, Side, is_private};
-use crate::problem::{Checked, Refusal, kinds};
+use crate::problem::{Checked, Refusal, kinds, show};
 use crate::syntax::literals::{Literal, literal};
 use crate::syntax::types::Constructor::{self, *};
-use crate::syntax::types::{Constructors, parse};
+use crate::syntax::types::{BUILT_IN_NAMES, Constructors, parse};
 use crate::syntax::{File, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,26 +41,12 @@ pub enum Base {
     Refused,
 }
 
-pub const BUILT_IN: [(&str, Base); 7] = [
-    ("int", Base::Int),
-    ("boolean", Base::Boolean),
-    ("byte", Base::Byte),
-    ("code-point", Base::CodePoint),
-    ("code-point-utf8", Base::CodePointUtf8),
-    ("float", Base::Float),
-    ("slice", Base::Slice),
-];
-
-/// The library leaves these undefined, and means the program's types of these names if there are any.
-const SHARED_WITH_PROGRAM: [&[u8]; 4] =
-    [b"buffered-file", b"allocation-descriptor", b"exit-descriptor", b"kernel-string"];
+/// What each of [`BUILT_IN_NAMES`] stands for.
+const BUILT_IN: [Base; BUILT_IN_NAMES.len()] =
+    [Base::Int, Base::Boolean, Base::Byte, Base::CodePoint, Base::CodePointUtf8, Base::Float, Base::Slice];
 
 fn built_in(name: Word) -> Option<Base> {
-    BUILT_IN.iter().find(|(known, _)| known.as_bytes() == name).map(|&(_, base)| base)
-}
-
-pub fn is_built_in(name: Word) -> bool {
-    built_in(name).is_some() || Constructor::named(name).is_some()
+    BUILT_IN_NAMES.iter().position(|known| known.as_bytes() == name).map(|position| BUILT_IN[position])
 }
 
 impl Type {
@@ -70,7 +57,6 @@ impl Type {
     pub const ZERO: Self = Self::plain(Base::Zero);
     pub const REFUSED: Self = Self::plain(Base::Refused);
     pub const STRING: Self = Self::BYTE.within(Array).within(Addr);
-    pub const COMMAND_LINE: Self = Self::STRING.within(Array).within(Addr);
 
     pub const fn plain(base: Base) -> Self {
         Type { constructors: Constructors::NONE, base }
@@ -215,7 +201,7 @@ impl<'a> Program<'a> {
 
     fn visible_record(&self, side: Side, name: Word) -> Option<RecordId> {
         let find = |side| self.visible(side, name, |names| names.records.get(name).copied());
-        find(side).or_else(|| SHARED_WITH_PROGRAM.contains(&name).then(|| find(Side::Program)).flatten())
+        find(side).or_else(|| TYPES_SHARED_WITH_PROGRAM.contains(&name).then(|| find(Side::Program)).flatten())
     }
 
     fn read_capacity(&self, file: File<'a>, side: Side, word: Word<'a>) -> Checked<u32> {
@@ -234,17 +220,47 @@ impl<'a> Program<'a> {
 
     /// The bytes that a value takes in memory, if its type tells. A byte takes a word only as a parameter.
     pub fn size_of(&self, ty: Type) -> Option<u32> {
-        match (ty.ungrouped().outermost(), ty.base) {
-            (Some(Array | Stream), _) | (None, Base::Opaque(_) | Base::Parameter(_)) => None,
-            (Some(Handle), _) | (None, Base::Slice) => Some(8),
-            (None, Base::Byte) => Some(1),
-            (None, Base::Record(id)) => Some(self.record(id).size),
-            _ => Some(4),
+        match ty.outermost() {
+            Some(Group) => self.size_of(ty.ungrouped()),
+            Some(Array | Stream) => None,
+            Some(Handle) => Some(8),
+            Some(Addr | Offset) => Some(4),
+            None => match ty.base {
+                Base::Opaque(_) | Base::Parameter(_) => None,
+                Base::Record(id) => Some(self.record(id).size),
+                Base::Slice => Some(8),
+                Base::Byte => Some(1),
+                Base::Int | Base::Boolean | Base::CodePoint | Base::CodePointUtf8 | Base::Float => Some(4),
+                Base::Number | Base::Zero | Base::Refused => Some(4),
+            },
         }
     }
 
     /// Whether a register can hold it.
     pub fn fits_register(&self, ty: Type) -> bool {
         ty.is_scalar() || self.size_of(ty) == Some(4)
+    }
+
+    /// A type as Mu writes it. `local_names` are the undefined names that only bodies mention.
+    pub fn spell(&self, ty: Type, local_names: &[Word]) -> String {
+        let declared = &self.undefined_names.names;
+        let base = match ty.base {
+            Base::Record(id) => self.record(id).name,
+            Base::Opaque(number) | Base::Parameter(number) => {
+                declared.get(number as usize).unwrap_or_else(|| &local_names[number as usize - declared.len()])
+            }
+            base => BUILT_IN.iter().position(|&known| known == base).map_or("int", |at| BUILT_IN_NAMES[at]).as_bytes(),
+        };
+        let (mut text, mut open) = (String::new(), 0);
+        for constructor in ty.constructors.iter() {
+            if constructor == Group || open == 0 {
+                text.push('(');
+                open += 1;
+            }
+            if constructor != Group {
+                text = text + constructor.name() + " ";
+            }
+        }
+        text + &show(base) + &")".repeat(open)
     }
 }

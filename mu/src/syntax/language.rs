@@ -14,7 +14,7 @@ pub enum Language {
 
 impl Language {
     pub fn of_file(name: &str) -> Self {
-        if crate::link::is_subx(name) { Language::Subx } else { Language::Mu }
+        if name.ends_with(".subx") { Language::Subx } else { Language::Mu }
     }
 
     /// For text that has no name. A Mu file starts with a keyword, and none of those looks like SubX.

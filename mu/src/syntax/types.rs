@@ -17,6 +17,13 @@ use super::{Word, is_name};
 /// The most constructors and inner lists that one type can have.
 pub const DEEPEST_TYPE: u32 = 20;
 
+/// The types that are not made of others, and that no program defines.
+pub const BUILT_IN_NAMES: [&str; 7] = ["int", "boolean", "byte", "code-point", "code-point-utf8", "float", "slice"];
+
+pub fn is_built_in(name: Word) -> bool {
+    BUILT_IN_NAMES.iter().any(|known| known.as_bytes() == name) || Constructor::named(name).is_some()
+}
+
 /// What makes a type of another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Constructor {

@@ -6,12 +6,11 @@ use subx::{Span, x86};
 use super::mu_names::{Operation, Walk, Within};
 use super::{Analysis, Kind, string};
 use crate::check::built_in_verbs;
-use crate::program::types::BUILT_IN;
 use crate::program::{Function, RecordId, Side, is_private};
 use crate::syntax::Word;
 use crate::syntax::language::Language;
 use crate::syntax::register::Register;
-use crate::syntax::types::Constructor;
+use crate::syntax::types::{BUILT_IN_NAMES, Constructor};
 
 pub struct Completion {
     pub text: String,
@@ -126,7 +125,7 @@ impl<'a> Offers<'_, 'a> {
         if self.skip_past(b"/").is_some() {
             self.words(Kind::Register, Register::GENERAL.into_iter().chain(Register::FLOAT).map(Register::name));
         } else if is_in_list || before.last().is_some_and(|word| word.ends_with(b":")) {
-            self.words(Kind::Type, BUILT_IN.iter().map(|&(name, _)| name));
+            self.words(Kind::Type, BUILT_IN_NAMES);
             for record in &self.analysis.program.records {
                 self.declared(Kind::Record, record.span);
             }

@@ -4,12 +4,14 @@ use subx::internal::outline;
 use subx::{Diagnostic, Flavour, Outcome, Severity, Source, Span};
 
 use super::Analysis;
-use crate::check::Checker;
 use crate::check::body::Body;
+use crate::check::{Checker, suggest_names};
+use crate::compile;
 use crate::link::{ENTRY, OwnSubx};
 use crate::problem::kinds::UNDEFINED_SIG;
 use crate::syntax::language::Language;
 use crate::syntax::words::Lines;
+use crate::target::Target;
 
 const STAND_IN_MAIN: &str = "fn main -> _: int {\n  return 0\n}\n";
 const MENDED_BY_LIBRARY: [&str; 5] =
@@ -57,7 +59,7 @@ impl Analysis<'_> {
         for function in 0..self.program.functions.len() as u32 {
             checker.check(function, &mut body, &mut diagnostics);
         }
-        self.program.suggest_names(&mut diagnostics);
+        suggest_names(&self.program, &mut diagnostics);
         for file in self.files().filter(|&file| self.language(file) == Language::Subx) {
             for mut error in outline::syntax_errors(self.program.file(file).text) {
                 error.span.file = file;
@@ -84,10 +86,11 @@ fn count_errors(diagnostics: &[Diagnostic]) -> usize {
 
 fn check_with_library(own: &[Source]) -> Vec<Diagnostic> {
     if own.iter().copied().any(is_start_file) {
-        return crate::check(own).diagnostics;
+        return compile::check(own, Target::default()).diagnostics;
     }
     let stand_in = own.len() as u32;
-    let mut diagnostics = crate::check(&[own, &[Source::new("main.mu", STAND_IN_MAIN)]].concat()).diagnostics;
+    let mut diagnostics =
+        compile::check(&[own, &[Source::new("main.mu", STAND_IN_MAIN)]].concat(), Target::default()).diagnostics;
     // The library's files get their numbers back.
     let renumber = |span: &mut Span| {
         let is_real = span.file != stand_in;

@@ -3,11 +3,11 @@
 use subx::Span;
 
 use super::{Analysis, Kind, Mention, string};
+use crate::check::describe_forms;
 use crate::program::Record;
 use crate::program::primitives::FORMS;
 use crate::syntax::bindings::binding;
 use crate::syntax::language::{Language, lines};
-use crate::wording::forms;
 
 impl Analysis<'_> {
     /// Returns the word, and what there is to say.
@@ -44,7 +44,7 @@ impl Analysis<'_> {
     fn describe_primitive(&self, word: Span) -> Vec<String> {
         let forms: Vec<_> = FORMS.iter().filter(|form| form.name.as_bytes() == self.text(word)).collect();
         let is_primitive = self.language(word.file) == Language::Mu && !forms.is_empty();
-        is_primitive.then(|| fenced("text", &forms::describe(&forms).join("\n"))).into_iter().collect()
+        is_primitive.then(|| fenced("text", &describe_forms(&forms).join("\n"))).into_iter().collect()
     }
 
     fn describe(&self, Mention { kind, declaration, .. }: Mention) -> Vec<String> {

@@ -82,7 +82,10 @@ impl<'a> Analysis<'a> {
     pub fn new(files: Vec<Source<'a>>, own_files: usize) -> Self {
         let is_mu = files.iter().map(|source| Language::of_file(source.name) == Language::Mu).collect();
         let mut diagnostics = Vec::new();
-        let program = Program::declare(&Input { files, is_mu, own_files, needs_main: false }, &mut diagnostics);
+        let program = Program::declare(
+            &Input { files, is_mu, own_files, needs_main: false, target: Default::default() },
+            &mut diagnostics,
+        );
         let mut analysis = Analysis { program, own_files, labels: Default::default(), diagnostics };
         analysis.declare_labels();
         analysis

@@ -34,7 +34,13 @@ static IN_DECLARATIONS: &[&Problem] = &[
 
 pub fn errors(text: &[u8]) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
-    let input = Input { files: vec![Source::new("", text)], is_mu: vec![true], own_files: 1, needs_main: false };
+    let input = Input {
+        files: vec![Source::new("", text)],
+        is_mu: vec![true],
+        own_files: 1,
+        needs_main: false,
+        target: Default::default(),
+    };
     let file = Program::declare(&input, &mut errors).file(0);
     errors.retain(|error| IN_DECLARATIONS.iter().any(|problem| problem.code == error.code));
     if errors.is_empty() {

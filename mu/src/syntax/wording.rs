@@ -1,23 +1,12 @@
 //! Errors in the shape of a line.
 
-use super::names::did_you_mean;
-use crate::problem::{Refusal, kinds, show};
+use subx::internal::lookalike;
+
+use crate::problem::{Refusal, did_you_mean, kinds, show};
 use crate::syntax::literals::Malformed;
-use crate::syntax::types::{Constructor, TypeError};
+use crate::syntax::types::{Constructor, TypeError, is_built_in};
 use crate::syntax::words::{Lines, net_braces, split_line};
 use crate::syntax::{File, Word};
-
-/// Characters that come with text pasted from a word processor, a web page or a terminal: each with its name and its fix.
-const ODD_CHARACTERS: [(&str, &str, &str); 8] = [
-    ("\u{201c}\u{201d}\u{201e}", "a curly quote", "replace it with a straight `\"`"),
-    ("\u{2018}\u{2019}", "a curly quote", "replace it with a straight `'`"),
-    ("\u{a0}\u{202f}", "a no-break space", "replace it with a plain space"),
-    ("\u{2002}\u{2003}\u{2009}\u{3000}", "a typographic space", "replace it with a plain space"),
-    ("\u{ad}\u{200b}\u{2060}\u{feff}", "an invisible character", "remove it"),
-    ("\u{2010}\u{2011}\u{2013}\u{2014}\u{2212}", "a typographic dash", "replace it with a plain `-`"),
-    ("\u{2190}\u{2192}", "an arrow character", "write an arrow as `<-` or `->`"),
-    ("\u{1b}", "the start of a terminal colour code", "copy the text again, without its colours"),
-];
 
 fn is_quoted(word: Word) -> bool {
     matches!(word[0], b'"' | b'\'')
@@ -25,13 +14,8 @@ fn is_quoted(word: Word) -> bool {
 
 /// The first odd character outside quotes, with its name and its fix.
 fn odd_character<'a>(words: &[Word<'a>]) -> Option<(Word<'a>, String, &'static str)> {
-    let chunks = words.iter().copied().filter(|word| !is_quoted(word)).flat_map(<[u8]>::utf8_chunks);
-    chunks.flat_map(|chunk| chunk.valid().matches(|character: char| !character.is_ascii_graphic())).find_map(|text| {
-        let character = text.chars().next()?;
-        let known = ODD_CHARACTERS.iter().find(|(members, ..)| members.contains(character));
-        let &(_, name, fix) = known.or(character.is_control().then_some(&("", "a control character", "remove it")))?;
-        Some((text.as_bytes(), format!("{name} (U+{:04X})", u32::from(character)), fix))
-    })
+    let mut unquoted = words.iter().filter(|word| !is_quoted(word));
+    unquoted.find_map(|word| lookalike(word).map(|found| (&word[found.range], found.name, found.fix)))
 }
 
 /// What Mu has in place of a word that starts a declaration in other languages.
@@ -125,7 +109,7 @@ impl<'a> File<'a> {
             None if word == b"(" => {
                 Some("parameters are not in parentheses: `fn add a: int, b: int -> _: int {`".to_owned())
             }
-            None if crate::program::types::is_built_in(word) => {
+            None if is_built_in(word) => {
                 Some(format!("the name comes first, as in `x: {0}`, and an output is `_: {0}`", show(word)))
             }
             None => None,

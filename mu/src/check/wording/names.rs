@@ -6,15 +6,14 @@ use super::super::operands::Value;
 use super::super::verbs::built_in_verbs;
 use super::MOST_CANDIDATES;
 use crate::check::body::VariableId;
-use crate::problem::{Refusal, kinds, show};
+use crate::problem::{Refusal, did_you_mean, kinds, show};
 use crate::program::RecordId;
-use crate::program::types::is_built_in;
 use crate::syntax::bindings::Binding;
 use crate::syntax::literals::literal;
 use crate::syntax::register::Register;
+use crate::syntax::types::is_built_in;
+use crate::syntax::wording::is_hex;
 use crate::syntax::{Word, is_name};
-use crate::wording::names::did_you_mean;
-use crate::wording::syntax::is_hex;
 
 impl<'a> Checker<'_, 'a> {
     /// `name` is all of `word`, or its part before a dot.

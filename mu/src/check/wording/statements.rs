@@ -3,6 +3,7 @@
 use super::super::operands::Value;
 use super::super::verbs::forms_named;
 use super::super::{Checker, MOST_DIAGNOSTICS_PER_FUNCTION};
+use super::forms::describe;
 use super::whereabouts;
 use crate::check::body::Place;
 use crate::problem::{Refusal, count, kinds, show};
@@ -12,7 +13,6 @@ use crate::program::types::Type;
 use crate::syntax::Word;
 use crate::syntax::types::Constructor::Addr;
 use crate::syntax::words::{is_brace, split_line};
-use crate::wording::forms::describe;
 
 /// The primitive that does the same to memory as `verb` does to a register, or the reverse.
 fn counterpart(verb: Word, has_output: bool) -> Option<&'static str> {

@@ -2,13 +2,12 @@
 
 use subx::Span;
 
-use super::names::did_you_mean;
-use crate::problem::{Refusal, kinds, show};
+use crate::problem::{Refusal, did_you_mean, kinds, show};
 use crate::program::types::{Base, Type};
-use crate::program::{Input, Program, TEST_PREFIX};
+use crate::program::{Input, Program, TEST_PREFIX, is_private};
 use crate::syntax::register::Register;
 use crate::syntax::types::Constructor::Addr;
-use crate::syntax::types::parse;
+use crate::syntax::types::{BUILT_IN_NAMES, parse};
 use crate::syntax::{File, Word};
 
 /// The name at the heart of a type's text.
@@ -104,5 +103,24 @@ impl Program<'_> {
         );
         let near = own().find(|function| did_you_mean(b"main", [function.name]).is_some());
         near.into_iter().fold(refusal, |refusal, function| refusal.note(function.span, "was this meant to be it?"))
+    }
+
+    /// Looks among the built-in types and the first `count` records.
+    pub fn near_type(&self, word: Word, count: usize) -> Option<String> {
+        let ours = match word {
+            b"bool" => "boolean",
+            b"char" | b"u8" => "byte",
+            b"i32" | b"u32" | b"integer" | b"long" | b"number" => "int",
+            b"f32" | b"double" => "float",
+            b"string" | b"str" => "(addr array byte)",
+            b"grapheme" => "code-point-utf8",
+            _ => {
+                let records =
+                    self.records.iter().take(count).filter(|record| !(record.is_in_library && is_private(record.name)));
+                let built_in = BUILT_IN_NAMES.map(str::as_bytes);
+                return did_you_mean(word, records.map(|record| record.name).chain(built_in));
+            }
+        };
+        Some(format!("did you mean `{ours}`?"))
     }
 }

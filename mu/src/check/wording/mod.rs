@@ -1,8 +1,10 @@
 //! Words the errors in statements, from what the checker knows when a rule fails.
 
+pub mod forms;
 mod jumps;
 mod names;
 mod statements;
+pub mod suggest;
 mod types;
 
 use super::Checker;
