@@ -35,6 +35,25 @@ fn check-object-primitive self: (addr program), form: (addr form), first: (addr 
   return 0
 }
 
+# Existing programs copy a number to a record in memory, and mean its first field.
+fn narrow-to-first-field self: (addr program), target: (addr operand), source: (addr operand) {
+  break-if source.place != Place-literal
+  break-if target.place = Place-register
+  var type: int <- type-fact self, target.type, Type-ungrouped
+  var id: int <- type-fact self, type, Type-record
+  break-if id = Not-found
+  var records: (addr array record) <- lookup self.records
+  var record: (addr record) <- index records, id
+  break-if record.fields = record.end
+  var fields: (addr array field) <- lookup self.fields
+  var first: (addr field) <- index fields, record.fields
+  break-if first.type = Float-type
+  break-if first.type = Refused-type
+  var size: int <- size-of self, first.type
+  give-type target, first.type, size
+  loop
+}
+
 # `out <- get record, field`
 fn check-get self: (addr program), form: int {
   var field: int <- copy self.verb

@@ -264,6 +264,7 @@ fn check-arithmetic self: (addr program) {
 
 # `copy` and `copy-to`
 fn check-copy self: (addr program), target: (addr operand), source: (addr operand) {
+  narrow-to-first-field self, target, source
   require-word self, target
   require-word self, source
   {

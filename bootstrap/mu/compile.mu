@@ -41,6 +41,7 @@ fn declare-everything self: (addr translator) {
     }
     require-main program, first-mu-file
   }
+  limit-string-constants self
   var count: int <- source-count sources
   {
     declare-file self, file, Side-library
@@ -48,6 +49,19 @@ fn declare-everything self: (addr translator) {
     loop-if file < count
   }
   finish-declarations program
+}
+
+fn limit-string-constants self: (addr translator) {
+  var program: (addr program) <- get self, program
+  var file: int <- copy -1
+  {
+    file <- increment
+    break-if file = self.linker.own-files
+    var subx?: boolean <- subx-file? self, file
+    loop-if subx? != 0/false
+    count-string-constants program, file
+    loop
+  }
 }
 
 # Returns whether the file is Mu.

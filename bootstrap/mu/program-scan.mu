@@ -7,6 +7,9 @@ fn scan-file self: (addr program), file: int, side: int {
   copy-to self.side, side
   copy-to self.next-line, start
   copy-to self.line, 0
+  copy-to self.refused?, 0/false
+  refuse-lone-carriage-return self, start, end
+  break-if self.refused? != 0/false
   {
     var more?: boolean <- read-words self, end
     break-if more? = 0/false
@@ -19,6 +22,43 @@ fn scan-file self: (addr program), file: int, side: int {
     set-fact self, name, Fact-lost, 1/true
     loop
   }
+}
+
+# An editor may show a line break at a CR outside a string, and a comment would hide the code that follows.
+fn refuse-lone-carriage-return self: (addr program), start: int, end: int {
+  var text: (addr array byte) <- lookup self.sources.text.bytes
+  var first: int <- find-byte text, start, end, '\r'
+  break-if first = end
+  {
+    var next: int <- split-line self, start
+    var word: int <- copy 0
+    {
+      break-if word = self.word-count
+      var word-start: int, word-end: int <- word-range self, word
+      refuse-carriage-return-in self, start, word-start
+      copy-to start, word-end
+      word <- increment
+      loop
+    }
+    var last: int <- copy next
+    {
+      last <- decrement
+      break-if last <= start
+      var character: int <- byte-at text, last
+      var blank?: boolean <- among? character, " \t\n\x0c\r"
+      loop-if blank? != 0/false
+      refuse-carriage-return-in self, start, last
+    }
+    copy-to start, next
+    loop-if start < end
+  }
+}
+
+fn refuse-carriage-return-in self: (addr program), start: int, end: int {
+  var text: (addr array byte) <- lookup self.sources.text.bytes
+  var found: int <- find-byte text, start, end, '\r'
+  break-if found = end
+  refuse self, found, found, "this line ends in CR (a carriage return) alone"
 }
 
 fn scan-declaration self: (addr program), file: int, file-end: int {
@@ -274,6 +314,8 @@ fn scan-constant self: (addr program) {
     join-words self, 2, 3, word
     read-literal self, constant
     break-if constant.type = Not-found
+    var size: int <- counted-size self, id
+    or-with self.has-long-strings?, size
     return
   }
   copy-to constant.type, Refused-type

@@ -138,6 +138,8 @@ type program {
   field-keys: name-table  # a record and a name, numbered as the fields are
   constants: (handle array literal)
   constant-count: int
+  has-long-strings?: boolean  # among the constants (program-strings.mu)
+  copied-bytes: int
 
   # The line being read.
   side: int

@@ -17,29 +17,20 @@
 
 #![forbid(unsafe_code)]
 
-// The stages, in order. Each uses only those above it, which tests/e2e/structure.rs checks.
-mod problem;
-
-mod target;
-
-mod options;
-
-mod syntax;
-
-mod program;
-
+// The stages, in the order of docs/architecture.md: syntax, program, check, translate or optimize through writer, and
+// link. `compile` runs them, and `editor` answers questions with them. Any of them may use the other three modules.
 mod check;
-
-mod writer;
-
-mod optimize;
-mod translate;
-
-mod link;
-
 mod compile;
-
 mod editor;
+mod link;
+mod optimize;
+mod options;
+mod problem;
+mod program;
+mod syntax;
+mod target;
+mod translate;
+mod writer;
 
 pub use subx::{Diagnostic, Flavour, Note, Outcome, Severity, Source, Span};
 

@@ -50,6 +50,21 @@ fn mu_errors_keep_their_places_however_the_file_was_saved() {
 }
 
 #[test]
+fn a_call_in_subx_is_compared_with_its_header() {
+    let scratch = Scratch::with("a.mu", "fn pair first: int, second: (handle int) {\n}\n");
+    let calls = ["(pair 1 2 3)", "(pair 1 2)", "(print-string \"hello\")", "(print-string 0 \"hello\")"];
+    scratch.write("b.subx", format!("== code\nmain:\n  {}\n  c3/return\n", calls.join("\n  ")));
+    let output = scratch.mu(&["check", "a.mu", "b.subx"]).assert().success().get_output().stderr.clone();
+    let stderr = String::from_utf8(output).unwrap();
+    assert_eq!([3, 4, 5, 6].map(|line| stderr.contains(&format!("b.subx:{line}:"))), [false, true, true, false]);
+    let first = stderr.lines().next().unwrap();
+    insta::with_settings!(
+        { snapshot_path => repository("tests/diagnostics/mu"), prepend_module_to_snapshot => false, omit_expression => true },
+        { insta::assert_snapshot!("call-in-subx", first) }
+    );
+}
+
+#[test]
 fn subx_snapshots() {
     match_snapshots("tests/diagnostics/subx");
 }

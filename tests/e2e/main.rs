@@ -28,6 +28,7 @@ mod seed_listing;
 mod self_hosted;
 mod self_hosted_mu;
 mod self_hosted_subx;
+mod structure;
 mod support;
 mod terminal;
 mod test_command;

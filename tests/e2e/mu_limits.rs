@@ -91,6 +91,21 @@ fn a_function_is_read_up_to_its_hundredth_error() {
 }
 
 #[test]
+fn uses_of_long_string_constants_take_256_mib() {
+    let constant = format!("const Text \"{}\"\n", "a".repeat((1 << 20) - 2));
+    let functions: String = (0..256).map(|n| format!("fn show-{n} {{\n  print-string 0, Text\n}}\n")).collect();
+    match_snapshot("string-constants", &assert_refused(&(constant + &functions + &main_with(""))));
+}
+
+#[test]
+fn a_carriage_return_ends_no_line() {
+    match_snapshot("line-ends", &assert_refused("# hello\rfn main -> _: int {\r  return 0\r}\n"));
+    assert_refused(&main_with("  # hides the next\r  exit 1\n"));
+    assert_refused(&main_with("  var n: int\r  increment n\n"));
+    assert_builds(&main_with("  print-string 0, \"a\rb\" \r\r\n"));
+}
+
+#[test]
 fn a_file_takes_1_gib() {
     // Memory that is never touched costs nothing.
     let text = vec![0; (1 << 30) + 1];

@@ -2,8 +2,9 @@
 
 use super::Checker;
 use super::flags::FlagState;
+use super::survey::Meaning;
 use crate::check::body::{Action, Block, BlockId, VariableId};
-use crate::problem::{Checked, kinds};
+use crate::problem::kinds;
 use crate::syntax::register::Register;
 use crate::syntax::words::is_brace;
 use crate::syntax::{Word, is_name};
@@ -37,18 +38,17 @@ pub struct DeadCode {
 
 impl<'a> Checker<'_, 'a> {
     /// `{` or `label: {`
-    pub(super) fn open_inner_block(&mut self, label: Option<Word<'a>>) -> Checked {
+    pub(super) fn open_inner_block(&mut self, label: Option<Word<'a>>) {
         if self.open_blocks.len() > DEEPEST_NESTING {
             self.report(self.refuse(&kinds::NESTED_TOO_DEEP, self.text));
             // With no block open, the rest of the function is skipped.
             self.open_blocks.clear();
-            return Ok(());
+            return;
         }
         if label.is_some_and(|label| !is_name(label)) {
             self.report(self.refuse(&kinds::INVALID_NAME, &self.text[..label.map_or(0, <[u8]>::len) + 1]));
         }
         self.open_block(label);
-        Ok(())
     }
 
     pub(super) fn open_block(&mut self, label: Option<Word<'a>>) {
@@ -68,6 +68,7 @@ impl<'a> Checker<'_, 'a> {
             outer_holders: self.holders,
         });
         if let Some(label) = label.filter(|label| is_name(label)) {
+            self.mention(label, Meaning::Block(label));
             self.labels.declare(label, self.open_blocks.len() as u32 - 1);
         }
     }
@@ -90,6 +91,13 @@ impl<'a> Checker<'_, 'a> {
         }
         self.body.blocks[block.id as usize].close = self.body.statements.len() as u32;
         self.emit(Action::Close(block.id));
+    }
+
+    /// The position among the open blocks of the one that has this name.
+    pub(super) fn find_block(&mut self, name: Word<'a>) -> Option<usize> {
+        let position = self.labels.find(name)? as usize;
+        self.mention(name, Meaning::Block(self.open_blocks[position].label?));
+        Some(position)
     }
 
     /// Nothing runs from here to the end of the block.

@@ -42,7 +42,7 @@ impl<'a> Checker<'_, 'a> {
         };
         let target = match words {
             [] => self.open_blocks.len() - 1,
-            [label] => self.labels.find(label).ok_or_else(|| self.unknown_label(label))? as usize,
+            [label] => self.find_block(label).ok_or_else(|| self.unknown_label(label))?,
             _ => return Err(self.branch_with_operands(words)),
         };
         if branch.direction == Direction::Break && target == 0 && !self.program.results(self.function()).is_empty() {

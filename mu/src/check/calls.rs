@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::operands::Value;
+use super::survey::Meaning;
 use crate::check::body::{Action, FunctionId, Home, Place};
 use crate::problem::{Checked, Refusal, kinds};
 use crate::program::primitives::Flags;
@@ -36,6 +37,7 @@ impl<'a> Checker<'_, 'a> {
     pub(super) fn call(&mut self, id: FunctionId) -> Checked {
         let callee = self.program.function(id);
         let (parameters, results) = (self.program.parameters(callee), self.program.results(callee));
+        self.mention(self.verb, Meaning::Function(id));
         if callee.is_broken {
             return Err(Refusal::FOLLOW_ON);
         }
@@ -44,6 +46,9 @@ impl<'a> Checker<'_, 'a> {
         }
         if !self.outputs.is_empty() && self.outputs.len() != results.len() {
             return Err(self.wrong_output_count(callee));
+        }
+        if self.outputs.is_empty() && callee.result_must_be_used {
+            self.warn(self.refuse(&kinds::DROPPED_FAILURE, self.verb));
         }
         let mut substitution = Substitution::default();
         for (position, parameter) in parameters.iter().enumerate() {

@@ -13,7 +13,8 @@ mod lifetimes;
 mod objects;
 mod operands;
 mod primitives;
-pub mod scope;
+mod scope;
+pub mod survey;
 mod variables;
 mod verbs;
 mod wording;
@@ -28,16 +29,19 @@ use self::flags::FlagState;
 use self::lifetimes::Lifetimes;
 use self::operands::Value;
 use self::scope::Scope;
+use self::survey::Mention;
 use self::verbs::Verb;
-pub use self::verbs::built_in_verbs;
+pub use self::verbs::{built_in_verbs, expects_block};
 pub use self::wording::forms::describe as describe_forms;
 pub use self::wording::suggest::suggest_names;
 use crate::check::body::{Action, Body, FunctionId, Statement, VariableId};
 use crate::problem::{Checked, Problem, Refusal, kinds};
 use crate::program::types::{Type, UndefinedNames, Written};
 use crate::program::{Function, Program, Side};
+use crate::syntax::bindings::Binding;
 use crate::syntax::key::Key;
 use crate::syntax::register::Register;
+use crate::syntax::statements::{self, Line, Outputs};
 use crate::syntax::words::split_line;
 use crate::syntax::{File, Word};
 
@@ -75,6 +79,8 @@ pub struct Checker<'p, 'a> {
     /// Also true after a refusal that an earlier error explains.
     has_failed: bool,
     reported_as_unknown: FxHashSet<Word<'a>>,
+    /// Only a [`survey::Survey`] collects them.
+    mentions: Option<Vec<Mention<'a>>>,
 
     // The statement.
     line: u32,
@@ -116,6 +122,7 @@ impl<'p, 'a> Checker<'p, 'a> {
             warnings: Vec::new(),
             has_failed: false,
             reported_as_unknown: FxHashSet::default(),
+            mentions: None,
             line: 0,
             text: &[],
             verb: &[],
@@ -125,19 +132,20 @@ impl<'p, 'a> Checker<'p, 'a> {
     }
 
     /// Replaces `body` with the function's. Returns whether it can be translated, which it cannot after an error.
-    pub fn check(&mut self, function: FunctionId, body: &mut Body<'a>, diagnostics: &mut Vec<Diagnostic>) -> bool {
-        let Some(mut lines) = self.program.function(function).body else { return false };
+    pub fn check(&mut self, id: FunctionId, body: &mut Body<'a>, diagnostics: &mut Vec<Diagnostic>) -> bool {
+        let function = self.program.function(id);
+        if !function.has_body || !function.is_readable {
+            return false;
+        }
         mem::swap(&mut self.body, body);
-        self.start(function, lines.number);
-        let mut words = Vec::with_capacity(32);
+        self.start(id);
+        let (mut lines, mut words, mut bindings) = (function.body, Vec::with_capacity(32), Vec::new());
         let (mut last_statement, mut last_line): (Word, Word) = Default::default();
         while lines.read(&mut words) {
-            self.line = lines.number;
-            self.text = self.file.join(&words);
-            last_statement = mem::replace(&mut last_line, self.text);
+            last_statement = mem::replace(&mut last_line, self.file.join(&words));
             if !self.open_blocks.is_empty()
                 && self.errors.len() < MOST_DIAGNOSTICS_PER_FUNCTION
-                && let Err(refusal) = self.check_line(&words)
+                && let Err(refusal) = self.check_line(lines.number, &words, &mut bindings)
             {
                 self.recover(refusal, &words);
             }
@@ -146,7 +154,7 @@ impl<'p, 'a> Checker<'p, 'a> {
             self.check_lifetimes();
         }
         // A closing brace that shares its line has been refused.
-        if last_line == b"}" && !self.program.results(self.function()).is_empty() {
+        if last_line == b"}" && !self.program.results(function).is_empty() {
             words.clear();
             split_line(last_statement, &mut words);
             self.require_return(&words, last_line);
@@ -161,10 +169,10 @@ impl<'p, 'a> Checker<'p, 'a> {
         self.program.function(self.id)
     }
 
-    fn start(&mut self, id: FunctionId, header_line: u32) {
+    fn start(&mut self, id: FunctionId) {
         let function = self.program.function(id);
         (self.id, self.file, self.side) = (id, self.program.file(function.span.file), function.side());
-        (self.line, self.text) = (header_line, function.header);
+        (self.line, self.text) = (function.body.number, function.header);
         self.body.clear();
         self.locals.clear();
         self.variables.restart(self.file);
@@ -188,60 +196,56 @@ impl<'p, 'a> Checker<'p, 'a> {
         let is_other = match words {
             [b"return", ..] => false,
             [] | [b"}" | b"var", ..] => true,
-            _ => words.contains(&&b"<-"[..]) || self.find_verb(words[0]).is_some(),
+            _ => statements::cut(words).arrow.is_some() || self.find_verb(words[0]).is_some(),
         };
         if is_other {
             self.report(self.missing_return(brace));
         }
     }
 
-    fn check_line(&mut self, words: &[Word<'a>]) -> Checked {
+    /// `bindings` is scratch space.
+    fn check_line(&mut self, number: u32, words: &[Word<'a>], bindings: &mut Vec<Binding<'a>>) -> Checked {
+        (self.line, self.text) = (number, self.file.join(words));
         self.outputs.clear();
         self.inouts.clear();
-        match *words {
-            [b"{"] => self.open_inner_block(None),
-            [b"}"] => {
-                self.close_block();
-                Ok(())
+        match statements::parse(self.file, words, bindings)? {
+            Line::Open(label) => self.open_inner_block(label),
+            Line::Close => self.close_block(),
+            Line::StackVariable(variable) => self.declare_on_stack(variable)?,
+            Line::Statement(statement) => self.check_statement(&statement)?,
+        }
+        Ok(())
+    }
+
+    fn check_statement(&mut self, statement: &statements::Statement<'_, 'a>) -> Checked {
+        let verb = match statement.outputs {
+            Outputs::Existing(words) => {
+                let outputs = words.iter().try_for_each(|&word| self.read_output(word));
+                // An output whose declaration was refused must not hide the line's own mistakes.
+                if outputs.as_ref().is_err_and(Refusal::has_error) {
+                    return outputs;
+                }
+                let verb = self.read_operation(statement.verb, statement.inouts)?;
+                outputs.and(Ok(verb))
             }
-            [b"var", ..] => self.declaration(words),
-            [[label @ .., b':'], b"{"] => self.open_inner_block(Some(label)),
-            _ => self.statement(words),
-        }
+            Outputs::New(variables) => {
+                // The inouts see the old names.
+                let verb = self.read_operation(statement.verb, statement.inouts);
+                self.declare_outputs(variables, &verb)?;
+                verb
+            }
+        }?;
+        self.check_operation(verb, statement.inouts)
     }
 
-    /// `statement = (output* "<-")? verb inout*`
-    fn statement(&mut self, words: &[Word<'a>]) -> Checked {
-        let Some(arrow) = words.iter().position(|&word| word == b"<-") else {
-            let verb = self.read_operation(words)?;
-            return self.check_operation(verb, &words[1..]);
-        };
-        if arrow == 0 {
-            return Err(self.refuse(&kinds::MISSING_OUTPUT, words[0]));
-        }
-        let outputs = words[..arrow].iter().try_for_each(|&word| self.read_output(word));
-        // An output whose declaration was refused must not hide the line's own mistakes.
-        if outputs.as_ref().is_err_and(Refusal::has_error) {
-            return outputs;
-        }
-        let verb = self.read_after_arrow(&words[arrow..])?;
-        outputs?;
-        self.check_operation(verb, &words[arrow + 2..])
-    }
-
-    fn read_after_arrow(&mut self, words: &[Word<'a>]) -> Checked<Verb> {
-        let [arrow] = words else { return self.read_operation(&words[1..]) };
-        Err(self.refuse(&kinds::MISSING_OPERATION, arrow))
-    }
-
-    /// Resolves the verb and its inouts. That comes before a `var` declares anything, so they see the old names.
-    fn read_operation(&mut self, words: &[Word<'a>]) -> Checked<Verb> {
-        self.verb = words[0];
-        let verb = self.find_verb(self.verb).ok_or_else(|| self.unknown_verb(words))?;
+    /// Resolves the verb and its inouts.
+    fn read_operation(&mut self, name: Word<'a>, inouts: &[Word<'a>]) -> Checked<Verb> {
+        self.verb = name;
+        let verb = self.find_verb(name).ok_or_else(|| self.unknown_verb(name, inouts))?;
         match verb {
             Verb::Branch(_) => (),
-            Verb::Get(_) => self.read_inouts(&words[1..words.len().min(2)])?,
-            _ => self.read_inouts(&words[1..])?,
+            Verb::Get(_) => self.read_inouts(&inouts[..inouts.len().min(1)])?,
+            Verb::Primitive(_) | Verb::Call(_) | Verb::Return => self.read_inouts(inouts)?,
         }
         Ok(verb)
     }
@@ -292,7 +296,7 @@ impl<'p, 'a> Checker<'p, 'a> {
     /// Reports a refused line, and does what it was probably meant to do to the blocks, the names and the flags.
     #[cold]
     fn recover(&mut self, refusal: Refusal, words: &[Word<'a>]) {
-        let refusal = self.blame_punctuation(refusal, words);
+        let refusal = self.file.blame_punctuation(refusal, words);
         self.report(self.file.blame_odd_character(refusal, words));
         self.flags = FlagState::SET;
         self.salvage_declarations(words);

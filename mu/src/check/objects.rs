@@ -45,6 +45,18 @@ impl<'a> Checker<'_, 'a> {
         self.apply_form(forms_named(b"get")[0])
     }
 
+    /// Existing programs copy a number to a record in memory, and mean its first field.
+    pub(super) fn narrow_to_first_field(&mut self) {
+        let [target, source] = &mut self.inouts[..] else { return };
+        while let Some(record) = target.ty.ungrouped().as_record().filter(|_| source.ty.is_number())
+            && let Some(first) = self.program.record(record).fields.first()
+            && ![Type::FLOAT, Type::REFUSED].contains(&first.ty)
+        {
+            target.ty = first.ty;
+            target.operand.size = self.program.size_of(first.ty).unwrap_or_default();
+        }
+    }
+
     /// `out <- get record, field`
     pub(super) fn get(&mut self, form: &'static Form, words: &[Word<'a>]) -> Checked {
         let ([_], &[base, name]) = (&self.outputs[..], words) else { return Err(self.no_such_form(&[form])) };

@@ -1,6 +1,7 @@
 //! Turns a word into a typed operand: a literal, a constant, a variable, `*p` or `p.a.b`.
 
 use super::Checker;
+use super::survey::Meaning;
 use crate::check::body::{Home, Operand, Place, VariableId};
 use crate::problem::{Checked, Refusal, kinds};
 use crate::program::types::Type;
@@ -52,7 +53,7 @@ impl<'a> Checker<'_, 'a> {
 
     /// A variable or a constant wins over a character literal or a field of the same spelling.
     #[inline(always)]
-    fn operand(&mut self, word: Word<'a>) -> Checked<Value<'a>> {
+    pub(super) fn operand(&mut self, word: Word<'a>) -> Checked<Value<'a>> {
         match self.variables.find(word) {
             Some(id) => self.use_variable(id, word),
             None => self.other_operand(word),
@@ -62,11 +63,13 @@ impl<'a> Checker<'_, 'a> {
     fn other_operand(&mut self, word: Word<'a>) -> Checked<Value<'a>> {
         if let [b'*', name @ ..] = word {
             let Some(id) = self.variables.find(name) else { return Err(self.cannot_dereference(word)) };
-            return self.dereference(self.use_variable(id, name)?, word);
+            let addr = self.use_variable(id, name)?;
+            return self.dereference(addr, word);
         }
         if is_name(word)
             && let Some(constant) = self.program.visible_constant(self.side, word)
         {
+            self.mention(word, Meaning::Constant(constant.span));
             return Ok(self.literal_value(constant.value.ok_or(Refusal::FOLLOW_ON)?, word));
         }
         match literal(word) {
@@ -92,7 +95,8 @@ impl<'a> Checker<'_, 'a> {
     }
 
     #[inline(always)]
-    fn use_variable(&self, id: VariableId, word: Word<'a>) -> Checked<Value<'a>> {
+    fn use_variable(&mut self, id: VariableId, word: Word<'a>) -> Checked<Value<'a>> {
+        self.mention(word, Meaning::Variable(self.body.variables[id as usize].name));
         if let Home::Named { register, .. } = self.body.variable(id).home
             && let Some(holder) = self.holders[register.index()].filter(|&holder| holder != id)
         {
@@ -132,10 +136,11 @@ impl<'a> Checker<'_, 'a> {
     }
 
     /// A field of a record, or of the one that an addr points at.
-    pub(super) fn field(&self, base: Value<'a>, name: Word<'a>, word: Word<'a>) -> Checked<Value<'a>> {
+    pub(super) fn field(&mut self, base: Value<'a>, name: Word<'a>, word: Word<'a>) -> Checked<Value<'a>> {
         let record = if base.ty.is(Addr) { self.dereference(base, base.word)? } else { base };
         let id = record.ty.as_record().ok_or_else(|| self.not_a_record(base))?;
         let field = self.program.field(id, name).ok_or_else(|| self.unknown_field(id, name))?;
+        self.mention(name, Meaning::Field(id, field.name));
         let place = match record.place() {
             _ if field.ty == Type::REFUSED => return Err(Refusal::FOLLOW_ON),
             Place::Frame(variable, offset) => Place::Frame(variable, offset + field.offset),

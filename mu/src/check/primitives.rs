@@ -128,6 +128,7 @@ impl<'a> Checker<'_, 'a> {
 
     /// `copy` and `copy-to`
     fn copy(&mut self) -> Checked {
+        self.narrow_to_first_field();
         let (target, source) = self.target_and_source();
         self.require_word(target)?;
         self.require_word(source)?;

@@ -1,13 +1,12 @@
 //! Parameters and `var` statements.
 
-use smallvec::SmallVec;
-
+use super::survey::Meaning;
 use super::{Checker, Local};
 use crate::check::body::{Action, Home, Variable, VariableId};
 use crate::problem::{Checked, kinds};
 use crate::program::storage::LARGEST_FRAME;
 use crate::program::types::{Base, Type, Written};
-use crate::syntax::bindings::{Binding, binding, intended_name};
+use crate::syntax::bindings::{Binding, intended_name};
 use crate::syntax::types::is_built_in;
 use crate::syntax::{Word, is_name};
 
@@ -27,37 +26,16 @@ impl<'a> Checker<'_, 'a> {
         }
     }
 
-    /// `declaration = "var" binding | "var" binding+ "<-" verb inout*`
-    pub(super) fn declaration(&mut self, words: &[Word<'a>]) -> Checked {
-        let mut bindings = SmallVec::<[Binding; 2]>::new();
-        let mut rest = &words[1..];
-        while rest.first().is_some_and(|&word| word != b"<-") {
-            if !bindings.is_empty() && !rest[0].ends_with(b":") {
-                return Err(self.missing_arrow(rest[0]));
-            }
-            bindings.push(binding(self.file, &mut rest)?);
-        }
-        match (&bindings[..], rest) {
-            ([], _) => Err(self.refuse(&kinds::MISSING_NAME, words[0])),
-            (&[only], []) => self.declare_on_stack(only),
-            ([_, second, ..], []) => Err(self.refuse(&kinds::SEVERAL_STACK_VARIABLES, second.name)),
-            _ => {
-                let verb = self.read_after_arrow(rest);
-                for &binding in &bindings {
-                    self.declare_in_register(binding).inspect_err(|_| self.report_if_refused(&verb))?;
-                }
-                self.check_operation(verb?, &rest[2..])
-            }
-        }
-    }
-
-    fn report_if_refused<T>(&mut self, outcome: &Checked<T>) {
-        if let Err(refusal) = outcome {
+    /// `initializer` is reported here if an output is refused too, since each mistake is its own.
+    pub(super) fn declare_outputs<T>(&mut self, variables: &[Binding<'a>], initializer: &Checked<T>) -> Checked {
+        let outcome = variables.iter().try_for_each(|&variable| self.declare_in_register(variable));
+        if let (Err(_), Err(refusal)) = (&outcome, initializer) {
             self.report(refusal.clone());
         }
+        outcome
     }
 
-    fn declare_on_stack(&mut self, binding: Binding<'a>) -> Checked {
+    pub(super) fn declare_on_stack(&mut self, binding: Binding<'a>) -> Checked {
         if binding.register.is_some() {
             return Err(self.missing_initializer(binding));
         }
@@ -89,6 +67,7 @@ impl<'a> Checker<'_, 'a> {
     fn declare(&mut self, name: Word<'a>, type_text: Word<'a>, ty: Type, home: Home, size: u32) -> VariableId {
         let id = self.locals.len() as VariableId;
         self.variables.declare(name, id);
+        self.mention(name, Meaning::Variable(name));
         self.locals.push(Local { ty, depth: self.open_blocks.len() as u32 });
         let block = self.open_blocks.last().map_or(0, |block| block.id);
         let declared_at = self.body.statements.len() as u32;
@@ -105,6 +84,7 @@ impl<'a> Checker<'_, 'a> {
     }
 
     fn local_type(&mut self, text: Word<'a>) -> Checked<Written> {
+        self.mention(text, Meaning::Type);
         let written = match self.known_types[self.side as usize].get(&self.file.key(text)) {
             Some(&written) => written,
             None => self.read_new_type(text)?,

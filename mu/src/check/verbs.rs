@@ -53,6 +53,15 @@ pub fn built_in_verbs<'n>() -> impl Iterator<Item = Word<'n>> {
     BUILT_IN.iter().map(|(name, _)| name.as_bytes())
 }
 
+/// Whether the word after a verb and this many inouts is the name of a block.
+pub fn expects_block(verb: Word, inouts: usize) -> bool {
+    match BUILT_IN_BY_NAME.get(&File::default().key(verb)) {
+        Some(Verb::Branch(Branch { when: When::Comparing, .. })) => inouts == 3,
+        Some(Verb::Branch(_)) => inouts == 0,
+        _ => false,
+    }
+}
+
 /// The forms of a primitive, or none if there is no such primitive.
 pub fn forms_named(name: Word) -> &'static [&'static Form] {
     match BUILT_IN_BY_NAME.get(&File::default().key(name)) {

@@ -100,6 +100,7 @@ fn compile<T: Send>(
     let target = settings.options.target;
     let (program, own) = declare(sources, settings, &mut diagnostics);
     let symbols = Symbols { program: &program, own: &own, parts: Parts::of(target.library()) };
+    link::check_calls(&symbols, &mut diagnostics);
     let pipeline = Pipeline {
         symbols: &symbols,
         labels: &symbols.labels(),

@@ -1,6 +1,7 @@
 //! Makes a complete SubX program of the translated functions: a head that declares the segments, and a tail with the
 //! program's own SubX and the library's functions and parts that something reaches.
 
+mod calls;
 mod library;
 mod own;
 mod reach;
@@ -10,10 +11,11 @@ use subx::internal::outline::{Role, lines};
 use subx::internal::run_tests_text;
 use subx::{Diagnostic, Span};
 
+pub use self::calls::check_calls;
 pub use self::library::Parts;
 pub use self::own::OwnSubx;
 pub use self::reach::Reach;
-pub use self::symbols::{ENTRY, Symbols};
+pub use self::symbols::{ENTRY, Symbols, would_be_misread};
 
 use self::library::Part;
 use self::symbols::RUN_TESTS;

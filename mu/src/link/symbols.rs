@@ -103,7 +103,7 @@ impl Symbols<'_> {
 }
 
 /// Whether a function of this name needs an escaped label.
-fn would_be_misread(name: &[u8]) -> bool {
+pub fn would_be_misread(name: &[u8]) -> bool {
     !subx::internal::is_plain_label(name) || name == ENTRY || name == LINE_TABLE
 }
 

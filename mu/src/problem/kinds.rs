@@ -14,6 +14,7 @@ macro_rules! problems {
 problems! {
     // Files and words
     FILE_TOO_LARGE: Error "file-too-large", "this file is larger than 1 GiB", "split it into several";
+    LONE_CARRIAGE_RETURN: Error "lone-carriage-return", "this line ends in CR (a carriage return) alone", "save the file with LF or CRLF";
     ODD_CHARACTER: Error "odd-character", "this is {1}", "{2}";
     FOREIGN_COMMENT: Error "foreign-comment", "`{0}` does not start a comment", "a comment starts with `#`";
     SEMICOLON: Error "semicolon", "a line does not end in a semicolon", "remove it";
@@ -35,6 +36,7 @@ problems! {
     UNCLOSED_STRING: Error "unclosed-string", "this string has no closing quote", "a string ends on the line where it starts; write a line break as `\\n`";
     TEXT_AFTER_STRING: Error "text-after-string", "`{0}` follows the string without a space", "a string carries no metadata; write a quote inside one as `\\\"`";
     UNKNOWN_ESCAPE: Error "unknown-escape", "`{0}` is not an escape", "the escapes are `\\n`, `\\t`, `\\r`, `\\0`, `\\xNN`, `\\\\`, `\\\"` and `\\'`";
+    STRINGS_TOO_LARGE: Error "strings-too-large", "each use of `{0}` is a string of its own, and those of long constants take more than 256 MiB here", "use it in one function, and pass its addr to the others";
     BYTE_OUT_OF_RANGE: Error "byte-out-of-range", "`{0}` does not fit in a byte", "a byte goes from 0 to 255";
 
     // Types
@@ -110,6 +112,8 @@ problems! {
     UNDEFINED_SIG: Error "undefined-sig", "`{1}` is declared, but defined nowhere", "add the .subx file that has the label `{1}:` to the command";
     WRONG_ARGUMENT_COUNT: Error "wrong-argument-count", "`{1}` takes {2}, but is given {3}", "";
     WRONG_OUTPUT_COUNT: Error "wrong-output-count", "`{0}` gives {1}, but the statement has {2}", "take all of its results, or none";
+    DROPPED_FAILURE: Warning "dropped-failure", "`{0}` reports a failure only in its result, which is dropped", "take it, as in `var status: int <- {0} ...`";
+    TOO_FEW_ARGUMENTS: Warning "too-few-arguments", "`{0}` takes {1} of arguments, but this call pushes {2}", "";
     WRONG_RETURN_COUNT: Error "wrong-return-count", "`{1}` has {2}, but this returns {3}", "";
     MISSING_RETURN: Error "missing-return", "`{0}` has outputs, so its last statement must be `return`", "";
 

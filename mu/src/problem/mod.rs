@@ -41,8 +41,8 @@ impl Refusal {
         self.0.is_some()
     }
 
-    pub fn code(&self) -> Option<&'static str> {
-        self.0.as_ref().map(|diagnostic| diagnostic.code)
+    pub fn is(&self, problem: &Problem) -> bool {
+        self.0.as_ref().is_some_and(|diagnostic| diagnostic.code == problem.code)
     }
 
     pub fn is_within(&self, outer: Span) -> bool {

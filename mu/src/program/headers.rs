@@ -1,20 +1,18 @@
 //! Reads the parameters and outputs of every function, once all types are known.
-//!
-//! ```text
-//! header = ("fn" | "sig") name binding* ("->" binding*)? "{"?
-//! ```
 
 use subx::Diagnostic;
 
+use super::runtime::MUST_USE;
 use super::storage::LARGEST_RECORD;
 use super::types::Type;
 use super::{Function, Program, Slot};
 use crate::problem::{Checked, Report, kinds};
-use crate::syntax::bindings::{Binding, binding};
+use crate::syntax::File;
+use crate::syntax::bindings::Binding;
+use crate::syntax::declarations::Slots;
 use crate::syntax::register::Register;
 use crate::syntax::types::Constructor::Addr;
 use crate::syntax::words::split_line;
-use crate::syntax::{File, Word};
 use crate::target::MainHeader;
 
 /// The state of reading one header.
@@ -34,20 +32,18 @@ impl Program<'_> {
         let (mut words, mut named) = (Vec::new(), Vec::new());
         for id in 0..self.functions.len() {
             let function = &self.functions[id];
-            if function.is_broken && function.body.is_none() {
-                continue;
-            }
+            // An editor wants the parameters of a function whose braces are wrong, but one error is enough.
+            let diagnostics = if function.is_readable { &mut *diagnostics } else { &mut Vec::new() };
             words.clear();
             named.clear();
             split_line(function.header, &mut words);
-            let bindings = &words[2..words.len() - usize::from(function.has_body)];
             let file = self.file(function.span.file);
             let mut header =
                 Header { program: self, diagnostics, main, file, id, parameter_bytes: 0, named: &mut named };
-            if let Err(refusal) = header.read(bindings) {
+            if let Err(refusal) = header.read(Slots::of(file, &words)) {
                 file.blame_odd_character(refusal, &words).report(diagnostics);
                 self.functions[id].is_broken = true;
-                self.functions[id].body = None;
+                self.functions[id].is_readable = false;
             }
         }
     }
@@ -63,21 +59,19 @@ impl<'a> Header<'_, 'a> {
     }
 
     /// Fails if the header cannot be read to its end. Other errors only mark a slot.
-    fn read(&mut self, mut words: &[Word<'a>]) -> Checked {
+    fn read(&mut self, mut slots: Slots<'_, 'a>) -> Checked {
         let first_parameter = self.program.slots.len() as u32;
-        while words.first().is_some_and(|&word| word != b"->") {
-            let parameter = binding(self.file, &mut words)?;
+        while let Some(parameter) = slots.next_parameter()? {
             let ty = self.parameter(parameter);
             self.push(parameter, ty);
+            self.function().parameters = first_parameter..self.program.slots.len() as u32;
         }
         let first_result = self.program.slots.len() as u32;
-        words = words.get(1..).unwrap_or_default();
-        while !words.is_empty() {
-            let output = binding(self.file, &mut words)?;
+        while let Some(output) = slots.next_output()? {
             let ty = self.output(output);
             self.push(output, ty);
+            self.function().result_must_be_used |= output.metadata == Some(MUST_USE);
         }
-        self.function().parameters = first_parameter..first_result;
         self.function().results = first_result..self.program.slots.len() as u32;
         if self.function().is_broken {
             return Ok(());

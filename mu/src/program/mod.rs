@@ -10,6 +10,7 @@ mod records;
 pub mod runtime;
 mod scan;
 pub mod storage;
+mod strings;
 pub mod types;
 mod wording;
 
@@ -86,10 +87,14 @@ pub struct Function<'a> {
     pub outputs: Vec<Register>,
     /// From `fn` or `sig` to the last word of that line.
     pub header: Word<'a>,
-    /// What follows the header, with the closing brace. Absent for a `sig`, and where it cannot be checked.
-    pub body: Option<Lines<'a>>,
+    /// What follows the header, with the closing brace.
+    pub body: Lines<'a>,
+    /// Its header and its braces could be read, so that errors in its body would be its own.
+    pub is_readable: bool,
     /// The header was refused, so calls cannot be checked against it.
     pub is_broken: bool,
+    /// It reports failure only in a result.
+    pub result_must_be_used: bool,
     parameters: Range<u32>,
     results: Range<u32>,
 }
@@ -176,6 +181,7 @@ impl<'a> Program<'a> {
         if input.needs_main && diagnostics.len() == earlier && !has_main {
             program.missing_main(input).report(diagnostics);
         }
+        program.limit_string_constants(input, diagnostics);
         program.lay_out_records(diagnostics);
         program.read_headers(&input.target.main, diagnostics);
         program

@@ -7,6 +7,8 @@ pub const TEST_PREFIX: &[u8] = b"test-";
 pub const PRIVATE_PREFIX: &[u8] = b"__";
 /// A `sig` whose name starts with this takes its arguments in registers.
 pub const SYSTEM_CALL_PREFIX: &[u8] = b"syscall_";
+/// After an output's register, this says that a call must not drop the result.
+pub const MUST_USE: &[u8] = b"must-use";
 /// The library leaves these undefined, and means the program's types of these names if there are any.
 pub const TYPES_SHARED_WITH_PROGRAM: [&[u8]; 4] =
     [b"buffered-file", b"allocation-descriptor", b"exit-descriptor", b"kernel-string"];

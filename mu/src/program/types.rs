@@ -199,7 +199,7 @@ impl<'a> Program<'a> {
         Ok(ty)
     }
 
-    fn visible_record(&self, side: Side, name: Word) -> Option<RecordId> {
+    pub fn visible_record(&self, side: Side, name: Word) -> Option<RecordId> {
         let find = |side| self.visible(side, name, |names| names.records.get(name).copied());
         find(side).or_else(|| TYPES_SHARED_WITH_PROGRAM.contains(&name).then(|| find(Side::Program)).flatten())
     }

@@ -7,6 +7,8 @@ use crate::problem::{Checked, kinds};
 pub struct Binding<'a> {
     pub name: Word<'a>,
     pub register: Option<Word<'a>>,
+    /// What follows the register, as in `_/eax/must-use: int`.
+    pub metadata: Option<Word<'a>>,
     pub type_text: Word<'a>,
 }
 
@@ -16,7 +18,7 @@ pub fn binding<'a>(file: File<'a>, words: &mut &[Word<'a>]) -> Checked<Binding<'
     let first = words[0];
     let Some(label) = first.strip_suffix(b":") else { return Err(file.missing_colon(words)) };
     let mut parts = label.split(|&byte| byte == b'/');
-    let (name, register) = (parts.next().unwrap_or(label), parts.next());
+    let (name, register, metadata) = (parts.next().unwrap_or(label), parts.next(), parts.next());
     if !is_name(name) {
         return Err(file.invalid_binding_name(name, first));
     }
@@ -27,7 +29,7 @@ pub fn binding<'a>(file: File<'a>, words: &mut &[Word<'a>]) -> Checked<Binding<'
         _ => 1,
     };
     *words = &rest[length..];
-    Ok(Binding { name, register, type_text: file.join(&rest[..length]) })
+    Ok(Binding { name, register, metadata, type_text: file.join(&rest[..length]) })
 }
 
 /// The number of words up to and with the parenthesis that closes the first.

@@ -1,13 +1,16 @@
-//! Mu's notation: words, literals, types, and the `name/register: type` that headers, fields and `var` share.
+//! Mu's notation: words, literals, types, statements and declarations.
 //!
 //! Everything here takes and returns slices of the source, so a word is also its own location. Nothing here knows what
 //! a name means.
 
 pub mod bindings;
+pub mod declarations;
+pub mod errors;
 pub mod key;
 pub mod language;
 pub mod literals;
 pub mod register;
+pub mod statements;
 pub mod types;
 pub mod wording;
 pub mod words;

@@ -3,9 +3,11 @@
 use subx::internal::lookalike;
 
 use crate::problem::{Refusal, did_you_mean, kinds, show};
+use crate::syntax::bindings::Binding;
 use crate::syntax::literals::Malformed;
+use crate::syntax::statements::stray_punctuation;
 use crate::syntax::types::{Constructor, TypeError, is_built_in};
-use crate::syntax::words::{Lines, net_braces, split_line};
+use crate::syntax::words::{Lines, is_brace, net_braces, split_line};
 use crate::syntax::{File, Word};
 
 fn is_quoted(word: Word) -> bool {
@@ -46,16 +48,76 @@ impl<'a> File<'a> {
             self.refuse(&kinds::FOREIGN_COMMENT, &comment[..2])
         } else if let Some((character, name, fix)) = odd_character(words) {
             self.refuse_with(&kinds::ODD_CHARACTER, character, &[name.as_bytes(), fix.as_bytes()])
-        } else if last.ends_with(b";")
-            && refusal.is_within(self.span(last))
-            && refusal.code() != Some(kinds::UNCLOSED_STRING.code)
-        {
+        } else if last.ends_with(b";") && refusal.is_within(self.span(last)) && !refusal.is(&kinds::UNCLOSED_STRING) {
             self.refuse(&kinds::SEMICOLON, &last[last.len() - 1..])
         } else if let Some(word) = unquoted().find(|word| word.contains(&b'[') && refusal.is_within(self.span(word))) {
             self.refuse(&kinds::BRACKETS, word)
         } else {
             refusal
         }
+    }
+
+    /// Where a refused statement's punctuation is wrong, that is the cause, whichever rule noticed first.
+    #[cold]
+    pub fn blame_punctuation(self, refusal: Refusal, words: &[Word<'a>]) -> Refusal {
+        if !refusal.has_error() && !words.iter().any(|word| is_brace(word)) {
+            return refusal;
+        }
+        if let Some(stray) = stray_punctuation(self, words) {
+            return stray;
+        }
+        let is_joined = |word: &&Word| word.len() > 2 && word[0] != b'"' && word.windows(2).any(|pair| pair == b"<-");
+        if let Some(word) = words.iter().find(is_joined) {
+            return self.refuse_with(&kinds::MISSING_SPACE, word, &[b"<-"]);
+        }
+        match *words {
+            [label @ [.., b':']] => self.refuse(&kinds::MISSING_BRACE, label),
+            [name @ [.., b':'], ..] => self.refuse(&kinds::MISSING_VAR, name),
+            [keyword, name @ [.., b':'], _, ..] if keyword != b"var" => self.refuse(&kinds::MISSING_VAR, name),
+            [word @ [.., b'{']] => self.refuse_with(&kinds::MISSING_SPACE, word, &[b"{"]),
+            _ => refusal,
+        }
+    }
+
+    /// `brace` is among the words of a statement.
+    #[cold]
+    pub fn misplaced_brace(self, brace: Word, words: &[Word]) -> Refusal {
+        let keyword = if let [b"}", second, ..] = words { second } else { words[0] };
+        if let Some(foreign) = self.foreign_keyword(keyword) {
+            return foreign;
+        }
+        let help = match *words {
+            [name, b"{"] if !is_brace(name) => Some(format!("a block's name ends in a colon: `{}: {{`", show(name))),
+            _ => None,
+        };
+        self.refuse(&kinds::MISPLACED_BRACE, brace).help_if(help)
+    }
+
+    pub fn foreign_keyword(self, word: Word) -> Option<Refusal> {
+        let instead = match word {
+            b"if" => "write a block that starts with the opposite test, as in `break-if a >= b`",
+            b"else" | b"elif" => {
+                "write a second block, and end the first with a `break` out of a named block around both"
+            }
+            b"while" | b"for" => "write a block that starts with `break-if a >= b` and ends with `loop`",
+            b"continue" => "`loop` goes back to the start of the block",
+            b"let" => "a declaration starts with `var`, as in `var n: int <- copy 0`",
+            _ => return None,
+        };
+        Some(self.refuse_with(&kinds::FOREIGN_KEYWORD, word, &[instead.as_bytes()]))
+    }
+
+    /// In a `var`, a word that is no binding follows one.
+    #[cold]
+    pub fn missing_arrow(self, binding: Binding, word: Word) -> Refusal {
+        let help = match word {
+            b")" => "it closes no parenthesis",
+            _ if Constructor::named(binding.type_text).is_some() => {
+                "a type of several words goes in parentheses, as in `(addr array byte)`"
+            }
+            _ => "a first value is given as in `var n: int <- copy 0`",
+        };
+        self.refuse(&kinds::UNEXPECTED_WORD, word).help(help)
     }
 
     /// Whether a stray line is a mistake of its own, though it follows another.

@@ -82,6 +82,11 @@ impl<'a> Lines<'a> {
         !words.is_empty()
     }
 
+    /// What is left to read.
+    pub fn text(self) -> &'a [u8] {
+        self.rest
+    }
+
     /// The lines from here to a later place.
     pub fn until(self, end: Lines) -> Self {
         Lines { rest: &self.rest[..self.rest.len() - end.rest.len()], number: self.number }
@@ -157,6 +162,31 @@ fn split_any_line<'a>(mut text: &'a [u8], words: &mut Vec<Word<'a>>) -> &'a [u8]
             }
         }
     }
+}
+
+/// The first CR outside a string that has more text after it on its line. An editor may show a line break there, and a
+/// comment would hide the code that follows.
+pub fn lone_carriage_return(text: &[u8]) -> Option<Word<'_>> {
+    let mut rest = text;
+    let mut words = Vec::new();
+    while let Some(found) = memchr::memchr(b'\r', rest) {
+        if rest.get(found + 1) == Some(&b'\n') {
+            rest = &rest[found + 2..];
+            continue;
+        }
+        let start = &rest[memchr::memrchr(b'\n', &rest[..found]).map_or(0, |newline| newline + 1)..];
+        words.clear();
+        rest = split_line(start, &mut words);
+        let line = start[..start.len() - rest.len()].trim_ascii_end();
+        for position in memchr::memchr_iter(b'\r', line) {
+            let byte = &line[position..=position];
+            let later = words.partition_point(|word| word.as_ptr_range().end <= byte.as_ptr());
+            if words.get(later).is_none_or(|word| word.as_ptr() > byte.as_ptr()) {
+                return Some(byte);
+            }
+        }
+    }
+    None
 }
 
 pub fn is_brace(word: Word) -> bool {

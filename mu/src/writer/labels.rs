@@ -19,7 +19,7 @@ pub fn write_local_prefix(program: &Program, labels: &Labels, id: FunctionId, te
         text.extend_from_slice(label);
     } else {
         let function = program.function(id);
-        let _ = write!(text, "${}.{}", function.span.file, function.body.map_or(0, |body| body.number));
+        let _ = write!(text, "${}.{}", function.span.file, function.body.number);
     }
     text.push(b':');
 }

@@ -2,7 +2,8 @@
 
 use crate::self_hosted::COMPILER_SOURCES;
 use crate::support::{SUBX, Scratch, kept, runs_natively};
-use mu::{Options, Source};
+use mu::Source;
+use mu::internal::Settings;
 use std::cell::Cell;
 use std::fmt;
 use std::fs;
@@ -24,7 +25,10 @@ pub static SELF_HOSTED: LazyLock<PathBuf> = LazyLock::new(|| {
     let files: Vec<_> = COMPILER_SOURCES.iter().map(|path| (fs::read(path).unwrap(), path.to_string_lossy())).collect();
     let sources: Vec<_> = files.iter().map(|(text, name)| Source::new(name, text)).collect();
     let path = kept("self-hosted-mu-optimized");
-    write_executable(&path, &mu::build(&sources, &optimizing()).output.expect("the self-hosted compiler builds"));
+    write_executable(
+        &path,
+        &mu::internal::build(&sources, &optimizing()).output.expect("the self-hosted compiler builds"),
+    );
     path
 });
 
@@ -61,17 +65,16 @@ pub struct Judge {
     scratch: Scratch,
     /// Ends a hung program. It measures nothing.
     pub patience: Duration,
-    pub broken_pass: Option<String>,
 }
 
 impl Judge {
     pub fn new() -> Judge {
-        Judge { scratch: Scratch::new(), patience: Duration::from_secs(60), broken_pass: None }
+        Judge { scratch: Scratch::new(), patience: Duration::from_secs(60) }
     }
 
     /// What each of a bundle's programs does.
     pub fn run_directly(&self, text: &str, programs: usize) -> Result<Vec<Behaviour>, Difference> {
-        let direct = compile(mu::build, text, &Options::default(), [Fault::Invalid, Fault::DirectPanics])?;
+        let direct = compile(mu::internal::build, text, &Settings::default(), [Fault::Invalid, Fault::DirectPanics])?;
         let behaviours = self.run_each(&direct, programs);
         if behaviours.iter().any(|behaviour| behaviour.status.is_none()) {
             return Err(Difference { fault: Fault::Invalid, detail: "it hangs or dies of a signal".into() });
@@ -82,9 +85,9 @@ impl Judge {
     /// What each of a bundle's programs does, if that is the same with `-O`.
     pub fn compare_optimized(&self, text: &str, programs: usize) -> Result<Vec<Behaviour>, Difference> {
         let expected = self.run_directly(text, programs)?;
-        let mut options = optimizing();
-        options.broken_pass = self.broken_pass.clone();
-        let actual = self.run_each(&compile(mu::build, text, &options, [Fault::OptimizerFails; 2])?, programs);
+        let options = optimizing();
+        let actual =
+            self.run_each(&compile(mu::internal::build, text, &options, [Fault::OptimizerFails; 2])?, programs);
         let Some((right, wrong)) = expected.iter().zip(&actual).find(|(one, other)| one != other) else {
             return Ok(expected);
         };
@@ -93,7 +96,7 @@ impl Judge {
     }
 
     pub fn compare_self_hosted(&self, text: &str) -> Result<(), Difference> {
-        let expected = compile(mu::emit, text, &Options::default(), [Fault::Invalid, Fault::DirectPanics])?;
+        let expected = compile(mu::internal::emit, text, &Settings::default(), [Fault::Invalid, Fault::DirectPanics])?;
         self.scratch.write(NAME, text);
         let actual = self.run(&SELF_HOSTED, &[NAME]);
         if actual.status == Some(0) && actual.stdout.as_bytes() == expected {
@@ -133,9 +136,9 @@ impl Judge {
     }
 }
 
-fn optimizing() -> Options {
-    let mut options = Options::default();
-    options.optimize = true;
+fn optimizing() -> Settings {
+    let mut options = Settings::default();
+    options.options.optimize = true;
     options.verify_passes = true;
     options
 }
@@ -155,9 +158,9 @@ fn read(pipe: impl Read) -> String {
 }
 
 fn compile(
-    compiler: fn(&[Source], &Options) -> mu::Outcome<Vec<u8>>,
+    compiler: fn(&[Source], &Settings) -> mu::Outcome<Vec<u8>>,
     text: &str,
-    options: &Options,
+    options: &Settings,
     [if_refused, if_panics]: [Fault; 2],
 ) -> Result<Vec<u8>, Difference> {
     let outcome = catch_quietly(|| compiler(&[Source::new(NAME, text)], options))

@@ -82,20 +82,6 @@ fn compilers_agree() {
 }
 
 #[test]
-fn a_broken_pass_is_caught_and_reduced() {
-    let mut judge = Judge::new();
-    judge.broken_pass = Some("constants".into());
-    judge.patience = Duration::from_secs(5);
-    let is_caught =
-        |it: &Bundle| judge.compare_optimized(&it.text, 1).is_err_and(|it| it.fault == Fault::OptimizedDiffers);
-    let mut programs: Vec<_> = QUICK_SEEDS.map(|seed| generate(seed..seed + 1)).collect();
-    programs.sort_by_key(|program| program.text.len());
-    let program = programs.into_iter().find(is_caught).expect("no program shows the fault");
-    let small = reduced(judge, &program, Fault::OptimizedDiffers);
-    assert!(small.len() < program.text.len(), "{small}");
-}
-
-#[test]
 fn every_form_and_condition_occurs() {
     let bundle = generate(QUICK_SEEDS);
     for form in FORMS {

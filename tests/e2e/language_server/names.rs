@@ -126,6 +126,9 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
         ("main.mu", "<- |area", "double", "defined twice"),
         ("main.mu", "<- |area", "loop-over", "cannot be called"),
         ("main.mu", "<- |area", "be", "cannot be a label"),
+        ("main.mu", "<- |area", "Entry", "the program starts at that label"),
+        ("main.mu", "<- |area", "$area", "has another label"),
+        ("main.mu", "<- |double", "syscall_double", "is called in another way"),
         ("main.mu", "far.|x", "y", "defined twice"),
         ("fast.subx", "|Shape:", "double", "another meaning in fast.subx"),
     ] {

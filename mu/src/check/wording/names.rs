@@ -78,10 +78,8 @@ impl<'a> Checker<'_, 'a> {
         }
     }
 
-    /// `words` are the verb and its inouts.
     #[cold]
-    pub(in crate::check) fn unknown_verb(&self, words: &[Word<'a>]) -> Refusal {
-        let word = words[0];
+    pub(in crate::check) fn unknown_verb(&self, word: Word<'a>, inouts: &[Word<'a>]) -> Refusal {
         if self.program.is_lost(word) {
             return Refusal::FOLLOW_ON;
         }
@@ -96,7 +94,9 @@ impl<'a> Checker<'_, 'a> {
         let value = word.strip_suffix(b"++").or(word.strip_suffix(b"--")).unwrap_or(word);
         let variable = value.split(|&byte| byte == b'.').next().unwrap_or(value);
         if self.variables.find(variable).is_some() || literal(word).is_some() || word[0] == b'*' {
-            return self.refuse(&kinds::NOT_AN_OPERATION, value).help_if(self.as_statement(value, words));
+            return self
+                .refuse(&kinds::NOT_AN_OPERATION, value)
+                .help_if(self.as_statement(value, &[&[word], inouts].concat()));
         }
         let help = match word {
             b"print" | b"printf" | b"println" | b"puts" => {
@@ -106,7 +106,7 @@ impl<'a> Checker<'_, 'a> {
             _ if is_built_in(word) => Some(format!("a variable is declared as in `var x: {} <- copy 0`", show(word))),
             _ => None,
         };
-        self.foreign_keyword(word).unwrap_or_else(|| self.refuse(&kinds::UNKNOWN_FUNCTION, word).help_if(help))
+        self.file.foreign_keyword(word).unwrap_or_else(|| self.refuse(&kinds::UNKNOWN_FUNCTION, word).help_if(help))
     }
 
     /// How Mu says what other languages write with operators. `words` start with `value`.
@@ -135,20 +135,6 @@ impl<'a> Checker<'_, 'a> {
             [_, operator, right] => format!("write `{name} <- {} {}`", verb(operator)?, show(right)),
             _ => return None,
         })
-    }
-
-    pub(super) fn foreign_keyword(&self, word: Word) -> Option<Refusal> {
-        let instead = match word {
-            b"if" => "write a block that starts with the opposite test, as in `break-if a >= b`",
-            b"else" | b"elif" => {
-                "write a second block, and end the first with a `break` out of a named block around both"
-            }
-            b"while" | b"for" => "write a block that starts with `break-if a >= b` and ends with `loop`",
-            b"continue" => "`loop` goes back to the start of the block",
-            b"let" => "a declaration starts with `var`, as in `var n: int <- copy 0`",
-            _ => return None,
-        };
-        Some(self.refuse_with(&kinds::FOREIGN_KEYWORD, word, &[&instead]))
     }
 
     #[cold]

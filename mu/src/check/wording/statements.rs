@@ -12,7 +12,7 @@ use crate::program::primitives::{FORMS, Form};
 use crate::program::types::Type;
 use crate::syntax::Word;
 use crate::syntax::types::Constructor::Addr;
-use crate::syntax::words::{is_brace, split_line};
+use crate::syntax::words::split_line;
 
 /// The primitive that does the same to memory as `verb` does to a register, or the reverse.
 fn counterpart(verb: Word, has_output: bool) -> Option<&'static str> {
@@ -44,42 +44,6 @@ fn place_name(value: &Value) -> &'static str {
 }
 
 impl<'a> Checker<'_, 'a> {
-    /// Where a refused line's punctuation is wrong, that is the cause, whichever rule noticed first.
-    #[cold]
-    pub(in crate::check) fn blame_punctuation(&self, refusal: Refusal, words: &[Word<'a>]) -> Refusal {
-        if let Some(brace) = words.iter().find(|word| is_brace(word)) {
-            if let Some(foreign) = self.foreign_keyword(words[usize::from(words[0] == b"}" && words.len() > 1)]) {
-                return foreign;
-            }
-            let help = match *words {
-                [label, b"{"] if !is_brace(label) => {
-                    Some(format!("a block's name ends in a colon: `{}: {{`", show(label)))
-                }
-                _ => None,
-            };
-            return self.refuse(&kinds::MISPLACED_BRACE, brace).help_if(help);
-        }
-        let is_joined = |word: &&Word| word.len() > 2 && word[0] != b'"' && word.windows(2).any(|pair| pair == b"<-");
-        if !refusal.has_error() {
-            refusal
-        } else if let Some(arrow) = words.iter().filter(|&&word| word == b"<-").nth(1) {
-            self.refuse(&kinds::EXTRA_ARROW, arrow)
-        } else if let Some(word) = words.iter().find(is_joined) {
-            self.refuse_with(&kinds::MISSING_SPACE, word, &[&"<-"])
-        } else if words[0].ends_with(b":") {
-            let is_label = words.len() == 1;
-            self.refuse(if is_label { &kinds::MISSING_BRACE } else { &kinds::MISSING_VAR }, words[0])
-        } else if let [keyword, name @ [.., b':'], _, ..] = *words
-            && keyword != b"var"
-        {
-            self.refuse(&kinds::MISSING_VAR, name)
-        } else if let [word @ [.., b'{']] = words {
-            self.refuse_with(&kinds::MISSING_SPACE, word, &[&"{"])
-        } else {
-            refusal
-        }
-    }
-
     /// Whether a further refusal among a statement's inouts is worth its own error.
     #[cold]
     pub(in crate::check) fn is_independent(&self, refusal: &Refusal, words: &[Word]) -> bool {
@@ -89,18 +53,6 @@ impl<'a> Checker<'_, 'a> {
         };
         let has_room = words.len() <= MOST_WORDS && self.errors.len() < MOST_DIAGNOSTICS_PER_FUNCTION;
         !refusal.has_error() || has_room && words.iter().all(is_plain)
-    }
-
-    /// A word that is no binding follows the type in a `var`.
-    #[cold]
-    pub(in crate::check) fn missing_arrow(&self, word: Word) -> Refusal {
-        let is_initializer = matches!(word, b"=" | b":=" | b"->") || !forms_named(word).is_empty();
-        let help = match word {
-            _ if is_initializer => "a first value is given as in `var n: int <- copy 0`",
-            b")" => "it closes no parenthesis",
-            _ => "a type of several words goes in parentheses, as in `(addr array byte)`",
-        };
-        self.refuse(&kinds::UNEXPECTED_WORD, word).help(help)
     }
 
     #[cold]

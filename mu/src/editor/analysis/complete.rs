@@ -3,13 +3,15 @@
 use subx::internal::outline::{KINDS, instructions};
 use subx::{Span, x86};
 
-use super::mu_names::{Operation, Walk, Within};
 use super::{Analysis, Kind, string};
-use crate::check::built_in_verbs;
+use crate::check::survey::Survey;
+use crate::check::{built_in_verbs, expects_block};
 use crate::program::{Function, RecordId, Side, is_private};
 use crate::syntax::Word;
+use crate::syntax::declarations::Subject;
 use crate::syntax::language::Language;
 use crate::syntax::register::Register;
+use crate::syntax::statements::cut;
 use crate::syntax::types::{BUILT_IN_NAMES, Constructor};
 
 pub struct Completion {
@@ -26,6 +28,7 @@ pub struct Signature {
     pub comment: Option<String>,
     /// Each is a part of the header.
     pub parameters: Vec<String>,
+    /// Of the parameter that is being typed. Past the last there is no signature.
     pub position: usize,
 }
 
@@ -51,7 +54,7 @@ impl<'a> Analysis<'a> {
         let cursor = self.cursor(file, offset).filter(|cursor| !cursor.typed.starts_with(b"\""))?;
         let mut offers = Offers { analysis: self, side: self.side(file), typed: cursor.typed, all: Vec::new() };
         match self.language(file) {
-            Language::Mu => offers.in_mu(&cursor.before, Walk::until(self, file, cursor.line_start)),
+            Language::Mu => offers.in_mu(file, &cursor),
             Language::Subx => {
                 offers.in_subx(&cursor.before, self.is_in_code(Span { file, start: offset, end: offset }))
             }
@@ -63,15 +66,24 @@ impl<'a> Analysis<'a> {
 
     pub fn signature(&self, file: u32, offset: u32) -> Option<Signature> {
         let cursor = self.cursor(file, offset).filter(|_| self.language(file) == Language::Mu)?;
-        let operation = Operation::of(&cursor.before);
-        let function = self.program.function(Walk::until(self, file, 0).callee(&operation)?);
+        let (parts, side) = (cut(&cursor.before), self.side(file));
+        let verb = parts.verb?;
+        // The library's function of a primitive's name serves only the primitive.
+        let is_built_in = built_in_verbs().any(|name| name == verb);
+        let id =
+            if is_built_in { self.program.function_of(side, verb) } else { self.program.visible_function(side, verb) };
+        let function = self.program.function(id?);
+        let position = parts.inouts.len();
+        if position >= self.program.parameters(function).len().max(1) {
+            return None;
+        }
         let declared_in = self.program.file(function.span.file);
         let parameters = self.program.parameters(function).iter();
         Some(Signature {
             header: self.heading(function.span),
             comment: self.comment(function.span),
             parameters: parameters.map(|slot| string(declared_in.through(slot.name, slot.type_text))).collect(),
-            position: operation.inouts.len(),
+            position,
         })
     }
 
@@ -89,30 +101,48 @@ impl<'a> Analysis<'a> {
 }
 
 impl<'a> Offers<'_, 'a> {
-    fn in_mu(&mut self, before: &[Word<'a>], mut walk: Walk<'_, 'a>) {
-        let operation = Operation::of(before);
-        let has_arrow = before.iter().any(|&word| word == b"<-");
-        match (walk.within, before) {
-            (Within::File, []) => self.words(Kind::Keyword, ["fn", "sig", "type", "const"]),
-            (Within::File | Within::Record, _) => self.in_binding(before),
-            (_, [b"var", ..]) if !has_arrow => self.in_binding(before),
-            _ if operation.verb.is_none() => {
-                if !has_arrow {
+    fn in_mu(&mut self, file: u32, cursor: &Cursor<'a>) {
+        let (analysis, before) = (self.analysis, &cursor.before[..]);
+        let text = analysis.program.file(file);
+        let mut declarations = analysis.declarations(file).into_iter();
+        let around = declarations.rfind(|it| text.offset(it.name) < cursor.line_start).filter(|it| {
+            // A body that lacks its brace may end where the cursor is.
+            cursor.line_start < text.span(it.body.text()).end as usize || it.soundness.is_err()
+        });
+        match around.map(|it| (it.subject, analysis.function_declared_by(file, it.name))) {
+            Some((Subject::Function, Some(function))) => {
+                let mut survey = Survey::new(&analysis.program);
+                survey.read(function, cursor.line_start);
+                self.in_statement(before, survey);
+            }
+            Some((Subject::Record, _)) => self.in_binding(before),
+            _ if before.is_empty() => self.words(Kind::Keyword, ["fn", "sig", "type", "const"]),
+            _ => self.in_binding(before),
+        }
+    }
+
+    fn in_statement(&mut self, before: &[Word<'a>], mut survey: Survey<'_, 'a>) {
+        let parts = cut(before);
+        match (parts.verb, parts.inouts) {
+            (None, _) if parts.declares && parts.arrow.is_none() => self.in_binding(before),
+            (None, _) => {
+                if parts.arrow.is_none() {
                     self.words(Kind::Keyword, ["var"]);
-                    self.locals(&walk, Kind::Variable);
+                    self.variables(&survey);
                 }
                 built_in_verbs().for_each(|verb| self.add(verb, Kind::Operation, None));
-                let program = &self.analysis.program;
-                let side = self.side;
+                let (program, side) = (&self.analysis.program, self.side);
                 self.functions(|function| program.visible_function(side, function.name).is_some());
             }
-            _ if operation.comparison_length() == Some(operation.inouts.len()) => self.locals(&walk, Kind::Block),
-            (_, [.., b"get", base]) if operation.inouts.len() == 1 => self.fields(walk.record_in(base)),
-            _ => match self.skip_past(b".") {
-                Some(base) => self.fields(walk.record_in(base)),
+            (Some(verb), inouts) if expects_block(verb, inouts.len()) => {
+                survey.blocks().for_each(|name| self.add(name, Kind::Block, None));
+            }
+            (Some(b"get"), [record]) => self.fields(survey.record_in(record)),
+            (Some(_), _) => match self.skip_past(b".") {
+                Some(record) => self.fields(survey.record_in(record)),
                 None => {
                     self.skip_past(b"*");
-                    self.locals(&walk, Kind::Variable);
+                    self.variables(&survey);
                     self.constants();
                 }
             },
@@ -167,9 +197,9 @@ impl<'a> Offers<'_, 'a> {
         Some(before)
     }
 
-    fn locals(&mut self, walk: &Walk, kind: Kind) {
-        for local in walk.in_scope(kind) {
-            self.add(local.name, kind, (!local.type_text.is_empty()).then(|| string(local.type_text)));
+    fn variables(&mut self, survey: &Survey) {
+        for (name, type_text) in survey.variables() {
+            self.add(name, Kind::Variable, Some(string(type_text)));
         }
     }
 

@@ -1,7 +1,7 @@
 //! Answers an editor's questions about one program, in Mu, SubX or both. Places are spans, and text is Markdown.
 //!
-//! The declarations are the compiler's own [`Program`]. The checker gives up on a line at its first mistake, so the
-//! names inside bodies are found by a walk that forgives anything ([`mu_names`], [`subx_names`]). All of it is cheap
+//! The declarations are the compiler's own [`Program`]. The names inside bodies come from its own checker
+//! ([`mu_names`]), and those in SubX from the assembler's lexer ([`subx_names`]). All of it is cheap
 //! enough to redo for each question, so nothing is kept between them.
 
 mod complete;
@@ -111,7 +111,7 @@ impl<'a> Analysis<'a> {
     /// In order.
     fn mentions(&self, file: u32) -> Vec<Mention> {
         match self.language(file) {
-            Language::Mu => mu_names::mentions(self, file),
+            Language::Mu => self.mu_mentions(file),
             Language::Subx => self.subx_mentions(file),
         }
     }

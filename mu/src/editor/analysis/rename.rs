@@ -6,8 +6,9 @@
 use subx::{Diagnostic, Severity, Source, Span};
 
 use super::{Analysis, Mention, string};
-use crate::link::ENTRY;
+use crate::link::{ENTRY, would_be_misread};
 use crate::program::Side;
+use crate::program::runtime::SYSTEM_CALL_PREFIX;
 use crate::syntax::is_name;
 use crate::syntax::language::Language;
 
@@ -33,6 +34,9 @@ impl Analysis<'_> {
             let what = if self.language(place.file) == Language::Mu { "name" } else { "label" };
             return Err(format!("`{name}` cannot be a {what}"));
         }
+        if let Some(effect) = self.effect_of_name(places, name.as_bytes()) {
+            return Err(format!("`{name}` would change what the program does: {effect}"));
+        }
         let change = Change { places, name: name.as_bytes() };
         let texts: Vec<_> = self.files().map(|file| change.apply(file, self.program.file(file).text)).collect();
         let files = self.program.files.iter().zip(&texts).map(|(source, text)| Source::new(source.name, text));
@@ -53,6 +57,24 @@ impl Analysis<'_> {
             }
         }
         Ok(())
+    }
+
+    /// What a name means by its spelling alone, which comparing the mentions would not show.
+    fn effect_of_name(&self, places: &[Span], name: &[u8]) -> Option<&'static str> {
+        let first = self.mention_at(places.first()?.file, places.first()?.start)?;
+        let is_in_subx = places.iter().any(|place| self.language(place.file) == Language::Subx);
+        let is_function = self.program.functions.iter().any(|it| it.has_body && it.span == first.origin);
+        let is_sig = self.program.functions.iter().any(|it| !it.has_body && places.contains(&it.span));
+        let old = self.text(first.span);
+        if is_in_subx && name == ENTRY {
+            Some("the program starts at that label")
+        } else if is_in_subx && is_function && would_be_misread(name) {
+            Some("a function of that name has another label")
+        } else if is_sig && name.starts_with(SYSTEM_CALL_PREFIX) != old.starts_with(SYSTEM_CALL_PREFIX) {
+            Some("a `sig` whose name starts with `syscall_` is called in another way")
+        } else {
+            None
+        }
     }
 }
 

@@ -1,24 +1,24 @@
 //! The formatter: takes one file of Mu or SubX, and returns it in the layout that `docs/editors.md` describes.
 //!
 //! Only blanks, commas and blank lines change, so the file keeps its words and its comments. A second run changes
-//! nothing. A file with a syntax error ([`syntax`]) is refused; its names and types need not be right.
+//! nothing. A file with a syntax error ([`errors`]) is refused; its names and types need not be right.
 
 mod columns;
 mod indent;
 mod line;
-mod syntax;
 
 use subx::internal::{BYTE_ORDER_MARK, outline};
 use subx::{Diagnostic, Outcome, Span};
 
 use self::line::{Line, Role};
+use crate::syntax::errors::errors;
 use crate::syntax::language::{Language, lines, offset_in};
 use crate::syntax::{File, Word};
 
 /// In the diagnostics, the text is file 0.
 pub fn format(text: &[u8], language: Language) -> Outcome<Vec<u8>> {
     let errors = match language {
-        Language::Mu => syntax::errors(text),
+        Language::Mu => errors(File { index: 0, text }),
         Language::Subx => outline::syntax_errors(text),
     };
     if !errors.is_empty() {
