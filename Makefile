@@ -43,7 +43,9 @@ test-library: checked-build
 	@set -ex; for file in $(call files_in,mu/std,*-test.mu); do $(CHECKED_MU) test $$file; $(CHECKED_MU) test -O $$file; done
 	@set -ex; for file in $(call files_in,mu/std,*-test.subx); do $(CHECKED_SUBX) test --std $$file; done
 
-test-self-hosted: checked-build build/library.subx
+test-self-hosted: checked-build
+	mkdir -p build
+	$(CHECKED_MU) run $$(cat bootstrap/common.list bootstrap/utility.list) -- embed mu/std/linux.list build/library.subx
 	$(CHECKED_MU) test $(call files_in,bootstrap/common,*.mu) $(call files_in,bootstrap/subx,*.mu)
 	$(CHECKED_MU) test $(call files_in,bootstrap/common,*.mu) $(call files_in,bootstrap/mu,*.mu) build/library.subx
 

@@ -47,7 +47,8 @@ compare() {
   "$MU" emit "$@" > "$rust.subx" 2> "$rust.errors" || rust_status=$?
   run "$compiler" "$@" > "$own.subx" 2> "$own.errors" || own_status=$?
   case $rust_status,$own_status in
-    0,0) cmp -s "$rust.subx" "$own.subx" || { echo "$*:" >&2 && same_text "$rust.subx" "$own.subx"; } ;;
+    0,0) cmp -s "$rust.subx" "$own.subx" || fail "$*: the compilers write different text:
+$(diff "$rust.subx" "$own.subx" | head -n 8)" ;;
     1,1)
       find_place "$rust.errors"
       rust_place=$place

@@ -1,53 +1,33 @@
 #!/bin/sh
-# Builds the self-hosted tools from the hex seed, with no other compiler, into build/from-seed. See docs/bootstrap.md.
+# Makes the seed, and runs each step of bootstrap/chain.kaem in the way that VIA names. See docs/bootstrap.md.
 
 . bootstrap/shared.sh
 
 out=build/from-seed
-rm -rf $out
-mkdir -p $out/stage0
 
-# assemble OUT FILE...
-assemble() {
-  executable=$1
-  shift
-  cat "$@" > "$executable.subx"
-  run $out/assembler < "$executable.subx" > "$executable"
-  chmod +x "$executable"
+# The seed's compiler checks no types, so a slip in a source may only show as a later step's crash.
+blame_a_line() {
+  [ -f $out/mu ] || return 0
+  for tool in utility mu subx; do
+    library=
+    if [ $tool = mu ]; then library=$out/library.subx; fi
+    run $out/mu --list bootstrap/common.list --list bootstrap/$tool.list $library -o $out/checked.subx || return 0
+  done
 }
 
+mkdir -p $out
 make_seed $out/seed
 choose_via $out/seed native qemu
-run $out/seed < bootstrap/seed/seed.hex > $out/seed-again || fail "the seed refused bootstrap/seed/seed.hex"
-same_bytes $out/seed $out/seed-again
-report "seed, by printf and by itself ($VIA)" $out/seed
 
-run $out/seed < bootstrap/seed/assembler.hex > $out/assembler || fail "the seed refused bootstrap/seed/assembler.hex"
-chmod +x $out/assembler
-report "assembler, by the seed" $out/assembler
+# shellcheck disable=SC2162  # a backslash joins two lines, as it does for the shell
+while read step; do
+  case $step in '' | '#'*) continue ;; esac
+  # shellcheck disable=SC2086  # a step is plain words
+  if ! run $step; then
+    echo "this step failed:" $step >&2
+    blame_a_line
+    exit 1
+  fi
+done < bootstrap/chain.kaem
 
-assemble $out/compiler bootstrap/seed/compiler/*.subx
-report "compiler, by the assembler" $out/compiler
-
-sh bootstrap/library.sh > $out/library.subx
-for tool in mu subx; do
-  # shellcheck disable=SC2046  # one word a file
-  run $out/compiler $(cat mu/std/seed.list) $(sources bootstrap/common) $(sources bootstrap/$tool) > $out/stage0/$tool-code.subx
-done
-core="mu/std/memory.subx mu/std/report.subx mu/std/linux/runtime.subx"
-# shellcheck disable=SC2086  # one word a file
-{
-  assemble $out/stage0/mu $out/stage0/mu-code.subx $core $out/library.subx
-  assemble $out/stage0/subx $out/stage0/subx-code.subx $core
-}
-report "stage 0, by that compiler and assembler" $out/stage0/mu $out/stage0/subx
-
-build_tools $out/stage0 $out/stage1 $out/library.subx
-report "stage 1, by stage 0" $out/stage1/mu $out/stage1/subx
-
-build_tools $out/stage1 $out/stage2 $out/library.subx
-report "stage 2, by stage 1" $out/stage2/mu $out/stage2/subx
-
-same_tools $out/stage1 $out/stage2
-cp $out/stage2/mu $out/stage2/subx $out
-echo "Stages 1 and 2 are the same. The tools are $out/mu and $out/subx."
+echo "The tools are $out/mu and $out/subx ($VIA)."

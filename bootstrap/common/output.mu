@@ -1,6 +1,7 @@
 # Writes a tool's result. A failure to write ends the program with a message.
 
 const Executable-permissions 0x1ff  # rwxrwxrwx, less the umask
+const Text-permissions 0x1b6  # rw-rw-rw-, less the umask
 const Output-piece-size 0x20000
 
 # Writes `contents` to standard output and empties it.
@@ -27,9 +28,9 @@ fn drain-to-standard-output contents: (addr byte-buffer) {
   copy-to contents.size, 0
 }
 
-# Makes `name` an executable file that holds `contents`; `-` is standard output.
+# Makes `name` a file that holds `contents`; `-` is standard output.
 # An earlier file of that name is replaced in one step, or else left as it was.
-fn write-executable name: (addr array byte), contents: (addr byte-buffer) {
+fn write-output name: (addr array byte), contents: (addr byte-buffer), permissions: int {
   {
     var standard-output?: boolean <- string-equal? name, "-"
     break-if standard-output? = 0/false
@@ -42,7 +43,7 @@ fn write-executable name: (addr array byte), contents: (addr byte-buffer) {
   var image: (addr stream byte) <- lookup storage
   var bytes: (addr array byte) <- lookup contents.bytes
   write-range image, bytes, 0, contents.size
-  var status: int <- write-file name, image, Executable-permissions
+  var status: int <- write-file name, image, permissions
   break-if status = 0
   fail-on-system-error name, status
 }

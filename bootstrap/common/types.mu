@@ -44,4 +44,11 @@ type source-set {
   name-ends: int-vector  # by file: where its name ends in `names`
 }
 
+# A file that names other files, while it is read (list.mu).
+type file-list {
+  text: (handle array byte)
+  next: int  # where the next line starts
+  name: (handle array byte)  # the latest line
+}
+
 const Not-found -1

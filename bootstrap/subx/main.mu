@@ -49,7 +49,7 @@ fn main args: (addr array addr array byte) -> _: int {
   var image-storage: byte-buffer
   var image: (addr byte-buffer) <- address image-storage
   assemble-program self, image
-  write-executable *output, image
+  write-output *output, image, Executable-permissions
   return 0
 }
 

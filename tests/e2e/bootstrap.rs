@@ -1,15 +1,16 @@
-//! `make bootstrap`, `make from-seed` and `make compare-routes`, in a scratch copy of the sources: they hold, and they
-//! fail when they should.
+//! The targets of bootstrap/rules.mk, in a scratch copy of the sources: they hold, and they fail when they should.
 #![cfg(unix)]
 
 use crate::seed::way_to_run;
-use crate::support::{HELLO_MU, MU, SUBX, Scratch, has_tool, read_text, repository, stdout};
+use crate::support::{
+    HELLO_MU, MU, SUBX, Scratch, has_tool, read_text, repository, runs_natively, sources_under, stdout,
+};
 use assert_cmd::Command;
 use predicates::str::contains;
 use std::fs;
 
-/// All that `make from-seed` may run: sh, make, cmp and some of coreutils.
-const BARE_TOOLS: &str = "sh make cmp cat chmod cp date head mkdir mktemp od rm sha256sum sort tail tr wc";
+/// All that `make from-seed` may run, beside a shell.
+const BARE_TOOLS: &str = "make mkdir chmod rm";
 
 /// The sources of the self-hosted tools, and one program for the compilers to agree on.
 fn checkout() -> Scratch {
@@ -54,28 +55,116 @@ fn both_routes_give_the_same_working_tools() {
 }
 
 #[test]
-fn the_chain_needs_no_compiler_and_also_runs_under_qemu() {
+fn the_chain_needs_five_programs_with_any_shell_and_writes_only_under_build() {
     let Some(via) = way_to_run() else { return };
     let mut built = Vec::new();
-    for via in [Some(via), has_tool("qemu-i386").then_some("qemu")].into_iter().flatten() {
+    for (shell, via) in [("dash", via), ("bash", via), ("busybox", via), ("dash", "qemu")] {
+        if !has_tool(shell) || (via == "qemu" && !has_tool("qemu-i386")) {
+            continue;
+        }
         let scratch = checkout();
         let qemu = if via == "qemu" { "qemu-i386" } else { "" };
         let script = format!(
-            r#"mkdir bin
+            r#"mkdir bin 'a folder' && mv Makefile bootstrap mu 'a folder'
             for tool in {BARE_TOOLS} {qemu}; do ln -s "$(command -v $tool)" bin; done
-            env -i PATH="$PWD/bin" make from-seed VIA={via}"#
+            ln -s "$(command -v {shell})" bin/sh
+            before=$(find . -type f | sort)
+            env -i PATH="$PWD/bin" TMPDIR="$PWD" make -j -C 'a folder' from-seed VIA={via} SHELL="$PWD/bin/sh" &&
+              test "$before" = "$(find . -type f ! -path './a folder/build/*' | sort)""#
         );
         scratch.shell(&script).assert().success().stderr("");
-        built.push([scratch.read("build/from-seed/mu"), scratch.read("build/from-seed/subx")]);
+        built.push(["mu", "subx"].map(|tool| scratch.read(&format!("a folder/build/from-seed/{tool}"))));
     }
-    assert!(built.first() == built.last(), "the tools differ");
+    assert!(built.iter().all(|tools| *tools == built[0]), "the tools differ");
+}
+
+/// The sources, with the seed and the runner, and nothing that a later step builds.
+fn checkout_with_runner() -> Scratch {
+    let scratch = checkout();
+    let script = ". bootstrap/shared.sh
+        mkdir -p build/from-seed
+        make_seed build/from-seed/seed
+        build/from-seed/seed bootstrap/seed/runner.hex runner";
+    scratch.shell(script).assert().success();
+    scratch
+}
+
+#[test]
+fn the_chain_runs_as_the_only_process_of_an_empty_root() {
+    if !runs_natively() || !has_tool("unshare") {
+        return;
+    }
+    let scratch = checkout_with_runner();
+    let isolated = ["--map-root-user", "--pid", "--fork"];
+    if scratch.command("unshare", &isolated).arg("true").ok().is_ok() {
+        let mut chain = scratch.command("unshare", &isolated);
+        chain.args(["--root=.", "/runner", "bootstrap/chain.kaem"]).assert().success().stderr("");
+    } else if has_tool("strace") {
+        // Where namespaces are not permitted, a trace shows the same.
+        let traced =
+            ["--follow-forks", "--trace=execve,execveat", "--output=trace", "./runner", "bootstrap/chain.kaem"];
+        scratch.command("strace", &traced).assert().success();
+        let trace = String::from_utf8(scratch.read("trace")).unwrap();
+        let steps: Vec<_> = trace.lines().filter(|line| line.contains("execve") && !line.contains("resumed")).collect();
+        assert!(steps.len() > 20 && steps[1..].iter().all(|step| step.contains("(\"build/from-seed/")), "{trace}");
+    } else {
+        return;
+    }
+    stdout(scratch.run("build/from-seed/mu").arg("tests/hello.mu"));
+}
+
+#[test]
+fn a_shell_runs_the_list_as_it_stands() {
+    if runs_natively() {
+        let scratch = checkout_with_runner();
+        scratch.command("sh", &["-e", "bootstrap/chain.kaem"]).assert().success().stderr("");
+        assert!(scratch.path("build/from-seed/mu").exists());
+    }
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" ./-".contains(&byte);
+    for line in read_text("bootstrap/chain.kaem").lines().filter(|line| !line.starts_with('#')) {
+        assert!(line.trim_end_matches('\\').bytes().all(is_plain), "{line}");
+    }
+}
+
+#[test]
+fn each_list_names_the_sources_in_its_folder() {
+    for folder in ["common", "mu", "subx", "utility"] {
+        let mut listed: Vec<_> = read_text(&format!("bootstrap/{folder}.list")).lines().map(repository).collect();
+        listed.sort();
+        let mut sources = sources_under(&repository(&format!("bootstrap/{folder}")));
+        sources.retain(|path| !path.to_string_lossy().ends_with("-test.mu"));
+        assert_eq!(listed, sources, "bootstrap/{folder}.list");
+    }
+}
+
+#[test]
+fn a_slip_in_a_source_is_located_by_the_last_good_tools() {
+    if way_to_run().is_none() {
+        return;
+    }
+    let scratch = checkout();
+    make(&scratch, "self-hosted", MU).assert().failure().stderr(contains("run 'make from-seed'"));
+    make(&scratch, "from-seed", MU).assert().success();
+    let good = scratch.read("build/from-seed/mu");
+    make(&scratch, "self-hosted", MU).assert().success();
+    assert!(scratch.read("build/self-hosted/mu") == good, "the tools differ");
+
+    // The seed's compiler checks no types, so this only makes stage 0 crash.
+    let main = read_text("bootstrap/mu/main.mu");
+    let line = 1 + main.lines().position(|line| line.starts_with("  compile ")).unwrap();
+    edit(&scratch, "bootstrap/mu/main.mu", "  compile ", "  compile 1  # ");
+    let place = format!("bootstrap/mu/main.mu:{line}: error: ");
+    let outcome = make(&scratch, "from-seed", MU).assert().failure();
+    outcome.stderr(contains("this step failed: build/from-seed/stage0-mu")).stderr(contains(&place));
+    assert!(scratch.read("build/from-seed/mu") == good, "the last good compiler is gone");
+    make(&scratch, "self-hosted", MU).assert().failure().stderr(contains(&place));
 }
 
 #[test]
 fn a_difference_between_stages_is_shown() {
     let scratch = checkout();
     edit(&scratch, "bootstrap/mu/link.mu", "== data 0x19000000", "== data 0x19000000  # planted");
-    let shown = "differ, first at line 2:\n< == data 0x19000000\n> == data 0x19000000  # planted\n";
+    let shown = "differ, first at line 2: `== data 0x19000000` is not `== data 0x19000000  # planted`\n";
     make(&scratch, "bootstrap", MU).assert().failure().stderr(contains(shown));
     assert!(!scratch.path("build/bootstrap/mu").exists());
 }
@@ -85,7 +174,7 @@ fn a_disagreement_on_one_program_is_shown() {
     let scratch = checkout();
     scratch.write("tests/wrong.mu", "fn main {\n  nonsense\n}\n");
     for (file, behaviour, shown) in [
-        ("hello", r#""$MU" emit "$1"; echo planted"#, "< (end of file)\n> planted"),
+        ("hello", r#""$MU" emit "$1"; echo planted"#, "\n> planted"),
         ("hello", "exit 1", "tests/hello.mu: Rust exits with 0, and the self-hosted compiler with 1"),
         ("wrong", "exit 0", "tests/wrong.mu: Rust exits with 1, and the self-hosted compiler with 0"),
         (
@@ -113,8 +202,8 @@ fn a_trojan_survives_the_stages_but_not_the_comparison_of_routes() {
     infected.write("bootstrap/mu/trojan.mu", trojan + &quoting);
     edit(&infected, "bootstrap/mu/main.mu", "  compile self\n", "  subvert self\n");
     let script = r#". bootstrap/shared.sh
-        sh bootstrap/library.sh > library.subx
-        "$MU" build $(tool_sources mu library.subx) -o compiler"#;
+        "$MU" run $(sources utility) -- embed mu/std/linux.list library.subx
+        "$MU" build $(sources mu) bootstrap/mu/trojan.mu library.subx -o compiler"#;
     infected.shell(script).assert().success();
 
     // It stands for a Rust compiler that has been tampered with, and is given clean sources.
@@ -123,7 +212,7 @@ fn a_trojan_survives_the_stages_but_not_the_comparison_of_routes() {
     write_script(&clean, "tampered", r#"shift; exec "$SUBX" run compiler -- "$@""#);
     let outcome = make(&clean, "compare-routes", "./tampered").assert().failure();
     let outcome = outcome.stdout(contains("All stages are the same."));
-    outcome.stderr(contains("build/bootstrap/mu and build/from-seed/mu differ"));
+    outcome.stderr(contains("build/bootstrap/mu build/from-seed/mu differ"));
 
     clean.write("login.mu", HELLO_MU.replace("hello", "Wrong password"));
     for (compiler, greeting) in [("build/bootstrap/mu", "Come right in!\n"), ("build/from-seed/mu", "Wrong password\n")]

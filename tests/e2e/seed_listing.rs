@@ -38,7 +38,7 @@ fn check_instruction(instruction: &Instruction, stated: &str) {
 
 #[test]
 fn hex_comments_match_the_bytes() {
-    for path in ["bootstrap/seed/seed.hex", "bootstrap/seed/assembler.hex"] {
+    for path in ["bootstrap/seed/seed.hex", "bootstrap/seed/runner.hex", "bootstrap/seed/assembler.hex"] {
         let text = read_text(path);
         let mut labels = HashMap::new();
         let mut commented = Vec::new();
@@ -107,6 +107,7 @@ fn the_table_in_the_docs_is_true() {
     let mut total = 0;
     for (file, text, program) in [
         ("seed.hex", read_text("bootstrap/seed/seed.hex"), "seed"),
+        ("runner.hex", read_text("bootstrap/seed/runner.hex"), "runner"),
         ("assembler.hex", read_text("bootstrap/seed/assembler.hex"), "assembler"),
         ("compiler/*.subx", compiler_text(), "compiler"),
     ] {
@@ -116,6 +117,6 @@ fn the_table_in_the_docs_is_true() {
         total += lines;
     }
     let core = core_subx_text().lines().count();
-    assert!(core < 400 && page.contains("| The library's SubX | under 400 |"), "the core has {core} lines of SubX");
-    assert!(total + core < 2800 && page.contains("under 2800 lines"), "the chain has {} lines", total + core);
+    assert!(core < 450 && page.contains("| The library's SubX | under 450 |"), "the core has {core} lines of SubX");
+    assert!(total + core < 3200 && page.contains("under 3200 lines"), "the chain has {} lines", total + core);
 }

@@ -1,6 +1,6 @@
 //! What the tests of both self-hosted tools share: their sources, and the means to compare them with the Rust tools.
 
-use crate::support::{Scratch, check_each, kept, repository, sources_under, stdout};
+use crate::support::{Scratch, check_each, kept, read_text, repository};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use std::fs;
@@ -9,18 +9,20 @@ use std::process::Output;
 use std::sync::LazyLock;
 use subx::{Diagnostic, Severity, Source};
 
-pub static ASSEMBLER_SOURCES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| sources_with("bootstrap/subx").collect());
+pub static ASSEMBLER_SOURCES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| sources_of("subx").collect());
 
 /// The compiler's files, and the library as data.
 pub static COMPILER_SOURCES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-    let library = stdout(Scratch::new().command("sh", &["bootstrap/library.sh"]).current_dir(repository("")));
-    fs::write(kept("library.subx"), library).unwrap();
-    sources_with("bootstrap/mu").chain([kept("library.subx")]).collect()
+    let scratch = Scratch::new();
+    let mut embed = scratch.mu(&["run"]);
+    embed.args(sources_of("utility")).args(["--", "embed", "mu/std/linux.list"]).arg(kept("library.subx"));
+    embed.current_dir(repository("")).assert().success();
+    sources_of("mu").chain([kept("library.subx")]).collect()
 });
 
-fn sources_with(folder: &str) -> impl Iterator<Item = PathBuf> {
-    let all = ["bootstrap/common", folder].into_iter().flat_map(|folder| sources_under(&repository(folder)));
-    all.filter(|path| !path.to_string_lossy().ends_with("-test.mu"))
+fn sources_of(tool: &str) -> impl Iterator<Item = PathBuf> {
+    let lists = read_text("bootstrap/common.list") + &read_text(&format!("bootstrap/{tool}.list"));
+    lists.lines().map(repository).collect::<Vec<_>>().into_iter()
 }
 
 /// Builds it with the Rust compiler, and returns its path.

@@ -72,7 +72,7 @@ fn swap first: int, second: int -> _: int, _: int {
   return second, first
 }
 
-fn width before: int, span: pair, after: int -> _: int {
+fn width before: int, span: (addr pair), after: int -> _: int {
   var n: int <- copy span.right
   n <- subtract span.left
   n <- multiply before
@@ -93,7 +93,7 @@ fn records {
   clear-object from
   add-to to.right, 10
   show first.span.right
-  var n: int <- width 100, second.span, 7
+  var n: int <- width 100, to, 7
   show n
 }
 

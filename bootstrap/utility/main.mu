@@ -1,0 +1,45 @@
+# The odd jobs of the chain from the seed, so that it needs no program that it has not built.
+#
+#   utility compare A B         fails, and shows where, unless the files are the same
+#   utility embed LIST OUT      writes the library's files as SubX data, for the compiler to carry
+#   utility install FROM TO     copies an executable
+
+const Usage "utility compare A B | embed LIST OUT | install FROM TO"
+
+fn main arguments: (addr array addr array byte) -> _: int {
+  var count: int <- length arguments
+  {
+    break-if count = 4
+    fail-with-usage Usage
+  }
+  var job: (addr addr array byte) <- index arguments, 1
+  var first: (addr addr array byte) <- index arguments, 2
+  var second: (addr addr array byte) <- index arguments, 3
+  {
+    var chosen?: boolean <- string-equal? *job, "compare"
+    break-if chosen? = 0/false
+    compare-files *first, *second
+    return 0
+  }
+  {
+    var chosen?: boolean <- string-equal? *job, "embed"
+    break-if chosen? = 0/false
+    embed-library *first, *second
+    return 0
+  }
+  {
+    var chosen?: boolean <- string-equal? *job, "install"
+    break-if chosen? = 0/false
+    install *first, *second
+    return 0
+  }
+  fail-with-usage Usage
+  return Usage-status
+}
+
+fn install from: (addr array byte), to: (addr array byte) {
+  var storage: byte-buffer
+  var contents: (addr byte-buffer) <- address storage
+  put-file contents, from
+  write-output to, contents, Executable-permissions
+}
