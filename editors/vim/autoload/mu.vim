@@ -35,3 +35,19 @@ function! mu#format() abort
     call winrestview(view)
   endif
 endfunction
+
+" `mu check` counts a column in characters, and the quickfix list in bytes.
+function! mu#count_columns_in_bytes(get_list, set_list) abort
+  if &makeprg !~# '\v^%(mu|subx) '
+    return
+  endif
+  let items = a:get_list()
+  let files = {}
+  for item in filter(copy(items), 'v:val.col > 1 && filereadable(bufname(v:val.bufnr))')
+    if !has_key(files, item.bufnr)
+      let files[item.bufnr] = readfile(bufname(item.bufnr))
+    endif
+    let item.col = max([item.col, byteidxcomp(get(files[item.bufnr], item.lnum - 1, ''), item.col - 1) + 1])
+  endfor
+  call a:set_list([], 'r', {'items': items})
+endfunction

@@ -1,5 +1,7 @@
 " Tries editors/vim without the language server. editors.rs runs this in Vim and in Neovim.
 
+set encoding=utf-8
+
 function! s:edit(name, lines) abort
   %bwipeout!
   call writefile(a:lines, a:name)
@@ -35,6 +37,11 @@ function! s:fills_quickfix_list() abort
   call s:edit('wrong.mu', ['fn main -> _: int {', '  return nothing', '}'])
   silent make! %
   call assert_equal([[2, 10, 'E']], map(getqflist(), '[v:val.lnum, v:val.col, v:val.type]'))
+  call s:edit('wide.mu', ['fn main -> _: int {', "\tvar größe: int", "\tcopy-to größe, nothing", 'return 0', '}'])
+  silent make %
+  call assert_equal('nothing', getline('.')[col('.') - 1:])
+  silent make! % missing.mu
+  call assert_match('missing.mu', getqflist()[0].text)
 endfunction
 
 try
