@@ -81,7 +81,8 @@ impl Case {
 
     /// Adds the case's arguments and stdin to a command that runs its program, and checks the result.
     pub fn expect_result(&self, runner: &mut Command) -> Result<()> {
-        let arguments = split_arguments(&self.directive("args").unwrap_or_default());
+        let arguments =
+            shlex::split(&self.directive("args").unwrap_or_default()).context("`args` has an open quote")?;
         let output = runner.args(arguments).write_stdin(self.sibling("in")).output()?;
         let aborts = self.marker == Some(Marker::Abort);
         let status = self.directive("exit").map_or(Ok(i32::from(aborts)), |status| status.parse())?;
@@ -107,16 +108,6 @@ pub fn check_cases(is_wanted: impl Fn(&Case) -> bool, check: impl Fn(&Case, &Scr
         let shown = case.path.strip_prefix(&root)?.display().to_string();
         check(case, &Scratch::with(&case.name, &case.text)).context(shown)
     });
-}
-
-/// Splits at blanks, except inside quotes.
-fn split_arguments(text: &str) -> Vec<String> {
-    let pieces = text.split(['"', '\'']).enumerate();
-    let words = pieces.flat_map(|(index, piece)| match index % 2 {
-        0 => piece.split_whitespace().collect(),
-        _ => vec![piece],
-    });
-    words.map(str::to_owned).collect()
 }
 
 fn succeed(command: &mut Command) -> Result<Output> {

@@ -1,4 +1,4 @@
-//! Gives each fuzz target some plain inputs, and those that once broke it, which are kept in fuzz/inputs/.
+//! Gives each fuzz target some plain inputs, and the hard ones that are kept in fuzz/inputs/.
 
 #[path = "../../fuzz/properties.rs"]
 mod properties;
@@ -11,7 +11,7 @@ use std::panic::catch_unwind;
 use std::path::PathBuf;
 
 fn kept_for(target: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(repository("fuzz/inputs").join(target)).into_iter().flatten();
+    let entries = fs::read_dir(repository("fuzz/inputs").join(target)).unwrap();
     entries.map(|entry| entry.unwrap().path()).collect()
 }
 

@@ -8,6 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 pub const MU: &str = env!("CARGO_BIN_EXE_mu");
 pub const SUBX: &str = env!("CARGO_BIN_EXE_subx");
@@ -147,15 +148,9 @@ pub fn kept(name: &str) -> PathBuf {
 
 /// Every `.mu` and `.subx` file under a folder, sorted.
 pub fn sources_under(folder: &Path) -> Vec<PathBuf> {
-    let mut sources = Vec::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.is_dir() {
-            sources.extend(sources_under(&path));
-        } else if path.extension().is_some_and(|extension| extension == "mu" || extension == "subx") {
-            sources.push(path);
-        }
-    }
+    let paths = WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
+    let is_source = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "mu" || extension == "subx");
+    let mut sources: Vec<_> = paths.filter(is_source).collect();
     sources.sort();
     sources
 }
@@ -166,12 +161,10 @@ pub fn check_each<T: Sync>(items: &[T], check: impl Fn(&T) -> anyhow::Result<()>
     assert!(failures.is_empty(), "{}\n{} of {} failed", failures.join("\n"), failures.len(), items.len());
 }
 
-/// Whether a program is on PATH. If not, the caller skips its test; with `CI=true` the test fails instead.
+/// Whether a program is on PATH. If not, the caller skips its test.
 pub fn has_tool(name: &str) -> bool {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let is_installed = std::env::split_paths(&path).any(|folder| folder.join(name).is_file());
+    let is_installed = which::which(name).is_ok();
     if !is_installed {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "{name} is not installed");
         announce_skip(&format!("{name} is not installed"));
     }
     is_installed
@@ -188,7 +181,9 @@ pub fn runs_natively() -> bool {
     !is_refused
 }
 
+/// With `CI=true`, a test that cannot run fails instead.
 fn announce_skip(reason: &str) {
+    assert!(std::env::var("CI").as_deref() != Ok("true"), "{reason}");
     // Unlike `eprintln!`, this is seen when the test passes.
     let line = format!("skipping {}: {reason}\n", std::thread::current().name().unwrap_or("a test"));
     std::io::stderr().write_all(line.as_bytes()).unwrap();
