@@ -1,63 +1,70 @@
 //! One file's text, and positions in it. The protocol counts UTF-16 units, and ends a line at LF, CRLF or CR.
 
-use super::uri;
-use crate::files::input::is_named_as_source;
-use lsp_types::{Location, Position, Range, TextDocumentContentChangeEvent, TextDocumentItem, Uri};
+use super::protocol::{self, ContentChange, Location, Position, Range, TextDocumentItem};
+use crate::files::input::{self, is_named_as_source};
 use mu::internal::{Language, is_start_file};
+use ropey::Rope;
 use std::cell::OnceCell;
-use std::fs;
 use std::path::{Path, PathBuf};
 use subx::{Source, Span};
 
-#[derive(Clone)]
 pub struct Document {
     pub path: PathBuf,
     /// As the editor spells it, if it has the file open.
-    pub uri: Uri,
+    pub uri: String,
     pub version: Option<i32>,
     pub text: String,
     /// For the compiler, which tells the languages apart by it.
     name: String,
-    line_starts: OnceCell<Vec<usize>>,
+    /// The text again, in a form that finds a position and takes an edit in logarithmic time.
+    rope: OnceCell<Rope>,
     is_start: OnceCell<bool>,
 }
 
 impl Document {
     pub fn new(path: PathBuf, text: String) -> Self {
-        Document::with_uri(uri::from_path(&path), path, text)
-    }
-
-    fn with_uri(uri: Uri, path: PathBuf, text: String) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Document { path, uri, version: None, text, name, line_starts: OnceCell::new(), is_start: OnceCell::new() }
+        let uri = protocol::uri_of(&path);
+        Document { path, uri, version: None, text, name, rope: OnceCell::new(), is_start: OnceCell::new() }
     }
 
-    /// As an editor would show it, so without a byte-order mark. Reading a pipe or a device might never end.
-    pub fn read(path: &Path) -> Option<Self> {
-        let bytes = path.is_file().then(|| fs::read(path).ok())??;
+    /// As an editor would show it, so without a byte-order mark. There is none for what is not text, or is larger
+    /// than `room`.
+    pub fn read(path: &Path, room: u64) -> Option<Self> {
+        let bytes = input::read_text_file(path, room)?;
         let text = String::from_utf8_lossy(&bytes);
         Some(Document::new(path.to_owned(), text.strip_prefix('\u{feff}').unwrap_or(&text).to_owned()))
     }
 
     pub fn opened(TextDocumentItem { uri, language_id, version, text }: TextDocumentItem) -> Self {
-        let path = uri::to_path(&uri);
-        let mut document = Document { version: Some(version), ..Document::with_uri(uri, path, text) };
+        let path = protocol::path_of(&uri);
+        let mut document = Document { uri, version: Some(version), ..Document::new(path, text) };
         if !is_named_as_source(&document.path) && language_id == Language::Subx.name() {
             document.name += ".subx";
         }
         document
     }
 
-    pub fn edited(&self, changes: Vec<TextDocumentContentChangeEvent>, version: i32) -> Self {
-        let mut document = Document { version: Some(version), is_start: OnceCell::new(), ..self.clone() };
+    pub fn edited(&self, changes: Vec<ContentChange>, version: i32) -> Self {
+        let mut rope = self.rope().clone();
         for change in changes {
-            let (start, end) = change.range.map_or((0, document.text.len()), |range| {
-                (document.offset(range.start) as usize, document.offset(range.end) as usize)
-            });
-            document.text.replace_range(start.min(end)..end.max(start), &change.text);
-            document.line_starts.take();
+            let Some(range) = change.range else {
+                rope = Rope::from_str(&change.text);
+                continue;
+            };
+            let (start, end) = (character_at(&rope, range.start), character_at(&rope, range.end));
+            rope.remove(start.min(end)..end.max(start));
+            rope.insert(start.min(end), &change.text);
         }
-        document
+        Document {
+            path: self.path.clone(),
+            uri: self.uri.clone(),
+            version: Some(version),
+            text: String::from(&rope),
+            name: self.name.clone(),
+            rope: rope.into(),
+            is_start: OnceCell::new(),
+        }
     }
 
     pub fn source(&self) -> Source<'_> {
@@ -68,36 +75,35 @@ impl Document {
         *self.is_start.get_or_init(|| is_start_file(self.source()))
     }
 
-    fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| {
-            let text = self.text.as_bytes();
-            let ends = memchr::memchr2_iter(b'\n', b'\r', text).filter(|&end| !text[end..].starts_with(b"\r\n"));
-            [0].into_iter().chain(ends.map(|end| end + 1)).collect()
-        })
+    fn rope(&self) -> &Rope {
+        self.rope.get_or_init(|| Rope::from_str(&self.text))
     }
 
-    /// A position past the end of its line, or of the text, is that end. One inside a character is its start.
     pub fn offset(&self, position: Position) -> u32 {
-        let start = self.line_starts().get(position.line as usize).copied().unwrap_or(self.text.len());
-        let mut units = 0;
-        let length = self.text[start..].find(|character: char| {
-            units += character.len_utf16();
-            units > position.character as usize || matches!(character, '\n' | '\r')
-        });
-        length.map_or(self.text.len(), |length| start + length) as u32
+        self.rope().char_to_byte(character_at(self.rope(), position)) as u32
     }
 
     pub fn position(&self, offset: u32) -> Position {
-        let offset = (0..=offset as usize).rfind(|&offset| self.text.is_char_boundary(offset)).unwrap_or(0);
-        let line = self.line_starts().partition_point(|&start| start <= offset) - 1;
-        Position::new(line as u32, self.text[self.line_starts()[line]..offset].encode_utf16().count() as u32)
+        let rope = self.rope();
+        let character = rope.byte_to_char(rope.len_bytes().min(offset as usize));
+        let line = rope.char_to_line(character);
+        let units = rope.char_to_utf16_cu(character) - rope.char_to_utf16_cu(rope.line_to_char(line));
+        Position { line: line as u32, character: units as u32 }
     }
 
     pub fn range(&self, span: Span) -> Range {
-        Range::new(self.position(span.start), self.position(span.end))
+        Range { start: self.position(span.start), end: self.position(span.end) }
     }
 
     pub fn location(&self, span: Span) -> Location {
-        Location::new(self.uri.clone(), self.range(span))
+        Location { uri: self.uri.clone(), range: self.range(span) }
     }
+}
+
+/// A position past the end of its line, or of the text, is that end. One inside a character is its start.
+fn character_at(rope: &Rope, position: Position) -> usize {
+    let Some(line) = rope.get_line(position.line as usize) else { return rope.len_chars() };
+    let line_end = line.chars_at(line.len_chars()).reversed().take_while(|&last| matches!(last, '\n' | '\r')).count();
+    let units = (line.len_utf16_cu() - line_end).min(position.character as usize);
+    rope.line_to_char(position.line as usize) + line.utf16_cu_to_char(units)
 }

@@ -1,13 +1,18 @@
 //! Gives the embedded library a place on disk, since an editor can only jump to a file.
 
 use super::document::Document;
+use crate::files::replace::{Kind, replace};
 use mu::LIBRARY;
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{env, fs};
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::TempDir;
+
+/// The file that marks a folder as the library.
+const LIST: &str = "linux.list";
 
 pub struct Library {
     /// In the compiler's order.
@@ -33,8 +38,13 @@ impl Library {
 
 /// The folder of the library that this file is in, be it the unpacked one or that of a checkout.
 pub fn folder_around(path: &Path) -> Option<&Path> {
-    let is_library = |folder: &&Path| folder.ends_with("std") && folder.join("linux.list").is_file();
-    path.ancestors().skip(1).take(2).find(is_library)
+    let is_library = |folder: &&Path| folder.ends_with("std") && folder.join(LIST).is_file();
+    path.ancestors().skip(1).find(is_library)
+}
+
+/// The folders that hold the files of the library at `root`.
+pub fn folders_in(root: &Path) -> BTreeSet<PathBuf> {
+    LIBRARY.iter().filter_map(|file| Some(root.with_file_name(file.name).parent()?.to_owned())).collect()
 }
 
 /// Each version of the library has its own.
@@ -52,12 +62,8 @@ fn write_all(folder: &Path) -> io::Result<()> {
         let path = folder.join(file.name);
         if !fs::read(&path).is_ok_and(|text| text == file.text) {
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
-            let mut fresh = NamedTempFile::new_in(folder)?;
-            fresh.write_all(file.text)?;
-            let mut permissions = fresh.as_file().metadata()?.permissions();
-            permissions.set_readonly(true);
-            fresh.persist(&path)?.set_permissions(permissions)?;
+            replace(&path, file.text, Kind::ReadOnlyCopy)?;
         }
     }
-    Ok(())
+    replace(&folder.join("std").join(LIST), b"", Kind::ReadOnlyCopy)
 }

@@ -4,23 +4,27 @@
 
 mod diagnostics;
 mod document;
+mod kinds;
 mod library;
 mod programs;
+mod protocol;
 mod requests;
 mod transport;
-mod uri;
 
 use self::document::Document;
 use self::programs::Workspace;
+use self::protocol::{Answer, Capabilities, ErrorCode, Params};
 use self::transport::{Incoming, Transport};
 use anyhow::{Result, bail};
-use lsp_server::{ErrorCode, Message, Notification, Request, Response, ResponseError};
-use lsp_types::notification::{self as told, Notification as _};
-use lsp_types::request::{self as asked, Request as _};
-use lsp_types::{LogMessageParams, MessageType, PublishDiagnosticsParams};
-use serde_json::{Value, from_value};
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
+
+const WATCHED_FILES_CHANGED: &str = "workspace/didChangeWatchedFiles";
+const PUBLISH_DIAGNOSTICS: &str = "textDocument/publishDiagnostics";
+/// The type of a message for the editor's log.
+const WARNING: u8 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -32,21 +36,20 @@ enum Stage {
 struct Server {
     transport: Transport,
     stage: Stage,
+    client: Capabilities,
     workspace: Workspace,
     /// The files that have changed since diagnostics were last sent.
-    changed: Vec<PathBuf>,
-}
-
-type Answer<T = Value> = Result<T, ResponseError>;
-
-fn refusal(code: ErrorCode, message: impl ToString) -> ResponseError {
-    ResponseError { code: code as i32, message: message.to_string(), data: None }
+    changed: BTreeSet<PathBuf>,
 }
 
 pub fn serve() -> Result<()> {
-    let workspace = Workspace::new();
-    let mut server =
-        Server { transport: Transport::on_stdio(), stage: Stage::Starting, workspace, changed: Vec::new() };
+    let mut server = Server {
+        transport: Transport::on_stdio()?,
+        stage: Stage::Starting,
+        client: Capabilities::default(),
+        workspace: Workspace::new(),
+        changed: BTreeSet::new(),
+    };
     loop {
         let incoming = match server.transport.waiting() {
             Some(incoming) => incoming,
@@ -57,11 +60,14 @@ pub fn serve() -> Result<()> {
         };
         match incoming? {
             Incoming::End => return Ok(()),
-            Incoming::Garbled(reply) => server.transport.send_json(&reply)?,
-            Incoming::Message(Message::Request(request)) => server.request(request)?,
-            Incoming::Message(Message::Notification(exit)) if exit.method == told::Exit::METHOD => break,
-            Incoming::Message(Message::Notification(notification)) => server.notification(notification)?,
-            Incoming::Message(Message::Response(_)) => {}
+            Incoming::Garbled { id, refusal } => server.transport.reply(id, Err(refusal))?,
+            Incoming::Request { id, method, params } => {
+                let answer = server.answer(&method, &params);
+                server.transport.reply(id, answer)?;
+            }
+            Incoming::Notification { method, .. } if method == "exit" => break,
+            Incoming::Notification { method, params } => server.notification(&method, &params)?,
+            Incoming::Response => {}
         }
     }
     if server.stage != Stage::ShutDown {
@@ -76,57 +82,68 @@ fn shielded<T>(work: impl FnOnce() -> T) -> Option<T> {
 }
 
 impl Server {
-    fn request(&mut self, Request { id, method, params }: Request) -> Result<()> {
-        let response_result = match (self.stage, method.as_str()) {
-            (Stage::Starting, asked::Initialize::METHOD) => {
+    fn answer(&mut self, method: &str, params: &Params) -> Answer {
+        match (self.stage, method) {
+            (Stage::Starting, "initialize") => {
                 self.stage = Stage::Serving;
-                Ok(requests::introduction())
+                self.client = Capabilities::of(params);
+                Ok(requests::introduction(&self.client))
             }
-            (Stage::Starting, _) => Err(refusal(ErrorCode::ServerNotInitialized, "`initialize` comes first")),
-            (Stage::ShutDown, _) => Err(refusal(ErrorCode::InvalidRequest, "the server has shut down")),
-            (_, asked::Initialize::METHOD) => Err(refusal(ErrorCode::InvalidRequest, "`initialize` comes once")),
-            (_, asked::Shutdown::METHOD) => {
+            (Stage::Starting, _) => Err(ErrorCode::ServerNotInitialized.because("`initialize` comes first")),
+            (Stage::ShutDown, _) => Err(ErrorCode::InvalidRequest.because("the server has shut down")),
+            (Stage::Serving, "initialize") => Err(ErrorCode::InvalidRequest.because("`initialize` comes once")),
+            (Stage::Serving, "shutdown") => {
                 self.stage = Stage::ShutDown;
                 Ok(Value::Null)
             }
-            _ => shielded(|| requests::answer(&self.workspace, &method, params))
-                .unwrap_or_else(|| Err(refusal(ErrorCode::InternalError, "this is a bug in `mu lsp`"))),
-        };
-        self.transport.send(Response { id, response_result })
-    }
-
-    fn notification(&mut self, Notification { method, params }: Notification) -> Result<()> {
-        if self.stage == Stage::Serving
-            && let Err(error) = self.take_note(&method, params)
-        {
-            let message = format!("ignored `{method}`: {error}");
-            self.tell::<told::LogMessage>(LogMessageParams { typ: MessageType::WARNING, message })?;
+            (Stage::Serving, _) => shielded(|| requests::answer(&self.workspace, &self.client, method, params))
+                .unwrap_or_else(|| Err(ErrorCode::InternalError.because("this is a bug in `mu lsp`"))),
         }
-        Ok(())
     }
 
-    fn take_note(&mut self, method: &str, params: Value) -> Result<()> {
+    fn notification(&mut self, method: &str, params: &Params) -> Result<()> {
+        if self.stage != Stage::Serving {
+            return Ok(());
+        }
+        if let Err(refusal) = self.note_changes(method, params) {
+            let message = format!("ignored `{method}`: {}", refusal.message);
+            return self.transport.notify("window/logMessage", json!({"type": WARNING, "message": message}));
+        }
+        match (method, params.uri()) {
+            ("initialized", _) if self.client.registers_watchers => self.watch_sources(),
+            ("textDocument/didClose", Ok(uri)) => {
+                self.transport.notify(PUBLISH_DIAGNOSTICS, json!({"uri": uri, "diagnostics": []}))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn note_changes(&mut self, method: &str, params: &Params) -> Answer<()> {
         match method {
-            told::DidOpenTextDocument::METHOD => {
-                let opened = from_value::<lsp_types::DidOpenTextDocumentParams>(params)?.text_document;
-                self.changed.push(self.workspace.open(Document::opened(opened)));
+            "textDocument/didOpen" => {
+                self.changed.insert(self.workspace.open(Document::opened(params.get("/textDocument")?)));
             }
-            told::DidChangeTextDocument::METHOD => {
-                let change = from_value::<lsp_types::DidChangeTextDocumentParams>(params)?;
-                let Some(document) = self.workspace.opened(&change.text_document.uri) else { bail!("it is not open") };
-                let edited = document.edited(change.content_changes, change.text_document.version);
-                self.changed.push(self.workspace.open(edited));
+            "textDocument/didChange" => {
+                let document = self.workspace.opened(params.uri()?);
+                let document = document.ok_or_else(|| ErrorCode::InvalidParams.because("it is not open"))?;
+                let edited = document.edited(params.get("/contentChanges")?, params.get("/textDocument/version")?);
+                self.changed.insert(self.workspace.open(edited));
             }
-            told::DidCloseTextDocument::METHOD => {
-                let uri = from_value::<lsp_types::DidCloseTextDocumentParams>(params)?.text_document.uri;
-                self.workspace.close(&uri);
-                self.tell::<told::PublishDiagnostics>(PublishDiagnosticsParams::new(uri, Vec::new(), None))?;
+            "textDocument/didClose" => {
+                self.workspace.close(params.uri()?);
                 self.recheck_all();
             }
-            told::DidSaveTextDocument::METHOD | told::DidChangeWatchedFiles::METHOD => self.recheck_all(),
+            "textDocument/didSave" | WATCHED_FILES_CHANGED => self.recheck_all(),
             _ => {}
         }
         Ok(())
+    }
+
+    /// A client reports changes on disk only once it is asked to.
+    fn watch_sources(&self) -> Result<()> {
+        let options = json!({"watchers": [{"globPattern": "**/*.mu"}, {"globPattern": "**/*.subx"}]});
+        let registration = json!({"id": "sources", "method": WATCHED_FILES_CHANGED, "registerOptions": options});
+        self.transport.request("client/registerCapability", json!({"registrations": [registration]}))
     }
 
     fn recheck_all(&mut self) {
@@ -138,11 +155,7 @@ impl Server {
         if changed.is_empty() || self.stage != Stage::Serving {
             return Ok(());
         }
-        let reports = shielded(|| diagnostics::after_changes(&self.workspace, &changed)).unwrap_or_default();
-        reports.into_iter().try_for_each(|report| self.tell::<told::PublishDiagnostics>(report))
-    }
-
-    fn tell<N: told::Notification>(&self, params: N::Params) -> Result<()> {
-        self.transport.send(Notification::new(N::METHOD.to_owned(), params))
+        let reports = shielded(|| diagnostics::after_changes(&self.workspace, &self.client, &changed));
+        reports.into_iter().flatten().try_for_each(|report| self.transport.notify(PUBLISH_DIAGNOSTICS, report))
     }
 }

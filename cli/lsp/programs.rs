@@ -4,12 +4,12 @@
 
 use super::document::Document;
 use super::library::{self, Library};
-use super::uri;
-use crate::files::input::is_named_as_source;
-use lsp_types::{Location, Uri};
+use super::protocol::{self, Location};
+use crate::files::input::{SIZE_LIMIT, is_named_as_source};
 use mu::internal::Analysis;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -37,12 +37,12 @@ impl Workspace {
         path
     }
 
-    pub fn close(&mut self, uri: &Uri) {
-        self.open.remove(&uri::to_path(uri));
+    pub fn close(&mut self, uri: &str) {
+        self.open.remove(&protocol::path_of(uri));
     }
 
-    pub fn opened(&self, uri: &Uri) -> Option<&Rc<Document>> {
-        self.open.get(&uri::to_path(uri))
+    pub fn opened(&self, uri: &str) -> Option<&Rc<Document>> {
+        self.open.get(&protocol::path_of(uri))
     }
 
     pub fn open_documents(&self) -> impl Iterator<Item = &Rc<Document>> {
@@ -50,7 +50,7 @@ impl Workspace {
     }
 
     pub fn snapshot(&self) -> Snapshot<'_> {
-        Snapshot { workspace: self, folders: RefCell::default() }
+        Snapshot { workspace: self, folders: RefCell::default(), programs: RefCell::default() }
     }
 }
 
@@ -76,104 +76,151 @@ impl Program {
     pub fn is_own(&self, file: u32) -> bool {
         (file as usize) < self.own_files
     }
+}
 
-    pub fn is_same(&self, other: &Program) -> bool {
-        self.files.iter().map(|file| &file.path).eq(other.files.iter().map(|file| &file.path))
+/// The sources in one folder, each list in order of name.
+struct Folder {
+    starts: Files,
+    /// What all its programs have.
+    shared: Files,
+    /// For the stem of each start file, the `-test` files that are in its program only.
+    tests: HashMap<OsString, Files>,
+}
+
+impl Folder {
+    fn new(files: Files) -> Self {
+        let (starts, others): (Files, Files) = files.into_iter().partition(|file| file.is_start());
+        let mut tests: HashMap<_, _> = starts.iter().map(|start| (stem(start).to_owned(), Files::new())).collect();
+        let mut shared = Files::new();
+        for file in others {
+            tested_by(&file).and_then(|name| tests.get_mut(name)).unwrap_or(&mut shared).push(file.clone());
+        }
+        Folder { starts, shared, tests }
+    }
+
+    /// The start files that a file goes with.
+    fn starts_for(&self, file: &Rc<Document>) -> Files {
+        if file.is_start() {
+            return vec![file.clone()];
+        }
+        match self.starts.iter().find(|start| tested_by(file) == Some(stem(start))) {
+            Some(tested) => vec![tested.clone()],
+            None => self.starts.clone(),
+        }
     }
 }
 
-/// The files as they are for one question. It reads each folder once.
+/// A program's folder, and its start file if it has one.
+type ProgramKey = (PathBuf, Option<PathBuf>);
+
+/// The files as they are for one question. It reads each folder once, and makes each program once.
 pub struct Snapshot<'w> {
     workspace: &'w Workspace,
-    folders: RefCell<HashMap<PathBuf, Files>>,
+    folders: RefCell<HashMap<PathBuf, Rc<Folder>>>,
+    programs: RefCell<HashMap<ProgramKey, Rc<Program>>>,
 }
 
 impl Snapshot<'_> {
     pub fn document(&self, path: &Path) -> Option<Rc<Document>> {
-        self.workspace
-            .open
-            .get(path)
-            .cloned()
-            .or_else(|| Document::read(path).filter(|_| path.is_absolute()).map(Rc::new))
+        self.document_within(path, SIZE_LIMIT)
+    }
+
+    fn document_within(&self, path: &Path, room: u64) -> Option<Rc<Document>> {
+        match self.workspace.open.get(path) {
+            Some(open) => Some(open.clone()),
+            None if path.is_absolute() => Document::read(path, room).map(Rc::new),
+            None => None,
+        }
     }
 
     /// The program by which a file is judged. The file is in it.
-    pub fn program_of(&self, file: &Rc<Document>) -> Program {
-        let Some(folder) = folder_of(file) else { return self.program(vec![file.clone()]) };
+    pub fn program_of(&self, file: &Rc<Document>) -> Rc<Program> {
+        let alone = || self.with_library(vec![file.clone()]);
+        let Some(folder) = folder_of(file) else { return alone() };
         let program = match library::folder_around(&file.path) {
-            Some(_) if tested_by(file).is_some() => self.program(vec![file.clone()]),
+            Some(_) if tested_by(file).is_some() => return alone(),
             Some(library) => self.library_in(library),
             None => {
-                let starts = self.starts_for(file, folder);
-                let main = starts.iter().find(|start| start.path.file_stem().is_some_and(|stem| stem == "main"));
+                let starts = self.folder(folder).starts_for(file);
+                let main = starts.iter().find(|start| stem(start) == "main");
                 self.program_in(folder, main.or(starts.first().filter(|_| starts.len() == 1)))
             }
         };
-        if program.number_of(&file.path).is_some() { program } else { self.program(vec![file.clone()]) }
+        if program.number_of(&file.path).is_some() { program } else { alone() }
     }
 
     /// Every program that a file is in, for the questions whose answers must be complete.
-    pub fn programs_with(&self, file: &Rc<Document>) -> Vec<Program> {
+    pub fn programs_with(&self, file: &Rc<Document>) -> Vec<Rc<Program>> {
         let mut programs = vec![self.program_of(file)];
         let Some(folder) = folder_of(file).filter(|_| library::folder_around(&file.path).is_none()) else {
             return programs;
         };
-        let mut starts = self.starts_for(file, folder);
+        let mut starts = self.folder(folder).starts_for(file);
         if folder.ends_with(SHARED_FOLDER) && !file.is_start() {
-            let beside = folder.parent().into_iter().flat_map(entries).filter(|other| other != folder);
-            starts.extend(beside.flat_map(|other| self.files_in(&other)).filter(|file| file.is_start()));
+            for beside in folder.parent().into_iter().flat_map(entries).filter(|other| other != folder) {
+                starts.extend_from_slice(&self.folder(&beside).starts);
+            }
         }
-        let others = starts.iter().filter_map(|start| Some(self.program_in(folder_of(start)?, Some(start))));
-        let others: Vec<_> =
-            others.filter(|it| it.number_of(&file.path).is_some() && !it.is_same(&programs[0])).collect();
-        programs.extend(others);
+        for start in &starts {
+            let Some(folder) = folder_of(start) else { continue };
+            let program = self.program_in(folder, Some(start));
+            if program.number_of(&file.path).is_some() && !Rc::ptr_eq(&program, &programs[0]) {
+                programs.push(program);
+            }
+        }
         programs
     }
 
-    /// The start files in its folder that a file goes with.
-    fn starts_for(&self, file: &Rc<Document>, folder: &Path) -> Files {
-        if file.is_start() {
-            return vec![file.clone()];
-        }
-        let starts: Files = self.files_in(folder).into_iter().filter(|file| file.is_start()).collect();
-        starts.iter().find(|start| is_test_of(file, start)).map(|start| vec![start.clone()]).unwrap_or(starts)
+    fn program_in(&self, path: &Path, start: Option<&Rc<Document>>) -> Rc<Program> {
+        self.remembered((path.to_owned(), start.map(|start| start.path.clone())), || {
+            let folder = self.folder(path);
+            let tests = start.and_then(|start| folder.tests.get(stem(start))).into_iter().flatten();
+            let mut parts: Files = folder.shared.iter().chain(tests).cloned().collect();
+            parts.sort_by(|left, right| left.path.as_os_str().cmp(right.path.as_os_str()));
+            if !path.ends_with(SHARED_FOLDER) {
+                parts.extend_from_slice(&self.folder(&path.with_file_name(SHARED_FOLDER)).shared);
+            }
+            self.with_library(start.cloned().into_iter().chain(parts).collect())
+        })
     }
 
-    fn program_in(&self, folder: &Path, start: Option<&Rc<Document>>) -> Program {
-        let mut files = self.files_in(folder);
-        if !folder.ends_with(SHARED_FOLDER) {
-            files.extend(self.files_in(&folder.with_file_name(SHARED_FOLDER)));
-        }
-        let (starts, parts): (Files, Files) = files.into_iter().partition(|file| file.is_start());
-        let belongs = |part: &Rc<Document>| {
-            start.is_some_and(|start| is_test_of(part, start)) || !starts.iter().any(|other| is_test_of(part, other))
-        };
-        self.program(start.cloned().into_iter().chain(parts.into_iter().filter(belongs)).collect())
-    }
-
-    fn program(&self, mut files: Files) -> Program {
+    fn with_library(&self, mut files: Files) -> Rc<Program> {
         let own_files = files.len();
-        files.extend(self.workspace.library.files.iter().cloned());
-        Program { files, own_files }
+        files.extend_from_slice(&self.workspace.library.files);
+        Rc::new(Program { files, own_files })
     }
 
-    fn library_in(&self, folder: &Path) -> Program {
-        let files =
-            [folder, &folder.join("core")].into_iter().flat_map(|folder| self.files_in(folder)).collect::<Files>();
-        Program { files: files.into_iter().filter(|file| tested_by(file).is_none()).collect(), own_files: 0 }
+    fn library_in(&self, root: &Path) -> Rc<Program> {
+        self.remembered((root.to_owned(), None), || {
+            let files = library::folders_in(root).into_iter().flat_map(|folder| self.read_folder(&folder));
+            Rc::new(Program { files: files.filter(|file| tested_by(file).is_none()).collect(), own_files: 0 })
+        })
     }
 
-    /// In order of name, with those that are open but not yet saved. A hidden file is an editor's backup or lock.
-    fn files_in(&self, folder: &Path) -> Files {
-        let read = || {
-            let open = self.workspace.open.keys().filter(|path| path.parent() == Some(folder)).cloned();
-            let is_hidden =
-                |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-            let paths: BTreeSet<_> =
-                entries(folder).chain(open).filter(|it| is_named_as_source(it) && !is_hidden(it)).collect();
-            paths.iter().filter_map(|path| self.document(path)).collect()
-        };
-        self.folders.borrow_mut().entry(folder.to_owned()).or_insert_with(read).clone()
+    fn remembered(&self, key: ProgramKey, make: impl FnOnce() -> Rc<Program>) -> Rc<Program> {
+        self.programs.borrow_mut().entry(key).or_insert_with(make).clone()
+    }
+
+    fn folder(&self, path: &Path) -> Rc<Folder> {
+        let read = || Rc::new(Folder::new(self.read_folder(path)));
+        self.folders.borrow_mut().entry(path.to_owned()).or_insert_with(read).clone()
+    }
+
+    /// In order of name, with those that are open but not yet saved, and no more than a build would read. A hidden
+    /// file is an editor's backup or lock.
+    fn read_folder(&self, folder: &Path) -> Files {
+        let open = self.workspace.open.keys().filter(|path| path.parent() == Some(folder)).cloned();
+        let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let paths: BTreeSet<_> =
+            entries(folder).chain(open).filter(|it| is_named_as_source(it) && !is_hidden(it)).collect();
+        let (mut files, mut room) = (Files::new(), SIZE_LIMIT);
+        for path in &paths {
+            if let Some(file) = self.document_within(path, room) {
+                room = room.saturating_sub(file.text.len() as u64);
+                files.push(file);
+            }
+        }
+        files
     }
 }
 
@@ -186,11 +233,11 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-/// `NAME` for `NAME-test.mu`.
-fn tested_by(file: &Document) -> Option<&str> {
-    file.path.file_stem()?.to_str()?.strip_suffix("-test")
+fn stem(file: &Document) -> &OsStr {
+    file.path.file_stem().unwrap_or_default()
 }
 
-fn is_test_of(test: &Document, code: &Document) -> bool {
-    tested_by(test).is_some_and(|name| code.path.file_stem().is_some_and(|stem| stem == name))
+/// `NAME` for `NAME-test.mu`.
+fn tested_by(file: &Document) -> Option<&OsStr> {
+    stem(file).to_str()?.strip_suffix("-test").map(OsStr::new)
 }

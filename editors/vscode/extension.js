@@ -6,23 +6,13 @@ const { LanguageClient } = require("vscode-languageclient/node");
 /** @type {LanguageClient | undefined} */
 let client;
 
-/**
- * @param {vscode.ExtensionContext} context
- * @returns {Promise<void>}
- */
-async function activate(context) {
+/** @returns {Promise<void>} */
+async function activate() {
   const command = vscode.workspace.getConfiguration("mu").get("path", "mu");
-  const fileEvents = vscode.workspace.createFileSystemWatcher("**/*.{mu,subx}");
-  context.subscriptions.push(fileEvents);
   const documentSelector = ["mu", "subx"].flatMap((language) =>
     ["file", "untitled"].map((scheme) => ({ language, scheme })),
   );
-  client = new LanguageClient(
-    "mu",
-    "Mu",
-    { command, args: ["lsp"] },
-    { documentSelector, synchronize: { fileEvents } },
-  );
+  client = new LanguageClient("mu", "Mu", { command, args: ["lsp"] }, { documentSelector });
   try {
     await client.start();
   } catch {

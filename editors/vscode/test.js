@@ -48,7 +48,7 @@ async function activateWith(path) {
   const errors = [];
   const standIns = {
     vscode: {
-      workspace: { getConfiguration: () => ({ get: () => path }), createFileSystemWatcher: () => ({}) },
+      workspace: { getConfiguration: () => ({ get: () => path }) },
       window: { showErrorMessage: (message) => errors.push(message) },
     },
     "vscode-languageclient/node": {
@@ -66,7 +66,7 @@ async function activateWith(path) {
   delete require.cache[require.resolve("./extension.js")];
   const extension = require("./extension.js");
   Module._load = load;
-  await extension.activate({ subscriptions: [] });
+  await extension.activate();
   return errors;
 }
 

@@ -1,12 +1,11 @@
 //! A small editor for the tests: it talks to `mu lsp` over stdio, and shows the answers as text.
 
 use crate::support::{MU, PATIENCE, Scratch};
-use lsp_server::Message;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::fs;
-use std::io::{BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 
@@ -15,6 +14,10 @@ const FOLDER: &str = "my prögram #1";
 
 pub struct Client {
     pub scratch: Scratch,
+    /// The answer to `initialize`.
+    pub introduction: Value,
+    /// Those that the server has made.
+    pub requests: Vec<Value>,
     server: Child,
     messages: Receiver<Value>,
     last_id: i64,
@@ -25,8 +28,22 @@ pub struct Client {
 }
 
 impl Client {
-    /// Writes the files, and starts a server.
+    /// Writes the files, and starts a server for an editor that understands all that it can send.
     pub fn with(files: &[(&str, &str)]) -> Self {
+        let markdown = ["markdown"];
+        let signatures = json!({"documentationFormat": markdown});
+        let capabilities = json!({"textDocument": {
+            "rename": {"prepareSupport": true},
+            "publishDiagnostics": {"relatedInformation": true},
+            "documentSymbol": {"hierarchicalDocumentSymbolSupport": true, "symbolKind": {"valueSet": [1]}},
+            "completion": {"completionItem": {"documentationFormat": markdown}, "completionItemKind": {"valueSet": [1]}},
+            "hover": {"contentFormat": markdown},
+            "signatureHelp": {"signatureInformation": signatures},
+        }});
+        Client::declaring(capabilities, files)
+    }
+
+    pub fn declaring(capabilities: Value, files: &[(&str, &str)]) -> Self {
         let scratch = Scratch::new();
         files.iter().for_each(|(name, text)| scratch.write(&format!("{FOLDER}/{name}"), text));
         let mut command = Command::new(MU);
@@ -34,13 +51,21 @@ impl Client {
         let mut server = command.spawn().unwrap();
         let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), mpsc::channel());
         std::thread::spawn(move || {
-            while let Ok(Some(message)) = Message::read(&mut output) {
-                let _ = sender.send(serde_json::to_value(message).unwrap());
+            while let Some(message) = read_message(&mut output) {
+                let _ = sender.send(message);
             }
         });
-        let mut client =
-            Client { scratch, server, messages, last_id: 0, open: HashMap::new(), reports: HashMap::new() };
-        client.request("initialize", json!({"capabilities": {}}));
+        let mut client = Client {
+            scratch,
+            introduction: Value::Null,
+            requests: Vec::new(),
+            server,
+            messages,
+            last_id: 0,
+            open: HashMap::new(),
+            reports: HashMap::new(),
+        };
+        client.introduction = client.request("initialize", json!({"capabilities": capabilities}));
         client.notify("initialized", json!({}));
         client
     }
@@ -71,6 +96,8 @@ impl Client {
         let message = self.messages.recv_timeout(PATIENCE).expect("the server has stopped");
         if message["method"] == "textDocument/publishDiagnostics" {
             self.reports.insert(message["params"]["uri"].as_str().unwrap().to_owned(), message["params"].clone());
+        } else if message.get("method").and(message.get("id")).is_some() {
+            self.requests.push(message.clone());
         }
         message
     }
@@ -215,12 +242,17 @@ impl Drop for Client {
     }
 }
 
+fn read_message(output: &mut impl BufRead) -> Option<Value> {
+    let length: u64 = output.lines().next()?.ok()?.strip_prefix("Content-Length: ")?.parse().ok()?;
+    serde_json::from_reader(output.take("\r\n".len() as u64 + length)).ok()
+}
+
 pub fn frame(body: &str) -> String {
     format!("Content-Length: {}\r\n\r\n{body}", body.len())
 }
 
 pub fn path_of(uri: &str) -> PathBuf {
-    Path::new(&*uri.parse::<lsp_types::Uri>().unwrap().path().as_estr().decode().into_string_lossy()).to_owned()
+    url::Url::parse(uri).unwrap().to_file_path().unwrap()
 }
 
 pub fn position(text: &str, offset: usize) -> Value {

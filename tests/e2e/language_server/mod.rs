@@ -1,6 +1,7 @@
 //! `mu lsp`, spoken to over stdio as an editor would.
 
 pub mod client;
+mod clients;
 mod help;
 mod names;
 mod programs;
