@@ -4,6 +4,7 @@ use crate::report::Format;
 use clap::{Args, ValueEnum, ValueHint};
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 
 #[derive(Args)]
 pub struct MessageFlags {
@@ -69,6 +70,17 @@ pub struct TestFlags {
     /// What runs the tests [default: the first that works here]
     #[arg(long, value_enum)]
     pub via: Option<Via>,
+    /// Stop a test after this long, and say where it was; 0 is never
+    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = time_limit)]
+    pub timeout: Duration,
+}
+
+fn time_limit(seconds: &str) -> Result<Duration, &'static str> {
+    match seconds.parse().map(Duration::try_from_secs_f64) {
+        Ok(Ok(Duration::ZERO)) => Ok(Duration::MAX),
+        Ok(Ok(limit)) => Ok(limit),
+        _ => Err("give a number of seconds, such as 10 or 0.5"),
+    }
 }
 
 #[derive(Args)]

@@ -9,7 +9,7 @@ use crate::report::{self, Format};
 use crate::status::Reported;
 use crate::system::threads;
 use anyhow::{Context, Result, anyhow};
-use mu::internal::Settings;
+use mu::internal::{Language, Settings};
 use std::path::PathBuf;
 use subx::{Diagnostic, Flavour, Outcome, Source};
 
@@ -46,9 +46,12 @@ impl Job {
 
     pub fn run(&self, flags: &RunFlags) -> Result<()> {
         match &self.inputs[..] {
-            [built] if built.is_executable() => launch::run(built.bytes(), built.path.as_os_str(), flags),
+            [built] if built.is_executable() => launch::run(built.bytes(), built.path.as_os_str(), flags, false),
             inputs => {
-                launch::run(&self.executable(Flavour::Default, None)?, output::default_name(inputs).as_os_str(), flags)
+                let is_all_mu = matches!(self.pipeline, Pipeline::Mu { .. })
+                    && inputs.iter().all(|input| Language::of_file(&input.shown) == Language::Mu);
+                let executable = self.executable(Flavour::Default, None)?;
+                launch::run(&executable, output::default_name(inputs).as_os_str(), flags, is_all_mu)
             }
         }
     }
@@ -56,7 +59,7 @@ impl Job {
     pub fn disassemble(&self) -> Result<()> {
         self.inputs.iter().try_for_each(|input| {
             let text = subx::disassemble(input.bytes());
-            output::print(text.with_context(|| format!("cannot disassemble `{}`", input.shown))?)
+            report::print_source(text.with_context(|| format!("cannot disassemble `{}`", input.shown))?.as_bytes())
         })
     }
 
@@ -68,7 +71,7 @@ impl Job {
     }
 
     pub fn emit(&self, after_pass: Option<String>) -> Result<()> {
-        output::print(match self.pipeline {
+        report::print_source(&match self.pipeline {
             Pipeline::Mu { .. } => {
                 let settings = Settings { dump_after: after_pass, ..self.compiler_settings() };
                 self.settle(mu::internal::emit(&self.sources()?, &settings))?
@@ -78,7 +81,7 @@ impl Job {
     }
 
     pub fn list(&self) -> Result<()> {
-        output::print(self.with_subx_text(subx::listing)?)
+        report::print_text(&self.with_subx_text(subx::listing)?)
     }
 
     /// Builds the program in memory. It starts at `entry`, or else at `Entry`.
@@ -107,8 +110,14 @@ impl Job {
 
     /// Shows the diagnostics and takes the output.
     pub fn settle<T>(&self, outcome: Outcome<T>) -> Result<T> {
+        self.require_unchanged()?;
         report::diagnostics(&outcome.diagnostics, &self.inputs, self.format);
         Ok(outcome.output.ok_or(Reported)?)
+    }
+
+    fn require_unchanged(&self) -> Result<()> {
+        let refusals: Vec<_> = self.inputs.iter().filter_map(Input::refusal_as_changed).collect();
+        if refusals.is_empty() { Ok(()) } else { Err(report::refusals(&refusals, self.format).into()) }
     }
 
     /// For a step whose warnings another step shows.

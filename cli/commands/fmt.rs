@@ -1,7 +1,7 @@
 //! `mu fmt`: rewrites each file in the standard layout, or with `--check` says where it departs from that.
 
 use crate::files::input::{self, Input, is_standard_stream};
-use crate::files::output;
+use crate::files::replace::{Kind, replace};
 use crate::report::{self, Format};
 use crate::status::Reported;
 use anyhow::{Context, Result, ensure};
@@ -21,9 +21,13 @@ pub fn run(paths: &[PathBuf], only_checks: bool, messages: Format) -> Result<()>
         let is_piped = is_standard_stream(&input.path);
         let language = if is_piped { Language::of_text(input.bytes()) } else { Language::of_file(&input.shown) };
         let mut outcome = format(input.bytes(), language);
+        if let Some(refusal) = input.refusal_as_changed() {
+            refusals.push(refusal);
+            continue;
+        }
         match outcome.output {
             Some(formatted) if only_checks => outcome.diagnostics.extend(first_difference(input.bytes(), &formatted)),
-            Some(formatted) if is_piped => output::print(formatted)?,
+            Some(formatted) if is_piped => report::print_source(&formatted)?,
             Some(formatted) if formatted != input.bytes() => {
                 if let Err(error) =
                     rewrite(input, &formatted).with_context(|| format!("cannot write `{}`", input.shown))
@@ -48,11 +52,11 @@ pub fn run(paths: &[PathBuf], only_checks: bool, messages: Format) -> Result<()>
     Ok(())
 }
 
-/// The new file has the old one's permissions, and is private until it does.
 fn rewrite(input: &Input, formatted: &[u8]) -> Result<()> {
     let old = fs::metadata(&input.path)?;
     ensure!(old.is_file(), "it is not a regular file; to print the result, use `mu fmt -`");
     ensure!(!old.permissions().readonly(), "it is read-only");
-    output::replace(&input.path, formatted, 0o600)?;
-    Ok(fs::set_permissions(&input.path, old.permissions())?)
+    // An editor may have saved it since.
+    ensure!(fs::read(&input.path)? == input.bytes(), "it changed while it was being formatted");
+    Ok(replace(&input.path, formatted, Kind::Source)?)
 }

@@ -8,6 +8,7 @@ mod usage;
 
 use crate::report::{self, Format};
 use crate::status::{Reported, Usage};
+use crate::system::fatal;
 use std::process::ExitCode;
 
 /// Runs `mu` on this process's arguments.
@@ -24,6 +25,9 @@ pub fn subx_main() -> ExitCode {
 
 /// Runs the command, reports its error if that is a new one, and gives the exit status.
 fn conclude(format: Format, command: impl FnOnce(Format) -> anyhow::Result<()>) -> ExitCode {
+    if format == Format::Json {
+        fatal::report_as_json();
+    }
     let Err(error) = command(format) else { return ExitCode::SUCCESS };
     let is_usage = error.is::<Usage>();
     if !error.is::<Reported>() {

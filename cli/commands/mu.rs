@@ -83,7 +83,14 @@ pub enum Command {
     },
     /// Serve an editor over the Language Server Protocol, on stdin and stdout
     #[command(after_help = "Example, in an editor's settings for .mu and .subx files:\n  mu lsp")]
-    Lsp,
+    Lsp {
+        /// Changes nothing; editors pass it to ask for stdin and stdout
+        #[arg(long)]
+        stdio: bool,
+        /// Changes nothing; the server ends when the editor closes its stdin
+        #[arg(long = "clientProcessId", value_name = "PID", hide = true)]
+        client_process: Option<u32>,
+    },
     /// Write man pages, and completions for bash, zsh and fish
     #[command(after_help = "Example:\n  mu support-files ~/.local/share")]
     SupportFiles(ShareFolder),
@@ -127,7 +134,7 @@ impl Command {
             Command::Emit { program, flags, .. } if flags.listing => program.read(format)?.list(),
             Command::Emit { program, after, .. } => program.read(format)?.emit(after),
             Command::Fmt { files, check } => fmt::run(&files.paths, check, format),
-            Command::Lsp => lsp::serve(),
+            Command::Lsp { .. } => lsp::serve(),
             Command::SupportFiles(ShareFolder { folder }) => support_files::write(Mu::command(), &folder),
         }
     }

@@ -1,10 +1,9 @@
 //! The subcommands of `subx`. Doc comments are the help text.
 
 use super::support_files;
-use crate::files::output;
 use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, ShareFolder, TestFlags};
 use crate::job::{Job, Pipeline, suspect_arguments};
-use crate::report::Format;
+use crate::report::{self, Format};
 use crate::testing;
 use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
@@ -133,7 +132,7 @@ impl Command {
             Command::Emit { program, flags } if flags.listing => program.read(format)?.list(),
             Command::Emit { program, .. } => program.read(format)?.emit(None),
             Command::Dis { path } => Job::read(&[path], Pipeline::Subx, format)?.disassemble(),
-            Command::Explain { words } => output::print(subx::explain(&words.join(" "))?),
+            Command::Explain { words } => report::print_text(&subx::explain(&words.join(" "))?),
             Command::SupportFiles(ShareFolder { folder }) => support_files::write(Subx::command(), &folder),
         }
     }

@@ -1,11 +1,12 @@
 //! Writes a command's man pages and shell completions into a `share` folder, where man and the shells look for them.
 
+use crate::files::replace::{Kind, replace};
 use anyhow::{Context, Result};
 use clap::Command;
-use clap_complete::Shell;
+use clap_complete::{Generator, Shell};
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::Path;
 
@@ -26,7 +27,9 @@ fn write_all(command: Command, share: &Path) -> io::Result<()> {
         (Shell::Zsh, "zsh/site-functions"),
         (Shell::Fish, "fish/vendor_completions.d"),
     ] {
-        clap_complete::generate_to(shell, &mut command, &name, folder(place)?)?;
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut command, &name, &mut script);
+        replace(&folder(place)?.join(shell.file_name(&name)), &script, Kind::Page)?;
     }
     Ok(())
 }
@@ -34,7 +37,7 @@ fn write_all(command: Command, share: &Path) -> io::Result<()> {
 /// Section by section, because the whole page that clap_mangen offers would run the examples together as prose.
 fn write_man_page(subject: &Command, tool: &str, folder: &Path) -> io::Result<()> {
     let page = Man::new(subject.clone()).source(format!("{tool} {}", env!("CARGO_PKG_VERSION")));
-    let file = &mut File::create(folder.join(page.get_filename()))?;
+    let file = &mut Vec::new();
     page.render_title(file)?;
     page.render_name_section(file)?;
     page.render_synopsis_section(file)?;
@@ -51,5 +54,6 @@ fn write_man_page(subject: &Command, tool: &str, folder: &Path) -> io::Result<()
         end.control("fi", []);
     }
     end.control("SH", ["SEE ALSO"]).text([roman("mu(1), subx(1), and the manual in share/doc/mu-toolchain")]);
-    end.to_writer(file)
+    end.to_writer(file)?;
+    replace(&folder.join(page.get_filename()), file, Kind::Page)
 }

@@ -1,15 +1,16 @@
 //! Reads the files named on the command line, and refuses those that cannot be source text with a message that names
 //! the cause. What is wrong inside a text is for the libraries to say.
 
+use crate::system::{fatal, streams};
 use memmap2::Mmap;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use subx::Source;
 
 /// The most that one command reads, over all its files.
-const SIZE_LIMIT: u64 = 1 << 30;
+pub const SIZE_LIMIT: u64 = 1 << 30;
 /// A file is judged to be text or not by this many bytes.
 const HEAD_SIZE: usize = 1024;
 /// Below this size, copying a file is cheaper than mapping it.
@@ -30,7 +31,8 @@ pub struct Input {
 
 enum Bytes {
     Copied(Vec<u8>),
-    Mapped(Mmap),
+    /// With the file, and what it was like before it was mapped.
+    Mapped(Mmap, File, Box<Metadata>),
 }
 
 impl Deref for Bytes {
@@ -39,7 +41,7 @@ impl Deref for Bytes {
     fn deref(&self) -> &[u8] {
         match self {
             Bytes::Copied(bytes) => bytes,
-            Bytes::Mapped(bytes) => bytes,
+            Bytes::Mapped(bytes, ..) => bytes,
         }
     }
 }
@@ -90,23 +92,33 @@ pub fn read_all(paths: &[PathBuf]) -> Result<Vec<Input>, Vec<Refusal>> {
 
 fn read(path: &Path, room: u64) -> io::Result<Bytes> {
     if is_standard_stream(path) {
-        return read_stream(io::stdin().lock(), 0, room);
+        return read_stream(streams::stdin(), 0, room).map(Bytes::Copied);
     }
-    let file = File::open(path)?;
-    let size = file.metadata()?.len();
-    if size > room {
-        return Err(io::ErrorKind::FileTooLarge.into());
+    let (file, metadata) = open(path, room)?;
+    if metadata.len() >= MAP_THRESHOLD {
+        fatal::expect_shrinking_sources();
+        // SAFETY: the mapping is only read, by code that checks its bounds. If the file changes meanwhile, what was
+        // made of it is thrown away: see `refusal_as_changed`.
+        if let Ok(mapping) = unsafe { memmap2::MmapOptions::new().len(metadata.len() as usize).populate().map(&file) } {
+            return Ok(Bytes::Mapped(mapping, file, metadata.into()));
+        }
     }
-    // SAFETY: the mapping is only read. Like any compiler, we rely on a source staying as it is during the build.
-    if size >= MAP_THRESHOLD
-        && let Ok(mapping) = unsafe { memmap2::MmapOptions::new().populate().map(&file) }
-    {
-        return Ok(Bytes::Mapped(mapping));
-    }
-    read_stream(file, size as usize, room)
+    read_stream(file, metadata.len() as usize, room).map(Bytes::Copied)
 }
 
-fn read_stream(stream: impl Read, expected_size: usize, room: u64) -> io::Result<Bytes> {
+/// A copy of a regular file, unless it is binary or larger than `room`. Reading a pipe or a device might never end.
+pub fn read_text_file(path: &Path, room: u64) -> Option<Vec<u8>> {
+    let (file, _) = path.is_file().then(|| open(path, room))?.ok()?;
+    read_stream(file, 0, room).ok().filter(|bytes| !bytes.iter().take(HEAD_SIZE).any(|&byte| byte == 0))
+}
+
+fn open(path: &Path, room: u64) -> io::Result<(File, Metadata)> {
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    if metadata.len() > room { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok((file, metadata)) }
+}
+
+fn read_stream(stream: impl Read, expected_size: usize, room: u64) -> io::Result<Vec<u8>> {
     let mut stream = stream.take(room + 1);
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(expected_size)?;
@@ -115,7 +127,7 @@ fn read_stream(stream: impl Read, expected_size: usize, room: u64) -> io::Result
     if bytes.len() == HEAD_SIZE && (bytes.starts_with(ELF_MAGIC) || !bytes.contains(&0)) {
         stream.read_to_end(&mut bytes)?;
     }
-    if bytes.len() as u64 > room { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(Bytes::Copied(bytes)) }
+    if bytes.len() as u64 > room { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
 }
 
 fn explain_read_error(path: &Path, error: &io::Error) -> Refusal {
@@ -155,6 +167,15 @@ impl Input {
 
     pub fn is_executable(&self) -> bool {
         self.bytes.starts_with(ELF_MAGIC)
+    }
+
+    /// Says so if the bytes may have changed since they were read, as only those of a mapped file can.
+    pub fn refusal_as_changed(&self) -> Option<Refusal> {
+        let Bytes::Mapped(_, file, before) = &self.bytes else { return None };
+        let now = file.metadata().ok()?;
+        let has_changed = now.len() != before.len() || now.modified().ok() != before.modified().ok();
+        let help = Some("run the command again");
+        has_changed.then(|| Refusal::new("changed-file", &self.path, "changed while it was being read", help))
     }
 
     /// Says why this is not SubX, if it is plain that it is not.

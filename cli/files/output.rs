@@ -1,18 +1,18 @@
-//! Writes results. A file appears whole or not at all, nothing is left beside it, and an input is never overwritten.
+//! Decides where a result goes, and writes it there. An input is never overwritten.
 
-use crate::files::input::{Input, is_named_as_source, is_standard_stream};
+use super::input::{Input, is_named_as_source, is_standard_stream};
+use super::replace::{self, Kind};
 use crate::status::Usage;
-use crate::system::signals::DeferredInterrupt;
+use crate::system::streams;
 use anyhow::{Context, Result, bail};
+use same_file::Handle;
 use std::fs;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 /// Writes to stdout. A reader that has gone away is no error.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    let written = stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush());
-    forgive_closed_pipe(written).context("cannot write to stdout")
+    forgive_closed_pipe(streams::write_stdout(bytes.as_ref())).context("cannot write to stdout")
 }
 
 fn forgive_closed_pipe(written: io::Result<()>) -> io::Result<()> {
@@ -27,31 +27,25 @@ pub fn default_name(inputs: &[Input]) -> PathBuf {
 
 /// Refuses a destination that is one of the inputs, under any of its names, or some other source file.
 pub fn protect_sources(destination: &Path, inputs: &[Input]) -> Result<()> {
-    let Some(existing) = file_identity(destination) else { return Ok(()) };
+    if is_standard_stream(destination) || !destination.is_file() {
+        return Ok(());
+    }
+    // Opening a pipe a second time would wait for another writer.
+    let regular_file = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let existing = regular_file(destination);
     for input in inputs {
-        let path = if is_standard_stream(&input.path) { Path::new("/dev/stdin") } else { &input.path };
-        if file_identity(path).as_ref() == Some(&existing) {
+        let read = if is_standard_stream(&input.path) { Handle::stdin().ok() } else { regular_file(&input.path) };
+        if read.is_some() && read == existing {
             bail!(Usage(format!("the output would overwrite the input `{}`; name another with -o", input.shown)));
         }
     }
-    if is_named_as_source(destination) {
+    if is_named_as_source(destination) || fs::canonicalize(destination).is_ok_and(|real| is_named_as_source(&real)) {
         bail!(Usage(format!(
             "the output would overwrite the source `{}`; name another with -o",
             destination.display()
         )));
     }
     Ok(())
-}
-
-#[cfg(unix)]
-fn file_identity(path: &Path) -> Option<(u64, u64)> {
-    use std::os::unix::fs::MetadataExt;
-    fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| (file.dev(), file.ino()))
-}
-
-#[cfg(not(unix))]
-fn file_identity(path: &Path) -> Option<PathBuf> {
-    fs::canonicalize(path).ok()
 }
 
 pub fn write_executable(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -66,32 +60,8 @@ pub fn write_executable(path: &Path, bytes: &[u8]) -> Result<()> {
             bail!("cannot write `{}`: it is a folder (a directory); name a file with -o", path.display())
         }
         // A device or a pipe, such as /dev/null, must stay what it is.
-        Ok(existing) if !existing.is_file() => forgive_closed_pipe(fs::write(path, bytes)),
-        _ => replace(path, bytes, 0o777),
+        Ok(existing) if !existing.is_file() => forgive_closed_pipe(replace::overwrite(path, bytes)),
+        _ => replace::replace(path, bytes, Kind::Executable),
     };
     written.with_context(|| format!("cannot write `{}`", path.display()))
-}
-
-/// Writes a new file and renames it over the old one, which may be running. A symbolic link is followed.
-/// `mode` holds the Unix permissions, before the umask.
-pub fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
-    let target = if path.is_symlink() { fs::canonicalize(path).unwrap_or(path.to_owned()) } else { path.to_owned() };
-    let folder = target.parent().unwrap_or(&target);
-    let interrupt = DeferredInterrupt::begin()?;
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-    // The temporary file's random name would only confuse a message.
-    let mut fresh = builder.tempfile_in(folder).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => io::Error::other("no such folder"),
-        kind => kind.into(),
-    })?;
-    // This only saves time: ext4 stalls the rename of a file whose blocks it has yet to choose.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::fs::fallocate(&fresh, rustix::fs::FallocateFlags::empty(), 0, bytes.len() as u64);
-    fresh.as_file_mut().write_all(bytes)?;
-    if interrupt.received().is_none() {
-        fresh.persist(&target)?;
-    }
-    Ok(())
 }

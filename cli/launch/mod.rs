@@ -1,12 +1,16 @@
 //! Runs an i386 executable that is in memory: on the processor, under qemu-i386 or in our emulator.
 
+mod image;
+
+pub use image::Image;
+
 use crate::emulate;
 use crate::flags::{RunFlags, Via};
 use crate::status::Usage;
+use crate::system::{child, streams};
 use anyhow::{Context, Result, bail};
 use std::ffi::OsStr;
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io;
 use std::process::{Command, Stdio};
 use subx::Source;
 
@@ -50,17 +54,19 @@ impl Via {
         let mut command;
         match self {
             Via::Native => {
-                command = Command::new(&image.path);
+                command = Command::new(image.path());
                 #[cfg(unix)]
                 std::os::unix::process::CommandExt::arg0(&mut command, name);
             }
             Via::Qemu => {
                 command = Command::new("qemu-i386");
-                command.arg("-0").arg(name).arg(&image.path);
+                command.arg("-0").arg(name).arg(image.path());
             }
             Via::Emulator => {
-                command = Command::new(std::env::current_exe().context("cannot find this command's own file")?);
-                command.arg("run").arg(&image.path).args(["--via", "emulator", "--"]);
+                // Without /proc, the name that this command was started by still finds it.
+                let own = std::env::current_exe().ok().map(Into::into).or_else(|| std::env::args_os().next());
+                command = Command::new(own.context("cannot find this command's own file")?);
+                command.arg("run").arg(image.path()).args(["--via", "emulator", "--"]);
             }
         }
         Ok(command)
@@ -75,8 +81,10 @@ impl Via {
     }
 }
 
-/// Becomes the program, so that signals reach it and its status is ours. Returns only on failure.
-pub fn run(executable: &[u8], name: &OsStr, flags: &RunFlags) -> Result<()> {
+/// Runs the program, so that signals reach it and its end is ours. Returns only on failure.
+///
+/// `reports_faults` says that its own run-time errors tell where it went wrong.
+pub fn run(executable: &[u8], name: &OsStr, flags: &RunFlags, reports_faults: bool) -> Result<()> {
     let via = match flags.via {
         Some(Via::Native | Via::Qemu) if flags.trace.wanted() => bail!(Usage("only --via emulator can trace".into())),
         _ if flags.trace.wanted() => Via::Emulator,
@@ -91,11 +99,31 @@ pub fn run(executable: &[u8], name: &OsStr, flags: &RunFlags) -> Result<()> {
     let image = Image::new(executable)?;
     let mut command = via.command(&image, name)?;
     command.args(&flags.arguments);
+    // This process stays only to explain a fault, or to remove a file.
     #[cfg(unix)]
-    let error = std::os::unix::process::CommandExt::exec(&mut command);
-    #[cfg(not(unix))]
-    let error = io::ErrorKind::Unsupported.into();
-    Err(via.explain(error))
+    if reports_faults && matches!(image, Image::Nameless { .. }) {
+        return Err(via.explain(std::os::unix::process::CommandExt::exec(&mut command)));
+    }
+    let program = child::spawn(command).map_err(|error| via.explain(error))?;
+    let status = child::wait_in_its_stead(program)?;
+    drop(image);
+    if let Some(fault) = child::fatal_signal(status).and_then(describe_fault) {
+        streams::write_stderr(&format!("error: {fault}; `--via emulator` shows where\n"));
+    }
+    child::end_like(status)
+}
+
+/// The signals that an instruction can raise, by their numbers on i386 Linux.
+pub const FAULTS: [(i32, &str); 5] = [
+    (4, "bad opcode (SIGILL)"),
+    (5, "breakpoint (SIGTRAP)"),
+    (7, "wild access (SIGBUS)"),
+    (8, "division by zero or overflow (SIGFPE)"),
+    (11, "wild access (SIGSEGV)"),
+];
+
+pub fn describe_fault(signal: i32) -> Option<&'static str> {
+    FAULTS.iter().find(|(number, _)| *number == signal).map(|(_, description)| *description)
 }
 
 /// Checks the ELF header, because `exec` hands a file that the kernel refuses to the shell, as a script.
@@ -113,41 +141,4 @@ fn require_i386(executable: &[u8], name: &OsStr) -> Result<()> {
         bail!("`{}` is not a whole 32-bit x86 executable", name.display());
     }
     Ok(())
-}
-
-/// An executable at a path that other processes can open.
-pub struct Image {
-    path: PathBuf,
-    #[cfg(target_os = "linux")]
-    _file: std::os::fd::OwnedFd,
-    #[cfg(not(target_os = "linux"))]
-    _file: tempfile::TempPath,
-}
-
-impl Image {
-    pub fn new(executable: &[u8]) -> Result<Image> {
-        Self::create(executable).context("cannot make a temporary file for the program")
-    }
-
-    /// The file has no name, so no interrupt can leave it behind.
-    #[cfg(target_os = "linux")]
-    fn create(executable: &[u8]) -> io::Result<Image> {
-        use rustix::fs::{MemfdFlags, memfd_create};
-        use rustix::io::{FdFlags, fcntl_dupfd_cloexec, fcntl_setfd};
-        use std::os::fd::AsRawFd;
-        // The program inherits the descriptor, and must still get the usual low numbers for its own files.
-        const HIGH_DESCRIPTOR: i32 = 60;
-        let mut file = std::fs::File::from(memfd_create("program", MemfdFlags::CLOEXEC)?);
-        file.write_all(executable)?;
-        let inherited = fcntl_dupfd_cloexec(&file, HIGH_DESCRIPTOR)?;
-        fcntl_setfd(&inherited, FdFlags::empty())?;
-        Ok(Image { path: format!("/proc/self/fd/{}", inherited.as_raw_fd()).into(), _file: inherited })
-    }
-
-    #[cfg(not(target_os = "linux"))]
-    fn create(executable: &[u8]) -> io::Result<Image> {
-        let mut file = tempfile::NamedTempFile::new()?;
-        file.write_all(executable)?;
-        Ok(Image { path: file.path().to_owned(), _file: file.into_temp_path() })
-    }
 }

@@ -7,11 +7,13 @@ mod place;
 mod printable;
 
 use crate::files::input::{Input, Refusal};
+use crate::files::output;
 use crate::status::Reported;
+use crate::system::streams;
 use clap::ValueEnum;
 use place::{Locator, Place};
 pub use printable::printable_lines;
-use std::io::Write;
+use std::io::IsTerminal;
 use subx::{Diagnostic, Severity};
 
 /// The most errors and warnings that one run shows.
@@ -95,6 +97,20 @@ pub fn failure(code: &str, message: &str, format: Format) {
     show([Problem::error(code, message)].into_iter(), None, format);
 }
 
+/// Prints text that is for people, and may quote the input.
+pub fn print_text(text: &str) -> anyhow::Result<()> {
+    output::print(printable_lines(text))
+}
+
+/// Prints source text: exactly for a file or a pipe, and harmlessly for a terminal.
+pub fn print_source(text: &[u8]) -> anyhow::Result<()> {
+    if std::io::stdout().is_terminal() {
+        print_text(&String::from_utf8_lossy(text).replace("\r\n", "\n"))
+    } else {
+        output::print(text)
+    }
+}
+
 fn show<'a>(problems: impl Iterator<Item = Problem<'a>>, tally: Option<Tally>, format: Format) {
     let problems: Vec<_> = problems.take(SHOWN_LIMIT).collect();
     let summary = tally.filter(|tally| tally.errors + tally.warnings > 1);
@@ -102,8 +118,7 @@ fn show<'a>(problems: impl Iterator<Item = Problem<'a>>, tally: Option<Tally>, f
         Format::Human => human::render(&problems, summary),
         Format::Json => json::render(&problems, summary),
     };
-    // With stderr gone there is nobody left to tell.
-    let _ = std::io::stderr().write_all(text.as_bytes());
+    streams::write_stderr(&text);
 }
 
 impl Tally {

@@ -24,7 +24,7 @@ pub fn printable(text: &str) -> String {
 
 /// The same for text that may have several lines.
 pub fn printable_lines(text: &str) -> String {
-    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+    text.chars().map(|character| if character == '\n' { character } else { stand_in(character) }).collect()
 }
 
 /// Keeps at most `head` characters at the start and `tail` at the end. The cost does not depend on the text's size.

@@ -21,15 +21,33 @@ static SIGNAL_FLAGS: LazyLock<io::Result<SignalFlags>> = LazyLock::new(|| {
     #[cfg(not(unix))]
     let signals = [signal::SIGINT, signal::SIGTERM];
     let flags = SignalFlags::default();
-    for signal in signals {
+    for signal in signals.into_iter().filter(|&signal| !is_ignored(signal)) {
         flag::register_usize(signal, Arc::clone(&flags.received), signal as usize)?;
         flag::register_conditional_default(signal, Arc::clone(&flags.is_fatal))?;
     }
-    // Caught, this one makes the write fail with a message.
-    #[cfg(unix)]
-    flag::register(signal::SIGXFSZ, Arc::default())?;
     Ok(flags)
 });
+
+/// As under `nohup`, or in a script's background job.
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills it in.
+    #[cfg(unix)]
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+    #[cfg(not(unix))]
+    false
+}
+
+/// Makes a write past `ulimit -f` fail with an error. The signal is caught, not ignored, so that a child still gets it.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    {
+        static CAUGHT: std::sync::Once = std::sync::Once::new();
+        CAUGHT.call_once(|| _ = flag::register(signal::SIGXFSZ, Arc::default()));
+    }
+}
 
 impl DeferredInterrupt {
     pub fn begin() -> io::Result<Self> {

@@ -1,80 +1,51 @@
-//! Writes the SubX routine that reads a test's number from stdin, as four bytes, runs that test and exits.
-//! It keeps no data, so it fits any program's segments.
+//! The commands' side of the library's `test-driver.subx`: the text that tells it of a program's tests, the request
+//! that picks one, and the record with which it answers.
 
-/// The exit status when a test has passed. It is not 0, or a test that exits midway would hide its failed checks.
-pub const PASSED_STATUS: i32 = 0x7a;
-/// The exit status when stdin names no test. It shows that the driver was reached.
-pub const NO_TEST_STATUS: i32 = 0x7b;
+use crate::files::input::Input;
+
 /// Run-time errors leave out of their chain of calls a name that starts with `__`, if its file is in `std/`.
-pub const FILE: &str = "std/test-driver.subx";
+const TABLE_FILE: &str = "std/test-table.subx";
+const LIBRARY_FILE: &str = "/test-driver.subx";
 const ENTRY: &str = "__test-entry";
+
+const RECORD_MARK: &[u8] = b"\0tstend\0";
+/// No record is longer, with all its frames.
+pub const LONGEST_RECORD: usize = 256;
+
+/// A number that names no test. The answer shows that the driver was reached.
+pub const NO_TEST: u32 = u32::MAX;
 
 pub struct Test {
     pub name: String,
     pub label: Vec<u8>,
 }
 
-/// What decides whether a test passed.
-#[derive(Clone, Copy)]
-pub enum Verdict {
-    /// The standard library's checks.
+/// What counts a test's failed checks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Counter {
     Library,
     /// The program's own `Num-test-failures`.
-    FailureCount,
-    /// Only that it came back.
-    Returning,
+    Own,
+    /// Nothing, so a test passes if it comes back.
+    None,
+}
+
+impl Counter {
+    /// Calls the test whose address is in eax, and leaves the number of its failed checks in eax.
+    fn code(self) -> &'static str {
+        match self {
+            Counter::Library => "  50/push-eax\n  e8/call __start-runtime/disp32\n  e8/call __run-test/disp32\n",
+            Counter::Own => "  ff 2/subop/call %eax\n  8b/-> *Num-test-failures 0/r32/eax\n",
+            Counter::None => "  ff 2/subop/call %eax\n  b8/copy-to-eax 0/imm32\n",
+        }
+    }
 }
 
 pub struct Driver<'a> {
     pub tests: &'a [Test],
-    pub verdict: Verdict,
+    pub counter: Counter,
     /// Whether the program's own `Entry` calls the driver, as `run-tests`. Otherwise the process starts in the driver.
     pub stands_for_run_tests: bool,
-}
-
-const READ_NUMBER: &str = "
-  bd/copy-to-ebp 0/imm32/no-caller
-  68/push -1/imm32/no-test
-  b8/copy-to-eax 3/imm32/read
-  bb/copy-to-ebx 0/imm32/stdin
-  89/<- %ecx 4/r32/esp
-  ba/copy-to-edx 4/imm32
-  cd/syscall 0x80/imm8
-  59/pop-to-ecx
-";
-
-const ONE_IF_FAILED: &str = "
-  b9/copy-to-ecx 1/imm32
-  3d/compare-eax-with 0/imm32
-  0f 45/copy-if-!= %ecx 3/r32/ebx";
-
-const EXIT: &str = "
-  b8/copy-to-eax 1/imm32/exit
-  cd/syscall 0x80/imm8
-";
-
-impl Verdict {
-    /// Calls the test whose address is in eax, and leaves the number of its failed checks in eax.
-    fn code(self) -> &'static str {
-        match self {
-            Verdict::Library => {
-                "
-  50/push-eax
-  e8/call __start-runtime/disp32
-  e8/call __run-test/disp32"
-            }
-            Verdict::FailureCount => {
-                "
-  ff 2/subop/call %eax
-  8b/-> *Num-test-failures 0/r32/eax"
-            }
-            Verdict::Returning => {
-                "
-  ff 2/subop/call %eax
-  b8/copy-to-eax 0/imm32"
-            }
-        }
-    }
 }
 
 impl Driver<'_> {
@@ -83,19 +54,78 @@ impl Driver<'_> {
         (!self.stands_for_run_tests).then_some(ENTRY)
     }
 
-    pub fn text(&self) -> Vec<u8> {
-        let alias =
-            if self.stands_for_run_tests { format!("run-tests:\n  e9/jump {ENTRY}/disp32\n") } else { "".into() };
-        let mut text = format!("== code\n{alias}{ENTRY}:{READ_NUMBER}").into_bytes();
-        for (number, test) in self.tests.iter().enumerate() {
-            text.extend(b"  b8/copy-to-eax ");
-            text.extend(&test.label);
-            text.extend(format!("/imm32\n  81 7/subop/compare %ecx {number:#x}/imm32\n").bytes());
-            text.extend(b"  0f 84/jump-if-= $__test-driver:found/disp32\n");
+    /// What to build after the program's own files.
+    pub fn sources(&self) -> Vec<Input> {
+        let mut sources = vec![Input::generated(TABLE_FILE, self.table())];
+        if self.counter != Counter::Library {
+            let driver = mu::LIBRARY.iter().find(|file| file.name.ends_with(LIBRARY_FILE));
+            sources.extend(driver.map(|file| Input::generated(file.name, file.text.to_vec())));
         }
-        text.extend(format!("  bb/copy-to-ebx {NO_TEST_STATUS:#x}/imm32{EXIT}").bytes());
-        text.extend(format!("$__test-driver:found:{}\n", self.verdict.code()).bytes());
-        text.extend(format!("  bb/copy-to-ebx {PASSED_STATUS:#x}/imm32{ONE_IF_FAILED}{EXIT}").bytes());
+        sources
+    }
+
+    fn table(&self) -> Vec<u8> {
+        let mut text = String::from("== code\n");
+        if self.stands_for_run_tests {
+            text += &format!("run-tests:\n  e9/jump {ENTRY}/disp32\n");
+        }
+        text += &format!(
+            "\
+{ENTRY}:
+  ba/copy-to-edx {count:#x}/imm32
+  be/copy-to-esi $__test-entry:table/imm32
+  bf/copy-to-edi $__test-entry:call/imm32
+  e9/jump __drive-tests/disp32
+$__test-entry:call:
+{call}  e9/jump __test-returned/disp32
+$__test-entry:table:
+",
+            count = self.tests.len(),
+            call = self.counter.code()
+        );
+        let mut text = text.into_bytes();
+        for test in self.tests {
+            text.extend([b"  e9/jump ", &*test.label, b"/disp32\n"].concat());
+        }
         text
+    }
+}
+
+/// The driver's stdin.
+pub fn request(test: u32, signals_to_catch: &[i32]) -> Vec<u8> {
+    let signals: u32 = signals_to_catch.iter().map(|signal| 1 << signal).sum();
+    [test.to_le_bytes(), signals.to_le_bytes()].concat()
+}
+
+/// How the driver says that a test ended. A test that exits leaves none, whatever its status.
+pub enum Record {
+    NoSuchTest,
+    Returned {
+        failed_checks: u32,
+    },
+    /// The addresses are of the instruction, and of the calls that led there.
+    Stopped {
+        signal: i32,
+        addresses: Vec<u32>,
+    },
+}
+
+impl Record {
+    /// Finds the record that ends some output. Returns it with its length.
+    pub fn at_end_of(output: &[u8]) -> Option<(Record, usize)> {
+        let start = memchr::memmem::rfind(output, RECORD_MARK)?;
+        let words = output[start + RECORD_MARK.len()..].as_chunks().0;
+        let words: Vec<_> = words.iter().map(|word| u32::from_le_bytes(*word)).collect();
+        let record = match words[..] {
+            [0, ..] => Record::NoSuchTest,
+            [1, failed_checks, ..] => Record::Returned { failed_checks },
+            [2, signal, instruction, ref frames @ ..] => {
+                // A return address is just past its call.
+                let calls = frames.as_chunks().0.iter().map(|[_link, address]| address.wrapping_sub(1));
+                Record::Stopped { signal: signal as i32, addresses: [instruction].into_iter().chain(calls).collect() }
+            }
+            _ => return None,
+        };
+        Some((record, output.len() - start))
     }
 }

@@ -1,10 +1,10 @@
 //! Output appears whole or not at all, and harms nothing else.
 #![cfg(unix)]
 
-use crate::support::{HELLO_MU, SUBX, Scratch, errors, exit_subx, runs_natively};
+use crate::support::{HELLO_MU, SUBX, Scratch, errors, exit_subx, has_tool, runs_natively};
 use predicates::str::contains;
 use std::fs;
-use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
 use std::process::{Command, Stdio};
 
 /// A program whose executable has more than `size` bytes.
@@ -131,5 +131,62 @@ fn a_closed_pipe_ends_quietly() {
         drop(reader);
         let output = Command::new(SUBX).args(arguments).arg(scratch.path("a.subx")).stdout(writer).output().unwrap();
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()), "{arguments:?}");
+    }
+}
+
+#[test]
+fn a_link_to_a_missing_file_is_followed() {
+    let scratch = Scratch::with("out/a.subx", exit_subx(7));
+    symlink("out/second", scratch.path("first")).unwrap();
+    symlink("real", scratch.path("out/second")).unwrap();
+    scratch.subx(&["build", "out/a.subx", "-o", "first"]).assert().success();
+    assert!(scratch.path("first").is_symlink() && scratch.path("out/second").is_symlink());
+    scratch.run("out/real").assert().code(7);
+
+    symlink("circle", scratch.path("circle")).unwrap();
+    assert!(errors(&mut scratch.subx(&["build", "out/a.subx", "-o", "circle"])).contains("symbolic links"));
+}
+
+#[test]
+fn a_descriptor_gets_the_executable_even_if_its_file_has_no_name() {
+    let scratch = Scratch::with("a.subx", exit_subx(7));
+    scratch.subx(&["build", "a.subx"]).assert().success();
+    for (step, name) in [(":", "/dev/fd/3"), ("rm held", "/dev/fd/3"), ("ln -s /dev/fd/3 link", "link")] {
+        let script = format!(r#"exec 3> held 4< held; {step}; "$SUBX" build a.subx -o {name} && cat <&4"#);
+        scratch.shell(&script).assert().success().stdout(scratch.read("a"));
+    }
+}
+
+#[test]
+fn printing_past_the_limit_on_file_size_is_an_error() {
+    let scratch = Scratch::with("a.subx", padded_subx(100_000));
+    assert!(errors(&mut scratch.shell(r#"ulimit -f 8; "$SUBX" emit a.subx > text"#)).contains("File too large"));
+}
+
+const UNTIDY: &str = "fn f {\nreturn\n}\n";
+const TIDY: &str = "fn f {\n  return\n}\n";
+
+#[test]
+fn formatting_keeps_a_files_owner_and_its_other_names() {
+    let scratch = Scratch::with("a.mu", UNTIDY);
+    scratch.write("b.mu", UNTIDY.to_owned() + "\n\n\n\n");
+    fs::hard_link(scratch.path("b.mu"), scratch.path("other")).unwrap();
+    // Only root can give a file away. For anyone else, it is their own that must stay so.
+    let _ = chown(scratch.path("a.mu"), Some(1234), Some(1234));
+    let owner = || fs::metadata(scratch.path("a.mu")).map(|file| (file.uid(), file.gid())).unwrap();
+    let before = owner();
+    scratch.mu(&["fmt", "a.mu", "b.mu"]).assert().success();
+    assert_eq!(owner(), before);
+    assert_eq!([scratch.read("a.mu"), scratch.read("other")], [TIDY.as_bytes(); 2]);
+    assert_eq!(scratch.names(), ["a.mu", "b.mu", "other"]);
+}
+
+#[test]
+fn a_source_stays_if_its_new_text_does_not_reach_the_disk() {
+    if has_tool("strace") {
+        let scratch = Scratch::with("a.mu", UNTIDY);
+        let script = r#"strace -o /dev/null -e trace=fsync -e inject=fsync:error=EDQUOT "$MU" fmt a.mu"#;
+        assert!(errors(&mut scratch.shell(script)).contains("cannot write `a.mu`"));
+        assert_eq!((scratch.read("a.mu"), scratch.names().len()), (UNTIDY.into(), 1));
     }
 }

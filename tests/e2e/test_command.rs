@@ -1,6 +1,6 @@
 //! `mu test` and `subx test`.
 
-use crate::support::{Scratch, errors, exit_subx, has_tool, stdout};
+use crate::support::{Scratch, check_each, errors, exit_subx, has_tool, runs_natively, stdout};
 use predicates::prelude::*;
 use predicates::str::{contains, ends_with, is_match};
 
@@ -154,4 +154,62 @@ fn subx_tests_use_the_librarys_checks() {
         let report = contains("a.subx:6").and(ends_with("1 passed, 1 failed\n"));
         scratch.subx(&["test", "a.subx", "--std"]).assert().code(1).stdout(report);
     }
+}
+
+fn all_ways() -> Vec<&'static str> {
+    let mut ways = vec!["emulator"];
+    ways.extend(runs_natively().then_some("native"));
+    ways.extend(has_tool("qemu-i386").then_some("qemu"));
+    ways
+}
+
+#[test]
+fn no_exit_status_passes_a_test() {
+    let tests: String = [0, 1, 122, 123].map(|status| format!("fn test-{status} {{\n  exit {status}\n}}\n")).concat();
+    let report = contains("test-122 ... FAILED (exit status: 122)").and(ends_with("0 passed, 4 failed\n"));
+    Scratch::with("a.mu", tests).mu(&["test", "a.mu"]).assert().code(1).stdout(report);
+}
+
+#[test]
+fn a_test_that_spins_or_waits_is_stopped_and_placed() {
+    let tests = "\
+fn spin {
+  {
+    loop
+  }
+}
+fn test-spins {
+  spin
+}
+fn test-waits {
+  sleep 1000, 0
+}
+";
+    let scratch = Scratch::with("a.mu", tests);
+    let report = r"(?s)^test-spins \.\.\. FAILED \(still running after 1 s.*spin \(a\.mu:3\).*a\.mu:7\).*test-waits \.\.\. FAILED \(still.*a\.mu:10\).*0 passed, 2 failed\n$";
+    check_each(&all_ways()[1..], |via| {
+        let outcome = scratch.mu(&["test", "a.mu", "--timeout", "1", "--via", via]).assert();
+        outcome.try_code(1)?.try_stdout(is_match(report)?)?;
+        Ok(())
+    });
+    scratch.mu(&["test", "a.mu", "--timeout", "soon"]).assert().code(2);
+}
+
+#[test]
+fn a_subx_fault_is_placed_in_a_test_and_explained_in_a_run() {
+    let tests = "== code\ntest-reads:\n  31/xor %eax 0/r32\n  8b/-> *eax 0/r32\ntest-recurses:\n  (test-recurses)\n";
+    let scratch = Scratch::with("a.subx", exit_subx(0).replace("Entry:", "Entry:\n  (test-reads)") + tests);
+    for via in all_ways() {
+        let report = contains("in test-reads (a.subx:12)").and(contains("in test-recurses (a.subx:14)"));
+        scratch.subx(&["test", "a.subx", "--via", via]).assert().code(1).stdout(report);
+        let hint = if via == "emulator" { "a.subx:12" } else { "(SIGSEGV); `--via emulator` shows where" };
+        let mut run = scratch.shell(&format!(r#"ulimit -c 0; "$SUBX" run a.subx --via {via}; exit $?"#));
+        run.assert().code(139).stderr(contains(hint));
+    }
+}
+
+#[test]
+fn a_test_may_close_stderr() {
+    let test = "== code\ntest-closes:\n  b8/close 6/imm32\n  bb/stderr 2/imm32\n  cd 0x80/imm8\n  c3\n";
+    Scratch::with("a.subx", exit_subx(0) + test).subx(&["test", "a.subx"]).assert().success();
 }

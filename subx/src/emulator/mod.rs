@@ -20,6 +20,7 @@ mod step;
 mod trace;
 
 pub use host::{Clock, Errno, FileStatus, Host, OpenMode, TerminalSettings};
+pub use places::Places;
 pub use trace::Trace;
 
 use address_space::AddressSpace;
