@@ -1,7 +1,7 @@
 #!/bin/sh
 # fuzz/run.sh TARGET [SECONDS [LIBFUZZER-FLAG...]]
 #
-# Runs one fuzz target (subx, mu, elf or decoder), starting from the test cases. It needs cargo-fuzz and a C++ compiler.
+# Runs one fuzz target (subx, mu, elf or decoder), starting from the repository's programs. It needs cargo-fuzz and a C++ compiler.
 set -eu
 cd "$(dirname "$0")/.."
 target=${1:?name a target: subx, mu, elf or decoder}
@@ -10,10 +10,26 @@ shift $(($# < 2 ? $# : 2))
 corpus=fuzz/corpus/$target
 mkdir -p "$corpus"
 
+# Copies each source file in the target's language to the corpus, named for its whole path.
+add_sources() {
+  git ls-files "*.$target" | while read -r file; do
+    cp "$file" "$corpus/$(echo "$file" | tr / -)"
+  done
+}
+
 case $target in
-  subx | mu)
-    find tests/cases tests/diagnostics -name "*.$target" -exec cp {} "$corpus" \;
-    set -- -dict="fuzz/$target.dict" -max_len=4096 "$@"
+  subx)
+    add_sources
+    set -- -dict=fuzz/subx.dict -max_len=4096 "$@"
+    ;;
+  mu)
+    add_sources
+    # A program of several files gets past the checker only when it is whole.
+    git ls-files 'examples/*.mu' | cut -d/ -f2 | uniq | while read -r example; do
+      cat "examples/$example"/*.mu > "$corpus/$example"
+    done
+    cat bootstrap/common/*.mu bootstrap/subx/*.mu > "$corpus/assembler"
+    set -- -dict=fuzz/mu.dict -max_len=200000 -entropic_scale_per_exec_time=1 "$@"
     ;;
   elf)
     cargo build --quiet --bin subx
