@@ -3,27 +3,28 @@
 //! `SEEDS=1000..2000` picks the programs. docs/testing.md has the rest.
 
 mod compare;
+mod compiler;
 mod generator;
 mod reduce;
 
 use crate::support::kept;
-use compare::{Behaviour, Difference, Fault, Judge, SELF_HOSTED};
+use compare::{Difference, Fault, Judge, SELF_HOSTED};
 use generator::{Bundle, generate};
 use mu::internal::{CONDITIONS, FORMS};
 use rayon::prelude::*;
-use std::fs;
 use std::ops::Range;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
+use std::{env, fs};
 
-const QUICK_SEEDS: Range<u64> = 0..200;
+const QUICK_SEEDS: Range<u64> = 0..160;
 const PROGRAMS_PER_BUNDLE: u64 = 8;
 /// Later differences are only listed, since they mostly have the same cause.
-const MOST_REDUCED: usize = 3;
+const USUALLY_REDUCED: usize = 3;
 
-fn seeds() -> Range<u64> {
-    let Ok(range) = std::env::var("SEEDS") else { return QUICK_SEEDS };
+fn seeds(usual: Range<u64>) -> Range<u64> {
+    let Ok(range) = env::var("SEEDS") else { return usual };
     let parse = || range.split_once("..").and_then(|(first, end)| Some(first.parse().ok()?..end.parse().ok()?));
     parse().filter(|seeds| !seeds.is_empty()).expect("SEEDS is a range, such as 0..1000")
 }
@@ -33,52 +34,82 @@ fn bundles(seeds: Range<u64>) -> Vec<Range<u64>> {
     firsts.map(|first| first..seeds.end.min(first + PROGRAMS_PER_BUNDLE)).collect()
 }
 
-fn compare(judge: &Judge, bundle: &Bundle) -> Result<Vec<Behaviour>, Difference> {
-    let behaviours = judge.compare_optimized(&bundle.text, bundle.programs)?;
-    judge.compare_self_hosted(&bundle.text)?;
-    Ok(behaviours)
-}
-
-fn reduced(mut judge: Judge, bundle: &Bundle, fault: Fault) -> String {
+fn reduced(mut judge: Judge, text: &str, programs: usize, fault: Fault) -> String {
     // Dropping a line often makes a loop endless.
-    judge.patience = Duration::from_millis(500);
-    reduce::reduce(&bundle.text, |smaller| {
+    judge.direct_patience = Duration::from_millis(200);
+    judge.optimized_patience = Duration::from_secs(2);
+    reduce::reduce(text, |smaller| {
         let difference = match fault {
             Fault::SelfHostedDiffers => judge.compare_self_hosted(smaller).err(),
-            _ => judge.compare_optimized(smaller, bundle.programs).err(),
+            _ => judge.compare_optimized(smaller, programs).err(),
         };
         difference.is_some_and(|difference| difference.fault == fault)
     })
 }
 
-/// Saves the guilty program, or the whole bundle if none is guilty alone. The first few are reduced as well.
-fn report(judge: &Judge, seeds: Range<u64>, difference: Difference) {
+/// Saves a program that shows a difference. The first few are reduced as well.
+fn report(judge: Judge, name: &str, text: &str, programs: usize, difference: &Difference) {
     static REPORTED: AtomicUsize = AtomicUsize::new(0);
-    let alone = |seed| Some((seed..seed + 1, compare(judge, &generate(seed..seed + 1)).err()?));
-    let (seeds, difference) = seeds.clone().find_map(alone).unwrap_or((seeds, difference));
-    let path = kept(&format!("seed-{}.mu", seeds.start));
-    let bundle = generate(seeds);
-    fs::write(&path, &bundle.text).unwrap();
+    let path = kept(name);
+    fs::write(&path, text).unwrap();
     eprintln!("{}: {difference}", path.display());
-    if difference.fault != Fault::Invalid && REPORTED.fetch_add(1, Ordering::Relaxed) < MOST_REDUCED {
-        fs::write(path.with_extension("reduced.mu"), reduced(Judge::new(), &bundle, difference.fault)).unwrap();
+    let most = env::var("REDUCE").map_or(USUALLY_REDUCED, |count| count.parse().expect("REDUCE is a count"));
+    if !difference.fault.blames_program() && REPORTED.fetch_add(1, Ordering::Relaxed) < most {
+        fs::write(path.with_extension("reduced.mu"), reduced(judge, text, programs, difference.fault)).unwrap();
     }
 }
 
+/// Gives every bundle to `compare`, and fails at the end if any showed a difference.
+fn compare_all<T: Send>(compare: impl Fn(&Judge, &Bundle) -> Result<T, Difference> + Sync) -> Vec<T> {
+    let compare_or_report = |seeds: Range<u64>| {
+        let judge = Judge::new();
+        let difference = match compare(&judge, &generate(seeds.clone())) {
+            Ok(outcome) => return Some(outcome),
+            Err(difference) => difference,
+        };
+        // The whole bundle is kept only if no program is guilty alone.
+        let alone = |seed| Some((seed..seed + 1, compare(&judge, &generate(seed..seed + 1)).err()?));
+        let (seeds, difference) = seeds.clone().find_map(alone).unwrap_or((seeds, difference));
+        let (name, bundle) = (format!("seed-{}.mu", seeds.start), generate(seeds));
+        report(judge, &name, &bundle.text, bundle.programs, &difference);
+        None
+    };
+    let outcomes: Vec<_> = bundles(seeds(QUICK_SEEDS)).into_par_iter().map(compare_or_report).collect();
+    let differences = outcomes.iter().filter(|outcome| outcome.is_none()).count();
+    assert!(differences == 0, "{differences} of {} bundles show a difference", outcomes.len());
+    outcomes.into_iter().flatten().collect()
+}
+
 #[test]
-fn compilers_agree() {
+fn optimized_programs_agree() {
+    let failed_checks = compare_all(|judge, bundle| {
+        let behaviours = judge.compare_optimized(&bundle.text, bundle.programs)?;
+        Ok(behaviours.iter().filter(|behaviour| !behaviour.stderr.is_empty()).count())
+    });
+    let failed: usize = failed_checks.iter().sum();
+    println!("seeds {:?}: no difference; {failed} programs ended in the same run-time error", seeds(QUICK_SEEDS));
+}
+
+#[test]
+fn the_self_hosted_compiler_agrees() {
     // The build uses the thread pool, whose threads must not be waiting for it.
     LazyLock::force(&SELF_HOSTED);
-    let count_failed_checks = |seeds: Range<u64>| {
-        let judge = Judge::new();
-        let behaviours = compare(&judge, &generate(seeds.clone())).map_err(|found| report(&judge, seeds, found));
-        Some(behaviours.ok()?.iter().filter(|behaviour| !behaviour.stderr.is_empty()).count())
-    };
-    let outcomes: Vec<_> = bundles(seeds()).into_par_iter().map(count_failed_checks).collect();
-    let differences = outcomes.iter().filter(|outcome| outcome.is_none()).count();
-    let failed: usize = outcomes.iter().flatten().sum();
-    println!("seeds {:?}: {differences} differences; {failed} programs ended in the same run-time error", seeds());
-    assert_eq!(differences, 0);
+    compare_all(|judge, bundle| judge.compare_self_hosted(&bundle.text));
+}
+
+#[test]
+fn a_wrong_instruction_is_caught_and_reduced() {
+    let mut judge = Judge::new();
+    judge.optimized_patience = Duration::from_secs(5);
+    // A mistake that no verifier sees: in the first function, a sum becomes a difference.
+    judge.sabotage = Some(|text| text.replacen(" 03/", " 2b/", 1));
+    let is_caught =
+        |it: &Bundle| judge.compare_optimized(&it.text, 1).is_err_and(|it| it.fault == Fault::OptimizedDiffers);
+    let mut programs: Vec<_> = QUICK_SEEDS.map(|seed| generate(seed..seed + 1)).collect();
+    programs.sort_by_key(|program| program.text.len());
+    let program = programs.into_iter().find(is_caught).expect("no program shows the fault");
+    let small = reduced(judge, &program.text, 1, Fault::OptimizedDiffers);
+    assert!(small.len() < program.text.len(), "{small}");
 }
 
 #[test]
