@@ -2,6 +2,7 @@
 //!
 //! `tests/e2e/fuzzed.rs` includes this file, to give it the inputs in `fuzz/inputs/`.
 
+use mu::internal::{Analysis, Language, format};
 use subx::internal::{DecodeError, Executable, decode};
 use subx::{Flavour, Outcome, Severity, Source};
 
@@ -17,15 +18,54 @@ pub fn subx(text: &[u8]) {
     elf(&file);
 }
 
-/// Mu text is refused at places that exist, or assembles, directly and optimized.
+/// Mu text is refused at places that exist, or assembles, directly and optimized. The editor's tools take it either way.
 pub fn mu(text: &[u8]) {
+    analyze(text);
+    let formatted = formatted(text);
     let sources = [Source::new("input.mu", text)];
     let mut settings = mu::internal::Settings::default();
     let Some(direct) = explained(mu::emit(&sources, &settings.options), text) else { return };
     accepted(assemble(&direct, Flavour::Default), "assembling the direct translation");
+
+    let formatted = formatted.expect("the formatter refuses a valid program");
+    if formatted != text {
+        assert!(stripped(text) == stripped(&formatted), "formatting changes the program");
+    }
     settings.options.optimize = true;
     settings.verify_passes = true;
     accepted(mu::internal::build(&sources, &settings), "building with -O");
+}
+
+fn stripped(text: &[u8]) -> Vec<u8> {
+    let mut options = mu::Options::default();
+    options.flavour = Flavour::Strip;
+    accepted(mu::build(&[Source::new("input.mu", text)], &options), "building with --strip")
+}
+
+/// The formatter's output, if there is any. A second run must change nothing.
+fn formatted(text: &[u8]) -> Option<Vec<u8>> {
+    let once = explained(format(text, Language::Mu), text)?;
+    assert!(once == accepted(format(&once, Language::Mu), "formatting again"), "a second run changes the text");
+    Some(once)
+}
+
+/// Asks what an editor would, at a few places. They move with the text's length, so a fuzzer comes to try them all.
+fn analyze(text: &[u8]) {
+    const PLACES: usize = 4;
+    let analysis = Analysis::new([&[Source::new("input.mu", text)], mu::LIBRARY].concat(), 1);
+    analysis.diagnose();
+    analysis.outline(0);
+    for offset in (1..=PLACES).map(|place| (text.len() * place / PLACES) as u32) {
+        let spans = [analysis.hover(0, offset).map(|it| it.0), analysis.complete(0, offset).map(|it| it.0)];
+        for span in spans.into_iter().flatten() {
+            assert!(span.start <= span.end && span.end as usize <= text.len(), "{span:?} for offset {offset}");
+        }
+        analysis.signature(0, offset);
+        if let Some(mention) = analysis.mention_at(0, offset) {
+            assert!(analysis.references(mention).contains(&mention), "{mention:?} is not among its own references");
+            let _ = analysis.places_to_rename(mention);
+        }
+    }
 }
 
 /// A file is refused, or its disassembly gives the same segments and entry point again.

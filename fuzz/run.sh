@@ -1,14 +1,14 @@
 #!/bin/sh
 # fuzz/run.sh TARGET [SECONDS [LIBFUZZER-FLAG...]]
 #
-# Runs one fuzz target (subx, mu, elf or decoder), starting from the repository's programs. It needs cargo-fuzz and a C++ compiler.
+# Runs one fuzz target (subx, mu, elf or decoder), starting from the repository's programs. It needs a C++ compiler.
 set -eu
 cd "$(dirname "$0")/.."
 target=${1:?name a target: subx, mu, elf or decoder}
 seconds=${2:-1200}
 shift $(($# < 2 ? $# : 2))
 corpus=fuzz/corpus/$target
-mkdir -p "$corpus"
+mkdir -p "$corpus" "fuzz/artifacts/$target"
 
 # Copies each source file in the target's language to the corpus, named for its whole path.
 add_sources() {
@@ -28,8 +28,7 @@ case $target in
     git ls-files 'examples/*.mu' | cut -d/ -f2 | uniq | while read -r example; do
       cat "examples/$example"/*.mu > "$corpus/$example"
     done
-    cat bootstrap/common/*.mu bootstrap/subx/*.mu > "$corpus/assembler"
-    set -- -dict=fuzz/mu.dict -max_len=200000 -entropic_scale_per_exec_time=1 "$@"
+    set -- -dict=fuzz/mu.dict -max_len=40000 -entropic_scale_per_exec_time=1 "$@"
     ;;
   elf)
     cargo build --quiet --bin subx
@@ -43,6 +42,13 @@ case $target in
   decoder) set -- -max_len=24 "$@" ;;
 esac
 
-# A sanitizer needs a nightly toolchain, and would find little: docs/testing.md names the two `unsafe` blocks.
-exec cargo fuzz run --sanitizer none --codegen-units 16 "$target" -- \
-  -max_total_time="$seconds" -timeout=10 -print_final_stats=1 "$@"
+# libFuzzer needs only these counters. A sanitizer needs a nightly toolchain, and would find little in safe Rust.
+counters="-C passes=sancov-module"
+for option in level=4 inline-8bit-counters pc-table trace-compares; do
+  counters="$counters -C llvm-args=-sanitizer-coverage-$option"
+done
+# With a target named, the build scripts do without them.
+host=$(rustc --print host-tuple)
+RUSTFLAGS=$counters cargo build --release --manifest-path fuzz/Cargo.toml --target "$host" --bin "$target"
+exec "fuzz/target/$host/release/$target" -artifact_prefix="fuzz/artifacts/$target/" \
+  -max_total_time="$seconds" -timeout=10 -print_final_stats=1 "$@" "$corpus"

@@ -26,7 +26,7 @@ static RUNNER: LazyLock<Option<Vec<String>>> = LazyLock::new(|| match env::var("
 pub static SELF_HOSTED: LazyLock<PathBuf> = LazyLock::new(|| {
     let files: Vec<_> = COMPILER_SOURCES.iter().map(|path| (fs::read(path).unwrap(), path.to_string_lossy())).collect();
     let sources: Vec<_> = files.iter().map(|(text, name)| Source::new(name, text)).collect();
-    let built = mu::build(&sources, &compiler::options("-O"));
+    let built = mu::internal::build(&sources, &compiler::settings("-O"));
     let path = kept("self-hosted-mu-optimized");
     write_executable(&path, &built.output.expect("the self-hosted compiler builds"));
     path

@@ -1,7 +1,8 @@
 //! Takes a program's text, and compiles it: with the crate and its verifiers, or with the command that `COMPILER` names.
 
 use crate::support::Scratch;
-use mu::{Options, Outcome, Source};
+use mu::internal::Settings;
+use mu::{Outcome, Source};
 use std::cell::Cell;
 use std::env;
 use std::ffi::OsString;
@@ -25,16 +26,15 @@ pub enum Failure {
     Panic(String),
 }
 
-pub fn options(flags: &str) -> Options {
+pub fn settings(flags: &str) -> Settings {
     assert!(matches!(flags, "" | "-O"), "flags other than -O need COMPILER");
-    let mut options = Options::default();
-    options.optimize = flags == "-O";
-    options.verify_passes = true;
-    options
+    let mut settings = Settings { verify_passes: true, ..Settings::default() };
+    settings.options.optimize = flags == "-O";
+    settings
 }
 
 pub fn build(scratch: &Scratch, text: &str, flags: &str) -> Result<Vec<u8>, Failure> {
-    let Some(command) = &*COMMAND else { return call(mu::build, text, flags) };
+    let Some(command) = &*COMMAND else { return call(mu::internal::build, text, flags) };
     let mut command = Command::new(command);
     command.args(["build", "-o", "built"]).args(flags.split_whitespace()).args(write_sources(scratch, text));
     // The other cores are busy with other programs.
@@ -49,7 +49,7 @@ pub fn build(scratch: &Scratch, text: &str, flags: &str) -> Result<Vec<u8>, Fail
 }
 
 pub fn emit(text: &str, flags: &str) -> Result<Vec<u8>, Failure> {
-    call(mu::emit, text, flags)
+    call(mu::internal::emit, text, flags)
 }
 
 /// Builds with `-O`, but changes the SubX on its way to the assembler.
@@ -70,10 +70,10 @@ fn files(text: &str) -> Vec<(&'static str, &str)> {
     if text.contains("\nsig subx-") { vec![(NAME, text), ROUTINES] } else { vec![(NAME, text)] }
 }
 
-fn call(compiler: fn(&[Source], &Options) -> Outcome<Vec<u8>>, text: &str, flags: &str) -> Result<Vec<u8>, Failure> {
+fn call(compiler: fn(&[Source], &Settings) -> Outcome<Vec<u8>>, text: &str, flags: &str) -> Result<Vec<u8>, Failure> {
     let sources: Vec<_> = files(text).into_iter().map(|(name, text)| Source::new(name, text)).collect();
-    let options = options(flags);
-    let outcome = catch_quietly(|| compiler(&sources, &options)).map_err(Failure::Panic)?;
+    let settings = settings(flags);
+    let outcome = catch_quietly(|| compiler(&sources, &settings)).map_err(Failure::Panic)?;
     let Some(first) = outcome.diagnostics.first() else { return Ok(outcome.output.unwrap()) };
     let line = text.get(..first.span.start as usize).map_or(0, |before| before.split('\n').count());
     Err(Failure::Diagnostic(format!("line {line}: {}", first.message)))

@@ -5,6 +5,7 @@
 mod compare;
 mod compiler;
 mod generator;
+mod mutants;
 mod reduce;
 
 use crate::support::kept;
@@ -34,12 +35,13 @@ fn bundles(seeds: Range<u64>) -> Vec<Range<u64>> {
     firsts.map(|first| first..seeds.end.min(first + PROGRAMS_PER_BUNDLE)).collect()
 }
 
-fn reduced(mut judge: Judge, text: &str, programs: usize, fault: Fault) -> String {
+fn reduced(mut judge: Judge, text: &str, programs: usize, fault: Fault, may_run: fn(&str) -> bool) -> String {
     // Dropping a line often makes a loop endless.
     judge.direct_patience = Duration::from_millis(200);
     judge.optimized_patience = Duration::from_secs(2);
     reduce::reduce(text, |smaller| {
         let difference = match fault {
+            _ if !may_run(smaller) => None,
             Fault::SelfHostedDiffers => judge.compare_self_hosted(smaller).err(),
             _ => judge.compare_optimized(smaller, programs).err(),
         };
@@ -47,15 +49,16 @@ fn reduced(mut judge: Judge, text: &str, programs: usize, fault: Fault) -> Strin
     })
 }
 
-/// Saves a program that shows a difference. The first few are reduced as well.
-fn report(judge: Judge, name: &str, text: &str, programs: usize, difference: &Difference) {
+/// Saves a program that shows a difference. The first few are reduced as well, by way of the texts that `may_run` allows.
+fn report(judge: Judge, name: &str, text: &str, programs: usize, difference: &Difference, may_run: fn(&str) -> bool) {
     static REPORTED: AtomicUsize = AtomicUsize::new(0);
     let path = kept(name);
     fs::write(&path, text).unwrap();
     eprintln!("{}: {difference}", path.display());
     let most = env::var("REDUCE").map_or(USUALLY_REDUCED, |count| count.parse().expect("REDUCE is a count"));
     if !difference.fault.blames_program() && REPORTED.fetch_add(1, Ordering::Relaxed) < most {
-        fs::write(path.with_extension("reduced.mu"), reduced(judge, text, programs, difference.fault)).unwrap();
+        let small = reduced(judge, text, programs, difference.fault, may_run);
+        fs::write(path.with_extension("reduced.mu"), small).unwrap();
     }
 }
 
@@ -71,7 +74,7 @@ fn compare_all<T: Send>(compare: impl Fn(&Judge, &Bundle) -> Result<T, Differenc
         let alone = |seed| Some((seed..seed + 1, compare(&judge, &generate(seed..seed + 1)).err()?));
         let (seeds, difference) = seeds.clone().find_map(alone).unwrap_or((seeds, difference));
         let (name, bundle) = (format!("seed-{}.mu", seeds.start), generate(seeds));
-        report(judge, &name, &bundle.text, bundle.programs, &difference);
+        report(judge, &name, &bundle.text, bundle.programs, &difference, |_| true);
         None
     };
     let outcomes: Vec<_> = bundles(seeds(QUICK_SEEDS)).into_par_iter().map(compare_or_report).collect();
@@ -108,7 +111,7 @@ fn a_wrong_instruction_is_caught_and_reduced() {
     let mut programs: Vec<_> = QUICK_SEEDS.map(|seed| generate(seed..seed + 1)).collect();
     programs.sort_by_key(|program| program.text.len());
     let program = programs.into_iter().find(is_caught).expect("no program shows the fault");
-    let small = reduced(judge, &program.text, 1, Fault::OptimizedDiffers);
+    let small = reduced(judge, &program.text, 1, Fault::OptimizedDiffers, |_| true);
     assert!(small.len() < program.text.len(), "{small}");
 }
 

@@ -1,4 +1,4 @@
-//! Calls of the program's own functions, of generic ones, and of the library.
+//! Calls of the program's own functions, and the arguments and outputs of any call.
 
 use super::scope::Home;
 use super::{Flags, Generator, Type};
@@ -19,17 +19,6 @@ pub struct Signature {
     pub cost: usize,
 }
 
-/// What any program may call. A generic body is compiled once, so it cannot do much with its `_T`.
-pub const HELPERS: [(&str, &str); 3] = [
-    ("show", "n: int {\n  print-int32-decimal 0/screen, n\n  print-string 0/screen, \"\\n\"\n}"),
-    ("same", "a: (addr _T), b: (addr _T) -> _: int {\n  {\n    break-if a != b\n    return 1\n  }\n  return 0\n}"),
-    (
-        "swap",
-        "a: (addr handle _T), b: (addr handle _T) {\n  var old: (handle _T)\n  \
-         var saved: (addr handle _T) <- address old\n  copy-object a, saved\n  copy-handle *b, a\n  copy-handle old, b\n}",
-    ),
-];
-
 impl Generator {
     pub(super) fn some_call(&mut self) {
         let is_affordable = |callee: &&Signature| callee.cost * self.repeats <= MOST_COST;
@@ -40,12 +29,14 @@ impl Generator {
     }
 
     pub(super) fn call(&mut self, callee: &Signature) {
-        let mut leading = vec!["one".to_owned()];
+        // With a literal, inlining settles whatever depends on it.
+        let mut leading = vec![self.pick(&["one", "one", "1"]).to_owned()];
         if callee.is_recursive {
             let depth = self.rng.usize(..=DEEPEST_RECURSION);
             let depth = self.int_of(depth as i32);
             leading.push(self.name(depth));
         }
+        self.called.push(callee.name.clone());
         self.function.cost += callee.cost * self.repeats;
         self.write_call(&callee.name, leading, &callee.parameters, &callee.results);
     }
@@ -74,26 +65,8 @@ impl Generator {
         });
     }
 
-    pub(super) fn library_call(&mut self) {
-        let (element, int, boolean) = (self.element_type(), Type::Int, Type::Boolean);
-        let (handle, bytes) = (self.object_type().handle(), Type::Byte.array().addr());
-        let (name, parameters, results) = self.pick(&[
-            ("same", vec![element.addr(), element.addr()], vec![int.clone()]),
-            ("swap", vec![handle.addr(), handle.addr()], vec![]),
-            ("copy-handle", vec![handle.clone(), handle.addr()], vec![]),
-            ("handle-equal?", vec![handle.clone(), handle], vec![boolean.clone()]),
-            ("clear-stream", vec![element.stream().addr()], vec![]),
-            ("rewind-stream", vec![element.stream().addr()], vec![]),
-            ("copy-array-object", vec![element.array().addr(), element.array().handle().addr()], vec![]),
-            ("string-equal?", vec![bytes.clone(), bytes], vec![boolean]),
-            ("abs", vec![int.clone()], vec![int.clone()]),
-            ("rational", vec![int.clone(), int], vec![Type::Float]),
-        ]);
-        self.write_call(name, Vec::new(), &parameters, &results);
-    }
-
     /// Returns the names of the outputs.
-    fn write_call(
+    pub(super) fn write_call(
         &mut self,
         name: &str,
         mut arguments: Vec<String>,

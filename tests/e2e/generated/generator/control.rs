@@ -28,6 +28,33 @@ pub const STATEMENTS: &[(usize, Statement)] = &[
     (2, Generator::recursive_call),
     (2, Generator::library_call),
     (3, Generator::observe_something),
+    (2, |it| it.dead_block(Generator::body)),
+    (2, Generator::subx_call),
+];
+
+/// Longer shapes. A program has only a few of these kinds.
+pub const SHAPES: &[Statement] = &[
+    Generator::vector_loop,
+    Generator::vector_loop,
+    Generator::vector_loop,
+    Generator::rotate,
+    Generator::byte_swap,
+    Generator::word_of_bytes,
+    Generator::small_array_loops,
+    Generator::dispatch,
+    Generator::aliased_handles,
+    Generator::orphaned_array,
+    Generator::orphaned_tree,
+    Generator::large_variable,
+    Generator::large_variable,
+    Generator::wide_record,
+    Generator::crowd,
+    Generator::address_as_number,
+    Generator::address_distance,
+    Generator::odd_names,
+    Generator::system_call,
+    Generator::text_stream,
+    Generator::hash_map,
 ];
 
 /// Those that need only ints.
@@ -42,10 +69,13 @@ impl Generator {
         self.statements_left = self.statements_left.saturating_sub(1);
         let statement = match self.style.statements[self.rng.usize(..self.style.statements.len())] {
             _ if self.statements_left == 0 || self.blocks.len() > DEEPEST_NESTING => Self::arithmetic,
-            _ if self.rng.u32(..400) == 0 => Self::declare_large_array,
             statement => statement,
         };
-        self.holding(statement);
+        if self.chance(self.style.dead_statements) {
+            self.dead_block(statement);
+        } else {
+            self.holding(statement);
+        }
     }
 
     /// A few statements, and a look at what they have declared.
@@ -72,6 +102,15 @@ impl Generator {
         self.free_block(|it| {
             it.break_sometimes();
             it.body();
+        });
+    }
+
+    /// A block that never runs, which an optimizer may learn early, after inlining, or never.
+    fn dead_block(&mut self, contents: Statement) {
+        let guard = if self.chance(70) { "one".into() } else { self.private_int(1) };
+        self.free_block(|it| {
+            it.break_if(&guard, "=", "1");
+            contents(it);
         });
     }
 

@@ -26,8 +26,11 @@ impl Generator {
         self.enter(None, |it| {
             it.reserve("one", Home::Memory);
             it.start_function(16);
+            // A function with only one call is inlined whatever its size.
             for callee in it.callees.clone() {
-                it.holding(|it| it.call(&callee));
+                if !it.called.contains(&callee.name) || it.chance(40) {
+                    it.holding(|it| it.call(&callee));
+                }
             }
             it.observe_block(90);
             if it.chance(5) {
@@ -60,7 +63,8 @@ impl Generator {
         let (parameters, is_recursive) = ((0..count).map(|_| self.parameter_type()).collect(), self.chance(20));
         let scalars = [Type::Int, Type::Int, Type::Int, Type::Float, Type::Byte];
         let results = (0..self.pick(&[0, 1, 1, 1, 2, 3, 4])).map(|_| self.pick(&scalars)).collect();
-        self.function(Signature { name, parameters, results, is_recursive, cost: 0 }, 9);
+        let usual_size = self.pick(&[2, 9, 9]);
+        self.function(Signature { name, parameters, results, is_recursive, cost: 0 }, usual_size);
     }
 
     fn function(&mut self, signature: Signature, usual_size: usize) {
@@ -132,7 +136,7 @@ impl Generator {
         });
     }
 
-    fn reserve(&mut self, name: &str, home: Home) {
+    pub(super) fn reserve(&mut self, name: &str, home: Home) {
         let id = self.add_variable(name.into(), &Type::Int, home);
         self.variables[id].is_reserved = true;
     }

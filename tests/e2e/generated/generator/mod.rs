@@ -2,27 +2,41 @@
 //!
 //! So the program ends soon, shows no address, and never branches on a flag that x86 leaves undefined. It may fail a
 //! run-time check. Statements are made on demand: asking for an operand writes whatever lines are needed to reach one.
+//!
+//! `STATEMENTS` and `SHAPES` in control.rs list what a statement may be. To add a kind, give it a method and a row there.
 
+mod addresses;
+mod arrays;
 mod calls;
 mod control;
+mod dispatch;
 mod flags;
 mod functions;
+mod heap;
+mod helpers;
+mod idioms;
 mod kernels;
+mod library;
 mod loops;
+mod names;
 mod objects;
 mod observe;
 mod places;
 mod primitives;
 mod scope;
+mod sizes;
 mod style;
+mod subx;
 mod types;
 mod values;
+mod vectors;
 
-use calls::{HELPERS, Signature};
+use calls::Signature;
 use fastrand::Rng;
 use flags::Flags;
 use mu::internal::Form;
 use scope::{Block, Id, Variable};
+use std::mem::take;
 use std::ops::Range;
 use style::Style;
 use types::Type;
@@ -44,20 +58,19 @@ pub fn generate(seeds: Range<u64>) -> Bundle {
     let mut main = MAIN.to_owned();
     for seed in seeds {
         let mut rng = Rng::with_seed(seed);
-        let mut generator = Generator { style: Style::new(&mut rng), rng, ..Generator::default() };
+        let mut generator = Generator { style: Style::new(seed, &mut rng), rng, ..Generator::default() };
         generator.program();
         let make_unique = |text: String, stem| text.replace(stem, &format!("{stem}{seed}-"));
         let unique = |text| ["Constant", "record", "function"].into_iter().fold(text, make_unique);
-        bundle.text += &unique(generator.text);
+        bundle.text += &unique(generator.text + &generator.asides);
         bundle.programs += 1;
         bundle.forms.extend(generator.forms);
         main += &unique(format!("  {{\n    break-if count != {}\n    status <- {START} one\n  }}\n", bundle.programs));
     }
-    for (name, rest) in HELPERS {
-        if bundle.text.contains(&format!(" {name} ")) {
-            bundle.text += &format!("fn {name} {rest}\n");
-        }
+    if bundle.text.contains(" subx-") {
+        bundle.text += subx::SIGS;
     }
+    bundle.text += &helpers::helpers_for(&bundle.text);
     bundle.text += &(main + "  return status\n}\n");
     bundle
 }
@@ -77,14 +90,18 @@ struct Generator {
     rng: Rng,
     style: Style,
     text: String,
+    /// Declarations that statements have asked for, to follow the program.
+    asides: String,
     forms: Vec<&'static Form>,
     names_made: usize,
     /// The types of each record's fields.
     records: Vec<Vec<Type>>,
     callees: Vec<Signature>,
+    called: Vec<String>,
 
     // The rest describes the point that the current function has reached.
     function: Signature,
+    indentation: usize,
     blocks: Vec<Block>,
     variables: Vec<Variable>,
     /// Variables that a statement in the making will use, so that no declaration may hide them.
@@ -119,10 +136,27 @@ impl Generator {
 
     /// Writes a line that keeps the flags.
     fn line(&mut self, text: impl AsRef<str>) {
-        self.text.extend(std::iter::repeat_n("  ", self.blocks.len()));
-        self.text.push_str(text.as_ref().trim_end());
+        let text = text.as_ref().trim_end();
+        self.indentation -= usize::from(text.starts_with('}'));
+        self.text.extend(std::iter::repeat_n("  ", self.indentation));
+        self.text.push_str(text);
         self.text.push('\n');
+        self.indentation += usize::from(text.ends_with('{'));
         self.function.cost += self.repeats;
+    }
+
+    /// Writes whole lines, after which no flag is defined. The scope does not learn of what they declare.
+    fn lines(&mut self, text: impl AsRef<str>) {
+        text.as_ref().lines().for_each(|line| self.line(line.trim_start()));
+        self.flags = Flags::NONE;
+    }
+
+    /// Writes a declaration of its own, in the middle of a function.
+    fn aside(&mut self, write: impl FnOnce(&mut Self)) {
+        let (text, indentation, flags) = (take(&mut self.text), take(&mut self.indentation), self.flags);
+        write(self);
+        self.asides += &self.text;
+        (self.text, self.indentation, self.flags) = (text, indentation, flags);
     }
 
     /// Writes a line after which only these flags are defined.

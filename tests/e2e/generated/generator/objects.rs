@@ -168,13 +168,4 @@ impl Generator {
             self.stored(addr);
         }
     }
-
-    /// An array too large for the stack to grow by at once. Only one element stays in sight.
-    pub(super) fn declare_large_array(&mut self) {
-        let (name, position) = (self.new_name("large"), self.scratch_int());
-        self.line(format!("var {name}: (array int 1024)"));
-        self.update(position, "and 1023");
-        self.flags = Flags::NONE;
-        self.declare(&Type::Int.addr(), format!("index {name}, {}", self.name(position)));
-    }
 }

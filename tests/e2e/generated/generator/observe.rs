@@ -18,6 +18,13 @@ impl Generator {
         }
     }
 
+    /// Makes a call that gives an int.
+    pub(super) fn observe_result(&mut self, call: impl AsRef<str>) {
+        let name = self.new_name("result");
+        self.line_leaving(Flags::NONE, format!("var {name}: int <- {}", call.as_ref()));
+        self.observe(&name);
+    }
+
     pub(super) fn observe_something(&mut self) {
         if let Some(id) = self.find(|it| !it.is_reserved) {
             self.observe_variable(id);
@@ -35,7 +42,7 @@ impl Generator {
         });
     }
 
-    fn observe_variable(&mut self, id: Id) {
+    pub(super) fn observe_variable(&mut self, id: Id) {
         match &self.variables[id] {
             variable if memory_of(variable).is_some() => self.observe_place(self.place_of(id), DEEPEST_LOOK),
             variable if variable.ty == Type::Float => {

@@ -1,8 +1,12 @@
 //! The habits of one program. Each has only some features, and so has much of each: that finds more than an even mix.
 
-use super::control::{PLAIN_STATEMENTS, STATEMENTS, Statement};
+use super::control::{PLAIN_STATEMENTS, SHAPES, STATEMENTS, Statement};
 use fastrand::Rng;
 use mu::internal::{FORMS, Form};
+
+/// One call of SubX makes `-O` wary of a whole bundle, so only some runs of this many seeds have any.
+const SEEDS_PER_RUN: u64 = 8;
+const RUNS_PER_RUN_WITH_SUBX: u64 = 8;
 
 #[derive(Clone, Default)]
 pub struct Style {
@@ -11,6 +15,7 @@ pub struct Style {
     pub forms: Vec<&'static Form>,
     /// The values of the program's constants. Other numbers lie near them, so that comparisons meet their edge cases.
     pub constants: Vec<i32>,
+    pub calls_subx: bool,
     // The rest are percentages.
     pub risk: u32,
     pub named_registers: u32,
@@ -19,13 +24,17 @@ pub struct Style {
     /// Of observations, those that print at once. The others only change a checksum, which hinders no optimization.
     pub printing: u32,
     pub memory_operands: u32,
+    pub dead_statements: u32,
 }
 
 impl Style {
-    pub fn new(rng: &mut Rng) -> Style {
+    pub fn new(seed: u64, rng: &mut Rng) -> Style {
         let mut statements = vec![STATEMENTS[0].1];
         for &(weight, statement) in STATEMENTS {
             statements.extend(std::iter::repeat_n(statement, weight * rng.usize(..3)));
+        }
+        for _ in 0..rng.u32(..4) {
+            statements.extend(std::iter::repeat_n(SHAPES[rng.usize(..SHAPES.len())], rng.usize(2..8)));
         }
         let share = rng.u32(10..100);
         let mut forms: Vec<_> = FORMS.iter().filter(|_| rng.u32(..100) < share).collect();
@@ -36,11 +45,13 @@ impl Style {
             statements,
             forms,
             constants,
+            calls_subx: seed / SEEDS_PER_RUN % RUNS_PER_RUN_WITH_SUBX == 1,
             risk: one_of(&[0, 0, 2, 5, 15]),
             named_registers: one_of(&[0, 20, 50, 95]),
             opaque_values: one_of(&[10, 60, 90]),
             printing: one_of(&[0, 5, 30]),
             memory_operands: one_of(&[10, 30, 60]),
+            dead_statements: one_of(&[0, 0, 5, 25]),
         }
     }
 

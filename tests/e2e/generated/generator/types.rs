@@ -66,9 +66,9 @@ impl Generator {
         let fields: Vec<_> = (0..count).map(|_| self.field_type()).collect();
         self.line(format!("type {} {{", Type::Record(number)));
         for (position, field) in fields.iter().enumerate() {
-            self.line(format!("  f{position}: {field}"));
+            self.line(format!("f{position}: {field}"));
         }
-        self.line("}\n");
+        self.line("}");
         self.records.push(fields);
     }
 

@@ -47,6 +47,17 @@ impl Generator {
         id
     }
 
+    /// Like `int_of`, but no random statement sees or hides the variable. Returns its name.
+    pub(super) fn private_int(&mut self, number: i32) -> String {
+        let (name, is_opaque) = (self.new_name("n"), self.chance(self.style.opaque_values));
+        let literal = self.spell(number ^ i32::from(is_opaque));
+        self.line(format!("var {name}: int <- copy {literal}"));
+        if is_opaque {
+            self.line_leaving(Flags::ALL, format!("{name} <- xor one"));
+        }
+        name
+    }
+
     /// Writes an addition, subtraction or bitwise operation on a register variable.
     pub(super) fn update(&mut self, id: Id, operation: impl AsRef<str>) {
         self.line_leaving(Flags::ALL, format!("{} <- {}", self.name(id), operation.as_ref()));
