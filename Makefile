@@ -1,6 +1,6 @@
 # make            build both commands, in target/release/
 # make test       run every test; needs only Rust and make
-# make bench      measure against peers; BENCH="compile growth" picks benchmarks
+# make bench      measure against peers, and rewrite the figures; BENCH="compile growth" only prints those
 # make install    install under $(DESTDIR)$(PREFIX)
 # make bootstrap and make from-seed are in bootstrap/rules.mk.
 #
@@ -9,6 +9,7 @@
 PREFIX ?= /usr/local
 CARGO ?= cargo
 PYTHON ?= python3
+BENCH ?= --write
 CARGO_TARGET_DIR ?= target
 
 BIN = $(DESTDIR)$(PREFIX)/bin

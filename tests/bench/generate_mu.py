@@ -40,14 +40,14 @@ class Program:
         self.depth -= 1
         self.emit("}", c)
 
-    def declare(self, name: str, register: str, value: str) -> None:
-        self.emit(f"var {name}/{register}: int <- copy {value}", f"unsigned {name} = {value};")
+    def declare(self, name: str, value: str) -> None:
+        self.emit(f"var {name}: int <- copy {value}", f"unsigned {name} = {value};")
 
     def temporary(self, stem: str, mu_type: str, mu: str, c: str) -> str:
         self.temporaries += 1
         name = f"{stem}{self.temporaries}"
         star = "" if mu_type == "int" else "*"
-        self.emit(f"var {name}/eax: {mu_type} <- {mu}", f"unsigned {star}{name} = {c};")
+        self.emit(f"var {name}: {mu_type} <- {mu}", f"unsigned {star}{name} = {c};")
         return name
 
     def field(self, name: str) -> str:
@@ -111,11 +111,11 @@ class Program:
             self.emit(f"{name}: int", f"unsigned {name};")
         self.close("};")
         self.open(
-            f"fn total-{number} _self: (addr record-{number}) -> _/eax: int {{",
+            f"fn total-{number} _self: (addr record-{number}) -> _: int {{",
             f"unsigned total_{number}(struct record_{number} *_self) {{",
         )
-        self.emit(f"var self/esi: (addr record-{number}) <- copy _self", f"struct record_{number} *self = _self;")
-        self.declare("sum", "ebx", "0")
+        self.emit(f"var self: (addr record-{number}) <- copy _self", f"struct record_{number} *self = _self;")
+        self.declare("sum", "0")
         for name in FIELDS:
             field = self.temporary(name, "(addr int)", f"get self, {name}", f"&self->{name}")
             self.update("sum", f"*{field}")
@@ -128,15 +128,15 @@ class Program:
         self.temporaries = 0
         self.emit("", "")
         self.open(
-            f"fn step-{index} seed: int, salt: int -> _/eax: int {{",
+            f"fn step-{index} seed: int, salt: int -> _: int {{",
             f"unsigned step_{index}(unsigned seed, unsigned salt) {{ int order;",
         )
         self.emit(f"var cells: (array int {CELLS})", f"unsigned cells[{CELLS}];")
         self.emit(f"var item: record-{number}", f"struct record_{number} item;")
-        self.declare("sum", "ebx", "seed")
-        self.declare("mix", "edx", "salt")
-        self.declare("i", "ecx", "0")
-        self.declare("j", "esi", "0")
+        self.declare("sum", "seed")
+        self.declare("mix", "salt")
+        self.declare("i", "0")
+        self.declare("j", "0")
         self.open_loop("i", CELLS)
         self.update("mix", hex(self.rng.randrange(0x10, 0x100000)))
         cell = self.cell("i")
@@ -146,7 +146,7 @@ class Program:
             field, value = self.field(name), hex(self.rng.randrange(0x10, 0x10000))
             self.emit(f"copy-to *{field}, {value}", f"*{field} = {value};")
         self.statements(self.rng.randrange(3, 7), 0)
-        self.emit(f"var ref/edi: (addr record-{number}) <- address item", f"struct record_{number} *ref = &item;")
+        self.emit(f"var ref: (addr record-{number}) <- address item", f"struct record_{number} *ref = &item;")
         calls = [(f"total-{number} ref", f"total_{number}(ref)")]
         for child in range(2 * index + 1, min(2 * index + 3, total)):
             calls.append((f"step-{child} sum, mix", f"step_{child}(sum, mix)"))
@@ -160,9 +160,9 @@ class Program:
             if done % FUNCTIONS_PER_TYPE == 0:
                 self.record(done // FUNCTIONS_PER_TYPE)
             self.step(total - 1 - done, total)
-        self.open("fn main -> _/ebx: int {", "int main(void) {")
+        self.open("fn main -> _: int {", "int main(void) {")
         result = self.temporary("result", "int", "step-0 1, 2", "step_0(1, 2)")
-        self.declare("status", "ebx", result)
+        self.declare("status", result)
         for _ in range(5):
             self.emit(f"{result} <- shift-right 6", f"{result} >>= 6;")
             self.emit(f"status <- xor {result}", f"status ^= {result};")

@@ -1,7 +1,6 @@
 """Times the language server's answers on the self-hosted compiler's sources, each straight after an edit."""
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -9,15 +8,13 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 from measure import Figure
 from peers import ROOT
+from sessions import Json, frame
 
 LIMIT_MS = 50
 ROUNDS = 5
-
-Json = dict[str, Any]
 
 
 class Editor:
@@ -33,8 +30,7 @@ class Editor:
 
     def send(self, message: Json) -> None:
         assert self.server.stdin
-        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-        self.server.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+        self.server.stdin.write(frame(message))
         self.server.stdin.flush()
 
     def receive(self, is_wanted: Callable[[Json], bool]) -> Json:
@@ -93,8 +89,7 @@ def call_of_most_used_shared_function() -> tuple[Path, int]:
 
 def answers() -> Iterator[Figure]:
     path, offset = call_of_most_used_shared_function()
-    environment = {**os.environ, "XDG_CACHE_HOME": str(Path.cwd())}
-    with subprocess.Popen(["mu", "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as server:
+    with subprocess.Popen(["mu", "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         editor = Editor(server, path)
         call = editor.at(offset)
         questions: dict[str | None, Json] = {

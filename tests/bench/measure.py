@@ -7,21 +7,24 @@ import signal
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-PATIENCE_S = 120
+PATIENCE_S = 600
+# Noise is a small part of a time this long, so an entrant that has run for it gets no more rounds.
+ENOUGH_S = 5
 
 
 @dataclass(frozen=True)
 class Figure:
-    """One result. `unit` is "x" for a ratio of ours to a peer's."""
+    """One result. `unit` is "x" for a ratio of ours to a peer's. An indented name is that of a detail."""
 
     name: str
     value: float
     unit: str = "x"
     limit: float | None = None
     detail: str = ""
+    is_in_readme: bool = False
 
     @property
     def is_met(self) -> bool:
@@ -31,6 +34,10 @@ class Figure:
         if value is None:
             return ""
         return f"{value:.2f}x" if self.unit == "x" else f"{value:,.{1 if self.unit == 's' else 0}f} {self.unit}"
+
+
+def in_readme(figure: Figure) -> Figure:
+    return replace(figure, is_in_readme=True)
 
 
 def ratio(name: str, ours: float, theirs: float, limit: float | None = None) -> Figure:
@@ -44,25 +51,28 @@ class Step:
     line: str
     stdout: str = os.devnull
     status: int | None = 0
-    threads: int | None = None
+    stdin: str = os.devnull
+    on_one_core: bool = False
 
     def run(self, wrapper: Sequence[str] = ()) -> tuple[float, int]:
         """Return the seconds taken and the exit status. A command that takes too long is ended, and takes forever."""
         words = [*wrapper, *shlex.split(self.line)]
-        environment = dict(os.environ)
-        if self.threads:
-            environment["RAYON_NUM_THREADS"] = str(self.threads)
         outputs = [(1, self.stdout), (2, "stderr")]
         files = [(os.POSIX_SPAWN_OPEN, fd, path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o644) for fd, path in outputs]
+        files.append((os.POSIX_SPAWN_OPEN, 0, self.stdin, os.O_RDONLY, 0))
+        cores = os.sched_getaffinity(0)
+        if self.on_one_core:
+            os.sched_setaffinity(0, [min(cores)])
         start = time.perf_counter()
         try:
-            process = os.posix_spawnp(words[0], words, environment, file_actions=files)
+            process = os.posix_spawnp(words[0], words, os.environ, file_actions=files)
         except FileNotFoundError:
             sys.exit(f"{words[0]} is missing; see --help for what the benchmarks need")
         handle = os.pidfd_open(process)
         has_ended = bool(select.select([handle], [], [], PATIENCE_S)[0])
         seconds = time.perf_counter() - start
         os.close(handle)
+        os.sched_setaffinity(0, cores)
         if not has_ended:
             os.kill(process, signal.SIGKILL)
         status = os.waitstatus_to_exitcode(os.waitpid(process, 0)[1])
@@ -79,9 +89,12 @@ class Step:
 def race(*entrants: Step | Sequence[Step], rounds: int = 5) -> list[float]:
     """Return each entrant's best time. An entrant of several steps takes their sum."""
     best = [float("inf")] * len(entrants)
-    for round_number in range(rounds):
+    spent = [0.0] * len(entrants)
+    for _ in range(rounds):
         for index, entrant in enumerate(entrants):
-            if round_number == 0 or best[index] < PATIENCE_S / 10:
+            if spent[index] < ENOUGH_S:
                 steps = [entrant] if isinstance(entrant, Step) else entrant
-                best[index] = min(best[index], sum(step.run()[0] for step in steps))
+                seconds = sum(step.run()[0] for step in steps)
+                best[index] = min(best[index], seconds)
+                spent[index] += seconds
     return best

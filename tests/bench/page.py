@@ -1,9 +1,10 @@
-"""Writes figures into the performance page, between its two markers, and draws their chart beside it."""
+"""Writes figures into the performance page and the README, between their two markers, and draws their chart."""
 
 import math
 import os
 import platform
 import re
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 
@@ -58,15 +59,32 @@ def chart(figures: list[Figure]) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
+def fill(page: Path, sections: list[str]) -> None:
+    before, rest = page.read_text().split(START)
+    page.write_text(before + "\n\n".join([START, *sections, END]) + rest.split(END)[1])
+
+
+def with_worst_growth(results: dict[str, list[Figure]]) -> dict[str, list[Figure]]:
+    """Put one row in the place of all those on growth."""
+    others = {name: group for name, group in results.items() if not name.startswith("growth")}
+    growth = [figure for name, group in results.items() if name not in others for figure in group]
+    worst = max(growth, key=lambda figure: figure.value)
+    return {**others, "growth": [replace(worst, name=f"  the worst of {len(growth)}: {worst.name.strip()}")]}
+
+
 def write(page: Path, results: dict[str, list[Figure]]) -> None:
-    """`results` maps each benchmark's name to its figures. An indented name is a detail, which the chart leaves out."""
+    """`results` maps each benchmark's name to its figures. The chart leaves out details."""
     figures = [figure for group in results.values() for figure in group]
-    headlines = [figure for figure in figures if figure.unit == "x" and not figure.name.startswith(" ")]
-    sections = [f"Measured in one run of `make bench` on {hardware()}."]
-    if headlines:
-        page.with_suffix(".svg").write_text(chart(headlines))
-        sections.append(f"![Our times as ratios to those of peers]({page.stem}.svg)")
-    sections += [f"### {name}\n\n{table(group)}" for name, group in results.items()]
-    before, _, rest = (page.read_text() if page.exists() else "# Performance\n\n").partition(START)
-    after = rest.partition(END)[2] or "\n"
-    page.write_text(before + "\n\n".join([START, *sections, END]) + after)
+    ratios = [figure for figure in figures if figure.unit == "x" and not figure.name.startswith(" ")]
+    page.with_suffix(".svg").write_text(chart(ratios))
+    sections = [
+        f"Measured in one run of `make bench` on {hardware()}.",
+        f"![Our times as ratios to those of peers]({page.stem}.svg)",
+    ]
+    fill(page, sections + [f"### {name}\n\n{table(group)}" for name, group in with_worst_growth(results).items()])
+
+
+def write_readme(readme: Path, results: dict[str, list[Figure]]) -> None:
+    figures = [figure for group in results.values() for figure in group if figure.is_in_readme]
+    rows = [f"| {figure.name} | {figure.shown(figure.value)} | {figure.detail} |" for figure in figures]
+    fill(readme, ["\n".join([f"| On {hardware()} | Result | From |", "|---|--:|---|", *rows])])

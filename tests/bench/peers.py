@@ -1,13 +1,15 @@
 """The benchmarks that set our tools beside others on the same work. Each checks that the programs built agree."""
 
+import os
 import shlex
 import statistics
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from measure import Figure, Step, race, ratio
+from measure import Figure, Step, in_readme, race, ratio
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -16,8 +18,9 @@ KERNELS = sorted((HERE / "kernels").glob("*.mu"))
 ASSEMBLY_FUNCTIONS = 24000
 MU_FUNCTIONS = 16000
 C_START = 'int main(void); void _start(void) { int s = main(); __asm__("int $0x80" :: "a"(1), "b"(s)); }\n'
-HELLO_MU = 'fn main -> _/ebx: int {\n  print-string 0/screen, "hello\\n"\n  return 0\n}\n'
+HELLO_MU = 'fn main -> _: int {\n  print-string 0/screen, "hello\\n"\n  return 0\n}\n'
 HELLO_C = '#include <stdio.h>\nint main(void) { puts("hello"); return 0; }\n'
+SSE = "-msse2 -mfpmath=sse"
 TCC = Step("i386-tcc -nostdlib -static start.c big.c -o by-tcc")
 
 
@@ -54,15 +57,16 @@ def require_same_checksum(*programs: str) -> None:
 
 
 def build_figures(tool: str, source: str, peers: dict[str, list[Step]], limit: float, memory: int) -> Iterator[Figure]:
-    stripped = Step(f"{tool} build --strip {source} -o ours")
-    one_thread = Step(f"{tool} build --strip {source} -o ours-on-one-thread", threads=1)
-    default = Step(f"{tool} build {source} -o ours-with-lines")
-    ours, alone, with_lines, *times = race(stripped, one_thread, default, *peers.values(), rounds=7)
+    default = Step(f"{tool} build {source} -o ours")
+    one_core = Step(f"{tool} build {source} -o ours-on-one-core", on_one_core=True)
+    stripped = Step(f"{tool} build --strip {source} -o ours-stripped")
+    ours, alone, without_lines, *times = race(default, one_core, stripped, *peers.values(), rounds=7)
     theirs, peer = min(zip(times, peers, strict=True))
-    yield ratio(f"{tool} build --strip, against {peer}", ours, theirs, limit)
-    yield ratio(f"{tool} build --strip on one thread, against {peer}", alone, theirs)
-    yield ratio(f"{tool} build, against --strip", with_lines, ours, 1.5)
-    yield Figure(f"{tool} build --strip, peak memory", stripped.peak_megabytes(), "MB", memory)
+    yield in_readme(ratio(f"{tool} build of a million lines, against {peer}", ours, theirs, limit))
+    yield in_readme(ratio(f"{tool} build on one core, against {peer}", alone, theirs))
+    yield ratio(f"{tool} build --strip, against {peer}", without_lines, theirs)
+    yield ratio(f"  {tool} build, against --strip", ours, without_lines, 1.5)
+    yield Figure(f"{tool} build, peak memory", default.peak_megabytes(), "MB", memory)
 
 
 def assemble() -> Iterator[Figure]:
@@ -73,21 +77,21 @@ def assemble() -> Iterator[Figure]:
         "as + ld": [Step("as --32 big.gas -o big.o"), Step("ld -s -m elf_i386 big.o -o by-gas")],
     }
     yield from build_figures("subx", "big.subx", peers, limit=0.2, memory=100)
-    require_same_checksum("ours", "ours-on-one-thread", "ours-with-lines", "by-gas")
+    require_same_checksum("ours", "ours-on-one-core", "ours-stripped", "by-gas")
 
 
 def compile_directly() -> Iterator[Figure]:
     generate_mu_and_c()
     yield from build_figures("mu", "big.mu", {"tcc": [TCC]}, limit=1.5, memory=250)
-    require_same_checksum("ours", "ours-on-one-thread", "ours-with-lines", "by-tcc")
+    require_same_checksum("ours", "ours-on-one-core", "ours-stripped", "by-tcc")
 
 
 def compile_optimized() -> Iterator[Figure]:
     generate_mu_and_c()
     gcc = Step("gcc -O0 -m32 -fno-pie -no-pie big.c -o by-gcc")
-    ours, theirs = race(Step("mu build -O --strip big.mu -o ours"), gcc, rounds=3)
+    ours, theirs = race(Step("mu build -O big.mu -o ours"), gcc, rounds=3)
     require_same_checksum("ours", "by-gcc")
-    yield ratio("mu build -O --strip, against gcc -O0", ours, theirs, 0.25)
+    yield ratio("mu build -O, against gcc -O0", ours, theirs, 0.25)
 
 
 def self_hosted() -> Iterator[Figure]:
@@ -101,7 +105,18 @@ def self_hosted() -> Iterator[Figure]:
 def bootstrap() -> Iterator[Figure]:
     self_hosted_tools()
     for target, limit in (("bootstrap", 5), ("from-seed", 10)):
-        yield Figure(f"make {target}", race(make(f"--always-make {target}"), rounds=2)[0], "s", limit)
+        seconds = race(make(f"--always-make {target}"), rounds=2)[0]
+        yield in_readme(Figure(f"make {target}", seconds, "s", limit, "once the Rust tools are built"))
+
+
+def first_build() -> Iterator[Figure]:
+    before = os.times()
+    seconds = Step(f"env CARGO_TARGET_DIR={quoted(Path('fresh').resolve())} {make('build').line}").run()[0]
+    after = os.times()
+    processor = after.children_user + after.children_system - before.children_user - before.children_system
+    yield in_readme(
+        Figure("building the Rust tools from nothing", seconds, "s", None, f"{processor:.0f} s of CPU time")
+    )
 
 
 def hello() -> Iterator[Figure]:
@@ -110,44 +125,64 @@ def hello() -> Iterator[Figure]:
     ours, theirs = race(Step("mu build hello.mu -o ours"), Step("tcc hello.c -o by-tcc"), rounds=200)
     for program in ("ours", "by-tcc"):
         Step(f"./{program}", "printed").run()
-        require_printed(b"hello\n", program)
+        require_printed("printed", b"hello\n", program)
     yield ratio("mu build of hello world, against tcc", ours, theirs, 1)
     Step("mu build --strip hello.mu -o ours").run()
     yield Figure("hello world with --strip, size", Path("ours").stat().st_size, "bytes", 4095)
 
 
-def require_printed(expected: bytes, program: str) -> None:
-    if Path("printed").read_bytes() != expected:
+def require_printed(file: str, expected: bytes, program: str) -> None:
+    if Path(file).read_bytes() != expected:
         sys.exit(f"{program} printed the wrong result")
 
 
-def race_kernels(
-    title: str, flags: str, runners: tuple[str, str], rounds: int, limit: float, limit_of_each: float | None = None
-) -> Iterator[Figure]:
-    """Race two command lines on each kernel, which is built as `ours`, and its C twin as `by-gcc`."""
-    ratios = []
-    for source in KERNELS:
-        twin = source.with_suffix(".c")
-        # SSE only where floats need it: with it on, gcc 12 makes matmul four times slower.
-        sse = "-msse2 -mfpmath=sse" if "float" in twin.read_text() else ""
-        Step(f"gcc -O2 -m32 -fno-pie -no-pie {sse} {quoted(twin)} -o by-gcc").run()
-        Step(f"mu build {flags} {quoted(source)} -o ours").run()
-        ours, theirs = race(Step(runners[0], "printed"), Step(runners[1]), rounds=rounds)
-        require_printed(source.with_suffix(".out").read_bytes(), source.name)
-        ratios.append(ours / theirs)
-        yield ratio(f"  {source.stem}", ours, theirs, limit_of_each)
-    yield Figure(title, statistics.geometric_mean(ratios), "x", limit, f"geometric mean of {len(ratios)} kernels")
+def time_kernel(source: Path) -> dict[str, float]:
+    """Build a kernel in both of our ways and its C twin in three, and race all five."""
+    twin = source.with_suffix(".c")
+    # gcc -O2 gets SSE only where floats need it: with it on, gcc 12 makes matmul four times slower.
+    peers = {"gcc -O2": SSE if "float" in twin.read_text() else "", "gcc -O3": SSE, "clang -O3": SSE}
+    builds = {"direct": f"mu build {quoted(source)}", "-O": f"mu build -O {quoted(source)}"}
+    builds |= {peer: f"{peer} -m32 -fno-pie -no-pie {flags} {quoted(twin)}" for peer, flags in peers.items()}
+    entrants = []
+    for number, build in enumerate(builds.values()):
+        Step(f"{build} -o kernel-{number}").run()
+        entrants.append(Step(f"./kernel-{number}", f"printed-{number}"))
+    times = race(*entrants, rounds=4)
+    for name, entrant in zip(builds, entrants, strict=True):
+        require_printed(entrant.stdout, source.with_suffix(".out").read_bytes(), f"{source.stem} by {name}")
+    return dict(zip(builds, times, strict=True))
+
+
+def mean(title: str, ratios: list[float], limit: float | None = None) -> Figure:
+    return Figure(title, statistics.geometric_mean(ratios), "x", limit, f"geometric mean of {len(ratios)} kernels")
 
 
 def kernels() -> Iterator[Figure]:
-    return race_kernels("direct code, against gcc -O2's", "", ("./ours", "./by-gcc"), rounds=5, limit=2)
+    all_times = []
+    for source in KERNELS:
+        times = time_kernel(source)
+        fastest = min(times.keys() - {"direct", "-O"}, key=times.__getitem__)
+        all_times.append({**times, "fastest": times[fastest]})
+        figure = ratio(f"  {source.stem} with -O, against {fastest}", times["-O"], times[fastest])
+        yield replace(figure, detail=f"{figure.detail}; direct {times['direct'] * 1000:,.1f} ms")
 
+    def ratios(ours: str, theirs: str) -> list[float]:
+        return [times[ours] / times[theirs] for times in all_times]
 
-def optimized_kernels() -> Iterator[Figure]:
-    runners = ("./ours", "./by-gcc")
-    return race_kernels("-O code, against gcc -O2's", "-O", runners, rounds=5, limit=1.15, limit_of_each=1.8)
+    yield in_readme(mean("mu -O's code, against the fastest C", ratios("-O", "fastest")))
+    yield in_readme(mean("direct code, against the fastest C", ratios("direct", "fastest")))
+    yield mean("mu -O's code, against gcc -O2's", ratios("-O", "gcc -O2"), 1.15)
+    yield Figure("  its worst kernel", max(ratios("-O", "gcc -O2")), "x", 1.8)
+    yield mean("direct code, against gcc -O2's", ratios("direct", "gcc -O2"), 2)
 
 
 def emulator() -> Iterator[Figure]:
-    runners = ("subx run ours --via emulator", "qemu-i386 ours")
-    return race_kernels("emulator, against qemu-i386", "", runners, rounds=2, limit=15)
+    """Each run takes seconds even with -O, so one round is enough."""
+    ratios = []
+    for source in KERNELS:
+        Step(f"mu build -O {quoted(source)} -o ours").run()
+        ours, theirs = race(Step("subx run ours --via emulator", "printed"), Step("qemu-i386 ours"), rounds=1)
+        require_printed("printed", source.with_suffix(".out").read_bytes(), source.name)
+        ratios.append(ours / theirs)
+    yield mean("emulator, against qemu-i386", ratios, 15)
+    yield Figure("  its worst kernel", max(ratios))

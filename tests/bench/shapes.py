@@ -18,9 +18,8 @@ def each(count: int, template: str) -> str:
 def mu_main(body: str, definitions: str = "") -> str:
     """A program whose `sum` starts from the count of arguments, so that no optimizer can know it."""
     return (
-        f"{definitions}fn main args: (addr array addr array byte) -> _/ebx: int {{\n"
-        "  var all/esi: (addr array addr array byte) <- copy args\n"
-        f"  var sum/ebx: int <- length all\n{body}  return sum\n}}\n"
+        f"{definitions}fn main args: (addr array addr array byte) -> _: int {{\n"
+        f"  var sum: int <- length args\n{body}  return sum\n}}\n"
     )
 
 
@@ -28,6 +27,7 @@ MU_LINK = "fn step-@ n: int -> _: int {\n  var r: int <- step-~ n\n  r <- xor @\
 MU_BRANCH = "  {\n    break-if sum < @\n    sum <- multiply 3\n    sum <- xor @\n  }\n"
 MU_LOOP = "  $block-@: {\n    sum <- shift-right 1\n    loop-if sum > @, $block-@\n  }\n  sum <- xor @\n"
 MU_TYPE = "type record-@ {\n  first: int\n  next: (handle record-~)\n}\n"
+MU_TEST = "fn test-@ {\n" + '  check-ints-equal @, @, "same"\n' * 20 + "}\n"
 MU_RECORD_USE = "  {\n    var item: record-@\n    copy-to item.first, sum\n    sum <- add item.first\n  }\n"
 
 

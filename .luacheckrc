@@ -1,2 +1,0 @@
-std = 'luajit'
-globals = { 'vim' }
