@@ -3,17 +3,17 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 checkout=$PWD
+target=${CARGO_TARGET_DIR:-$checkout/target}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# Sharing one target folder builds the dependencies once.
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target}
-
-# Cargo would take what it built in the checkout for a build of the copy, and miss a file that the copy lacks.
-install_afresh() {
-  cargo clean --release -p subx -p mu-compiler -p mu-toolchain
-  cargo install "$@"
-}
+# What `cargo install` can get wrong is a missing file, which shows without optimizing. One target folder builds the
+# dependencies once. Cargo would take its build of one copy for a build of the next, so those are removed.
+install_afresh() (
+  export CARGO_TARGET_DIR=$target/installing CARGO_PROFILE_DEV_OPT_LEVEL=0
+  cargo clean -p subx -p mu-compiler -p mu-toolchain
+  cargo install --debug "$@"
+)
 
 try_commands_in() (
   cd "$(mktemp -d -p "$scratch")"
@@ -39,7 +39,7 @@ cargo package --locked --workspace --no-verify
 package_id=$(cargo pkgid mu-toolchain)
 version=${package_id##*[@#]}
 for name in subx mu-compiler mu-toolchain; do
-  tar -xmf "$CARGO_TARGET_DIR/package/$name-$version.crate" -C "$scratch"
+  tar -xmf "$target/package/$name-$version.crate" -C "$scratch"
   for file in LICENSE-APACHE LICENSE-MIT README.md; do cmp $file "$scratch/$name-$version/$file"; done
 done
 install_afresh --root "$scratch/from-packages" --path "$scratch/mu-toolchain-$version" \
