@@ -83,7 +83,7 @@ pub fn decoder(code: &[u8]) {
     let own = &code[..instruction.length.into()];
     assert_eq!(format!("{:?}", decode(own).unwrap()), format!("{instruction:?}"));
     for end in 1..own.len() {
-        assert_eq!(decode(&own[..end]).err(), Some(DecodeError::CutShort), "after {end} bytes");
+        assert!(matches!(decode(&own[..end]), Err(DecodeError::CutShort(_))), "after {end} bytes");
     }
     assert!(explanation.is_ok() || own.len() < code.len(), "the instruction has no explanation");
 

@@ -3,44 +3,48 @@
 
 # Assembles the instruction that starts with the current word.
 fn assemble-instruction self: (addr assembler) {
-  var opcode: int <- parse-opcode self
+  var opcode: int <- assemble-opcode self
   {
     var more?: boolean <- next-word self
     break-if more? = 0/false
     add-operand self
     loop
   }
-  emit-instruction self, opcode
+  opcode <- continue-opcode self, opcode
+  emit-operands self, opcode
+  var prefixes: (addr instruction-prefixes) <- get self, prefixes
+  clear-object prefixes
 }
 
-# Reads one to three words, and returns their bytes as one number.
-fn parse-opcode self: (addr assembler) -> _: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var opcode: int <- copy 0
+# A line may give the second byte of an opcode as the fields of ModR/M. Emits it if so, and returns the whole opcode.
+fn continue-opcode self: (addr assembler), opcode: int -> _: int {
   {
-    var next: int <- hex-pair-value text, self.word.start
-    var size: int <- copy self.word.datum-end
-    size <- subtract self.word.start
-    break-if next = Not-found
-    break-if size != 2
-    opcode <- shift-left 8
-    opcode <- or next
-    {
-      var prefix: int <- prefix-number opcode
-      break-if prefix != 0
-      return opcode
-    }
-    var more?: boolean <- next-word self
-    loop-if more? != 0/false
+    var more?: boolean <- may-continue? opcode
+    break-if more? = 0/false
+    break-if opcode = Branch-target-stem
+    var mode: int <- peek-slot self, Slot-mod
+    break-if mode != Mod-direct
+    var last: int <- middle-field self
+    take-middle-field self, Rm-and-subop
+    take-bits self, Kind-mod
+    var rm: int <- take-bits self, Kind-rm32
+    last <- bit-fields Mod-direct, last, rm
+    emit-byte self, last
+    last <- join-bytes opcode, last
+    return last
   }
-  refuse-word self, "expected an opcode, in words of two hex digits"
-  return 0
+  return opcode
 }
 
 fn add-operand self: (addr assembler) {
   {
     var sigil?: boolean <- word-is-sigil? self
     break-if sigil? = 0/false
+    {
+      break-if self.prefixes.address-size = 0
+      break-if self.word.initial = '%'
+      refuse-word self, "a sigil cannot give a 16-bit address"
+    }
     add-sigil self
     return
   }
@@ -66,6 +70,11 @@ fn fill-slot self: (addr assembler), kind: int, meaning: int, value: int {
   var slot: int, size: int <- slot-and-size self, kind
   var slots: (addr array operand-slot) <- lookup self.slots
   var operand: (addr operand-slot) <- index slots, slot
+  {
+    break-if slot != Slot-immediate
+    break-if operand.size = 0
+    operand <- index slots, Slot-second-immediate
+  }
   {
     break-if operand.size = 0
     refuse-word self, "the instruction already has this operand"
@@ -111,24 +120,43 @@ fn take-bits self: (addr assembler), kind: int -> _: int {
 
 # Emits an instruction from the filled slots, and leaves them all empty.
 fn emit-instruction self: (addr assembler), opcode: int {
+  emit-opcode self, opcode
+  emit-operands self, opcode
+}
+
+fn emit-operands self: (addr assembler), opcode: int {
   var middle: int <- middle-field self
-  var modrm: int, trailer: int <- find-row self, opcode, middle
+  var modrm: int, trailer: int, traits: int <- find-row self, opcode, middle
   {
     break-if modrm != No-instruction
-    refuse-line self, "there is no instruction with this opcode and subop"
+    refuse-line self, "there is no instruction with this opcode and this subop or register"
   }
-  emit-opcode self, opcode
+  {
+    break-if self.prefixes.lock = 0
+    check-lock self, traits
+  }
   {
     break-if modrm = No-modrm
-    take-middle-field self, modrm
     emit-address self, modrm, middle
   }
   {
     break-if trailer = No-trailer
     emit-trailer self, trailer
+    emit-second-immediate self, traits
   }
   break-if self.filled-count = 0
   refuse-line self, "this instruction has an operand that it does not take"
+}
+
+fn check-lock self: (addr assembler), traits: int {
+  and-with traits, Lockable
+  var mode: int <- peek-slot self, Slot-mod
+  {
+    break-if traits = 0
+    break-if mode = Mod-direct
+    return
+  }
+  refuse-line self, "only an update of memory can be locked"
 }
 
 # The subop or the r32, or 0. They share three bits, so a line may give both if they agree.
@@ -154,7 +182,9 @@ fn middle-field self: (addr assembler) -> _: int {
 fn take-middle-field self: (addr assembler), modrm: int {
   break-if modrm = Rm-alone
   {
-    break-if modrm != Rm-and-subop
+    break-if modrm = Rm-and-reg
+    break-if modrm = Memory-and-reg
+    break-if modrm = Direct-and-reg
     take-bits self, Kind-subop
     take-optional-bits self, Kind-r32
     return
@@ -187,15 +217,21 @@ fn emit-opcode self: (addr assembler), opcode: int {
 
 # Emits the ModR/M byte, and the SIB byte and the displacement if it calls for them.
 fn emit-address self: (addr assembler), modrm: int, middle: int {
+  {
+    break-if modrm != Absolute-address
+    emit-whole-displacement self
+    return
+  }
+  take-middle-field self, modrm
   var base: int <- take-bits self, Kind-rm32
   var mode: int <- take-bits self, Kind-mod
-  emit-bit-fields self, mode, middle, base
+  check-mod self, modrm, mode
+  var bits: int <- bit-fields mode, middle, base
+  emit-byte self, bits
+  break-if mode = Mod-direct
   {
-    break-if mode != Mod-direct
-    {
-      break-if modrm != Memory-and-reg
-      refuse-line self, "a register has no address"
-    }
+    break-if self.prefixes.address-size = 0
+    emit-displacement self, mode, base, Absolute-16
     return
   }
   {
@@ -203,22 +239,42 @@ fn emit-address self: (addr assembler), modrm: int, middle: int {
     base <- take-bits self, Kind-base
     var register: int <- take-bits self, Kind-index
     var scale: int <- take-optional-bits self, Kind-scale
-    emit-bit-fields self, scale, register, base
+    bits <- bit-fields scale, register, base
+    emit-byte self, bits
   }
-  emit-displacement self, mode, base
+  emit-displacement self, mode, base, Ebp
+}
+
+fn check-mod self: (addr assembler), modrm: int, mode: int {
+  {
+    break-if mode != Mod-direct
+    {
+      break-if modrm = Memory-and-reg
+      break-if modrm = Memory-and-subop
+      return
+    }
+    refuse-line self, "a register has no address"
+  }
+  {
+    break-if modrm = Direct-and-reg
+    break-if modrm = Direct-and-subop
+    return
+  }
+  refuse-line self, "this instruction takes a register, not memory"
 }
 
 # ModR/M and SIB both hold fields of two, three and three bits.
-fn emit-bit-fields self: (addr assembler), high: int, middle: int, low: int {
+fn bit-fields high: int, middle: int, low: int -> _: int {
   var bits: int <- copy high
   bits <- shift-left 3
   bits <- or middle
   bits <- shift-left 3
   bits <- or low
-  emit-byte self, bits
+  return bits
 }
 
-fn emit-displacement self: (addr assembler), mode: int, base: int {
+# `absolute` is the base that under mod 0 asks for a displacement alone.
+fn emit-displacement self: (addr assembler), mode: int, base: int, absolute: int {
   {
     break-if mode != Mod-disp8
     var number: int, number-meaning: int <- take-field self, Kind-disp8
@@ -231,11 +287,43 @@ fn emit-displacement self: (addr assembler), mode: int, base: int {
   }
   {
     break-if mode = Mod-disp32
-    break-if base = Ebp
+    break-if base = absolute
+    return
+  }
+  emit-whole-displacement self
+}
+
+fn emit-whole-displacement self: (addr assembler) {
+  {
+    break-if self.prefixes.address-size = 0
+    var short: int, short-meaning: int <- take-field self, Kind-disp16
+    emit-field self, short-meaning, short, 2, Use-address
     return
   }
   var value: int, meaning: int <- take-field self, Kind-disp32
   emit-field self, meaning, value, 4, Use-address
+}
+
+# Only `enter` and the far jump and call have one, and it is a number.
+fn emit-second-immediate self: (addr assembler), traits: int {
+  and-with traits, Then-either
+  break-if traits = 0
+  var kind: int <- copy Kind-imm8
+  {
+    break-if traits = Then-imm8
+    kind <- copy Kind-imm16
+  }
+  var slots: (addr array operand-slot) <- lookup self.slots
+  var first: (addr operand-slot) <- index slots, Slot-immediate
+  var second: (addr operand-slot) <- index slots, Slot-second-immediate
+  copy-object second, first
+  copy-to second.size, 0
+  {
+    break-if first.size = 0
+    break-if first.meaning = Means-number
+    refuse-line self, "the second immediate must be a number"
+  }
+  emit-trailer self, kind
 }
 
 # Emits the immediate, or a jump's target.

@@ -1,23 +1,61 @@
 # The assembler's state, and the records in it. main.mu says how the files fit together.
 
-# ---- The instruction table (x86.mu)
+# ---- The instruction table (x86.mu, rows.mu, opcode.mu)
 
 # What an instruction's ModR/M byte holds.
 const No-instruction 0
 const No-modrm 1
-const Rm-and-reg 2
-const Memory-and-reg 3  # mod 3 is not allowed
-const Rm-and-subop 4
-const Rm-alone 5
+const Absolute-address 2  # there is none, but a displacement stands in its place
+const Rm-alone 3
+const Rm-and-reg 4
+const Rm-and-subop 5
+const Memory-and-reg 6  # mod 3 is not allowed
+const Memory-and-subop 7
+const Direct-and-reg 8  # only mod 3 is allowed
+const Direct-and-subop 9
 
 const No-trailer -1
 
-# A row for each of 6 prefixes, 256 last bytes and 8 subops.
-const Row-count 12288
+# A row's traits, one bit each.
+const Has-form-after-66 1
+const Lockable 2
+const Then-imm8 4  # a second immediate
+const Then-imm16 8
+const Then-either 0xc
+
+# The sets of them that occur.
+const Plain 0
+const Sized 1  # after 66, its operands have 16 bits
+const Mmx-and-xmm 1  # after 66, it works on xmm registers
+const Sized-lockable 3
+const Sized-then-imm8 5
+const Sized-then-imm16 9
+
+const Unknown-stem 0
+const First-x87-stem 13
+const Branch-target-stem 0xf30f1e  # the one stem that is no opcode by itself
+
+# A row for each of 21 stems, 256 last bytes and 8 middle fields.
+const Row-count 43008
 
 type instruction-row {
   modrm: int
-  trailer: int  # the kind of the immediate or the jump target that ends the instruction
+  trailer: int  # the kind of the immediate or the jump target that comes after the address
+  traits: int
+}
+
+const Escape 0x0f
+const Prefix-lock 0xf0
+const Prefix-operand-size 0x66
+const Prefix-address-size 0x67
+
+# The prefixes of the current instruction, one of each kind: the byte, or 0.
+type instruction-prefixes {
+  lock: int
+  repeat: int
+  segment: int
+  operand-size: int
+  address-size: int
 }
 
 # ---- Words and fields (word.mu, field.mu)
@@ -73,7 +111,8 @@ const Slot-index 5
 const Slot-scale 6
 const Slot-displacement 7
 const Slot-immediate 8
-const Slot-count 9
+const Slot-second-immediate 9
+const Slot-count 10
 
 type operand-slot {
   size: int  # 0 while the slot is empty
@@ -88,6 +127,7 @@ const Mod-direct 3
 
 const Esp 4  # as rm it asks for a SIB byte, and as an index it means none
 const Ebp 5  # as rm or base under mod 0 it asks for a bare disp32
+const Absolute-16 6  # as the rm of a 16-bit address under mod 0 it asks for a bare disp16
 
 # An address in brackets: base + index<<scale + offset.
 type address-sum {
@@ -163,6 +203,7 @@ type assembler {
   line-start: int
   position: int
   word: source-word
+  prefixes: instruction-prefixes
   slots: (handle array operand-slot)
   filled-count: int
   argument-starts: int-vector

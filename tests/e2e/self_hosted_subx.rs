@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::LazyLock;
-use subx::x86::{self, Place, Row};
+use subx::x86::{self, DIRECT, Effects, Place, Row};
 use subx::{Flavour, Options, Source};
 
 /// The self-hosted assembler, as the Rust compiler builds it.
@@ -91,19 +91,36 @@ fn assembles_itself_from_stdin_to_stdout() {
 
 /// The operand kinds that a row takes, in the words of tests/self-hosted/print-x86-table.mu.
 fn operand_words(row: &Row) -> Vec<&'static str> {
-    let address = row.rm().map(|rm| if rm.place == Place::Memory { "memory" } else { "rm" });
-    let trailer = row.trailer().map(|trailer| trailer.name().rsplit(' ').next().unwrap());
-    [address, row.reg().map(|_| "reg"), row.subop.map(|_| "subop"), trailer].into_iter().flatten().collect()
+    let address = row.memory().or(row.rm()).map(|operand| match operand.place {
+        Place::Absolute => "absolute",
+        Place::Memory => "memory",
+        Place::Direct(_) => "direct",
+        _ => "rm",
+    });
+    let [first, second] = [row.trailer(), row.second_trailer()].map(|it| it?.name().rsplit(' ').next());
+    [address, row.reg().map(|_| "reg"), row.subop.map(|_| "subop"), first, second].into_iter().flatten().collect()
 }
 
 #[test]
 fn has_the_same_instruction_table() {
-    let describe = |row: &Row, middle: u8| {
-        let opcode = row.opcode.to_string().replace(' ', "");
-        format!("{:02x} {middle} {}", u32::from_str_radix(&opcode, 16).unwrap(), operand_words(row).join(" "))
-    };
-    let rows = x86::ROWS.iter().flat_map(|row| row.subop.map_or(0..=7, |subop| subop..=subop).map(move |n| (row, n)));
-    let in_rust: BTreeSet<_> = rows.map(|(row, middle)| describe(row, middle).trim_end().to_owned()).collect();
+    let mut in_rust = BTreeSet::new();
+    for (row, middle) in x86::ROWS.iter().flat_map(|row| (0..8).map(move |middle| (row, middle))) {
+        if !row.allows(0, middle) && !row.allows(DIRECT, middle) {
+            continue;
+        }
+        let mut words = operand_words(row);
+        // One row there stands for two here that differ only in their mod.
+        if x86::rows_of(row.opcode.bytes())
+            .iter()
+            .filter(|it| it.allows(0, middle) || it.allows(DIRECT, middle))
+            .count()
+            == 2
+        {
+            words[0] = "rm";
+        }
+        words.extend(row.effects.has(Effects::LOCKABLE).then_some("lock"));
+        in_rust.insert(format!("{:02x} {middle} {}", row.opcode.number(), words.join(" ")).trim_end().to_owned());
+    }
 
     let scratch = Scratch::new();
     let sources = ASSEMBLER_SOURCES.iter().filter(|path| !path.ends_with("main.mu"));
@@ -141,7 +158,9 @@ fn line_of(row: &Row, address: &str) -> String {
     let operand = |word| match word {
         "memory" if address.starts_with('%') => "*eax".to_owned(),
         "rm" | "memory" => address.to_owned(),
-        "reg" => "6/r32".to_owned(),
+        "direct" => "%ebx".to_owned(),
+        "absolute" => "Cell/disp32".to_owned(),
+        "reg" => "4/r32".to_owned(),
         "subop" => format!("{}/subop", row.subop.unwrap()),
         "disp8" | "disp32" => format!("break/{word}"),
         "imm32" => "\"immediate\"/imm32".to_owned(),
@@ -157,14 +176,41 @@ fn program_of(lines: impl Iterator<Item = String>) -> String {
 
 #[test]
 fn agrees_on_every_row_in_every_addressing_mode() {
-    let lines = x86::ROWS.iter().flat_map(|row| ADDRESSES.iter().map(move |address| line_of(row, address)));
+    let addresses = |row: &Row| if row.rm().is_some() { ADDRESSES } else { &ADDRESSES[..1] };
+    let lines = x86::ROWS.iter().flat_map(|row| addresses(row).iter().map(move |address| line_of(row, address)));
     assert!(compare(&[program_of(lines).as_bytes()]).unwrap());
+}
+
+#[test]
+fn agrees_on_prefixes_and_second_bytes() {
+    #[rustfmt::skip]
+    let accepted = [
+        "f0 65 66 81 0/subop *Cell 2/imm16", "f3 66 a5", "66 2e 0f 1f 0/subop *eax", "67 e3 break/disp8", "d9 00/subop *eax",
+        "67 8b 0/mod 6/rm32 0/r32 12/disp16", "67 8b 1/mod 4/rm32 0/r32 -1/disp8", "67 8b 0/mod 5/rm32 0/r32", "67 8b %eax 0/r32",
+        "67 a1 12/disp16", "d9 1/subop %ecx", "0f ae 7/subop 3/mod 0/rm32", "65 d9 e8/one", "66 ea 1/imm16 2/imm16",
+    ];
+    assert!(compare(&[program_of(accepted.into_iter().map(str::to_owned)).as_bytes()]).unwrap());
+    #[rustfmt::skip]
+    let refused = [
+        "f0 01 %eax 0/r32", "f0 03 *eax 0/r32", "f0 90", "f0", "65 64 90", "f2 f3 a4", "66 66 90", "66 88 *eax 0/r32", "f2 a4",
+        "66 81 0/subop %eax 1/imm32", "67 8b *eax 0/r32", "67 8b *Cell 0/r32", "67 a1 Cell/disp32", "a1 *Cell", "d9", "d9 d1",
+        "d9 12", "d9 e8 0/subop", "d9 2/subop %ecx", "d9 1/subop *eax", "66 d9 e8", "8e %eax 1/r32", "0f 20 *eax 0/r32",
+        "0f 20 %eax 1/r32", "c8 1/imm16", "c8 1/imm8 1/imm16", "c8 1/imm16 1/imm8 1/imm8", "68 1/imm32 1/imm32", "f3 0f 1e",
+        "66 f3 0f 10 *eax 0/x32", "0f 01 2/subop %eax", "f3 0f 1e 7/subop %ebx",
+    ];
+    check_each(&refused, |line| {
+        ensure!(
+            !compare(&[program_of([line.to_string()].into_iter()).as_bytes()]).context(*line)?,
+            "both accept {line}"
+        );
+        Ok(())
+    });
 }
 
 /// What mutations put in: words and lines on either side of some rule.
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
-    ".", "#", "{", "}", "(", ")", "==", "bytes", "0f", "f3", "66", "ff", "be", "-0", "0x", "-81", "100", "Entry", "eax",
+    ".", "#", "{", "}", "(", ")", "==", "bytes", "0f", "f3", "66", "67", "f0", "d9", "ff", "be", "-0", "0x", "-81", "100", "Entry", "eax",
     "%al", "%xmm3", "*bl", "*loop", "*\"a\"", "*(esp+esp)", "*(eax))",
     "*[eax+ecx<<4]", "*(eax+-80000000)", "*(eax-80000001)",
     "\"\"", "\"a b#)\\x4F\\0\"", "\"\\x4\"", "\"a\"b", "loop", "break", "run-tests", "late:", "0/subop", "0/r32", "7/x32",

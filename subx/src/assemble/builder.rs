@@ -132,7 +132,8 @@ impl<'a> Builder<'a> {
     fn instruction(&mut self, instruction: &Instruction<'a>) -> Parsed<Code> {
         let code = instruction.encode();
         self.push_code(&code);
-        let trailer_start = self.offset() - instruction.trailer.map_or(0, |field| field.kind.size().into());
+        let trailer_end = self.offset() - u32::from(instruction.second_trailer_size());
+        let trailer_start = trailer_end - instruction.trailer.map_or(0, |field| field.kind.size().into());
         let displacement = instruction.displacement().filter(Field::is_address);
         let mut trailer = instruction.trailer.filter(Field::is_address);
         if let Some(Field { datum, .. }) = displacement {
@@ -142,7 +143,7 @@ impl<'a> Builder<'a> {
             }
             self.refer(trailer_start - 4, Usage::Absolute, datum)?;
         }
-        trailer.map_or(Ok(()), |field| self.end_in(Usage::of_trailer(field.kind), field.datum))?;
+        trailer.map_or(Ok(()), |field| self.refer(trailer_start, Usage::of_trailer(field.kind), field.datum))?;
         Ok(code)
     }
 

@@ -59,6 +59,7 @@ impl<'a> Repeatable<'a> {
     pub fn of(instruction: &Instruction<'a>, code: Code) -> Option<Repeatable<'a>> {
         let last_field = match (instruction.displacement().filter(Field::is_address), instruction.trailer) {
             (Some(_), Some(_)) => return None,
+            _ if instruction.second_trailer_size() > 0 => return None,
             (Some(displacement), None) => Some((displacement, Usage::Absolute)),
             (None, trailer) => trailer.map(|field| (field, Usage::of_trailer(field.kind))),
         };

@@ -114,7 +114,7 @@ fn run_unkept(cpu: &mut Cpu) -> Result<(), Trap> {
             (step.run)(cpu, &step, &[])
         }
         Err(DecodeError::Unknown) => Err(Trap::BadOpcode),
-        Err(DecodeError::CutShort) => {
+        Err(DecodeError::CutShort(_)) => {
             let fetched = cpu.memory.fetch(cpu.eip, &mut [0; LONGEST_INSTRUCTION]).len();
             Err(cpu.page_fault(Violation { address: cpu.eip.wrapping_add(fetched as u32), needed: EXECUTE }))
         }

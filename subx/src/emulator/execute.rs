@@ -165,6 +165,7 @@ pub fn execute(cpu: &mut Cpu, step: &Step, op: Op, first_kind: Kind, second_kind
         Op::Divss => update(cpu, first, second, |_, a, b| float::arithmetic(a, b, |a, b| a / b))?,
         Op::Minss => update(cpu, first, second, |_, a, b| float::minimum(a, b))?,
         Op::Maxss => update(cpu, first, second, |_, a, b| float::maximum(a, b))?,
+        _ => return Err(Trap::BadOpcode),
     }
     Ok(Flow::Next)
 }

@@ -21,6 +21,7 @@ mod trace;
 
 pub use host::{Clock, Errno, FileStatus, Host, OpenMode, TerminalSettings};
 pub use places::Places;
+pub use places::Places;
 pub use trace::Trace;
 
 use address_space::AddressSpace;

@@ -43,7 +43,7 @@ fn describe_fault(trap: Trap, cpu: &Cpu) -> String {
         Trap::PageFault => describe_violation(cpu),
         Trap::DivideError => "division by zero, or a quotient too large for eax".to_owned(),
         Trap::Misaligned => "wild access: the operand's address is not a multiple of 16".to_owned(),
-        Trap::BadOpcode if op == Ok(Op::Ud2) => "bad opcode: the program reached a trap instruction".to_owned(),
+        Trap::BadOpcode if matches!(op, Ok(Op::Ud2)) => "bad opcode: the program reached a trap instruction".to_owned(),
         Trap::BadOpcode => {
             format!("bad opcode: no instruction of SubX starts {}", hex_bytes(cpu.memory.fetch(cpu.eip, &mut [0; 4])))
         }

@@ -36,7 +36,7 @@ impl Kind {
             (_, false, Width::Bits8) => Kind::Memory8,
             (_, false, Width::Bits16) => Kind::Memory16,
             (_, false, Width::Bits32) => Kind::Memory32,
-            (_, false, Width::Bits128) => Kind::Memory128,
+            (_, false, _) => Kind::Memory128,
         }
     }
 

@@ -6,21 +6,30 @@ use super::sigil::{self, Address};
 use super::word::{Kind, Word, Words, hex, is_number};
 use crate::Diagnostic;
 use crate::diagnostic::suggest;
-use crate::x86::notation::{hex_bytes, opcode_words};
-use crate::x86::{self, Place, ROWS, Row};
+use crate::x86::notation::{hex_bytes, opcode_words, prefix_word};
+use crate::x86::{self, Bank, Effects, Place, ROWS, Row, Size, Spelling};
 
 /// A row as one would write it: `81 0/subop/add %eax 0/imm32`.
 fn example(row: &Row) -> String {
     let mut text = opcode_words(row);
-    text += row.rm().map_or("", |rm| match rm.place {
-        Place::Memory => " *eax",
-        Place::FloatRm => " %xmm0",
-        _ => " %eax",
+    text += row.rm().map_or("", |rm| match rm.place.bank() {
+        None => " *eax",
+        Some(Bank::Xmm) => " %xmm0",
+        Some(Bank::Mmx) => " 3/mod 0/rm32",
+        Some(_) => " %eax",
     });
-    text += row.reg().map_or("", |reg| if reg.place == Place::FloatReg { " 1/x32" } else { " 1/r32" });
+    text += if row.is_absolute() { " Label/disp32" } else { "" };
+    text += row.reg().map_or("", |reg| match reg.place {
+        Place::FloatReg => " 1/x32",
+        Place::OtherReg(_) => " 0/r32",
+        _ => " 1/r32",
+    });
     if let Some(trailer) = row.trailer() {
         let datum = if trailer.place == Place::Relative { "label" } else { "1" };
         text += &format!(" {datum}/{}", trailer_kind(trailer));
+    }
+    if let Some(trailer) = row.second_trailer() {
+        text += &format!(" 0/{}", trailer_kind(trailer));
     }
     text
 }
@@ -30,8 +39,9 @@ fn usage(row: &Row) -> String {
 }
 
 fn subops(rows: &[Row]) -> String {
-    let choices = rows.iter().filter_map(|row| Some(format!("{} ({})", row.subop?, row.name())));
-    format!("`{}` has {}", rows[0].opcode, choices.collect::<Vec<_>>().join(", "))
+    let mut choices: Vec<_> = rows.iter().filter_map(|row| Some(format!("{} ({})", row.subop?, row.name()))).collect();
+    choices.dedup();
+    format!("`{}` has {}", rows[0].opcode, choices.join(", "))
 }
 
 /// The row that does the same as `row`, but ends in an operand of this kind.
@@ -39,6 +49,7 @@ pub fn twin(row: &Row, kind: Kind) -> Option<&'static Row> {
     let before_trailer = |row: &Row| row.operands().len() - usize::from(row.trailer().is_some());
     ROWS.iter().find(|other| {
         other.op == row.op
+            && other.is_16_bit_form() == row.is_16_bit_form()
             && other.trailer().map(trailer_kind) == Some(kind)
             && other.operands()[..before_trailer(other)] == row.operands()[..before_trailer(row)]
     })
@@ -81,18 +92,66 @@ fn missing_escape(word: Word, opcode: &[u8]) -> Option<String> {
 }
 
 #[cold]
+pub fn unfinished_opcode(word: Word) -> Diagnostic {
+    word.error("opcode-expected", format!("`{}` is only the start of an opcode", word.datum()))
+}
+
+#[cold]
+pub fn repeated_prefix(word: Word, earlier: u8) -> Diagnostic {
+    word.error("repeated-prefix", format!("`{word}` follows `{}`, a prefix of the same kind", prefix_word(earlier)))
+        .with_help("the processor heeds only one of them")
+}
+
+/// Like `unknown_opcode`, but says so if a prefix is to blame.
+#[cold]
+pub fn unknown_spelling(word: Word, spelling: Spelling, mode: Size) -> Diagnostic {
+    let error = unknown_opcode(word, &spelling.bytes());
+    let plain = Spelling { has_operand_size: false, repeat: None, ..spelling };
+    if plain.rows(mode).is_empty() {
+        return error;
+    }
+    error.with_help(format!("`{}` is one, but it has no form with this prefix", hex_bytes(&plain.bytes())))
+}
+
+#[cold]
+pub fn cannot_lock(opcode: Word, row: &Row) -> Diagnostic {
+    let what = if row.effects.has(Effects::LOCKABLE) { "on a register" } else { "at all" };
+    opcode
+        .error("cannot-lock", format!("`{}` cannot be locked {what}", opcode_words(row)))
+        .with_help("`f0/lock` goes before an instruction that updates memory, such as an add or a swap")
+}
+
+#[cold]
+pub fn wrong_mod(word: Word, row: &Row) -> Diagnostic {
+    if row.rm().is_some_and(|rm| rm.place == Place::Memory) {
+        let help = format!("`{}` needs a memory operand, such as `*(eax+4)`", row.opcode);
+        return word.error("address-of-register", "a register has no address").with_help(help);
+    }
+    word.error("register-expected", format!("`{}` takes a register here, not memory", row.opcode)).with_help(usage(row))
+}
+
+#[cold]
+pub fn sigil_in_short_address(word: Word) -> Diagnostic {
+    word.error("short-address", "this instruction has a 16-bit address, which this sigil cannot give")
+        .with_help("write `/mod` and `/rm32`, whose 0 to 7 are bx+si, bx+di, bp+si, bp+di, si, di, bp and bx")
+}
+
+#[cold]
 pub fn unknown_opcode(word: Word, bytes: &[u8]) -> Diagnostic {
     let opcode = hex_bytes(bytes);
-    if x86::Opcode::continues(bytes) {
-        return word.error("opcode-expected", format!("`{opcode}` is only the start of an opcode"));
-    }
     let help = missing_escape(word, bytes)
         .unwrap_or_else(|| format!("a line such as `bytes {opcode}` emits any bytes, unchecked"));
     word.error("unknown-opcode", format!("`{opcode}` is not an opcode that SubX knows")).with_help(help)
 }
 
 #[cold]
-pub fn unknown_subop(word: Word, rows: &[Row]) -> Diagnostic {
+pub fn unknown_middle_field(word: Word, rows: &[Row]) -> Diagnostic {
+    if let Some(operand) = rows[0].reg() {
+        let allowed = (0..).zip(operand.register_names()).filter(|(number, _)| operand.allows_register(*number));
+        let choices: Vec<_> = allowed.map(|(number, name)| format!("{number} ({name})")).collect();
+        let message = format!("`{}` has no register {}", rows[0].opcode, word.datum());
+        return word.error("unknown-register", message).with_help(format!("it has {}", choices.join(", ")));
+    }
     word.error("unknown-subop", format!("`{}` has no subop {}", rows[0].opcode, word.datum())).with_help(subops(rows))
 }
 
@@ -145,9 +204,14 @@ fn with_cause(error: Diagnostic, kind: Kind, cause: Word) -> Diagnostic {
     let reason = match (kind, cause.split()) {
         (Kind::Base | Kind::Index, _) => "rm32 4 means that a base and an index follow".into(),
         (_, Ok((_, Some(Kind::Mod)))) => format!("this mod adds a {kind} to the address"),
+        (Kind::Disp16, _) => "with mod 0, the number 6 here means a disp16 in place of bp".into(),
         _ => "with mod 0, the number 5 here means a disp32 in place of ebp".into(),
     };
-    error.with_note(cause.span(), reason).with_help("a sigil such as `*(ebp+8)` works out these fields for you")
+    let error = error.with_note(cause.span(), reason);
+    if kind == Kind::Disp16 {
+        return error;
+    }
+    error.with_help("a sigil such as `*(ebp+8)` works out these fields for you")
 }
 
 #[cold]
@@ -182,13 +246,14 @@ pub fn wrong_width(word: Word, found: Kind, wanted: Kind, row: &Row, cause: Opti
     let error = word.error("wrong-width", format!("`{}` needs `/{wanted}` here, not `/{found}`", row.opcode));
     match (cause, twin(row, found)) {
         (Some(cause), _) => with_cause(error, wanted, cause),
+        (None, _) if row.second_trailer().is_some() => error.with_help(usage(row)),
         (None, Some(_)) => error.with_help(other_width(row, found)),
         (None, None) => error.with_help(format!("write `{}/{wanted}`", word.datum())),
     }
 }
 
 #[cold]
-pub fn extra_operand(word: Word, row: &Row, address: Option<Address>) -> Diagnostic {
+pub fn extra_operand(opcode: Word, word: Word, row: &Row, address: Option<Address>) -> Diagnostic {
     let kind = word.split().ok().and_then(|(_, kind)| kind);
     let help = match (kind, address) {
         (Some(Kind::Mod | Kind::Rm32 | Kind::Xm32), Some(_)) => "the sigil already gives the whole address".into(),
@@ -199,5 +264,6 @@ pub fn extra_operand(word: Word, row: &Row, address: Option<Address>) -> Diagnos
         (Some(kind), _) => other_width(row, kind),
         (None, _) => usage(row),
     };
+    let help = missing_escape(opcode, row.opcode.bytes()).unwrap_or(help);
     word.error("extra-operand", format!("`{}` has no use for `{word}`", row.opcode)).with_help(help)
 }

@@ -90,5 +90,5 @@ fn instruction<'a>(
     address: Option<Address<'a>>,
     trailer: Option<Field<'a>>,
 ) -> Instruction<'a> {
-    Instruction { row: x86::find(opcode, reg).expect("calls use only opcodes of the table"), address, reg, trailer }
+    Instruction::new(x86::find(opcode, reg).expect("calls use only opcodes of the table"), address, reg, trailer)
 }

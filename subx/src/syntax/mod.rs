@@ -8,6 +8,7 @@ pub mod field;
 pub mod habits;
 pub mod instruction;
 pub mod label;
+mod opcode;
 pub mod outline;
 pub mod scan;
 pub mod sigil;

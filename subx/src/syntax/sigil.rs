@@ -187,10 +187,10 @@ fn address_register(name: Word) -> Parsed<u8> {
 fn unknown_register(name: Word) -> Diagnostic {
     let names = REGISTERS.iter().chain(&BYTE_REGISTERS).chain(&FLOAT_REGISTERS);
     let help = match suggest::nearest(name.text, names.map(|name| (name.as_bytes(), name))) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None if register(&[b"e", name.text].concat()).is_some() => {
-            format!("SubX has no 16-bit registers: write `e{name}`")
+        _ if register(&[b"e", name.text].concat()).is_some() => {
+            format!("write `e{name}`; the opcode and its prefixes say how much of it is used")
         }
+        Some(near) => format!("did you mean `{near}`?"),
         None => format!("the registers are {}, their low bytes, and xmm0 to xmm7", REGISTERS.join(", ")),
     };
     name.error("unknown-register", format!("`{name}` is not a register")).with_help(help)

@@ -28,7 +28,7 @@ fn errors_from_code(text: &[u8]) -> Vec<Diagnostic> {
 
 /// How each instruction starts, as in `81 0/subop/add`, and what it does.
 pub fn instructions() -> impl Iterator<Item = (String, String)> {
-    x86::ROWS.iter().map(|row| (opcode_words(row), row.help()))
+    x86::ROWS.iter().filter(|row| !row.is_16_bit_form()).map(|row| (opcode_words(row), row.help()))
 }
 
 /// The bytes of each line, taking the text to start in the code segment. Those that only linking settles are `None`.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::x86::decode::{Address, Instruction, ModRm};
 use crate::x86::{
-    BYTE_REGISTERS, EBP, ESP, FLOAT_REGISTERS, Flags, NO_INDEX, Operand, Place, REGISTERS, Row, Sib, Width,
+    Bank, DIRECT, EBP, ESP, Flags, NO_INDEX, Operand, Place, Prefix, REGISTERS, Row, Sib, Size, WORD_REGISTERS, Width,
 };
 
 /// Gives the word that stands for an address, if there is one.
@@ -29,40 +29,49 @@ pub fn flag_names(flags: Flags) -> Vec<String> {
 }
 
 pub fn register_name(operand: &Operand, number: u8) -> &'static str {
-    let names = match (operand.place, operand.width) {
-        (Place::FloatReg | Place::FloatRm, _) => FLOAT_REGISTERS,
-        (_, Width::Bits8) => BYTE_REGISTERS,
-        _ => REGISTERS,
-    };
-    names[usize::from(number)]
+    operand.register_names().get(usize::from(number)).unwrap_or(&"none")
 }
 
 /// The kind of word that gives an operand, unless the opcode implies it.
 pub fn kind_name(operand: &Operand) -> Option<String> {
-    let bits = operand.width as u8 as u32 * 8;
+    let bits = operand.width.bytes() * 8;
     Some(match operand.place {
-        Place::Rm | Place::Memory => "rm32".to_owned(),
-        Place::FloatRm => "xm32".to_owned(),
-        Place::Reg => "r32".to_owned(),
+        Place::FloatRm | Place::Direct(Bank::Xmm) => "xm32".to_owned(),
+        Place::Rm | Place::MmxRm | Place::Memory | Place::Direct(_) => "rm32".to_owned(),
+        Place::Reg | Place::OtherReg(_) => "r32".to_owned(),
         Place::FloatReg => "x32".to_owned(),
+        Place::Absolute => "disp32".to_owned(),
         Place::Imm | Place::SignedImm => format!("imm{bits}"),
         Place::Relative => format!("disp{bits}"),
-        Place::Fixed(_) | Place::One => return None,
+        Place::Fixed(_) | Place::OtherFixed(..) | Place::One => return None,
     })
 }
 
 /// The words that select a row, with its name: `8b/copy`, `81 0/subop/add`.
 pub fn opcode_words(row: &Row) -> String {
+    named_opcode(row.opcode.bytes(), row)
+}
+
+fn named_opcode(bytes: &[u8], row: &Row) -> String {
     match row.subop {
-        Some(subop) => format!("{} {subop}/subop/{}", row.opcode, row.name()),
-        None => format!("{}/{}", row.opcode, row.name()),
+        Some(subop) => format!("{} {subop}/subop/{}", hex_bytes(bytes), row.name()),
+        None => format!("{}/{}", hex_bytes(bytes), row.name()),
     }
 }
 
-/// False if the instruction sets bits that the processor ignores and SubX has no word for.
+/// `f0/lock`, or `66`.
+pub fn prefix_word(byte: u8) -> String {
+    match Prefix::name(byte) {
+        Some(name) => format!("{byte:02x}/{name}"),
+        None => format!("{byte:02x}"),
+    }
+}
+
+/// False if the instruction has bits or prefixes that the processor ignores and SubX has no word for.
 pub fn can_be_written(instruction: &Instruction) -> bool {
     let row = instruction.row;
-    row.subop.is_some() || row.reg().is_some() || instruction.modrm.is_none_or(|modrm| modrm.reg == 0)
+    let has_idle_field = row.subop.is_none() && row.reg().is_none() && instruction.modrm.is_some_and(|it| it.reg != 0);
+    !has_idle_field && !instruction.has_idle_prefix
 }
 
 /// `address` is the instruction's own.
@@ -73,7 +82,11 @@ pub fn instruction_text(instruction: &Instruction, address: u32, names: Names) -
 /// Like `instruction_text`, with a given datum for the immediate or the jump.
 pub fn instruction_text_with(instruction: &Instruction, names: Names, trailer: String) -> String {
     let row = instruction.row;
-    let mut text = opcode_words(row);
+    let mut text: String = instruction.prefixes.bytes().iter().map(|&byte| prefix_word(byte) + " ").collect();
+    text += &named_opcode(row.opcode.without_prefixes(), row);
+    if row.is_absolute() {
+        let _ = write!(text, " {}/disp{}", displacement_datum(instruction, names), instruction.displacement_size * 8);
+    }
     if let (Some(operand), Some(modrm)) = (row.rm(), instruction.modrm) {
         let _ = write!(text, " {}", rm_text(instruction, operand, modrm, names));
         if let Some(reg) = row.reg() {
@@ -82,6 +95,9 @@ pub fn instruction_text_with(instruction: &Instruction, names: Names, trailer: S
     }
     if let Some(kind) = row.trailer().and_then(kind_name) {
         let _ = write!(text, " {trailer}/{kind}");
+    }
+    if let Some(kind) = row.second_trailer().and_then(kind_name) {
+        let _ = write!(text, " {}/{kind}", number(instruction.second_trailer.into()));
     }
     text
 }
@@ -102,16 +118,33 @@ pub fn register_word(operand: &Operand, number: u8) -> String {
     format!("{number}/{}/{}", kind_name(operand).unwrap_or_default(), register_name(operand, number))
 }
 
+fn displacement_label(instruction: &Instruction, names: Names) -> Option<String> {
+    if instruction.displacement_size == 4 { names(instruction.displacement as u32) } else { None }
+}
+
+fn displacement_datum(instruction: &Instruction, names: Names) -> String {
+    let is_whole_address = instruction.address().is_some_and(|address| address.base.is_none());
+    let value = match instruction.displacement_size {
+        2 if is_whole_address => instruction.displacement as u32 & 0xffff,
+        _ => instruction.displacement as u32,
+    };
+    displacement_label(instruction, names).unwrap_or_else(|| number(value))
+}
+
 /// A sigil if one gives this very encoding, and otherwise the bare fields.
 fn rm_text(instruction: &Instruction, operand: &Operand, modrm: ModRm, names: Names) -> String {
-    let Some(address) = instruction.address() else { return format!("%{}", register_name(operand, modrm.rm)) };
-    let displacement = instruction.displacement as u32;
-    let label = Some(displacement).filter(|_| instruction.displacement_size == 4).and_then(names);
-    let datum = || label.clone().unwrap_or_else(|| number(displacement));
+    let Some(address) = instruction.address() else {
+        return match (operand.place.bank(), operand.width) {
+            (Some(Bank::Mmx), _) => format!("{DIRECT}/mod {}", rm_word(instruction, operand, modrm)),
+            (Some(Bank::General), Width::Bits16) => format!("%{}", REGISTERS[usize::from(modrm.rm)]),
+            _ => format!("%{}", register_name(operand, modrm.rm)),
+        };
+    };
+    let datum = || displacement_datum(instruction, names);
     if address.base.is_none() && instruction.sib.is_none() {
         return format!("*{}", datum());
     }
-    if let Some(sigil) = sigil(instruction, address).filter(|_| label.is_none()) {
+    if let Some(sigil) = sigil(instruction, address).filter(|_| displacement_label(instruction, names).is_none()) {
         return sigil;
     }
     let mut words = vec![format!("{}/mod", modrm.mode), rm_word(instruction, operand, modrm)];
@@ -125,9 +158,10 @@ fn rm_text(instruction: &Instruction, operand: &Operand, modrm: ModRm, names: Na
 /// The rm32 field, with what it selects.
 pub fn rm_word(instruction: &Instruction, operand: &Operand, modrm: ModRm) -> String {
     let selects = match instruction.address() {
-        None => register_name(operand, modrm.rm),
-        Some(_) if instruction.sib.is_some() => "sib",
-        Some(Address { base, .. }) => base.map_or("absolute", |base| REGISTERS[usize::from(base)]),
+        None => register_name(operand, modrm.rm).to_owned(),
+        Some(_) if instruction.sib.is_some() => "sib".to_owned(),
+        Some(Address { base: None, .. }) => "absolute".to_owned(),
+        Some(address) => sum_text(Address { displacement: 0, ..address }),
     };
     format!("{}/{}/{selects}", modrm.rm, kind_name(operand).unwrap_or_default())
 }
@@ -140,10 +174,11 @@ pub fn sib_words(sib: Sib, address: Address) -> [String; 3] {
 
 /// `base+index<<scale+displacement`, without the parts that add nothing.
 pub fn sum_text(address: Address) -> String {
-    let mut terms: Vec<_> = address.base.iter().map(|base| REGISTERS[usize::from(*base)].to_owned()).collect();
+    let names = if address.size == Size::Bits16 { WORD_REGISTERS } else { REGISTERS };
+    let mut terms: Vec<_> = address.base.iter().map(|base| names[usize::from(*base)].to_owned()).collect();
     terms.extend(address.index.map(|index| match address.scale {
-        0 => REGISTERS[usize::from(index)].to_owned(),
-        scale => format!("{}<<{scale}", REGISTERS[usize::from(index)]),
+        0 => names[usize::from(index)].to_owned(),
+        scale => format!("{}<<{scale}", names[usize::from(index)]),
     }));
     if address.displacement != 0 || terms.is_empty() {
         terms.push(number(address.displacement as u32));
@@ -152,9 +187,9 @@ pub fn sum_text(address: Address) -> String {
 }
 
 fn sigil(instruction: &Instruction, address: Address) -> Option<String> {
-    let Address { base, index, scale, displacement } = address;
+    let Address { base, index, scale, displacement, size } = address;
     let base = base?;
-    if instruction.sib.is_some_and(|sib| sib.index == NO_INDEX && scale != 0) {
+    if size == Size::Bits16 || instruction.sib.is_some_and(|sib| sib.index == NO_INDEX && scale != 0) {
         return None;
     }
     let encoding = (instruction.sib.is_some(), instruction.displacement_size);

@@ -91,7 +91,7 @@ fn a_repeated_line_means_the_same_each_time() {
 
     // Not even a line that differs by a NUL, or is data this time, is mistaken for an earlier one.
     let tail = "#".repeat(100);
-    assert_eq!(complaints(&format!("{HEAD}{}c3\0\n{tail}", "c3\n".repeat(9000))), [("opcode-expected", 9004)]);
+    assert_eq!(complaints(&format!("{HEAD}{}c3\0\n{tail}", "c3\n".repeat(9000))), [("lookalike-character", 9004)]);
     let text = format!("{HEAD}{}== data\n8b %eax 0/r32\n{tail}", "8b %eax 0/r32\n".repeat(9000));
     assert_eq!(complaints(&text), [("code-in-data", 9005)]);
     let text = format!("{HEAD}{}{}{tail}", "c3\n".repeat(9000), "6a 0xff/imm8\n".repeat(3));

@@ -6,7 +6,7 @@
 use crate::marks::locations::{Frame, Row};
 use crate::marks::variables::{FIRST_FLOAT_REGISTER, REGISTER_COUNT};
 use crate::x86::decode::{Address, Instruction, decode};
-use crate::x86::{EBP, ESP, Effects, Op, Place, Width};
+use crate::x86::{Bank, EBP, ESP, Effects, Op, Size, Width};
 use std::collections::BTreeMap;
 
 pub const WORD: u32 = 4;
@@ -88,17 +88,18 @@ pub fn each_rule(start: u32, code: &[u8], rows: &[Row], is_outermost: bool, mut 
 /// The whole register that an operand is, if it is one.
 fn operand(instruction: &Instruction, position: usize) -> Option<u8> {
     let operand = instruction.row.operands().get(position).filter(|operand| operand.width == Width::Bits32)?;
-    let first = if matches!(operand.place, Place::FloatReg | Place::FloatRm) { FIRST_FLOAT_REGISTER } else { 0 };
-    Some(first + instruction.register(operand.place)?)
+    match operand.place.bank()? {
+        Bank::Xmm => Some(FIRST_FLOAT_REGISTER + instruction.register(operand.place)?),
+        _ => instruction.general_register(operand.place),
+    }
 }
 
 /// The set of general registers that it writes as operands.
 fn written_operands(instruction: &Instruction) -> u8 {
     let written = instruction.row.operands().iter().filter(|operand| operand.access.writes());
-    let general = written.filter(|operand| !matches!(operand.place, Place::FloatReg | Place::FloatRm));
-    let whole = general.filter_map(|operand| {
+    let whole = written.filter_map(|operand| {
         instruction
-            .register(operand.place)
+            .general_register(operand.place)
             .map(|number| if operand.width == Width::Bits8 { number % 4 } else { number })
     });
     whole.fold(0, |set, register| set | 1 << register)
@@ -114,13 +115,14 @@ fn offset_from(register: u8, instruction: &Instruction) -> Option<i32> {
 
 /// How many bytes the instruction leaves on the stack, if that is known. A call leaves none.
 fn growth(instruction: &Instruction) -> Option<i64> {
-    let (word, immediate) = (i64::from(WORD), i64::from(instruction.trailer as i32));
+    let word = i64::from(instruction.row.operand_size.map_or(Size::Bits32.bytes(), Size::bytes));
+    let immediate = i64::from(instruction.trailer as i32);
     let has_immediate = instruction.row.trailer().is_some();
     match (instruction.row.op, written_operands(instruction) & 1 << ESP != 0) {
         (Op::Sub, true) if has_immediate => Some(immediate),
         (Op::Add, true) if has_immediate => Some(-immediate),
         (Op::Lea, true) => offset_from(ESP, instruction).map(|offset| -i64::from(offset)),
-        (Op::Leave, _) | (_, true) => None,
+        (Op::Enter | Op::Leave, _) | (_, true) => None,
         (Op::Push | Op::Pushf, _) => Some(word),
         (Op::Pop | Op::Popf, _) => Some(-word),
         (Op::Pusha, _) => Some(8 * word),

@@ -3,9 +3,10 @@
 use super::rows::{accesses, fact, write_effects, write_meaning};
 use crate::x86::decode::Instruction;
 use crate::x86::notation::{
-    hex_bytes, instruction_text_with, kind_name, number, register_name, register_word, rm_word, sib_words, sum_text,
+    hex_bytes, instruction_text_with, kind_name, number, prefix_word, register_name, register_word, rm_word, sib_words,
+    sum_text,
 };
-use crate::x86::{Operand, Place, REGISTERS};
+use crate::x86::{Operand, Place, Prefix, REGISTERS};
 
 /// The labels and strings in a line, whose bytes only a whole program would settle.
 #[derive(Default)]
@@ -57,7 +58,10 @@ fn operand_value(instruction: &Instruction, operand: &Operand, names: &Unresolve
     if let Some(register) = instruction.register(operand.place) {
         return register_name(operand, register).to_owned();
     }
-    let is_memory = matches!(operand.place, Place::Rm | Place::FloatRm | Place::Memory);
+    if instruction.row.second_trailer().is_some_and(|second| std::ptr::eq(second, operand)) {
+        return number(instruction.second_trailer.into());
+    }
+    let is_memory = operand.place.may_be_memory();
     match (instruction.address().filter(|_| is_memory), &names.displacement) {
         (Some(address), None) => format!("*({})", sum_text(address)),
         (Some(address), Some(name)) if address.base.or(address.index).is_none() => format!("*{name}"),
@@ -80,7 +84,16 @@ fn parts(instruction: &Instruction, code: &[u8], names: &Unresolved) -> Vec<Part
         format!("{top:02b} {middle:03b} {low:03b}  {}", words.join(" "))
     };
 
-    add(row.opcode.bytes().len(), "opcode", String::new(), &None);
+    // Those prefixes that stand right before the opcode and are part of it are shown with it.
+    let prefix_count = code.iter().take_while(|&&byte| Prefix::of(byte).is_some()).count();
+    let opcode_end = prefix_count + row.opcode.without_prefixes().len();
+    let is_whole = code[..opcode_end].ends_with(row.opcode.bytes());
+    let opcode_start = if is_whole { opcode_end - row.opcode.bytes().len() } else { prefix_count };
+    for &byte in &code[..opcode_start] {
+        let help = Prefix::of(byte).map_or("", Prefix::help);
+        add(1, "prefix", format!("{} {help}", prefix_word(byte)), &None);
+    }
+    add(opcode_end - opcode_start, "opcode", String::new(), &None);
     if let (Some(modrm), Some(operand)) = (instruction.modrm, row.rm()) {
         let mode = match (modrm.mode, instruction.displacement_size) {
             (3, _) => "direct".to_owned(),
@@ -105,6 +118,10 @@ fn parts(instruction: &Instruction, code: &[u8], names: &Unresolved) -> Vec<Part
         let origin = if operand.place == Place::Relative { ", counted from the next instruction" } else { "" };
         let kind = kind_name(operand).unwrap_or_default();
         add(operand.width as usize, &kind, number(instruction.trailer) + origin, &names.trailer);
+    }
+    if let Some(operand) = row.second_trailer() {
+        let kind = kind_name(operand).unwrap_or_default();
+        add(operand.width.bytes(), &kind, number(instruction.second_trailer.into()), &None);
     }
     parts
 }

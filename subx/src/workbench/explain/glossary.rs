@@ -46,7 +46,7 @@ const TERMS: &[(&[&str], &str)] = &[
         &["disp", "disp8", "disp16", "disp32", "displacement"],
         "A displacement is a signed number of 1 byte (disp8) or 4 (disp32), low byte first.\n\
          In an address it is added to the registers. In a jump or call it is the distance from the next instruction,\n\
-         which the assembler works out when it is given a label. No instruction takes a disp16.",
+         which the assembler works out when it is given a label. A disp16 is for 16-bit code.",
     ),
     (
         &["imm", "imm8", "imm16", "imm32", "immediate"],
@@ -70,7 +70,7 @@ const TERMS: &[(&[&str], &str)] = &[
         &["==", "segment"],
         "`== NAME ADDRESS` opens a segment. The one named code holds instructions, and any other data.",
     ),
-    (&["bytes"], "`bytes 0f a2` puts bytes in the code without checking them."),
+    (&["bytes"], "`bytes 0f 01 d0` puts bytes in the code without checking them."),
     (
         &["cf"],
         "CF, the carry flag: the unsigned result did not fit. After a compare, the first operand is below the second.",

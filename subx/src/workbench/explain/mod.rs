@@ -1,9 +1,10 @@
 //! Takes a question about machine code, and answers it from the instruction table.
 //!
-//! The question is, in the order tried: an opcode, raw bytes, a single word, or a line of SubX.
+//! The question is, in the order tried: an opcode, raw bytes, a single word, a line in Intel's notation, or one of SubX.
 
 mod encoded;
 mod glossary;
+mod intel;
 mod rows;
 
 use std::fmt;
@@ -14,8 +15,8 @@ use crate::Diagnostic;
 use crate::syntax::field::{Field, Value};
 use crate::syntax::{self, Statement};
 use crate::x86::decode::{DecodeError, decode};
-use crate::x86::notation::{hex_bytes, instruction_text};
-use crate::x86::{self, Opcode, ROWS, Row};
+use crate::x86::notation::{hex_bytes, instruction_text, prefix_word};
+use crate::x86::{self, Prefix, ROWS, Row};
 
 /// Why a question has no answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,16 +63,18 @@ pub fn explain(question: &str) -> Result<String, ExplainError> {
         let lines = question.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
         return Ok(lines.map(explain).collect::<Result<Vec<_>, _>>()?.join("\n"));
     }
-    if let Some(rows) = rows_with_opcode(question) {
-        return Ok(rows::describe(&rows));
-    }
     let word = question.trim_start_matches('/').to_lowercase();
-    // The flags CF, AF and DF look like bytes, but are no opcodes of the table.
-    if let Some(bytes) = raw_bytes(question).filter(|_| glossary::look_up(&word).is_none()) {
+    // The flags CF, AF and DF, and `fadd`, look like bytes too.
+    let as_word = explain_word(&word);
+    let as_opcode = prefix_named(&word).or_else(|| rows_with_opcode(question).map(|rows| rows::describe(&rows)));
+    if as_word.is_some() || as_opcode.is_some() {
+        return Ok(as_word.into_iter().chain(as_opcode).collect::<Vec<_>>().join("\n"));
+    }
+    if let Some(bytes) = raw_bytes(question) {
         return explain_bytes(&bytes);
     }
-    if let Some(answer) = explain_word(&word) {
-        return Ok(answer);
+    if let Some(answer) = intel::explain(&word) {
+        return answer;
     }
     match question.contains(['/', ' ', '\t', '(']) {
         true => explain_line(question),
@@ -100,24 +103,28 @@ fn rows_with_opcode(text: &str) -> Option<Vec<&'static Row>> {
     let mut data: Vec<_> = words.map(|word| word.split('/').next().unwrap_or(word)).collect();
     let subop = data.pop_if(|last| last.len() == 1).map(|digit| digit.parse::<u8>()).transpose().ok()?;
     let opcode = raw_bytes(&data.join(" "))?;
-    let rows: Vec<_> = match Opcode::continues(&opcode) {
-        true => ROWS.iter().filter(|row| row.opcode.bytes().starts_with(&opcode)).collect(),
-        false => x86::rows_of(&opcode).iter().collect(),
-    };
-    Some(rows.into_iter().filter(|row| subop.is_none() || row.subop == subop).collect::<Vec<_>>())
-        .filter(|rows| !rows.is_empty())
+    let mut rows: Vec<_> = ROWS.iter().filter(|row| row.opcode.bytes().starts_with(&opcode)).collect();
+    rows.retain(|row| subop.is_none() || row.subop == subop);
+    Some(rows).filter(|rows| !rows.is_empty())
+}
+
+/// What a prefix does, given its byte or its name.
+fn prefix_named(word: &str) -> Option<String> {
+    let datum = word.split('/').next().filter(|_| !word.contains(' '))?;
+    let byte = (0..=u8::MAX).find(|&byte| Prefix::name(byte) == Some(datum) || format!("{byte:02x}") == datum)?;
+    Some(format!("`{}` is a prefix, which {}.\n", prefix_word(byte), Prefix::of(byte)?.help()))
 }
 
 fn explain_bytes(bytes: &[u8]) -> Answer {
     let (mut answers, mut rest) = (Vec::new(), bytes);
     while !rest.is_empty() {
         let start = hex_bytes(&rest[..rest.len().min(8)]);
-        let instruction = decode(rest).map_err(|error| match (error, x86::identify(rest)) {
-            (DecodeError::CutShort, Some(row)) => {
+        let instruction = decode(rest).map_err(|error| match error {
+            DecodeError::CutShort(Some(row)) => {
                 ExplainError(format!("`{start}` ends inside an instruction: `{}`", rows::synopsis(row)))
             }
-            (DecodeError::CutShort, None) => ExplainError(format!("`{start}` ends inside an instruction")),
-            (DecodeError::Unknown, _) => ExplainError(format!("no instruction of SubX starts `{start}`")),
+            DecodeError::CutShort(None) => ExplainError(format!("`{start}` ends inside an instruction")),
+            DecodeError::Unknown => ExplainError(format!("no instruction of SubX starts `{start}`")),
         })?;
         let (code, after) = rest.split_at(instruction.length.into());
         let title = instruction_text(&instruction, 0, &|_| None);
@@ -129,8 +136,14 @@ fn explain_bytes(bytes: &[u8]) -> Answer {
 
 fn explain_word(word: &str) -> Option<String> {
     let word = glossary::usual_spelling(word);
-    let matching = |is_match: &dyn Fn(&Row) -> bool| ROWS.iter().filter(|row| is_match(row)).collect::<Vec<_>>();
-    let has_mnemonic = |row: &Row| row.mnemonic() == word || row.mnemonic().split(' ').next() == Some(&word);
+    let matching = |is_match: &dyn Fn(&Row) -> bool| {
+        let mut rows: Vec<_> = ROWS.iter().filter(|row| is_match(row)).collect();
+        if !rows.iter().all(|row| row.is_16_bit_form()) {
+            rows.retain(|row| !row.is_16_bit_form());
+        }
+        rows
+    };
+    let has_mnemonic = |row: &Row| row.mnemonic() == word || row.mnemonic().split(' ').any(|part| part == word);
     // `push` and `copy` also mean `push-eax` and `copy-to-eax`.
     let names_register = |row: &Row| {
         let rest = row.name().strip_prefix(&format!("{word}-")).map(|rest| rest.trim_start_matches("to-").to_owned());
@@ -138,7 +151,7 @@ fn explain_word(word: &str) -> Option<String> {
     };
     let mut rows = matching(&|row| has_mnemonic(row) || row.name() == word || names_register(row));
     let term = glossary::look_up(&word);
-    if rows.is_empty() && term.is_none() && word.len() > 2 {
+    if rows.is_empty() && term.is_none() && word.len() > 2 && raw_bytes(&word).is_none() {
         rows = matching(&|row| row.name().contains(&word) || row.mnemonic().starts_with(&word));
     }
     let answers: Vec<_> = term.into_iter().chain((!rows.is_empty()).then(|| rows::describe(&rows))).collect();
