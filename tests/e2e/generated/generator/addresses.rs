@@ -22,6 +22,12 @@ impl Generator {
             {name}-twin <- add {name}
             {name}-twin <- decrement"
         ));
+        for _ in 0..self.rng.u32(2..7) {
+            self.use_twins(&name, &operand);
+        }
+    }
+
+    fn use_twins(&mut self, name: &str, operand: &str) {
         let (verb, literal) = (self.pick(VERBS), self.rng.i32(1..40));
         let recipe = self.pick(&[
             format!("var RESULT: int <- copy {operand}\nRESULT <- {verb} ADDRESS"),
@@ -33,7 +39,7 @@ impl Generator {
             "var RESULT: byte <- copy-byte ADDRESS\nvar RESULT: int <- copy RESULT".into(),
             "var RESULT: int <- abs ADDRESS".into(),
         ]);
-        for address in [name.clone(), format!("{name}-twin")] {
+        for address in [name.into(), format!("{name}-twin")] {
             self.lines(recipe.replace("RESULT", &format!("{address}-result")).replace("ADDRESS", &address));
         }
         self.lines(format!("{name}-result <- subtract {name}-twin-result"));

@@ -30,7 +30,7 @@ impl Generator {
 
     pub(super) fn call(&mut self, callee: &Signature) {
         // With a literal, inlining settles whatever depends on it.
-        let mut leading = vec![self.pick(&["one", "one", "1"]).to_owned()];
+        let mut leading = vec![self.pick(&["one", "1"]).to_owned()];
         if callee.is_recursive {
             let depth = self.rng.usize(..=DEEPEST_RECURSION);
             let depth = self.int_of(depth as i32);

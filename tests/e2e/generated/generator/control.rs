@@ -25,6 +25,7 @@ pub const STATEMENTS: &[(usize, Statement)] = &[
     (2, Generator::wild_loop),
     (1, Generator::list_loop),
     (6, Generator::some_call),
+    (3, Generator::inlined_call),
     (2, Generator::recursive_call),
     (2, Generator::library_call),
     (3, Generator::observe_something),
@@ -39,6 +40,7 @@ pub const SHAPES: &[Statement] = &[
     Generator::vector_loop,
     Generator::rotate,
     Generator::byte_swap,
+    Generator::quotient_and_remainder,
     Generator::word_of_bytes,
     Generator::small_array_loops,
     Generator::dispatch,
@@ -71,11 +73,13 @@ impl Generator {
             _ if self.statements_left == 0 || self.blocks.len() > DEEPEST_NESTING => Self::arithmetic,
             statement => statement,
         };
+        self.unfinished.push(statement);
         if self.chance(self.style.dead_statements) {
             self.dead_block(statement);
         } else {
             self.holding(statement);
         }
+        self.unfinished.pop();
     }
 
     /// A few statements, and a look at what they have declared.
@@ -106,7 +110,7 @@ impl Generator {
     }
 
     /// A block that never runs, which an optimizer may learn early, after inlining, or never.
-    fn dead_block(&mut self, contents: Statement) {
+    pub(super) fn dead_block(&mut self, contents: Statement) {
         let guard = if self.chance(70) { "one".into() } else { self.private_int(1) };
         self.free_block(|it| {
             it.break_if(&guard, "=", "1");

@@ -68,19 +68,10 @@ impl Generator {
     }
 
     fn function(&mut self, signature: Signature, usual_size: usize) {
-        let (name, is_recursive) = (signature.name.clone(), signature.is_recursive);
+        let is_recursive = signature.is_recursive;
         self.function = signature;
-        let mut inouts = vec![("one".to_owned(), Type::Int)];
-        inouts.extend(is_recursive.then(|| ("depth".to_owned(), Type::Int)));
-        let reserved = inouts.len();
-        inouts.extend(self.function.parameters.clone().into_iter().map(|ty| (self.new_name("p"), ty)));
-        let header = self.header(&inouts);
-        self.line(format!("fn {name} {header}"));
-        self.enter(None, |it| {
-            for (position, (name, ty)) in inouts.iter().enumerate() {
-                let id = it.add_variable(name.clone(), ty, Home::Memory);
-                (it.variables[id].depth, it.variables[id].is_reserved) = (0, position < reserved);
-            }
+        let inouts = self.inouts_of_function();
+        let header = self.function_with(&inouts, |it| {
             it.start_function(usual_size);
             it.observe_block(70);
             it.recursive_call();
@@ -98,7 +89,28 @@ impl Generator {
         self.callees.push(self.function.clone());
     }
 
-    fn parameter_type(&mut self) -> Type {
+    pub(super) fn inouts_of_function(&mut self) -> Vec<(String, Type)> {
+        let mut inouts = vec![("one".to_owned(), Type::Int)];
+        inouts.extend(self.function.is_recursive.then(|| ("depth".to_owned(), Type::Int)));
+        inouts.extend(self.function.parameters.clone().into_iter().map(|ty| (self.new_name("p"), ty)));
+        inouts
+    }
+
+    /// Writes the current function, and returns its header.
+    pub(super) fn function_with(&mut self, inouts: &[(String, Type)], body: impl FnOnce(&mut Self)) -> String {
+        let (header, reserved) = (self.header(inouts), inouts.len() - self.function.parameters.len());
+        self.line(format!("fn {} {header}", self.function.name));
+        self.enter(None, |it| {
+            for (position, (name, ty)) in inouts.iter().enumerate() {
+                let id = it.add_variable(name.clone(), ty, Home::Memory);
+                (it.variables[id].depth, it.variables[id].is_reserved) = (0, position < reserved);
+            }
+            body(it);
+        });
+        header
+    }
+
+    pub(super) fn parameter_type(&mut self) -> Type {
         match self.rng.u32(..20) {
             0 => Type::Byte,
             1..9 => self.object_type().addr(),
@@ -141,11 +153,15 @@ impl Generator {
         self.variables[id].is_reserved = true;
     }
 
-    fn start_function(&mut self, usual_size: usize) {
-        self.line("var trace: int <- copy 1");
+    pub(super) fn declare_trace(&mut self) {
+        self.line_leaving(Flags::NONE, "var trace: int <- copy 1");
         self.reserve("trace", Home::Automatic);
         self.held.clear();
-        (self.flags, self.repeats) = (Flags::NONE, 1);
+    }
+
+    fn start_function(&mut self, usual_size: usize) {
+        self.declare_trace();
+        self.repeats = 1;
         self.recursive_calls_left = if self.function.is_recursive { 2 } else { 0 };
         // A few functions are long enough to meet the limits that keep an optimizer linear.
         let long = if self.chance(3) { 12 * usual_size } else { 2 * usual_size };

@@ -37,6 +37,19 @@ impl Generator {
         self.observe(&name);
     }
 
+    pub(super) fn quotient_and_remainder(&mut self) {
+        let (value, name, divisor) = (self.source(&Type::Int), self.new_name("quotient"), self.rng.i32(2..1000));
+        let divisor = self.private_int(divisor);
+        self.lines(format!(
+            "var {name}: int <- copy {value}
+            var {name}-rest: int <- copy {value}
+            {name} <- divide {divisor}
+            {name}-rest <- remainder {divisor}"
+        ));
+        self.observe(&name);
+        self.observe(&format!("{name}-rest"));
+    }
+
     pub(super) fn byte_swap(&mut self) {
         let (value, name, join) = (self.source(&Type::Int), self.new_name("swapped"), self.joining_verb());
         self.line(format!("var {name}: int <- copy 0"));

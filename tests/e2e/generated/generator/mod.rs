@@ -15,6 +15,7 @@ mod functions;
 mod heap;
 mod helpers;
 mod idioms;
+mod inlined;
 mod kernels;
 mod library;
 mod loops;
@@ -98,6 +99,7 @@ struct Generator {
     records: Vec<Vec<Type>>,
     callees: Vec<Signature>,
     called: Vec<String>,
+    has_odd_names: bool,
 
     // The rest describes the point that the current function has reached.
     function: Signature,
@@ -111,6 +113,8 @@ struct Generator {
     keeps_flags: bool,
     /// At most how often a line here runs in one call.
     repeats: usize,
+    /// The kinds of the statements in the making, outermost first.
+    unfinished: Vec<control::Statement>,
     statements_left: usize,
     recursive_calls_left: usize,
 }

@@ -7,9 +7,18 @@ const ODD: &[&str] = &["\\", "%", "@", "$", ":", "/", ".", "'", "\"", "#", ";", 
 const ESCAPES: &[&str] = &["%", "%", "@", "$", ":", "-", "_"];
 
 impl Generator {
-    /// A family of functions with such names, each with its own strings, floats and blocks.
+    /// Families of functions with such names, each with its own strings, floats and blocks.
     pub(super) fn odd_names(&mut self) {
-        let (stem, odd, escape) = (self.new_name("function"), self.pick(ODD), self.pick(ESCAPES));
+        if self.repeats > 1 || std::mem::replace(&mut self.has_odd_names, true) {
+            return;
+        }
+        for odd in self.rng.choose_multiple(ODD.iter().copied(), 3) {
+            self.family(odd);
+        }
+    }
+
+    fn family(&mut self, odd: &str) {
+        let (stem, escape) = (self.new_name("function"), self.pick(ESCAPES));
         let code: String = odd.bytes().map(|byte| format!("{escape}{byte:02X}")).collect();
         let mut middles = vec![
             odd.into(),
@@ -30,7 +39,7 @@ impl Generator {
                 self.observe_result(format!("{name} one"));
             }
         }
-        self.function.cost += 500 * self.repeats;
+        self.function.cost += 500;
     }
 
     fn odd_function(&mut self, name: &str, middle: &str, position: usize) {

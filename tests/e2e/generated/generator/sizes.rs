@@ -1,5 +1,6 @@
 //! Large things: variables, records as arguments and elements, and more live values than there are registers.
 
+use super::control::Statement;
 use super::{Generator, START, Type};
 
 /// In bytes. They lie around a short displacement, half a page, a page, and 16 bits.
@@ -39,9 +40,10 @@ impl Generator {
         // Only this element comes in sight, since a random loop over all of them would take too long.
         let item = self.declare(&element.addr(), format!("index {name}, {position}"));
         self.lines(format!("add-to *{}, trace", self.name(item)));
-        if self.chance(50) {
-            self.body();
-            self.some_call();
+        if self.chance(60) {
+            let meanwhile: [Statement; 4] = [Self::body, Self::some_call, Self::inlined_call, Self::inlined_call];
+            let meanwhile = self.pick(&meanwhile);
+            self.holding(meanwhile);
             self.observe_variable(item);
         }
     }
