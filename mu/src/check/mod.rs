@@ -39,7 +39,6 @@ use crate::problem::{Checked, Problem, Refusal, kinds};
 use crate::program::types::{Type, UndefinedNames, Written};
 use crate::program::{Function, Program, Side};
 use crate::syntax::bindings::Binding;
-use crate::syntax::key::Key;
 use crate::syntax::register::Register;
 use crate::syntax::statements::{self, Line, Outputs};
 use crate::syntax::words::split_line;
@@ -52,7 +51,7 @@ pub const MOST_DIAGNOSTICS_PER_FUNCTION: usize = 100;
 pub struct Checker<'p, 'a> {
     program: &'p Program<'a>,
     /// Each type's text is parsed once for each [`Side`].
-    known_types: [FxHashMap<Key<'a>, Written>; 2],
+    known_types: [FxHashMap<Word<'a>, Written>; 2],
     /// Those that only bodies mention. Their numbers follow the program's.
     undefined_names: UndefinedNames<'a>,
 
@@ -175,8 +174,8 @@ impl<'p, 'a> Checker<'p, 'a> {
         (self.line, self.text) = (function.body.number, function.header);
         self.body.clear();
         self.locals.clear();
-        self.variables.restart(self.file);
-        self.labels.restart(self.file);
+        self.variables.forget_since(0);
+        self.labels.forget_since(0);
         self.holders = Default::default();
         self.open_blocks.clear();
         self.frame_size = 0;

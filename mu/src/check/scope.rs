@@ -2,34 +2,26 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::syntax::key::Key;
-use crate::syntax::{File, Word};
+use crate::syntax::Word;
 
 #[derive(Default)]
 pub struct Scope<'a> {
-    /// Where most names are expected to lie.
-    file: File<'a>,
+    /// Plain slices are the keys: a hash of their first 16 bytes was measured, and is no faster.
     /// A name keeps its position in `meanings` for good, so forgetting it takes no second search.
-    positions: FxHashMap<Key<'a>, u32>,
+    positions: FxHashMap<Word<'a>, u32>,
     meanings: Vec<Option<u32>>,
     /// For each declaration in force, the name's position and what it meant before.
     history: Vec<(u32, Option<u32>)>,
 }
 
 impl<'a> Scope<'a> {
-    /// Forgets all names, to go on in this file.
-    pub fn restart(&mut self, file: File<'a>) {
-        self.forget_since(0);
-        self.file = file;
-    }
-
     #[inline(always)]
     pub fn find(&self, name: Word) -> Option<u32> {
-        self.meanings[*self.positions.get(&self.file.key(name))? as usize]
+        self.meanings[*self.positions.get(name)? as usize]
     }
 
     pub fn declare(&mut self, name: Word<'a>, meaning: u32) {
-        let position = *self.positions.entry(self.file.key(name)).or_insert_with(|| {
+        let position = *self.positions.entry(name).or_insert_with(|| {
             self.meanings.push(None);
             self.meanings.len() as u32 - 1
         });

@@ -85,7 +85,7 @@ impl<'a> Checker<'_, 'a> {
 
     fn local_type(&mut self, text: Word<'a>) -> Checked<Written> {
         self.mention(text, Meaning::Type);
-        let written = match self.known_types[self.side as usize].get(&self.file.key(text)) {
+        let written = match self.known_types[self.side as usize].get(text) {
             Some(&written) => written,
             None => self.read_new_type(text)?,
         };
@@ -102,7 +102,7 @@ impl<'a> Checker<'_, 'a> {
         let written = self.program.read_type(self.file, self.side, text, |name| {
             declared.find(name).unwrap_or_else(|| declared.names.len() as u32 + self.undefined_names.number(name))
         })?;
-        self.known_types[self.side as usize].insert(self.file.key(text), written);
+        self.known_types[self.side as usize].insert(text, written);
         Ok(written)
     }
 

@@ -8,8 +8,7 @@ use super::Checker;
 use super::branches::{Branch, Direction, When};
 use crate::check::body::FunctionId;
 use crate::program::primitives::{CONDITIONS, FORMS, Form, Operation};
-use crate::syntax::key::Key;
-use crate::syntax::{File, Word};
+use crate::syntax::Word;
 
 #[derive(Clone, Copy)]
 pub enum Verb {
@@ -46,8 +45,8 @@ static BUILT_IN: LazyLock<Vec<(String, Verb)>> = LazyLock::new(|| {
     verbs
 });
 
-static BUILT_IN_BY_NAME: LazyLock<FxHashMap<Key, Verb>> =
-    LazyLock::new(|| BUILT_IN.iter().map(|(name, verb)| (File::default().key(name.as_bytes()), *verb)).collect());
+static BUILT_IN_BY_NAME: LazyLock<FxHashMap<Word, Verb>> =
+    LazyLock::new(|| BUILT_IN.iter().map(|(name, verb)| (name.as_bytes(), *verb)).collect());
 
 pub fn built_in_verbs<'n>() -> impl Iterator<Item = Word<'n>> {
     BUILT_IN.iter().map(|(name, _)| name.as_bytes())
@@ -55,7 +54,7 @@ pub fn built_in_verbs<'n>() -> impl Iterator<Item = Word<'n>> {
 
 /// Whether the word after a verb and this many inouts is the name of a block.
 pub fn expects_block(verb: Word, inouts: usize) -> bool {
-    match BUILT_IN_BY_NAME.get(&File::default().key(verb)) {
+    match BUILT_IN_BY_NAME.get(verb) {
         Some(Verb::Branch(Branch { when: When::Comparing, .. })) => inouts == 3,
         Some(Verb::Branch(_)) => inouts == 0,
         _ => false,
@@ -64,7 +63,7 @@ pub fn expects_block(verb: Word, inouts: usize) -> bool {
 
 /// The forms of a primitive, or none if there is no such primitive.
 pub fn forms_named(name: Word) -> &'static [&'static Form] {
-    match BUILT_IN_BY_NAME.get(&File::default().key(name)) {
+    match BUILT_IN_BY_NAME.get(name) {
         Some(Verb::Primitive(forms) | Verb::Get(forms)) => forms,
         _ => &[],
     }
@@ -74,6 +73,6 @@ impl Checker<'_, '_> {
     #[inline]
     pub(super) fn find_verb(&self, name: Word) -> Option<Verb> {
         let function = || self.program.visible_function(self.side, name).map(Verb::Call);
-        BUILT_IN_BY_NAME.get(&self.file.key(name)).copied().or_else(function)
+        BUILT_IN_BY_NAME.get(name).copied().or_else(function)
     }
 }

@@ -22,7 +22,6 @@ use subx::{Diagnostic, Source, Span};
 pub use self::runtime::TEST_PREFIX;
 use self::runtime::{PRIVATE_PREFIX, SYSTEM_CALL_PREFIX};
 use self::types::{Type, UndefinedNames};
-use crate::syntax::key::Key;
 use crate::syntax::literals::Literal;
 use crate::syntax::register::Register;
 use crate::syntax::words::Lines;
@@ -48,7 +47,7 @@ pub struct Program<'a> {
     namespaces: [Namespace<'a>; 2],
     field_positions: FxHashMap<(RecordId, Word<'a>), u32>,
     /// Each type's text is parsed once for each [`Side`].
-    declared_types: [FxHashMap<Key<'a>, Type>; 2],
+    declared_types: [FxHashMap<Word<'a>, Type>; 2],
     /// The opaque types and type parameters that declarations mention.
     pub undefined_names: UndefinedNames<'a>,
     /// What lines too broken to declare anything may have been meant to declare.

@@ -188,14 +188,14 @@ impl<'a> Program<'a> {
 
     /// Reads a type in a declaration, where the names that it leaves undefined are numbered for good.
     pub(super) fn read_declared_type(&mut self, file: File<'a>, side: Side, text: Word<'a>) -> Checked<Type> {
-        if let Some(&ty) = self.declared_types[side as usize].get(&file.key(text)) {
+        if let Some(&ty) = self.declared_types[side as usize].get(text) {
             return Ok(ty);
         }
         let mut names = std::mem::take(&mut self.undefined_names);
         let written = self.read_type(file, side, text, |name| names.number(name));
         self.undefined_names = names;
         let ty = written?.ty;
-        self.declared_types[side as usize].insert(file.key(text), ty);
+        self.declared_types[side as usize].insert(text, ty);
         Ok(ty)
     }
 

@@ -6,7 +6,6 @@
 pub mod bindings;
 pub mod declarations;
 pub mod errors;
-pub mod key;
 pub mod language;
 pub mod literals;
 pub mod register;

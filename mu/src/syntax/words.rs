@@ -3,7 +3,7 @@
 //! Blanks and commas separate words, a parenthesis is a word by itself, and `#` at the start of a word begins a
 //! comment. A string or a character literal keeps its blanks. Splitting never fails.
 
-use subx::internal::{BYTE_ORDER_MARK, positions};
+use subx::internal::BYTE_ORDER_MARK;
 
 use super::Word;
 
@@ -17,8 +17,7 @@ const fn table(members: &[u8]) -> [bool; 256] {
     table
 }
 
-const BLANKS: [u8; 4] = *b" \t\r,";
-static IS_BLANK: [bool; 256] = table(&BLANKS);
+static IS_BLANK: [bool; 256] = table(b" \t\r,");
 static ENDS_WORD: [bool; 256] = table(b" \t\r,\n()");
 
 pub fn is_blank(byte: u8) -> bool {
@@ -123,32 +122,10 @@ impl<'a> Lines<'a> {
 }
 
 /// Appends the words of the first line, and returns the lines after it.
+///
+/// A byte at a time is fast enough: splitting with SIMD masks saves only 2% of a build.
 #[inline]
-pub fn split_line<'a>(text: &'a [u8], words: &mut Vec<Word<'a>>) -> &'a [u8] {
-    split_plain_line(text, words).unwrap_or_else(|| split_any_line(text, words))
-}
-
-/// Splits a short line that has no quote and no comment, from one bit for each byte.
-#[inline(always)]
-fn split_plain_line<'a>(text: &'a [u8], words: &mut Vec<Word<'a>>) -> Option<&'a [u8]> {
-    let window = text.first_chunk()?;
-    let newlines = positions(window, *b"\n");
-    let line = !newlines & newlines.wrapping_sub(1);
-    if newlines == 0 || positions(window, *b"\"'#") & line != 0 {
-        return None;
-    }
-    let parentheses = positions(window, *b"()") & line;
-    let letters = !(positions(window, BLANKS) | parentheses) & line;
-    let (mut firsts, mut lasts) = (letters & !(letters << 1) | parentheses, letters & !(letters >> 1) | parentheses);
-    while firsts != 0 {
-        words.push(&text[firsts.trailing_zeros() as usize..lasts.trailing_zeros() as usize + 1]);
-        firsts &= firsts - 1;
-        lasts &= lasts - 1;
-    }
-    Some(&text[newlines.trailing_zeros() as usize + 1..])
-}
-
-fn split_any_line<'a>(mut text: &'a [u8], words: &mut Vec<Word<'a>>) -> &'a [u8] {
+pub fn split_line<'a>(mut text: &'a [u8], words: &mut Vec<Word<'a>>) -> &'a [u8] {
     loop {
         match text {
             [] => return text,
@@ -196,23 +173,4 @@ pub fn is_brace(word: Word) -> bool {
 /// How many more blocks the words open than they close.
 pub fn net_braces(words: &[Word]) -> isize {
     words.iter().map(|&word| isize::from(word == b"{") - isize::from(word == b"}")).sum()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn both_ways_split_a_line_alike() {
-        let alphabet = b"ab (),\t\r\n#\"'";
-        for (indentation, number) in [0, 58, 60, 62].into_iter().flat_map(|n| (0..12usize.pow(4)).map(move |m| (n, m)))
-        {
-            let mut text = vec![b' '; indentation];
-            text.extend((0..4).map(|place| alphabet[number / 12usize.pow(place) % 12]));
-            text.extend([b'\n'; 64]);
-            let (mut quickly, mut slowly) = (Vec::new(), Vec::new());
-            assert_eq!(split_line(&text, &mut quickly), split_any_line(&text, &mut slowly));
-            assert_eq!(quickly, slowly);
-        }
-    }
 }
