@@ -23,6 +23,8 @@ pub struct Case {
     pub text: Vec<u8>,
     pub marker: Option<Marker>,
     pub marked_line: usize,
+    /// What follows the marker: a diagnostic's code, or words of a run-time error.
+    pub marked_cause: String,
 }
 
 impl Case {
@@ -39,10 +41,13 @@ impl Case {
         let text = fs::read(&path).unwrap();
         let markers = [("#~ error", Marker::Error), ("#~ warning", Marker::Warning), ("#~ abort", Marker::Abort)];
         let marked = String::from_utf8_lossy(&text).lines().zip(1..).find_map(|(line, number)| {
-            markers.iter().find(|(notation, _)| line.contains(notation)).map(|&(_, marker)| (marker, number))
+            let mut found =
+                markers.iter().filter_map(|&(notation, marker)| Some((marker, line.split_once(notation)?.1)));
+            found.next().map(|(marker, cause)| (Some(marker), number, cause.trim().to_owned()))
         });
+        let (marker, marked_line, marked_cause) = marked.unwrap_or_default();
         let name = path.file_name().unwrap().to_str().unwrap().to_owned();
-        Case { path, name, text, marker: marked.map(|found| found.0), marked_line: marked.map_or(0, |found| found.1) }
+        Case { path, name, text, marker, marked_line, marked_cause }
     }
 
     pub fn is_mu(&self) -> bool {
@@ -96,6 +101,10 @@ impl Case {
         let text = String::from_utf8_lossy(stderr);
         let is_named = text.split(&place).skip(1).any(|rest| !rest.starts_with(|next: char| next.is_ascii_digit()));
         ensure!(is_named, "stderr does not name {place}: {}", brief(stderr));
+        ensure!(!self.marked_cause.is_empty(), "the marker gives no cause: see tests/cases/README.md");
+        let is_abort = self.marker == Some(Marker::Abort);
+        let cause = if is_abort { self.marked_cause.clone() } else { format!("[{}]", self.marked_cause) };
+        ensure!(text.contains(&cause), "stderr does not say {cause}: {}", brief(stderr));
         Ok(())
     }
 }
