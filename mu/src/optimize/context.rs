@@ -1,17 +1,21 @@
-//! What the passes know about the whole program: who calls whom, and how each function behaves.
+//! What the passes know about the whole program: who calls whom, and what each function does.
 //!
 //! Functions are simplified callees first, so a caller finds its callees' results here, unless they call it too.
 
 use std::sync::OnceLock;
 
-use super::components::components;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
 use super::inspection::Inspection;
 use super::ir::flow::Flow;
-use super::ir::{Call, Class, Function, Op, Regions};
-use crate::check::body::{Action, Body, FunctionId, Home, Place};
+use super::ir::{Call, Class, Function, Op, Regions, WORD, text};
+use crate::check::body::{Action, Body, FunctionId, Home, Operand, Place};
 use crate::program::Program;
 use crate::writer::unit::{Callee, Labels, Reached};
 
+/// An object up to this size is handled word by word.
+pub const LARGEST_SMALL_OBJECT: u32 = 64;
 /// The library routine behind every run-time error.
 const FAILURE_ROUTINE: &[u8] = b"__fail";
 
@@ -26,8 +30,10 @@ pub struct Context<'a> {
     nodes: Vec<Node<'a>>,
 }
 
+/// One function of the call graph.
 #[derive(Default)]
 struct Node<'a> {
+    /// None for a `sig`, and for a function that is not optimized.
     reached: Option<&'a Reached<'a>>,
     parameters: Vec<ParameterPiece>,
     /// One for each call in its body.
@@ -38,7 +44,42 @@ struct Node<'a> {
     batch: usize,
     is_recursive: bool,
     uses_floats: bool,
-    simplified: OnceLock<(Function, Behaviour)>,
+    simplified: OnceLock<(Function, Summary)>,
+}
+
+impl<'a> Node<'a> {
+    fn of(program: &Program, reached: &'a Reached<'a>) -> Self {
+        let body = &reached.body;
+        let uses_floats = body.operands.iter().any(|operand| operand.is_float)
+            || body.variables.iter().any(|variable| variable.is_float)
+            || program.function(reached.function).outputs.iter().any(|register| register.is_float());
+        let mut parameters = Vec::new();
+        for variable in &body.variables {
+            if let Home::Parameter(_) = variable.home {
+                let class = Class::float_if(variable.is_float);
+                parameters.extend(piece_sizes(variable.size).map(|size| ParameterPiece {
+                    size,
+                    class,
+                    constant: None,
+                }));
+            }
+        }
+        Node { reached: Some(reached), parameters, uses_floats, ..Node::default() }
+    }
+
+    /// Counts a call, and keeps track of the pieces for which all calls so far pass one literal.
+    fn add_call(&mut self, arguments: &[Operand]) {
+        let has_unseen_calls = self.reached.is_none_or(|reached| reached.is_exposed);
+        let mut pieces = self.parameters.iter_mut();
+        for argument in arguments {
+            let literal = if let Place::Literal(bits) = argument.place { Some(bits.cast_signed()) } else { None };
+            for piece in pieces.by_ref().take(piece_sizes(argument.size).count()) {
+                let all_agree = !has_unseen_calls && (self.call_count == 0 || piece.constant == literal);
+                piece.constant = if all_agree { literal } else { None };
+            }
+        }
+        self.call_count += 1;
+    }
 }
 
 /// Parameters are passed word by word, except that a large record is one piece.
@@ -50,20 +91,20 @@ pub struct ParameterPiece {
     pub constant: Option<i32>,
 }
 
-/// An object up to this size is handled word by word.
-pub const LARGEST_SMALL_OBJECT: u32 = 64;
-
 /// The sizes of the pieces that a parameter is passed in.
-pub fn pieces(size: u32) -> impl Iterator<Item = u32> {
-    let (piece, count) =
-        if size > LARGEST_SMALL_OBJECT { (size.next_multiple_of(4), 1) } else { (4, size.div_ceil(4)) };
-    std::iter::repeat_n(piece, count as usize)
+pub fn piece_sizes(size: u32) -> impl Iterator<Item = u32> {
+    if size > LARGEST_SMALL_OBJECT {
+        std::iter::repeat_n(size.next_multiple_of(WORD), 1)
+    } else {
+        std::iter::repeat_n(WORD, size.div_ceil(WORD) as usize)
+    }
 }
 
+/// What a caller may assume about a call.
 #[derive(Clone, Copy)]
-pub struct Behaviour {
+pub struct Summary {
     pub returns: bool,
-    /// What a caller may find changed.
+    /// What it may find changed.
     pub writes: Regions,
 }
 
@@ -76,25 +117,13 @@ impl<'a> Context<'a> {
     ) -> Self {
         let mut nodes: Vec<Node> = program.functions.iter().map(|_| Node::default()).collect();
         for function in reached {
-            let node = &mut nodes[function.function as usize];
-            node.reached = Some(function);
-            node.uses_floats = function.body.operands.iter().any(|operand| operand.is_float)
-                || function.body.variables.iter().any(|variable| variable.is_float)
-                || program.function(function.function).outputs.iter().any(|register| register.is_float());
-            for variable in
-                function.body.variables.iter().filter(|variable| matches!(variable.home, Home::Parameter(_)))
-            {
-                let class = Class::float_if(variable.is_float);
-                node.parameters.extend(pieces(variable.size).map(|size| ParameterPiece {
-                    size,
-                    class,
-                    constant: None,
-                }));
-            }
+            nodes[function.function as usize] = Node::of(program, function);
         }
         let mut context = Context { program, labels, options, types_are_trusted: true, batches: Vec::new(), nodes };
-        reached.iter().for_each(|function| context.record_calls(function));
-        for members in components(context.nodes.len(), |id| &context.node(id).callees) {
+        for function in reached {
+            context.record_calls(function);
+        }
+        for members in context.components() {
             context.add_component(&members);
         }
         context
@@ -102,6 +131,10 @@ impl<'a> Context<'a> {
 
     fn node(&self, id: FunctionId) -> &Node<'a> {
         &self.nodes[id as usize]
+    }
+
+    fn node_mut(&mut self, id: FunctionId) -> &mut Node<'a> {
+        &mut self.nodes[id as usize]
     }
 
     pub fn body(&self, id: FunctionId) -> &'a Body<'a> {
@@ -126,7 +159,7 @@ impl<'a> Context<'a> {
         self.node(id).call_count == 1 && !self.is_exposed(id)
     }
 
-    /// Whether it, or anything that it calls, may use an xmm register.
+    /// Whether it, or anything that it calls, has floats.
     pub fn uses_floats(&self, id: FunctionId) -> bool {
         self.node(id).uses_floats
     }
@@ -136,10 +169,14 @@ impl<'a> Context<'a> {
         !self.program.function(id).is_in_library
     }
 
+    pub fn show(&self, function: &Function) -> String {
+        text::show(function, &|callee| String::from_utf8_lossy(self.labels.of(callee)).into_owned())
+    }
+
     /// Stops at a fault that the verifier or the allocation checker has found. They run only in tests.
     pub fn insist(&self, function: &Function, pass: &str, verdict: Result<(), String>) {
         if let Err(fault) = verdict {
-            panic!("after `{pass}`: {fault}\n{}", super::ir::text::show(function, self.labels));
+            panic!("after `{pass}`: {fault}\n{}", self.show(function));
         }
     }
 
@@ -152,70 +189,84 @@ impl<'a> Context<'a> {
         self.node(id).simplified.get().map(|(function, _)| function)
     }
 
-    /// What `caller` may assume about a call of `id`.
-    pub fn behaviour(&self, caller: FunctionId, id: FunctionId) -> Behaviour {
-        let declared = self.program.function(id);
-        match self.node(id).simplified.get() {
-            Some(&(_, behaviour)) if !self.are_in_one_cycle(caller, id) => behaviour,
-            _ => Behaviour {
-                returns: !(declared.is_in_library && declared.name == FAILURE_ROUTINE),
-                writes: if declared.reads_registers() { Regions::ALL } else { self.visible(Regions::ALL) },
-            },
+    /// A callee in the caller's own cycle counts as unknown even if it is done, so that threads cannot change the result.
+    pub fn summary(&self, caller: FunctionId, callee: FunctionId) -> Summary {
+        if let Some(&(_, summary)) = self.node(callee).simplified.get()
+            && !self.are_in_one_cycle(caller, callee)
+        {
+            return summary;
+        }
+        let declared = self.program.function(callee);
+        Summary {
+            returns: !(declared.is_in_library && declared.name == FAILURE_ROUTINE),
+            writes: if declared.reads_registers() { Regions::ALL } else { self.visible_to_callers(Regions::ALL) },
         }
     }
 
     /// Sizes and ids are written only into new objects, of which a caller has no earlier view.
-    fn visible(&self, writes: Regions) -> Regions {
-        if self.types_are_trusted { writes.within(Regions::MUTABLE) } else { writes }
+    fn visible_to_callers(&self, writes: Regions) -> Regions {
+        if self.types_are_trusted { writes & Regions::MUTABLE } else { writes }
     }
 
-    /// Records a simplified function, with how it behaves. Its calls of itself add nothing to that.
+    /// Records a simplified function, with its summary. Its calls of itself add nothing to that.
     pub fn publish(&self, mut function: Function) {
-        let mut behaviour = Behaviour { returns: false, writes: Regions::NONE };
+        let mut summary = Summary { returns: false, writes: Regions::empty() };
         let is_doomed = Flow::of(&function).doomed_blocks(&function);
+        let mut blocks = function.blocks();
+        blocks.retain(|&block| !is_doomed[block]);
         let mut own_calls = Vec::new();
-        for value in
-            function.blocks().into_iter().filter(|&block| !is_doomed[block]).flat_map(|block| function.values(block))
-        {
+        for value in function.values_in(&blocks) {
             match function.op(value) {
-                Op::Return => behaviour.returns = true,
+                Op::Return => summary.returns = true,
                 Op::Call(call) if call.callee == Callee::Function(function.id()) => own_calls.push((value, call)),
+                // Its own frame is gone when it returns.
                 Op::Store(_) if matches!(function.op(function.operand(value, 0)), Op::Slot(_)) => {}
-                op => behaviour.writes |= self.visible(op.writes()),
+                op => summary.writes |= self.visible_to_callers(op.writes()),
             }
         }
         for (value, call) in own_calls {
-            function.set_op(value, Op::Call(Call { writes: behaviour.writes, ..call }));
+            function.set_op(value, Op::Call(Call { writes: summary.writes, ..call }));
         }
-        self.node(function.id()).simplified.get_or_init(|| (function, behaviour));
+        self.node(function.id()).simplified.get_or_init(|| (function, summary));
     }
 
     fn record_calls(&mut self, caller: &Reached) {
         for statement in &caller.body.statements {
             let Action::Call(id) = statement.action else { continue };
             let declared = self.program.function(id);
-            self.types_are_trusted &= !declared.reads_registers() || declared.is_system_call();
-            self.nodes[caller.function as usize].uses_floats |= declared.outputs.iter().any(|output| output.is_float());
-            let is_exposed = self.is_exposed(id);
-            let callee = &mut self.nodes[id as usize];
-            let literals = caller.body.inouts(statement).iter().flat_map(|argument| {
-                let literal = if let Place::Literal(bits) = argument.place { Some(bits as i32) } else { None };
-                pieces(argument.size).map(move |_| literal)
-            });
-            for (word, literal) in callee.parameters.iter_mut().zip(literals) {
-                word.constant = literal.filter(|_| !is_exposed && (callee.call_count == 0 || word.constant == literal));
+            if declared.reads_registers() && !declared.is_system_call() {
+                self.types_are_trusted = false;
             }
-            callee.call_count += 1;
-            if callee.reached.is_some() {
-                self.nodes[caller.function as usize].callees.push(id);
+            self.node_mut(id).add_call(caller.body.inouts(statement));
+            self.node_mut(caller.function).uses_floats |= declared.outputs.iter().any(|output| output.is_float());
+            if self.node(id).reached.is_some() {
+                self.node_mut(caller.function).callees.push(id);
             }
         }
+    }
+
+    /// The strongly connected components of the call graph, each after all that it calls.
+    fn components(&self) -> Vec<Vec<FunctionId>> {
+        let mut graph: DiGraph<FunctionId, ()> = DiGraph::default();
+        for (id, _) in (0..).zip(&self.nodes) {
+            graph.add_node(id);
+        }
+        for (caller, node) in self.nodes.iter().enumerate() {
+            for &callee in &node.callees {
+                graph.add_edge(NodeIndex::new(caller), NodeIndex::new(callee as usize), ());
+            }
+        }
+        // `tarjan_scc` recurses, and a long chain of calls would overflow the stack.
+        let components = kosaraju_scc(&graph);
+        components.iter().map(|members| members.iter().map(|&member| graph[member]).collect()).collect()
     }
 
     /// All that its members call outside it has been added.
     fn add_component(&mut self, members: &[FunctionId]) {
         let component = Some(members[0]);
-        members.iter().for_each(|&member| self.nodes[member as usize].component = component);
+        for &member in members {
+            self.node_mut(member).component = component;
+        }
         if self.node(members[0]).reached.is_none() {
             return;
         }
@@ -224,13 +275,16 @@ impl<'a> Context<'a> {
             uses_floats |= member.uses_floats;
             for callee in member.callees.iter().map(|&callee| self.node(callee)) {
                 uses_floats |= callee.uses_floats;
-                is_recursive |= callee.component == component;
-                batch = batch.max(if callee.component == component { 0 } else { callee.batch + 1 });
+                if callee.component == component {
+                    is_recursive = true;
+                } else {
+                    batch = batch.max(callee.batch + 1);
+                }
             }
         }
         self.batches.resize(self.batches.len().max(batch + 1), Vec::new());
         for &member in members {
-            let node = &mut self.nodes[member as usize];
+            let node = self.node_mut(member);
             (node.batch, node.is_recursive, node.uses_floats) = (batch, is_recursive, uses_floats);
             self.batches[batch].push(member);
         }

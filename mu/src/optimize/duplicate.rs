@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::ir::flow::reverse_postorder;
 use super::ir::table::Table;
-use super::ir::{At, Block, Edge, Effects, Function, Op, Operands, Site, SiteId, SlotId, SourceLocation, Value};
+use super::ir::{
+    At, Block, Edge, Effects, Function, LARGEST_SCALE, Op, Operands, Site, SiteId, SlotId, SourceLocation, Value,
+};
 
 /// Gives the edge that leaves `source` its own copy of `blocks`, the first of which is its target. The copy's edges to
 /// that first block, and out of the region, go where the originals do.
@@ -12,11 +14,12 @@ use super::ir::{At, Block, Edge, Effects, Function, Op, Operands, Site, SiteId, 
 /// Values that are used outside the region now have two definitions, so they pass through variables. The caller runs
 /// SSA construction when it has made all its copies.
 pub fn copy_region(function: &mut Function, source: Edge, blocks: &[Block]) -> Block {
-    let entry = function.successors(source.block)[source.index as usize];
+    let entry = function.target(source);
     let copies: FxHashMap<Block, Block> = blocks.iter().map(|&block| (block, function.new_block())).collect();
     for value in function.values_in(blocks).into_iter().rev() {
         export(function, value, |block| copies.contains_key(&block));
     }
+    // The copy of the first block has one predecessor, and so needs no phis.
     let mut values: FxHashMap<Value, Value> =
         function.phis(entry.block).into_iter().zip(function.arguments(entry)).collect();
     let mapped = |values: &FxHashMap<Value, Value>, operands: &[Value]| -> Operands {
@@ -33,8 +36,11 @@ pub fn copy_region(function: &mut Function, source: Edge, blocks: &[Block]) -> B
     }
     for &block in blocks {
         for edge in function.successors(block).to_vec() {
-            let to = copies.get(&edge.block).filter(|_| edge.block != entry.block).unwrap_or(&edge.block);
-            function.add_edge(copies[&block], *to, &mapped(&values, &function.arguments(edge)));
+            let to = match copies.get(&edge.block) {
+                Some(&copy) if edge.block != entry.block => copy,
+                Some(_) | None => edge.block,
+            };
+            function.add_edge(copies[&block], to, &mapped(&values, &function.arguments(edge)));
         }
     }
     function.redirect(source, copies[&entry.block], &[]);
@@ -45,16 +51,20 @@ pub fn copy_region(function: &mut Function, source: Edge, blocks: &[Block]) -> B
 fn export(function: &mut Function, value: Value, is_inside: impl Fn(Block) -> bool) {
     let outside: Vec<(Value, usize)> =
         function.users(value).filter(|&(user, index)| !is_inside(function.block_of_use(user, index))).collect();
-    let Some(block) = function.block_of(value).filter(|_| !outside.is_empty()) else { return };
+    if outside.is_empty() {
+        return;
+    }
     // An address is computed again instead, so that it can still become part of each access.
-    let is_scaling = function.made_with_constant(value, Op::ShiftLeft).is_some_and(|(_, count)| count <= 3);
+    let is_scaling = function.made_with_constant(value, Op::ShiftLeft).is_some_and(|(_, count)| count <= LARGEST_SCALE);
     let (op, operands) = if function.op(value) == Op::Offset || is_scaling {
         (function.op(value), Operands::from_slice(function.operands(value)))
     } else {
         let variable = function.new_variable();
-        let mut later = std::iter::successors(function.next(value), |&value| function.next(value));
-        let anchor = later.find(|&value| !matches!(function.op(value), Op::Phi(_) | Op::Result(..)));
-        function.insert_before(anchor.unwrap_or(function.terminator(block)), Op::Write(variable), &[value]);
+        let mut anchor = value;
+        while anchor == value || matches!(function.op(anchor), Op::Phi(_) | Op::Result(..)) {
+            anchor = function.next(anchor).expect("a block ends with a terminator");
+        }
+        function.insert_before(anchor, Op::Write(variable), &[value]);
         (Op::Read(variable, function.class(value)), Operands::new())
     };
     for (user, index) in outside {
@@ -75,11 +85,15 @@ pub fn copy_function(target: &mut Function, entry: Block, source: &Function, cal
         slots: Table::filled(source.slots.len(), None),
         sites: Table::filled(source.sites.len(), None),
     };
-    let own_site = call.map(|call| Site { function: source.id(), call: target.location(call) });
-    copier.sites[SiteId(0)] = Some(own_site.map_or(SiteId(0), |site| target.sites.push(site)));
+    copier.sites[SiteId::OWN] = Some(match call {
+        Some(call) => target.sites.push(Site { function: source.id(), call: target.location(call) }),
+        None => SiteId::OWN,
+    });
     let order = reverse_postorder(source);
     let mut blocks = source.per_block(entry);
-    order[1..].iter().for_each(|&block| blocks[block] = target.new_block());
+    for &block in &order[1..] {
+        blocks[block] = target.new_block();
+    }
     let mut exits = Vec::new();
     for &block in &order {
         for value in source.values(block) {
@@ -88,7 +102,9 @@ pub fn copy_function(target: &mut Function, entry: Block, source: &Function, cal
                 _ => copier.instruction(target, blocks[block], value),
             };
             copier.values[value] = Some(copy);
-            exits.extend(matches!(source.op(value), Op::Return | Op::Unreachable).then_some(copy));
+            if let Op::Return | Op::Unreachable = source.op(value) {
+                exits.push(copy);
+            }
         }
     }
     for &block in &order {
@@ -107,6 +123,7 @@ pub fn compacted(function: &Function) -> Function {
     copy
 }
 
+/// What each value, slot and site of the source has become in the target.
 struct Copier<'a> {
     source: &'a Function,
     values: Table<Value, Option<Value>>,
@@ -141,16 +158,20 @@ impl Copier<'_> {
 
     /// Copies the sites that lead to a location, outermost first.
     fn location(&mut self, target: &mut Function, location: SourceLocation) -> SourceLocation {
-        let callers = std::iter::successors(Some(location.site), |&site| Some(self.source.sites[site].call.site));
-        let missing: Vec<SiteId> = callers.take_while(|&site| self.sites[site].is_none()).collect();
-        let moved = |sites: &Table<SiteId, Option<SiteId>>, location: SourceLocation| SourceLocation {
-            site: sites[location.site].unwrap_or_default(),
-            ..location
-        };
+        let mut missing = Vec::new();
+        let mut site = location.site;
+        while self.sites[site].is_none() {
+            missing.push(site);
+            site = self.source.sites[site].call.site;
+        }
         for site in missing.into_iter().rev() {
             let Site { function, call } = self.source.sites[site];
-            self.sites[site] = Some(target.sites.push(Site { function, call: moved(&self.sites, call) }));
+            self.sites[site] = Some(target.sites.push(Site { function, call: self.moved(call) }));
         }
-        moved(&self.sites, location)
+        self.moved(location)
+    }
+
+    fn moved(&self, location: SourceLocation) -> SourceLocation {
+        SourceLocation { site: self.sites[location.site].expect("a site is copied before it is used"), ..location }
     }
 }

@@ -5,10 +5,10 @@
 
 mod alias;
 mod build;
-mod components;
 mod context;
 mod duplicate;
 mod inspection;
+#[allow(dead_code)] // Until the vectorizer uses its opcodes.
 mod ir;
 mod machine;
 mod passes;
@@ -19,12 +19,11 @@ use rayon::prelude::*;
 
 use self::context::Context;
 pub use self::inspection::Inspection;
-use self::ir::{Call, Op};
 pub use self::pipeline::PASSES;
-use self::pipeline::Pipeline;
+use self::pipeline::PassManager;
 use crate::check::body::FunctionId;
 use crate::program::Program;
-use crate::writer::unit::{Callee, Labels, Piece, Reached};
+use crate::writer::unit::{Labels, Piece, Reached};
 
 /// A program with fewer statements than this is optimized on one thread.
 const FEWEST_STATEMENTS_FOR_THREADS: usize = 4000;
@@ -37,20 +36,20 @@ pub fn translate(program: &Program, labels: &Labels, functions: &[Reached], opti
     let is_large = functions.iter().map(|it| it.body.statements.len()).sum::<usize>() >= FEWEST_STATEMENTS_FOR_THREADS;
     let mut dumps = Vec::new();
     for batch in &context.batches {
-        dumps.extend(map(is_large, batch, |id| (id, Pipeline::simplify(context, id))));
+        dumps.extend(map(is_large, batch, |id| (id, PassManager::simplify(context, id))));
     }
     if options.dump_after.is_some() {
         dumps.retain(|&(id, _)| !program.function(id).is_in_library);
         dumps.sort();
         let piece = |(function, dump): (FunctionId, Option<String>)| {
-            let refined = Pipeline::refine(context, function);
+            let refined = PassManager::refine(context, function);
             // A function that the pass did not apply to is shown as it ends up.
-            let text = refined.dump.or(dump).unwrap_or_else(|| ir::text::show(&refined.function, labels));
+            let text = refined.dump.or(dump).unwrap_or_else(|| context.show(&refined.function));
             Piece { function, text: text.into_bytes(), callees: Vec::new() }
         };
         return dumps.into_iter().map(piece).collect();
     }
-    let generate = |id| (id, machine::generate(&Pipeline::refine(context, id).function, context));
+    let generate = |id| (id, machine::generate(&PassManager::refine(context, id).function, context));
     machine::into_pieces(context, map(is_large, &still_called(context, functions), generate))
 }
 
@@ -67,13 +66,11 @@ fn still_called(context: &Context, functions: &[Reached]) -> Vec<FunctionId> {
     let mut is_called = vec![false; context.program.functions.len()];
     let mut pending: Vec<FunctionId> = functions.iter().filter(|it| it.is_exposed).map(|it| it.function).collect();
     while let Some(id) = pending.pop() {
-        if let Some(function) = context.simplified(id).filter(|_| !std::mem::replace(&mut is_called[id as usize], true))
+        if let Some(function) = context.simplified(id)
+            && !is_called[id as usize]
         {
-            for value in function.values_in(&function.blocks()) {
-                if let Op::Call(Call { callee: Callee::Function(callee), .. }) = function.op(value) {
-                    pending.push(callee);
-                }
-            }
+            is_called[id as usize] = true;
+            pending.extend(function.all_values().into_iter().filter_map(|value| function.callee_of(value)));
         }
     }
     functions.iter().map(|it| it.function).filter(|&id| is_called[id as usize]).collect()

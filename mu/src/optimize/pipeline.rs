@@ -1,91 +1,93 @@
 //! The order of the passes.
 
+use super::build::build;
 use super::context::Context;
 use super::duplicate::compacted;
 use super::ir::flow::Flow;
-use super::ir::{Function, text, verify};
-use super::passes::{
-    branches, constants, dead, hoist, inline, literals, multiply, numbering, peel, promote, ranges, rebase, recursion,
-    reindex, returns, rotate, selects, sink, tail, thread, unroll, version,
-};
+use super::ir::{Function, verify};
+use super::passes::{self, Pass, inline};
 use crate::check::body::FunctionId;
 
-/// What `Inspection::dump_after` may name, in the order of their first runs.
-#[rustfmt::skip]
-pub const PASSES: [&str; 24] = [
-    "build", "promote", "numbering", "dead", "branches", "inline", "constants", "ranges", "thread",
-    "returns", "tail", "recursion", "selects", "rotate", "divide",
-    "hoist", "peel", "version", "rebase", "unroll", "literals",
-    "multiply", "sink", "reindex",
-];
+const BUILD: &str = "build";
+const INLINE: &str = "inline";
+
+/// The names of the steps whose output can be shown: the two that need the whole program, and then all other passes.
+pub const PASSES: [&str; 2 + passes::ALL.len()] = {
+    let mut names = [BUILD; 2 + passes::ALL.len()];
+    names[1] = INLINE;
+    let mut index = 0;
+    while index < passes::ALL.len() {
+        names[2 + index] = passes::ALL[index].name;
+        index += 1;
+    }
+    names
+};
 
 /// Threading one block may show that the next can be threaded.
 const THREADING_ROUNDS: usize = 3;
 
-pub struct Pipeline<'a> {
+/// One function on its way through the passes.
+pub struct PassManager<'a> {
     context: &'a Context<'a>,
     pub function: Function,
     /// The function after the latest run of the pass that the options name.
     pub dump: Option<String>,
 }
 
-impl<'a> Pipeline<'a> {
-    /// Makes a function as small as it can be, and publishes it for its callers to inline.
+impl<'a> PassManager<'a> {
+    /// Makes a function as small as it can be, and publishes it for its callers to inline. Gives the dump.
     pub fn simplify(context: &'a Context<'a>, id: FunctionId) -> Option<String> {
-        let mut pipeline = Pipeline { context, function: super::build::build(context, id), dump: None };
-        pipeline.pass("build", |_| {});
-        pipeline.pass("promote", promote::run);
-        pipeline.tidy();
-        if pipeline.pass("inline", |function| inline::run(function, context)) {
-            pipeline.tidy();
+        let mut manager = PassManager { context, function: build(context, id), dump: None };
+        manager.inspect(BUILD);
+        manager.run(passes::PROMOTE);
+        manager.tidy();
+        let has_inlined = inline::run(&mut manager.function, context);
+        manager.inspect(INLINE);
+        if has_inlined {
+            manager.tidy();
         }
-        if pipeline.pass("promote", promote::run) {
-            pipeline.tidy();
-        }
-        pipeline.pass("constants", constants::run);
-        pipeline.decide();
-        pipeline.thread();
-        context.publish(compacted(&pipeline.function));
-        pipeline.dump
+        manager.run_and_tidy(passes::PROMOTE);
+        manager.run(passes::CONSTANTS);
+        manager.decide();
+        manager.thread();
+        context.publish(compacted(&manager.function));
+        manager.dump
     }
 
     /// The passes that make a function faster but larger, and ready for the machine.
     pub fn refine(context: &'a Context<'a>, id: FunctionId) -> Self {
         let function = context.simplified(id).expect("every function has been simplified").clone();
-        let mut pipeline = Pipeline { context, function, dump: None };
-        if pipeline.pass("returns", returns::run) {
-            pipeline.pass("branches", branches::run);
+        let mut manager = PassManager { context, function, dump: None };
+        if manager.run(passes::RETURNS) {
+            manager.run(passes::BRANCHES);
         }
         if context.is_recursive(id) {
-            pipeline.improve_recursion();
+            manager.improve_recursion();
         }
-        if pipeline.pass("selects", selects::run) {
-            pipeline.pass("branches", branches::run);
-            pipeline.pass("selects", selects::run);
-            pipeline.tidy();
+        if manager.run(passes::SELECTS) {
+            manager.run(passes::BRANCHES);
+            manager.run(passes::SELECTS);
+            manager.tidy();
         }
-        let has_loops = !Flow::of(&pipeline.function).loops.is_empty();
-        if has_loops && pipeline.pass("rotate", rotate::run) {
-            pipeline.tidy();
-            if pipeline.pass("thread", thread::run) {
-                pipeline.tidy();
-            }
+        let has_loops = !Flow::of(&manager.function).loops.is_empty();
+        if has_loops && manager.run_and_tidy(passes::ROTATE) {
+            manager.run_and_tidy(passes::THREAD);
         }
-        pipeline.pass("divide", |function| ranges::run(function, true));
-        pipeline.tidy();
+        manager.run(passes::DIVIDE);
+        manager.tidy();
         if has_loops {
-            pipeline.improve_loops();
+            manager.improve_loops();
         }
-        pipeline.pass("multiply", multiply::run);
-        pipeline.pass("sink", sink::run);
-        pipeline.pass("reindex", reindex::run);
-        pipeline.pass("dead", dead::run);
-        pipeline
+        manager.run(passes::MULTIPLY);
+        manager.run(passes::SINK);
+        manager.run(passes::REINDEX);
+        manager.run(passes::DEAD);
+        manager
     }
 
     fn improve_recursion(&mut self) {
-        let has_loop = self.pass("tail", tail::run);
-        if self.pass("recursion", recursion::run) || has_loop {
+        let has_new_loop = self.run(passes::TAIL);
+        if self.run(passes::RECURSION) || has_new_loop {
             self.tidy();
             self.decide();
             self.thread();
@@ -93,29 +95,26 @@ impl<'a> Pipeline<'a> {
     }
 
     fn improve_loops(&mut self) {
-        self.pass("hoist", hoist::run);
-        if self.pass("peel", peel::run) {
-            self.tidy();
-            self.pass("hoist", hoist::run);
+        self.run(passes::HOIST);
+        if self.run_and_tidy(passes::PEEL) {
+            self.run(passes::HOIST);
         }
-        self.pass("numbering", numbering::run);
+        self.run(passes::NUMBERING);
         self.decide();
-        if self.pass("version", version::run) {
-            self.tidy();
-            self.pass("hoist", hoist::run);
+        if self.run_and_tidy(passes::VERSION) {
+            self.run(passes::HOIST);
             self.decide();
         }
-        self.pass("rebase", rebase::run);
-        if self.pass("unroll", unroll::run) {
-            self.tidy();
+        self.run(passes::REBASE);
+        if self.run_and_tidy(passes::UNROLL) {
             self.decide();
         }
-        self.pass("literals", literals::run);
+        self.run(passes::LITERALS);
     }
 
     fn thread(&mut self) {
         for _ in 0..THREADING_ROUNDS {
-            if !self.pass("thread", thread::run) {
+            if !self.run(passes::THREAD) {
                 break;
             }
             self.decide();
@@ -124,26 +123,40 @@ impl<'a> Pipeline<'a> {
 
     /// Settles the tests whose outcome is known.
     fn decide(&mut self) {
-        self.pass("ranges", |function| ranges::run(function, false));
-        self.pass("branches", branches::run);
+        self.run(passes::RANGES);
+        self.run(passes::BRANCHES);
         self.tidy();
     }
 
+    /// Clears up after a pass that copies code or leaves it unused.
     fn tidy(&mut self) {
-        self.pass("numbering", numbering::run);
-        self.pass("dead", dead::run);
-        self.pass("branches", branches::run);
+        self.run(passes::NUMBERING);
+        self.run(passes::DEAD);
+        self.run(passes::BRANCHES);
     }
 
-    fn pass<T>(&mut self, name: &str, run: impl FnOnce(&mut Function) -> T) -> T {
-        debug_assert!(PASSES.contains(&name));
-        let (result, options) = (run(&mut self.function), self.context.options);
+    /// Tells whether the pass has changed anything.
+    fn run(&mut self, pass: Pass) -> bool {
+        let has_changed = (pass.run)(&mut self.function);
+        self.inspect(pass.name);
+        has_changed
+    }
+
+    fn run_and_tidy(&mut self, pass: Pass) -> bool {
+        let has_changed = self.run(pass);
+        if has_changed {
+            self.tidy();
+        }
+        has_changed
+    }
+
+    fn inspect(&mut self, pass: &str) {
+        let options = self.context.options;
         if options.verify_passes {
-            self.context.insist(&self.function, name, verify::verify(&self.function));
+            self.context.insist(&self.function, pass, verify::verify(&self.function));
         }
-        if options.dump_after.as_deref() == Some(name) {
-            self.dump = Some(text::show(&self.function, self.context.labels));
+        if options.dump_after.as_deref() == Some(pass) {
+            self.dump = Some(self.context.show(&self.function));
         }
-        result
     }
 }

@@ -20,8 +20,10 @@ pub fn construct(function: &mut Function) {
         }
     }
     let mut positions = function.per_block(0);
-    order.iter().enumerate().for_each(|(position, &block)| positions[block] = position);
-    let mut renamer = Renamer { positions, ends: function.per_block(Ends::default()), number: 0, phis: Vec::new() };
+    for (position, &block) in order.iter().enumerate() {
+        positions[block] = position;
+    }
+    let mut renamer = Renamer { positions, ends: function.per_block(Ends::default()), generation: 0, phis: Vec::new() };
     for accesses in &accesses {
         renamer.rename(function, accesses);
     }
@@ -32,7 +34,9 @@ pub fn construct(function: &mut Function) {
 pub fn remove_unreachable(function: &mut Function) -> Vec<Block> {
     let order = reverse_postorder(function);
     let mut is_reachable = function.per_block(false);
-    order.iter().for_each(|&block| is_reachable[block] = true);
+    for &block in &order {
+        is_reachable[block] = true;
+    }
     for block in is_reachable.ids().filter(|&block| !is_reachable[block]) {
         function.clear_block(block);
     }
@@ -43,7 +47,8 @@ pub fn remove_unreachable(function: &mut Function) -> Vec<Block> {
 pub fn remove_trivial_phis(function: &mut Function, mut pending: Vec<Value>) {
     pending.reverse();
     while let Some(phi) = pending.pop() {
-        if let Some(only) = function.block_of(phi).and_then(|_| only_operand(function, phi)) {
+        // One that has been removed has no operands.
+        if let Some(only) = only_operand(function, phi) {
             let users = function.users(phi).map(|(user, _)| user);
             pending.extend(users.filter(|&user| user != phi && function.op(user).is_phi()));
             function.replace(phi, only);
@@ -54,13 +59,15 @@ pub fn remove_trivial_phis(function: &mut Function, mut pending: Vec<Value>) {
 /// The one value other than itself that a phi takes.
 pub fn only_operand(function: &Function, phi: Value) -> Option<Value> {
     let mut others = function.operands(phi).iter().copied().filter(|&operand| operand != phi);
-    others.next().filter(|&first| others.all(|other| other == first))
+    let first = others.next()?;
+    others.all(|other| other == first).then_some(first)
 }
 
-/// What the variable with this number does at the two ends of a block.
+/// What a variable does at the two ends of a block.
 #[derive(Clone, Copy, Default)]
 struct Ends {
-    number: u32,
+    /// The entry is stale unless this is the renamer's, which saves clearing the table for each variable.
+    generation: u32,
     is_live_at_start: bool,
     at_start: Option<Value>,
     last_write: Option<Value>,
@@ -69,14 +76,15 @@ struct Ends {
 struct Renamer {
     positions: Table<Block, usize>,
     ends: Table<Block, Ends>,
-    number: u32,
+    /// How many variables have been begun.
+    generation: u32,
     phis: Vec<Value>,
 }
 
 impl Renamer {
     fn ends(&mut self, block: Block) -> &mut Ends {
-        if self.ends[block].number != self.number {
-            self.ends[block] = Ends { number: self.number, ..Ends::default() };
+        if self.ends[block].generation != self.generation {
+            self.ends[block] = Ends { generation: self.generation, ..Ends::default() };
         }
         &mut self.ends[block]
     }
@@ -88,21 +96,26 @@ impl Renamer {
 
     /// `accesses` are in the order of the blocks.
     fn rename(&mut self, function: &mut Function, accesses: &[Value]) {
-        self.number += 1;
+        self.generation += 1;
+        // Those that no write in their own block comes before.
         let mut exposed_reads = Vec::new();
         for &access in accesses {
-            let block = function.block_of(access).expect("each access is removed only here");
-            match (function.op(access), self.ends(block).last_write) {
-                (Op::Write(_), _) => self.ends(block).last_write = Some(access),
-                (_, Some(write)) => function.replace(access, function.operand(write, 0)),
-                (_, None) => exposed_reads.push((access, block)),
+            let block = function.home(access);
+            if let Op::Write(_) = function.op(access) {
+                self.ends(block).last_write = Some(access);
+            } else if let Some(write) = self.ends(block).last_write {
+                function.replace(access, function.operand(write, 0));
+            } else {
+                exposed_reads.push((access, block));
             }
         }
         if let Some(&(read, _)) = exposed_reads.first() {
             let live = self.live_blocks(function, exposed_reads.iter().map(|&(_, block)| block).collect());
             self.join(function, &live, function.class(read), &exposed_reads);
         }
-        accesses.iter().for_each(|&access| function.remove(access));
+        for &access in accesses {
+            function.remove(access);
+        }
     }
 
     /// The blocks at whose start the variable is live, in order.
@@ -119,23 +132,34 @@ impl Renamer {
         live
     }
 
+    /// The one value that the variable has on all edges into a block, if none of them is a back edge.
+    fn common_value(&mut self, function: &Function, block: Block) -> Option<Value> {
+        let mut common = None;
+        for edge in function.predecessors(block) {
+            let is_back_edge = self.positions[edge.block] >= self.positions[block];
+            let arriving = self.at_end(function, edge.block);
+            if is_back_edge || common.is_some() && common != arriving {
+                return None;
+            }
+            common = arriving;
+        }
+        common
+    }
+
+    /// Gives the variable a value at the start of each live block, with a phi where need be, and replaces the reads.
     fn join(&mut self, function: &mut Function, live: &[Block], class: Class, reads: &[(Value, Block)]) {
         let first_phi = self.phis.len();
         let mut reads = reads.iter().peekable();
         for &block in live {
-            let mut arriving = function.predecessors(block).iter().map(|edge| {
-                let is_forward = self.positions[edge.block] < self.positions[block];
-                if is_forward { self.at_end(function, edge.block) } else { None }
-            });
-            let value = match arriving.next() {
-                None => function.constant_of(class, 0),
-                Some(Some(first)) if arriving.all(|other| other == Some(first)) => first,
-                Some(_) => {
-                    let location = function.location(function.terminator(block));
-                    let phi = function.insert(At::Start(block), Op::Phi(class), &[], location);
-                    self.phis.push(phi);
-                    phi
-                }
+            let value = if block == Function::ENTRY {
+                function.constant_of(class, 0)
+            } else if let Some(common) = self.common_value(function, block) {
+                common
+            } else {
+                let location = function.location(function.terminator(block));
+                let phi = function.insert(At::Start(block), Op::Phi(class), &[], location);
+                self.phis.push(phi);
+                phi
             };
             self.ends(block).at_start = Some(value);
             while let Some(&(read, _)) = reads.next_if(|&&(_, home)| home == block) {
@@ -144,7 +168,7 @@ impl Renamer {
         }
         for index in first_phi..self.phis.len() {
             let phi = self.phis[index];
-            let edges = function.block_of(phi).map_or(&[][..], |block| function.predecessors(block));
+            let edges = function.predecessors(function.home(phi));
             let operands: Vec<Value> = edges.iter().filter_map(|edge| self.at_end(function, edge.block)).collect();
             function.set_operands(phi, &operands);
         }

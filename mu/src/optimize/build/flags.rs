@@ -1,178 +1,209 @@
 //! Flags as values. A branch tests whatever last set the flags.
 //!
-//! Where that statement is known, the branch gets its operands. Where paths with different flags meet, or a statement
-//! keeps some flags, each condition that a branch needs is a variable, which every setter writes with 0 or 1.
+//! Where that statement is known, the branch gets its operands:
+//!
+//! ```text
+//! x <- subtract y          v2 = subtract v0, v1
+//! break-if-<         =>    branch < v0, v1, ...
+//! ```
+//!
+//! Where paths with different flags meet, or a statement keeps some flags, each relation that a branch needs is a
+//! variable, which every statement that sets flags writes with 0 or 1.
 
 use super::Builder;
-use crate::optimize::ir::{Class, Op, Predicate, Setter, Value, Variable};
-use crate::program::primitives::Operation;
+use crate::optimize::ir::{COUNT_MASK, Class, Comparison, Op, Predicate, Relation, SIGN_BIT, Setter, Value, Variable};
 
+/// Any answer is right for undefined flags. Comparing this with zero gives those that the direct translation most
+/// often leaves, by popping a call's arguments.
+const LIKE_A_STACK_ADDRESS: i32 = -16;
+
+/// What is known of the flags at the current statement.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Flags {
-    Set {
-        operation: Operation,
-        left: Value,
-        right: Value,
-        result: Value,
-    },
+pub enum FlagState {
+    SetBy(Arithmetic),
     Undefined,
     /// Only the variables have them.
-    Shared,
+    InVariables,
 }
 
-/// The conditions that travel in variables. Each is indexed by half its code, which it shares with its opposite.
+/// A statement that has set the flags.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Arithmetic {
+    pub rule: FlagRule,
+    pub left: Value,
+    pub right: Value,
+    pub result: Value,
+}
+
+/// How an x86 instruction sets the flags.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FlagRule {
+    Compare,
+    FloatCompare,
+    Add,
+    Subtract,
+    /// Like `Add`, but it keeps the carry.
+    Increment,
+    /// Like `Subtract`, but it keeps the carry.
+    Decrement,
+    Multiply,
+    /// By the result alone, with no carry and no overflow.
+    Logic,
+    Shift(Op),
+}
+
+/// The relations that travel in variables, indexed as [`Relation::ALL`] is.
 #[derive(Clone, Copy, Default)]
-pub struct Conditions {
-    is_needed: [bool; 8],
-    variables: [Option<Variable>; 8],
+pub struct FlagVariables {
+    is_needed: [bool; Relation::ALL.len()],
+    variables: [Option<Variable>; Relation::ALL.len()],
 }
 
-impl Conditions {
+impl FlagVariables {
+    /// Whether a branch has asked for a relation that had no variable.
     pub fn some_are_missing(&self) -> bool {
         self.is_needed.iter().zip(self.variables).any(|(&is_needed, variable)| is_needed && variable.is_none())
     }
+
+    fn need(&mut self, relation: Relation) -> Option<Variable> {
+        let index = Relation::ALL.iter().position(|&other| other == relation).expect("the list has every relation");
+        self.is_needed[index] = true;
+        self.variables[index]
+    }
 }
 
-type Question = (Predicate, Value, Value);
-
-const OVERFLOW: u8 = Predicate::OVERFLOW.code;
-const CARRY: u8 = Predicate::BELOW.code;
-const ZERO: u8 = Predicate::EQUAL.code;
-const CARRY_OR_ZERO: u8 = Predicate::BELOW_OR_EQUAL.code;
-const LESS: u8 = Predicate::LESS.code;
-
 impl Builder<'_> {
-    pub(super) fn share_conditions(&mut self) {
-        self.conditions.variables =
-            self.conditions.is_needed.map(|needed| needed.then(|| self.function.new_variable()));
-        self.set_flags(Flags::Undefined);
+    pub(super) fn create_flag_variables(&mut self) {
+        let is_needed = self.flag_variables.is_needed;
+        self.flag_variables.variables = is_needed.map(|is_needed| is_needed.then(|| self.function.new_variable()));
+        self.set_flags(FlagState::Undefined);
     }
 
-    pub(super) fn set_flags(&mut self, flags: Flags) {
-        if let Flags::Set { operation, right, .. } = flags
-            && is_shift(operation)
-            && self.function.as_constant(right).is_some_and(|count| count & 31 == 0)
+    pub(super) fn set_flags(&mut self, flags: FlagState) {
+        // A shift by zero keeps all the flags.
+        if let FlagState::SetBy(Arithmetic { rule: FlagRule::Shift(_), right, .. }) = flags
+            && self.function.as_constant(right).is_some_and(|count| count & COUNT_MASK == 0)
         {
             return;
         }
         self.flags = flags;
-        for (code, variable) in (0..).step_by(2).zip(self.conditions.variables) {
+        for (relation, variable) in Relation::ALL.into_iter().zip(self.flag_variables.variables) {
             if let Some(variable) = variable {
-                let answer = self.answer(code);
+                let answer = self.new_flag_value(relation);
                 self.emit(Op::Write(variable), &[answer]);
             }
         }
     }
 
-    /// What to ask for a branch with this condition code.
-    pub(super) fn condition(&mut self, code: u8) -> Question {
-        let (test, left, right) = match self.question(code & !1) {
-            Some(question) => question,
-            None => (Predicate::UNEQUAL, self.shared(code & !1), self.function.constant(0)),
+    /// The comparison that holds when the flags meet a condition.
+    pub(super) fn test_flags(&mut self, condition: Predicate) -> Comparison {
+        let test = match self.comparison_for(condition.relation) {
+            Some(test) => test,
+            None => Predicate::UNEQUAL.of(self.read_flag_variable(condition.relation), self.function.constant(0)),
         };
-        (test.when(code & 1 == 0), left, right)
+        test.when(!condition.is_negated)
     }
 
-    fn shared(&mut self, code: u8) -> Value {
-        self.conditions.is_needed[usize::from(code / 2)] = true;
-        self.conditions.is_needed[usize::from(CARRY / 2)] |= code == CARRY_OR_ZERO;
-        match self.conditions.variables[usize::from(code / 2)] {
+    /// In a first attempt the variable is missing. That only notes the need, and the function is built again.
+    fn read_flag_variable(&mut self, relation: Relation) -> Value {
+        if relation == Relation::BelowOrEqual {
+            // After an increment, this is made from the carry that it kept.
+            self.flag_variables.need(Relation::Below);
+        }
+        match self.flag_variables.need(relation) {
             Some(variable) => self.emit(Op::Read(variable, Class::Int), &[]),
             None => self.function.constant(0),
         }
     }
 
     /// 0 or 1, for the statement that has just set the flags. The variables still hold the flags before it.
-    fn answer(&mut self, code: u8) -> Value {
-        if let Some(question) = self.question(code) {
-            return self.ask(question);
+    fn new_flag_value(&mut self, relation: Relation) -> Value {
+        if let Some(test) = self.comparison_for(relation) {
+            return self.emit_compare(test);
         }
+        let FlagState::SetBy(Arithmetic { rule, left, right, result }) = self.flags else {
+            return self.read_flag_variable(relation);
+        };
         let zero = self.function.constant(0);
-        match self.flags {
-            Flags::Set { operation, left, right, result } if is_shift(operation) => {
-                let count = self.with_number(Op::And, right, 31);
-                let question = self.question_of_shift(code, operation, left, count, result);
-                let (kept, changed) = (self.shared(code), self.ask(question));
-                self.emit(Op::Select(Predicate::EQUAL), &[count, zero, kept, changed])
-            }
-            Flags::Set { result, .. } if code == CARRY_OR_ZERO => {
-                let (carry, is_zero) = (self.shared(CARRY), self.ask((Predicate::EQUAL, result, zero)));
-                self.emit(Op::Or, &[carry, is_zero])
-            }
-            _ => self.shared(code),
+        if let FlagRule::Shift(shift) = rule {
+            let count = self.with_number(Op::And, right, COUNT_MASK);
+            let test = self.comparison_after_shift(relation, shift, left, count, result);
+            let (kept, changed) = (self.read_flag_variable(relation), self.emit_compare(test));
+            return self.emit(Op::Select(Predicate::EQUAL), &[count, zero, kept, changed]);
         }
+        if relation == Relation::BelowOrEqual {
+            let carry = self.read_flag_variable(Relation::Below);
+            let is_zero = self.emit_compare(Predicate::EQUAL.of(result, zero));
+            return self.emit(Op::Or, &[carry, is_zero]);
+        }
+        self.read_flag_variable(relation)
     }
 
-    fn ask(&mut self, (test, left, right): Question) -> Value {
-        self.emit(Op::Compare(test), &[left, right])
+    fn emit_compare(&mut self, test: Comparison) -> Value {
+        self.emit(Op::Compare(test.predicate), &[test.left, test.right])
     }
 
     /// None if the answer depends on more than the last statement that set flags.
-    fn question(&mut self, code: u8) -> Option<Question> {
-        let (test, zero) = (Predicate::ints(code), self.function.constant(0));
-        let (operation, left, right, result) = match self.flags {
-            Flags::Set { operation, left, right, result } => (operation, left, right, result),
-            // Any answer is right. These are the flags that popping a call's arguments leaves.
-            Flags::Undefined => return Some((test, self.function.constant(-16), zero)),
-            Flags::Shared => return None,
+    fn comparison_for(&mut self, relation: Relation) -> Option<Comparison> {
+        let (test, zero) = (Predicate::ints(relation), self.function.constant(0));
+        let Arithmetic { rule, left, right, result } = match self.flags {
+            FlagState::SetBy(arithmetic) => arithmetic,
+            FlagState::Undefined => return Some(test.of(self.function.constant(LIKE_A_STACK_ADDRESS), zero)),
+            FlagState::InVariables => return None,
         };
-        Some(match operation {
-            Operation::FloatCompare => (test.set_by(Setter::FloatComparison), left, right),
-            Operation::Compare => (test, left, right),
-            _ if is_shift(operation) => {
-                let count = self.function.as_constant(right)? & 31;
+        let reads_carry = matches!(relation, Relation::Below | Relation::BelowOrEqual);
+        Some(match rule {
+            FlagRule::Compare => test.of(left, right),
+            FlagRule::FloatCompare => test.set_by(Setter::FloatComparison).of(left, right),
+            FlagRule::Shift(shift) => {
+                let count = self.function.as_constant(right)? & COUNT_MASK;
                 let count = self.function.constant(count);
-                self.question_of_shift(code, operation, left, count, result)
+                self.comparison_after_shift(relation, shift, left, count, result)
             }
-            _ if code == ZERO => (test, result, zero),
-            Operation::Increment | Operation::Decrement if matches!(code, CARRY | CARRY_OR_ZERO) => return None,
-            Operation::Subtract | Operation::Decrement | Operation::Negate => (test, left, right),
-            Operation::Add | Operation::Increment => (test.set_by(Setter::Sum), left, right),
-            Operation::Multiply if code < ZERO || code == CARRY_OR_ZERO => {
-                (Predicate::OVERFLOW.set_by(Setter::Product), left, right)
+            _ if relation == Relation::Equal => test.of(result, zero),
+            FlagRule::Increment | FlagRule::Decrement if reads_carry => return None,
+            FlagRule::Subtract | FlagRule::Decrement => test.of(left, right),
+            FlagRule::Add | FlagRule::Increment => test.set_by(Setter::Sum).of(left, right),
+            FlagRule::Multiply if reads_carry || relation == Relation::Overflow => {
+                Predicate::PRODUCT_FITS.negated().of(left, right)
             }
-            _ => (test, result, zero),
+            FlagRule::Multiply | FlagRule::Logic => test.of(result, zero),
         })
     }
 
     /// The count is from 1 to 31. x86 defines the overflow flag only for 1.
-    fn question_of_shift(
+    fn comparison_after_shift(
         &mut self,
-        code: u8,
-        shift: Operation,
+        relation: Relation,
+        shift: Op,
         shifted: Value,
         count: Value,
         result: Value,
-    ) -> Question {
+    ) -> Comparison {
         let zero = self.function.constant(0);
-        if code == ZERO {
-            return (Predicate::EQUAL, result, zero);
-        }
-        // The carry and the overflow flag are each made in the sign bit of a word.
         let all_but_one = self.with_number(Op::Subtract, count, 1);
-        let (carry, before_last_step) = if shift == Operation::ShiftLeft {
-            let before = self.emit(Op::ShiftLeft, &[shifted, all_but_one]);
-            (before, before)
+        let before_last_step = self.emit(shift, &[shifted, all_but_one]);
+        // A word whose sign is the bit that was last shifted out.
+        let carry = if shift == Op::ShiftLeft {
+            before_last_step
         } else {
-            let op = if shift == Operation::ShiftRight { Op::ShiftRight } else { Op::ShiftRightSigned };
-            let before = self.emit(op, &[shifted, all_but_one]);
-            (self.with_number(Op::ShiftLeft, before, 31), before)
+            self.with_number(Op::ShiftLeft, before_last_step, SIGN_BIT)
         };
-        let either = |builder: &mut Self, sign: Value| {
-            let (is_set, is_zero) =
-                (builder.ask((Predicate::LESS, sign, zero)), builder.ask((Predicate::EQUAL, result, zero)));
-            (Predicate::UNEQUAL, builder.emit(Op::Or, &[is_set, is_zero]), zero)
-        };
-        match code {
-            OVERFLOW => (Predicate::LESS, self.emit(Op::Xor, &[before_last_step, result]), zero),
-            CARRY => (Predicate::LESS, carry, zero),
-            CARRY_OR_ZERO => either(self, carry),
-            LESS => (Predicate::LESS, before_last_step, zero),
-            _ => either(self, before_last_step),
+        match relation {
+            Relation::Equal => Predicate::EQUAL.of(result, zero),
+            Relation::Overflow => Predicate::LESS.of(self.emit(Op::Xor, &[before_last_step, result]), zero),
+            Relation::Below => Predicate::LESS.of(carry, zero),
+            Relation::BelowOrEqual => self.negative_or_zero(carry, result),
+            Relation::Less => Predicate::LESS.of(before_last_step, zero),
+            Relation::LessOrEqual => self.negative_or_zero(before_last_step, result),
         }
     }
-}
 
-fn is_shift(operation: Operation) -> bool {
-    matches!(operation, Operation::ShiftLeft | Operation::ShiftRight | Operation::ShiftRightSigned)
+    /// Whether `signed` is negative or `result` is zero.
+    fn negative_or_zero(&mut self, signed: Value, result: Value) -> Comparison {
+        let zero = self.function.constant(0);
+        let is_negative = self.emit_compare(Predicate::LESS.of(signed, zero));
+        let is_zero = self.emit_compare(Predicate::EQUAL.of(result, zero));
+        Predicate::UNEQUAL.of(self.emit(Op::Or, &[is_negative, is_zero]), zero)
+    }
 }

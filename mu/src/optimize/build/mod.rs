@@ -10,20 +10,22 @@ mod pointees;
 mod primitives;
 mod storage;
 
-use self::flags::{Conditions, Flags};
+use subx::x86;
+
+use self::flags::{FlagState, FlagVariables};
 use self::storage::Storage;
 use super::context::Context;
-use super::ir::{At, Block, Class, Edge, Function, Op, Regions, SiteId, SlotId, SourceLocation, Value};
+use super::ir::{At, Block, Class, Edge, Function, Op, Predicate, Regions, SiteId, SlotId, SourceLocation, Value};
 use super::ssa;
 use crate::check::body::{Action, BlockId, Body, FunctionId, Home, Statement, VariableId};
 use crate::program::primitives::Condition;
 use crate::syntax::register::Register;
 
 pub fn build(context: &Context, id: FunctionId) -> Function {
-    // Nearly every branch follows its compare. Only a first attempt shows which conditions must travel further.
-    let mut builder = Builder::run(context, id, Conditions::default());
-    if builder.conditions.some_are_missing() {
-        builder = Builder::run(context, id, builder.conditions);
+    // Nearly every branch follows its compare. Only a first attempt shows which flags must travel further.
+    let mut builder = Builder::run(context, id, FlagVariables::default());
+    if builder.flag_variables.some_are_missing() {
+        builder = Builder::run(context, id, builder.flag_variables);
     }
     ssa::construct(&mut builder.function);
     builder.function
@@ -37,19 +39,30 @@ struct Builder<'a> {
     /// Whether control can reach the end of `block`.
     is_reachable: bool,
     location: SourceLocation,
+    /// For each of the body's variables.
     storage: Vec<Storage>,
     pointees: Vec<Regions>,
+    /// For each of the body's blocks.
     scopes: Vec<Scope>,
     /// The variable that each register holds, and the earlier entries that the open blocks have replaced.
     named: [Option<VariableId>; Register::COUNT],
     hidden: Vec<(Register, Option<VariableId>)>,
-    flags: Flags,
-    conditions: Conditions,
+    flags: FlagState,
+    flag_variables: FlagVariables,
     /// Where allocations leave their handles.
     new_handle: Option<SlotId>,
+    /// How much the large variables that are part of the frame take.
     early_bytes: u32,
-    late_depth: u32,
-    late_count: u32,
+    late_slots: LateSlots,
+}
+
+/// The large variables that are pushed where they are declared.
+#[derive(Clone, Copy, Default)]
+struct LateSlots {
+    /// The bytes that those in scope take.
+    depth: u32,
+    /// How many have been declared so far, in scope or not.
+    count: u32,
 }
 
 /// What is known of one of the body's blocks.
@@ -59,14 +72,14 @@ struct Scope {
     /// Where `loop` goes: the one block that jumps back to the start.
     latch: Block,
     /// Where `break` goes, and the flags that all those seen so far arrive with.
-    exit: Option<(Block, Flags)>,
+    exit: Option<(Block, FlagState)>,
+    /// The length of `Builder::hidden`, and the late slots, where it opens.
     hidden_count: usize,
-    late_depth: u32,
-    late_count: u32,
+    late_slots: LateSlots,
 }
 
 impl<'a> Builder<'a> {
-    fn run(context: &'a Context<'a>, id: FunctionId, conditions: Conditions) -> Self {
+    fn run(context: &'a Context<'a>, id: FunctionId, flag_variables: FlagVariables) -> Self {
         let body = context.body(id);
         let mut builder = Builder {
             context,
@@ -80,19 +93,20 @@ impl<'a> Builder<'a> {
             scopes: loop_blocks(body).into_iter().map(|is_loop| Scope { is_loop, ..Scope::default() }).collect(),
             named: [None; Register::COUNT],
             hidden: Vec::new(),
-            flags: Flags::Undefined,
-            conditions,
+            flags: FlagState::Undefined,
+            flag_variables,
             new_handle: None,
             early_bytes: 0,
-            late_depth: 0,
-            late_count: 0,
+            late_slots: LateSlots::default(),
         };
         builder.assign_storage();
         builder.receive_parameters();
-        builder.share_conditions();
+        builder.create_flag_variables();
         for (position, statement) in (0..).zip(&body.statements) {
-            if !statement.text.is_empty() || !matches!(statement.action, Action::Break(..) | Action::Loop(..)) {
-                builder.location = SourceLocation { site: SiteId(0), statement: position };
+            // The branch of `break-if a < b` has no text, and keeps the location of its compare.
+            let is_branch = matches!(statement.action, Action::Break(..) | Action::Loop(..));
+            if !(is_branch && statement.text.is_empty()) {
+                builder.location = SourceLocation { site: SiteId::OWN, statement: position };
             }
             builder.statement(statement);
         }
@@ -111,11 +125,7 @@ impl<'a> Builder<'a> {
     }
 
     fn in_class(&mut self, value: Value, class: Class) -> Value {
-        match class {
-            _ if self.function.class(value) == class => value,
-            Class::Float => self.emit(Op::BitsToFloat, &[value]),
-            Class::Int => self.emit(Op::FloatToBits, &[value]),
-        }
+        self.function.reinterpreted(value, class, At::End(self.block), self.location)
     }
 
     fn jump(&mut self, to: Block) {
@@ -123,7 +133,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Goes on in a block that nothing leads to, since the current one has ended.
-    fn stop(&mut self) {
+    fn start_unreachable_block(&mut self) {
         self.block = self.function.new_block();
         self.is_reachable = false;
     }
@@ -158,14 +168,14 @@ impl<'a> Builder<'a> {
 
     fn open(&mut self, id: BlockId) {
         let mut scope = self.scopes[id as usize];
-        (scope.hidden_count, scope.late_depth, scope.late_count) =
-            (self.hidden.len(), self.late_depth, self.late_count);
+        scope.hidden_count = self.hidden.len();
+        scope.late_slots = self.late_slots;
         if scope.is_loop {
             let header = self.function.new_block();
             self.jump(header);
             scope.latch = self.function.new_block();
             self.function.jump(scope.latch, header, &[], self.location);
-            (self.block, self.flags) = (header, Flags::Shared);
+            (self.block, self.flags) = (header, FlagState::InVariables);
         }
         self.scopes[id as usize] = scope;
     }
@@ -174,26 +184,28 @@ impl<'a> Builder<'a> {
         if self.scopes[id as usize].exit.is_some() {
             let exit = self.exit_of(id);
             self.jump(exit);
-            (self.block, self.flags) = self.scopes[id as usize].exit.unwrap_or((exit, Flags::Shared));
+            (self.block, self.flags) = self.scopes[id as usize].exit.unwrap_or((exit, FlagState::InVariables));
             self.is_reachable = true;
         }
         let scope = self.scopes[id as usize];
         for (register, variable) in self.hidden.drain(scope.hidden_count..).rev() {
             self.named[register.index()] = variable;
         }
-        if self.late_count > scope.late_count && id != 0 {
-            self.late_depth = scope.late_depth;
-            self.emit(Op::Release(self.late_depth), &[]);
+        // The return that follows the function's own block releases everything.
+        let is_outermost = id == 0;
+        if self.late_slots.count > scope.late_slots.count && !is_outermost {
+            self.late_slots.depth = scope.late_slots.depth;
+            self.emit(Op::Release(self.late_slots.depth), &[]);
         }
     }
 
     /// The block after the end of `id`, which is about to get an edge from here.
     fn exit_of(&mut self, id: BlockId) -> Block {
         let exit = &mut self.scopes[id as usize].exit;
-        let arriving = if self.is_reachable { self.flags } else { Flags::Shared };
+        let arriving = if self.is_reachable { self.flags } else { FlagState::InVariables };
         let (block, flags) = exit.get_or_insert_with(|| (self.function.new_block(), arriving));
         if self.is_reachable && *flags != arriving {
-            *flags = Flags::Shared;
+            *flags = FlagState::InVariables;
         }
         *block
     }
@@ -201,16 +213,18 @@ impl<'a> Builder<'a> {
     fn branch(&mut self, target: Block, condition: Option<&Condition>) {
         let Some(condition) = condition else {
             self.jump(target);
-            return self.stop();
+            return self.start_unreachable_block();
         };
-        let (test, left, right) = self.condition(condition.code);
-        self.emit(Op::Branch(test), &[left, right]);
+        let test = self.test_flags(Predicate::of_condition(x86::Condition(condition.code)));
         let next = self.function.new_block();
-        self.function.add_edge(self.block, target, &[]);
-        self.function.add_edge(self.block, next, &[]);
+        self.function.branch(self.block, test, [target, next], self.location);
         // A block on the edge keeps the two successors distinct, and gives later passes a place for code.
-        self.function.split_edge(Edge { block: self.block, index: 0 });
+        self.function.split_edge(Edge::branch_from(self.block, true));
         self.block = next;
+    }
+
+    fn is_in_library(&self) -> bool {
+        self.context.program.function(self.function.id()).is_in_library
     }
 
     /// The regions that an access has, given those that its type alone suggests.

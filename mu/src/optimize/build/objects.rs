@@ -4,48 +4,80 @@ use super::Builder;
 use crate::check::body::Operand;
 use crate::optimize::context::LARGEST_SMALL_OBJECT;
 use crate::optimize::ir::{
-    Access, At, Call, Class, Edge, Op, Operands, Predicate, Regions, Setter, Slot, Value, Width,
+    Access, At, Call, Class, Comparison, Edge, Op, Operands, Predicate, Regions, Slot, Value, WORD, Width,
 };
 use crate::program::layout::{
     ALLOCATION_HEADER, ARRAY_HEADER, HANDLE_PAYLOAD, STREAM_CAPACITY, STREAM_HEADER, STREAM_READ, STREAM_WRITE,
     inverse, is_inline_object,
 };
-use crate::program::primitives::Operation;
+use crate::program::primitives::Form;
 use crate::program::runtime::Routine;
-
 use crate::writer::unit::Callee;
 
+/// Where a handle, and the allocation that it leads to, each have their id.
+const ID_OFFSET: i32 = 0;
+const HANDLE_SIZE: u32 = 2 * WORD;
+
+/// The primitives that compute a word from an object.
 impl Builder<'_> {
-    /// The operations that compute a word from an object.
-    pub(super) fn object_expression(&mut self, operation: Operation, size: u32, inouts: &[Operand]) -> Value {
-        if operation == Operation::ComputeOffset {
-            let (position, size) = (self.read(&inouts[1], Class::Int), self.function.constant(size as i32));
-            let fits = Predicate::OVERFLOW.set_by(Setter::Product).negated();
-            self.emit(Op::Check(fits, Routine::PositionOverflowed), &[position, size, position, size]);
-            return self.emit(Op::Multiply, &[position, size]);
-        }
-        if operation == Operation::Address {
-            let (base, offset) = self.locate_unchecked(&inouts[0]);
-            return if offset == 0 { base } else { self.with_number(Op::Offset, base, offset) };
-        }
-        let (base, offset) = self.locate(&inouts[0]);
-        let object = self.with_number(Op::Offset, base, offset);
-        match operation {
-            Operation::Lookup => self.lookup(object),
-            Operation::Length => self.length(object, size),
-            Operation::Index => {
-                let (position, length) = (self.read(&inouts[1], Class::Int), self.length(object, size));
-                self.emit(Op::Check(Predicate::BELOW, Routine::IndexFailed), &[position, length, position, length]);
-                let distance = self.with_number(Op::Multiply, position, size as i32);
-                self.element(object, distance, ARRAY_HEADER)
-            }
-            Operation::IndexByOffset => {
-                let (distance, bytes) = (self.read(&inouts[1], Class::Int), self.length(object, 1));
-                self.emit(Op::Check(Predicate::BELOW, Routine::OffsetFailed), &[distance, bytes, distance, bytes]);
-                self.element(object, distance, ARRAY_HEADER)
-            }
-            _ => object,
-        }
+    /// The address of an operand in memory, even if that is reached through a null addr.
+    pub(super) fn address(&mut self, operand: &Operand) -> Value {
+        let (base, offset) = self.locate_unchecked(operand);
+        // An `Offset` is never null, so a null base must not become one.
+        if offset == 0 { base } else { self.with_number(Op::Offset, base, offset) }
+    }
+
+    /// The address of an operand in memory, after a check for null.
+    pub(super) fn object(&mut self, operand: &Operand) -> Value {
+        let (base, offset) = self.locate(operand);
+        self.with_number(Op::Offset, base, offset)
+    }
+
+    pub(super) fn index(&mut self, inouts: &[Operand], element_size: u32) -> Value {
+        let array = self.object(&inouts[0]);
+        let (position, length) = (self.read(&inouts[1], Class::Int), self.element_count(array, element_size));
+        self.check(Predicate::BELOW.of(position, length), Routine::IndexFailed, &[position, length]);
+        let distance = self.with_number(Op::Multiply, position, element_size as i32);
+        self.element(array, distance, ARRAY_HEADER)
+    }
+
+    pub(super) fn index_by_offset(&mut self, inouts: &[Operand]) -> Value {
+        let array = self.object(&inouts[0]);
+        let (distance, bytes) = (self.read(&inouts[1], Class::Int), self.element_count(array, 1));
+        self.check(Predicate::BELOW.of(distance, bytes), Routine::OffsetFailed, &[distance, bytes]);
+        self.element(array, distance, ARRAY_HEADER)
+    }
+
+    pub(super) fn offset(&mut self, position: &Operand, element_size: u32) -> Value {
+        let (position, size) = (self.read(position, Class::Int), self.function.constant(element_size as i32));
+        self.check(Predicate::PRODUCT_FITS.of(position, size), Routine::PositionOverflowed, &[position, size]);
+        self.emit(Op::Multiply, &[position, size])
+    }
+
+    pub(super) fn length(&mut self, array: &Operand, element_size: u32) -> Value {
+        let array = self.object(array);
+        self.element_count(array, element_size)
+    }
+
+    /// Null for an empty handle. Otherwise the handle's id must be that of its allocation.
+    pub(super) fn lookup(&mut self, handle: &Operand) -> Value {
+        let handle = self.object(handle);
+        let (payload, null) = (self.load_at(handle, HANDLE_PAYLOAD, Regions::HANDLES), self.function.constant(0));
+        self.emit(Op::Branch(Predicate::EQUAL), &[payload, null]);
+        let (fork, present, join) = (self.block, self.function.new_block(), self.function.new_block());
+        let result = self.function.insert(At::End(join), Op::Phi(Class::Int), &[], self.location);
+        self.function.add_edge(fork, join, &[null]);
+        self.function.add_edge(fork, present, &[]);
+        self.function.split_edge(Edge::branch_from(fork, true));
+
+        self.block = present;
+        let id = self.load_at(handle, ID_OFFSET, Regions::HANDLES);
+        let allocation_id = self.load_at(payload, ID_OFFSET, Regions::ALLOCATION_IDS);
+        self.check(Predicate::EQUAL.of(id, allocation_id), Routine::LookupFailed, &[]);
+        let object = self.with_number(Op::Offset, payload, ALLOCATION_HEADER);
+        self.function.jump(present, join, &[object], self.location);
+        self.block = join;
+        result
     }
 
     fn element(&mut self, object: Value, distance: Value, header: i32) -> Value {
@@ -53,7 +85,7 @@ impl Builder<'_> {
         self.with_number(Op::Offset, past_header, header)
     }
 
-    fn length(&mut self, array: Value, element_size: u32) -> Value {
+    fn element_count(&mut self, array: Value, element_size: u32) -> Value {
         let bytes = self.load_at(array, 0, Regions::ARRAY_SIZES);
         if element_size == 0 {
             return self.function.constant(0);
@@ -63,87 +95,101 @@ impl Builder<'_> {
         let shifted = self.with_number(Op::ShiftRight, bytes, shift as i32);
         self.with_number(Op::Multiply, shifted, inverse(element_size >> shift) as i32)
     }
+}
 
-    fn lookup(&mut self, handle: Value) -> Value {
-        let (payload, null) = (self.load_at(handle, HANDLE_PAYLOAD, Regions::HANDLES), self.function.constant(0));
-        self.emit(Op::Branch(Predicate::EQUAL), &[payload, null]);
-        let (fork, present, join) = (self.block, self.function.new_block(), self.function.new_block());
-        let result = self.function.insert(At::End(join), Op::Phi(Class::Int), &[], self.location);
-        self.function.add_edge(fork, join, &[null]);
-        self.function.add_edge(fork, present, &[]);
-        self.function.split_edge(Edge { block: fork, index: 0 });
-        self.block = present;
-        let ids = [self.load_at(handle, 0, Regions::HANDLES), self.load_at(payload, 0, Regions::ALLOCATION_IDS)];
-        self.emit(Op::Check(Predicate::EQUAL, Routine::LookupFailed), &ids);
-        let object = self.with_number(Op::Offset, payload, ALLOCATION_HEADER);
-        self.function.jump(present, join, &[object], self.location);
-        self.block = join;
-        result
+/// The call that the direct translation may make for a primitive that changes an object.
+pub(super) struct RoutineCall {
+    routine: Routine,
+    /// The statement's inouts, and then the size.
+    arguments: Operands,
+    /// That of the object or element.
+    size: u32,
+}
+
+impl RoutineCall {
+    fn inouts(&self) -> &[Value] {
+        &self.arguments[..self.arguments.len() - 1]
     }
 
-    /// The operations that change an object. Each has a routine, which small objects do without.
-    pub(super) fn object_statement(&mut self, routine: Routine, size: u32, inouts: &[Operand]) {
-        let writes = match routine {
-            Routine::Allocate | Routine::Populate | Routine::PopulateStream => Regions::HANDLES,
-            Routine::CopyBytes | Routine::ZeroOut => Regions::DATA,
-            _ => Regions::MUTABLE,
-        };
+    /// Whether the object is one byte or a few whole words, which need no routine.
+    fn is_small(&self) -> bool {
+        self.size == 1 || (WORD..=LARGEST_SMALL_OBJECT).contains(&self.size) && self.size.is_multiple_of(WORD)
+    }
+}
+
+/// The primitives that change an object. Where one does the work of its routine, a failure still comes from inside that
+/// routine, as it does in the direct translation.
+impl Builder<'_> {
+    pub(super) fn object_statement(
+        &mut self,
+        form: &Form,
+        size: u32,
+        inouts: &[Operand],
+        build: fn(&mut Self, &RoutineCall),
+    ) {
+        let routine = form.routine.expect("these forms have a routine");
         let mut arguments: Operands = inouts.iter().map(|inout| self.read(inout, Class::Int)).collect();
         arguments.push(self.function.constant(size as i32));
-        let is_small = size <= LARGEST_SMALL_OBJECT && size.is_multiple_of(4) || size == 1;
-        if writes == Regions::HANDLES {
-            return self.allocate(routine, &arguments, size);
+        build(self, &RoutineCall { routine, arguments, size });
+        self.lose_flags_unless_kept(form, inouts);
+    }
+
+    pub(super) fn copy_object(&mut self, call: &RoutineCall) {
+        if call.is_small() {
+            self.check_object_addresses(call);
+            self.copy(call.arguments[0], call.arguments[1], call.size);
+        } else if call.size > 0 {
+            self.leave_to_routine(call, Regions::DATA);
         }
-        if !is_small || size == 0 {
-            let is_in_library = self.context.program.function(self.function.id()).is_in_library;
-            let does_nothing = size == 0 && writes == Regions::DATA;
-            if !does_nothing {
-                self.call_routine(routine, &arguments, if is_in_library { Regions::MUTABLE } else { writes });
-            }
-            return;
+    }
+
+    pub(super) fn clear_object(&mut self, call: &RoutineCall) {
+        if call.is_small() {
+            self.check_object_addresses(call);
+            self.clear(call.arguments[0], call.size, Regions::DATA);
+        } else if call.size > 0 {
+            self.leave_to_routine(call, Regions::DATA);
         }
-        // Where the direct translation calls the routine, a failure must come from inside it here too.
-        let fails_in_place = writes == Regions::DATA && is_inline_object(size);
-        let null = self.function.constant(0);
-        for &address in &arguments[..inouts.len()] {
-            if fails_in_place {
-                self.emit(Op::CheckNull, &[address]);
-            } else {
-                self.check_for(routine, &arguments, Predicate::UNEQUAL, address, null);
-            }
+    }
+
+    pub(super) fn read_from_stream(&mut self, call: &RoutineCall) {
+        if call.is_small() {
+            let element = self.advance_stream(call, STREAM_READ, STREAM_WRITE);
+            self.copy(element, call.arguments[1], call.size);
+        } else {
+            self.leave_to_routine(call, Regions::MUTABLE);
         }
-        match routine {
-            Routine::CopyBytes => self.copy(arguments[0], arguments[1], size),
-            Routine::ZeroOut => self.clear(arguments[0], size, Regions::DATA),
-            Routine::ReadFromStream => {
-                let element = self.advance(routine, &arguments, STREAM_READ, STREAM_WRITE);
-                self.copy(element, arguments[1], size);
-            }
-            _ => {
-                let element = self.advance(routine, &arguments, STREAM_WRITE, STREAM_CAPACITY);
-                self.copy(arguments[1], element, size);
-            }
+    }
+
+    pub(super) fn write_to_stream(&mut self, call: &RoutineCall) {
+        if call.is_small() {
+            let element = self.advance_stream(call, STREAM_WRITE, STREAM_CAPACITY);
+            self.copy(call.arguments[1], element, call.size);
+        } else {
+            self.leave_to_routine(call, Regions::MUTABLE);
         }
     }
 
     /// The routine fills a handle of our own, which is then copied. So the program's handle need not be in memory, and
     /// the passes can see what a `lookup` of it will find: the stores of the id and size change nothing, but say so.
-    fn allocate(&mut self, routine: Routine, arguments: &[Value], size: u32) {
+    pub(super) fn allocate(&mut self, call: &RoutineCall) {
+        let &RoutineCall { routine, ref arguments, size } = call;
         let (handle, null) = (arguments[0], self.function.constant(0));
-        self.check_for(routine, arguments, Predicate::UNEQUAL, handle, null);
+        self.check(Predicate::UNEQUAL.of(handle, null), routine, arguments);
         if routine == Routine::Populate && size > 0 {
             let most = self.function.constant(i32::MAX / size as i32);
-            self.check_for(routine, arguments, Predicate::BELOW_OR_EQUAL, arguments[1], most);
+            self.check(Predicate::BELOW_OR_EQUAL.of(arguments[1], most), routine, arguments);
         }
-        let slot = Slot { size: 8, array_size: None, late_depth: None, parameter: None, is_pinned: true };
+        let slot = Slot { is_pinned: true, ..Slot::of_size(HANDLE_SIZE) };
         let slot = *self.new_handle.get_or_insert_with(|| self.function.slots.push(slot));
         let own = self.function.floating(Op::Slot(slot));
         self.call_routine(routine, &[&[own], &arguments[1..]].concat(), Regions::NEW_HANDLES);
-        let [id, payload] = [0, HANDLE_PAYLOAD].map(|offset| self.load_at(own, offset, Regions::NEW_HANDLES));
-        self.store_at(handle, 0, Regions::HANDLES, id);
+        let id = self.load_at(own, ID_OFFSET, Regions::NEW_HANDLES);
+        let payload = self.load_at(own, HANDLE_PAYLOAD, Regions::NEW_HANDLES);
+        self.store_at(handle, ID_OFFSET, Regions::HANDLES, id);
         self.store_at(handle, HANDLE_PAYLOAD, Regions::HANDLES, payload);
         self.emit(Op::CheckNull, &[payload]);
-        self.store_at(payload, 0, Regions::ALLOCATION_IDS, id);
+        self.store_at(payload, ID_OFFSET, Regions::ALLOCATION_IDS, id);
         if routine == Routine::Populate {
             let bytes = self.with_number(Op::Multiply, arguments[1], size as i32);
             self.store_at(payload, ALLOCATION_HEADER, Regions::ARRAY_SIZES, bytes);
@@ -154,31 +200,54 @@ impl Builder<'_> {
     pub(super) fn record(&mut self, argument: &Operand, size: u32) -> Value {
         let (base, offset) = self.locate_unchecked(argument);
         let (null, bytes) = (self.function.constant(0), self.function.constant(size as i32));
-        self.check_for(Routine::CopyBytes, &[null, null, bytes], Predicate::UNEQUAL, base, null);
+        self.check(Predicate::UNEQUAL.of(base, null), Routine::CopyBytes, &[null, null, bytes]);
         let address = self.with_number(Op::Offset, base, offset);
         self.emit(Op::Record(size), &[address])
     }
 
-    /// Leaves it to the routine to fail, unless the test holds.
-    fn check_for(&mut self, routine: Routine, arguments: &[Value], test: Predicate, left: Value, right: Value) {
-        self.emit(Op::Check(test, routine), &[&[left, right], arguments].concat());
+    /// The library casts addresses, so there the object may be a stream's header too.
+    fn leave_to_routine(&mut self, call: &RoutineCall, writes: Regions) {
+        self.call_routine(call.routine, &call.arguments, if self.is_in_library() { Regions::MUTABLE } else { writes });
+    }
+
+    /// Calls the routine, which does not return, unless the test holds.
+    fn check(&mut self, test: Comparison, routine: Routine, arguments: &[Value]) {
+        self.emit(Op::Check(test.predicate, routine), &[&[test.left, test.right], arguments].concat());
+    }
+
+    fn check_object_addresses(&mut self, call: &RoutineCall) {
+        if is_inline_object(call.size) {
+            for &address in call.inouts() {
+                self.emit(Op::CheckNull, &[address]);
+            }
+        } else {
+            self.check_addresses_in_routine(call);
+        }
+    }
+
+    fn check_addresses_in_routine(&mut self, call: &RoutineCall) {
+        let null = self.function.constant(0);
+        for &address in call.inouts() {
+            self.check(Predicate::UNEQUAL.of(address, null), call.routine, &call.arguments);
+        }
     }
 
     /// Moves one of a stream's positions past an element, and gives that element's address.
-    fn advance(&mut self, routine: Routine, arguments: &[Value], field: i32, limit_field: i32) -> Value {
-        let (stream, size) = (arguments[0], arguments[2]);
+    fn advance_stream(&mut self, call: &RoutineCall, field: i32, limit_field: i32) -> Value {
+        self.check_addresses_in_routine(call);
+        let (stream, size) = (call.arguments[0], call.arguments[2]);
         let position = self.load_at(stream, field, Regions::STREAM_HEADERS);
         let limit = self.load_at(stream, limit_field, Regions::STREAM_HEADERS);
         let next = self.emit(Op::Add, &[position, size]);
         // The routine fails before it looks at the element, which therefore need not be in memory.
         let null = self.function.constant(0);
-        self.check_for(routine, &[stream, null, size], Predicate::BELOW_OR_EQUAL, next, limit);
+        self.check(Predicate::BELOW_OR_EQUAL.of(next, limit), call.routine, &[stream, null, size]);
         self.store_at(stream, field, Regions::STREAM_HEADERS, next);
         self.element(stream, position, STREAM_HEADER)
     }
 
     fn copy(&mut self, from: Value, to: Value, size: u32) {
-        for access in self.pieces(size, Regions::DATA) {
+        for access in self.accesses_of_object(size, Regions::DATA) {
             let piece = self.emit(Op::Load(access), &[from]);
             self.emit(Op::Store(access), &[to, piece]);
         }
@@ -186,15 +255,15 @@ impl Builder<'_> {
 
     pub(super) fn clear(&mut self, object: Value, size: u32, regions: Regions) {
         let zero = self.function.constant(0);
-        for access in self.pieces(size, regions) {
+        for access in self.accesses_of_object(size, regions) {
             self.emit(Op::Store(access), &[object, zero]);
         }
     }
 
     /// The size is one byte or whole words.
-    fn pieces(&self, size: u32, regions: Regions) -> impl Iterator<Item = Access> + use<> {
+    fn accesses_of_object(&self, size: u32, regions: Regions) -> impl Iterator<Item = Access> + use<> {
         let (width, regions) = (if size == 1 { Width::Byte } else { Width::Word }, self.regions(regions));
-        (0..size as i32).step_by(4).map(move |offset| Access { offset, width, regions })
+        (0..size as i32).step_by(WORD as usize).map(move |offset| Access { offset, width, regions })
     }
 
     pub(super) fn call_routine(&mut self, routine: Routine, arguments: &[Value], writes: Regions) {

@@ -2,8 +2,8 @@
 
 use super::Builder;
 use crate::check::body::{Action, Body, Contents, Home, Operand, Place, Position, VariableId};
-use crate::optimize::context::{LARGEST_SMALL_OBJECT, pieces};
-use crate::optimize::ir::{Access, Class, Op, Operands, Regions, Slot, SlotId, Text, Value, Variable, Width};
+use crate::optimize::context::{LARGEST_SMALL_OBJECT, piece_sizes};
+use crate::optimize::ir::{Access, Class, Op, Operands, Regions, Slot, SlotId, Text, Value, Variable, WORD, Width};
 use crate::program::layout::ARRAY_HEADER;
 use crate::program::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
 
@@ -20,6 +20,7 @@ pub enum Storage {
 }
 
 impl Builder<'_> {
+    /// A sweep over the variables in order of declaration counts the words that are in use at each.
     pub(super) fn assign_storage(&mut self) {
         let body = self.body;
         let mut words_ending_at = vec![0; body.statements.len()];
@@ -27,7 +28,7 @@ impl Builder<'_> {
         for (variable, last) in body.variables.iter().zip(last_needs(body)) {
             followed -= words_ending_at[position..variable.declared_at as usize].iter().sum::<u32>();
             position = variable.declared_at as usize;
-            let words = variable.size.div_ceil(4);
+            let words = variable.size.div_ceil(WORD);
             let is_pinned = variable.size > LARGEST_SMALL_OBJECT || followed + words > MOST_FOLLOWED_WORDS;
             if !is_pinned {
                 followed += words;
@@ -36,7 +37,7 @@ impl Builder<'_> {
             let storage = if is_pinned || matches!(variable.home, Home::Parameter(_) | Home::Stack(_)) {
                 let array_size =
                     (variable.home == Home::Stack(Contents::Array)).then(|| variable.size - ARRAY_HEADER as u32);
-                let slot = Slot { size: 4 * words.max(1), array_size, late_depth: None, parameter: None, is_pinned };
+                let slot = Slot { array_size, is_pinned, ..Slot::of_size(WORD * words.max(1)) };
                 Storage::Slot(self.function.slots.push(slot))
             } else {
                 Storage::Variable(self.function.new_variable())
@@ -45,28 +46,34 @@ impl Builder<'_> {
         }
     }
 
+    /// Stores each piece in its parameter's slot. A large record's slot is where the caller put it.
     pub(super) fn receive_parameters(&mut self) {
         let mut values = Operands::new();
-        for (index, word) in (0..).zip(self.context.parameters(self.function.id())) {
-            let value = self.emit(Op::Parameter(index, word.class), &[]);
-            values.push(word.constant.map_or(value, |bits| self.function.constant_of(word.class, bits)));
+        for (index, piece) in (0..).zip(self.context.parameters(self.function.id())) {
+            let passed = self.emit(Op::Parameter(index, piece.class), &[]);
+            values.push(piece.constant.map_or(passed, |bits| self.function.constant_of(piece.class, bits)));
         }
-        let mut values = (0..).zip(values);
-        for (id, variable) in (0..).zip(&self.body.variables).filter(|(_, it)| matches!(it.home, Home::Parameter(_))) {
-            let base = self.slot_of(id);
-            for ((size, offset), (index, value)) in pieces(variable.size).zip((0..).step_by(4)).zip(&mut values) {
-                match self.function.op(base) {
-                    Op::Slot(slot) if size > 4 => self.function.slots[slot].parameter = Some(index),
-                    _ => self.store_at(base, offset, Regions::DATA, value),
+        let mut index = 0;
+        for (id, variable) in (0..).zip(&self.body.variables) {
+            let Home::Parameter(_) = variable.home else { continue };
+            for (word, size) in (0..).zip(piece_sizes(variable.size)) {
+                if size > WORD {
+                    let slot = self.slot_of(id);
+                    self.function.slots[slot].parameter = Some(index);
+                } else {
+                    let base = self.address_of(id);
+                    self.store_at(base, (word * WORD) as i32, Regions::DATA, values[index as usize]);
                 }
+                index += 1;
             }
         }
     }
 
+    /// Fills a stack variable with zeros, and then sets the capacity in its header.
     pub(super) fn declare(&mut self, id: VariableId) {
         let variable = self.body.variable(id);
         let (Storage::Slot(slot), Home::Stack(contents)) = (self.storage[id as usize], variable.home) else { return };
-        let (base, size) = (self.slot_of(id), self.function.slots[slot].size);
+        let (base, size) = (self.address_of(id), self.function.slots[slot].size);
         let is_recursive = self.context.is_recursive(self.function.id());
         let budget = if is_recursive { MOST_EARLY_BYTES_IN_RECURSION } else { LARGEST_UNTOUCHED_STACK };
         if size <= LARGEST_SMALL_OBJECT {
@@ -76,23 +83,28 @@ impl Builder<'_> {
             let size = self.function.constant(size as i32);
             self.call_routine(Routine::ZeroOut, &[base, size], Regions::ALL);
         } else {
-            self.late_depth = self.late_depth.wrapping_add(size);
-            self.late_count += 1;
-            self.function.slots[slot].late_depth = Some(self.late_depth);
+            self.late_slots.depth = self.late_slots.depth.wrapping_add(size);
+            self.late_slots.count += 1;
+            self.function.slots[slot].late_depth = Some(self.late_slots.depth);
             self.emit(Op::Reserve(slot), &[]);
         }
-        if let header @ 1.. = contents.header_size() {
+        let header = contents.header_size();
+        if header > 0 {
             let capacity = self.function.constant((variable.size - header) as i32);
             let regions = if contents == Contents::Array { Regions::ARRAY_SIZES } else { Regions::STREAM_HEADERS };
-            self.store_at(base, header as i32 - 4, regions, capacity);
+            self.store_at(base, (header - WORD) as i32, regions, capacity);
         }
     }
 
-    fn slot_of(&mut self, id: VariableId) -> Value {
+    fn slot_of(&self, id: VariableId) -> SlotId {
         match self.storage[id as usize] {
-            Storage::Slot(slot) => self.function.floating(Op::Slot(slot)),
+            Storage::Slot(slot) => slot,
             Storage::Variable(_) => unreachable!("parameters and stack variables have slots"),
         }
+    }
+
+    fn address_of(&mut self, id: VariableId) -> Value {
+        self.function.floating(Op::Slot(self.slot_of(id)))
     }
 
     fn class_of_variable(&self, id: VariableId) -> Class {
@@ -104,8 +116,8 @@ impl Builder<'_> {
         match self.storage[id as usize] {
             Storage::Variable(variable) => self.emit(Op::Read(variable, class), &[]),
             Storage::Slot(_) => {
-                let base = self.slot_of(id);
-                let access = Access { offset: 0, width: width_of(class), regions: self.regions(Regions::DATA) };
+                let base = self.address_of(id);
+                let access = Access { offset: 0, width: Width::of(class), regions: self.regions(Regions::DATA) };
                 self.emit(Op::Load(access), &[base])
             }
         }
@@ -114,9 +126,11 @@ impl Builder<'_> {
     pub(super) fn write_variable(&mut self, id: VariableId, value: Value) {
         let value = self.in_class(value, self.class_of_variable(id));
         match self.storage[id as usize] {
-            Storage::Variable(variable) => drop(self.emit(Op::Write(variable), &[value])),
+            Storage::Variable(variable) => {
+                self.emit(Op::Write(variable), &[value]);
+            }
             Storage::Slot(_) => {
-                let base = self.slot_of(id);
+                let base = self.address_of(id);
                 self.store_at(base, 0, Regions::DATA, value);
             }
         }
@@ -133,23 +147,26 @@ impl Builder<'_> {
 
     pub(super) fn locate_unchecked(&mut self, operand: &Operand) -> (Value, i32) {
         match operand.place {
-            Place::Frame(id, offset) => (self.slot_of(id), offset as i32),
+            Place::Frame(id, offset) => (self.address_of(id), offset as i32),
             Place::Indirect(id, offset) => (self.read_variable(id), offset as i32),
-            _ => unreachable!("the checker gives memory where a form needs it"),
+            Place::Literal(_) | Place::Text { .. } | Place::Register(_) => {
+                unreachable!("the checker gives memory where a form needs it")
+            }
         }
     }
 
-    /// The library casts addresses, so its types tell little. Only its view of a stream's header is sure to be one.
     fn regions_of(&self, operand: &Operand) -> Regions {
-        let is_in_library = self.context.program.function(self.function.id()).is_in_library;
-        match operand.place {
-            Place::Indirect(id, _) if is_in_library => match self.body.variable(id).type_text {
-                b"(addr __stream)" => Regions::STREAM_HEADERS,
-                _ if operand.size == 1 => Regions::DATA,
-                _ => Regions::ALL,
-            },
-            Place::Indirect(..) if operand.size == 1 => Regions::BYTES,
-            Place::Indirect(id, _) if operand.size == 4 => self.pointees[id as usize],
+        let Place::Indirect(id, _) = operand.place else { return Regions::DATA };
+        if self.is_in_library() {
+            // The library casts addresses, so its types tell little. Only its view of a stream's header is sure.
+            if self.body.variable(id).type_text == b"(addr __stream)" {
+                return Regions::STREAM_HEADERS;
+            }
+            return if operand.size == 1 { Regions::DATA } else { Regions::ALL };
+        }
+        match operand.size {
+            1 => Regions::BYTES,
+            WORD => self.pointees[id as usize],
             _ => Regions::DATA,
         }
     }
@@ -162,37 +179,32 @@ impl Builder<'_> {
         let value = match operand.place {
             Place::Literal(bits) => self.function.constant_of(class, bits as i32),
             Place::Text { start, end } => {
-                let position = self.position_of(operand);
-                self.function.floating(Op::Text(Text {
-                    function: self.function.id(),
-                    operand: position,
-                    size: end - start,
-                }))
+                let text = Text { function: self.function.id(), operand: self.position_of(operand), size: end - start };
+                self.function.floating(Op::Text(text))
             }
             Place::Register(id) => self.read_variable(id),
             Place::Frame(..) | Place::Indirect(..) => {
                 let (base, offset) = self.locate(operand);
-                let width = if operand.size == 1 { Width::Byte } else { width_of(class) };
+                let width = if operand.size == 1 { Width::Byte } else { Width::of(class) };
                 let regions = self.regions(self.regions_of(operand));
-                self.emit(Op::Load(Access { offset: offset.wrapping_add(4 * word as i32), width, regions }), &[base])
+                self.emit(Op::Load(Access { offset, width, regions }.moved_by((word * WORD) as i32)), &[base])
             }
         };
         self.in_class(value, class)
     }
 
-    /// Where the body's list has an operand of the current statement.
+    /// Where the body's list has this operand.
     fn position_of(&self, operand: &Operand) -> u32 {
-        let statement = &self.body.statements[self.location.statement as usize];
-        let is_this = |&position: &u32| std::ptr::eq(&self.body.operands[position as usize], operand);
-        statement.inouts.clone().find(is_this).expect("a string is one of its statement's inouts")
+        let bytes_before = std::ptr::from_ref(operand).addr() - self.body.operands.as_ptr().addr();
+        (bytes_before / size_of::<Operand>()) as u32
     }
 
     pub(super) fn write(&mut self, operand: &Operand, value: Value) {
-        match operand.place {
-            Place::Register(id) => self.write_variable(id, value),
-            _ if operand.size == 1 => self.store(operand, Width::Byte, value),
-            _ => self.store(operand, width_of(self.function.class(value)), value),
+        if let Place::Register(id) = operand.place {
+            return self.write_variable(id, value);
         }
+        let width = if operand.size == 1 { Width::Byte } else { Width::of(self.function.class(value)) };
+        self.store(operand, width, value);
     }
 
     pub(super) fn store(&mut self, operand: &Operand, width: Width, value: Value) {
@@ -206,13 +218,9 @@ impl Builder<'_> {
     }
 
     pub(super) fn store_at(&mut self, base: Value, offset: i32, regions: Regions, value: Value) {
-        let width = width_of(self.function.class(value));
+        let width = Width::of(self.function.class(value));
         self.emit(Op::Store(Access { offset, width, regions: self.regions(regions) }), &[base, value]);
     }
-}
-
-fn width_of(class: Class) -> Width {
-    if class == Class::Float { Width::Float } else { Width::Word }
 }
 
 /// Where each variable is last needed: at its last mention, or at the end of a loop that comes back to that.
@@ -223,7 +231,9 @@ fn last_needs(body: &Body) -> Vec<Position> {
     for (position, statement) in (0..).zip(&body.statements) {
         match statement.action {
             Action::Open(id) if is_loop[id as usize] => open_loops.push(body.blocks[id as usize]),
-            Action::Close(id) if is_loop[id as usize] => drop(open_loops.pop()),
+            Action::Close(id) if is_loop[id as usize] => {
+                open_loops.pop();
+            }
             _ => {}
         }
         let operands = body.outputs(statement).iter().chain(body.inouts(statement));

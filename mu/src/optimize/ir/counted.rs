@@ -1,40 +1,65 @@
-//! Recognizes a counted loop: one whose only way out is a test, at its bottom, of a counter's next value against a
-//! limit.
+//! Recognizes a counted loop: one whose only exit is a test, at its bottom, of a counter's next value against a limit.
+//!
+//! ```text
+//! preheader: jump header
+//! header:    counter = phi preheader:first, latch:next
+//!            ...
+//! bottom:    next = add counter, step
+//!            branch test next, limit, latch, exit
+//! latch:     jump header
+//! ```
+//!
+//! Edges to a block that ends the program do not count as exits.
 
 use super::flow::{Flow, LoopId};
-use super::{Block, Function, Op, Predicate, Value};
+use super::{Block, Edge, Function, Op, Predicate, Value};
 
 #[derive(Clone, Copy)]
-pub struct Counted<'a> {
+pub struct CountedLoop<'a> {
     flow: &'a Flow,
     pub id: LoopId,
-    /// The block that leads into it, and the one that goes back to its header.
-    pub before: Block,
+    pub preheader: Block,
+    pub header: Block,
     pub latch: Block,
-    /// The block that tests the counter.
-    pub bottom: Block,
     /// A phi of the header.
     pub counter: Value,
-    /// It goes on while this holds of the counter's next value and the limit.
+    /// The loop goes on while this holds of the counter's next value and the limit.
     pub test: Predicate,
     pub limit: Value,
 }
 
-impl<'a> Counted<'a> {
-    pub fn of(function: &Function, flow: &'a Flow, id: LoopId) -> Option<Self> {
-        let (before, latch) = (flow.block_before(function, id)?, flow.latch_of(function, id)?);
-        let (&[source], &[back]) = (function.predecessors(latch), function.successors(latch)) else { return None };
-        let stays_or_fails = |to| flow.contains(id, to) || function.op(function.terminator(to)) == Op::Unreachable;
-        let may_leave = |block| !function.successors(block).iter().all(|edge| stays_or_fails(edge.block));
-        flow.blocks_of(id).iter().all(|&block| may_leave(block) == (block == source.block)).then_some(())?;
+impl<'a> CountedLoop<'a> {
+    /// The counted loops that hold no other loop.
+    pub fn innermost(function: &Function, flow: &'a Flow) -> Vec<Self> {
+        flow.inner_loops().filter_map(|id| CountedLoop::of(function, flow, id)).collect()
+    }
 
-        let branch = function.terminator(source.block);
-        let (test, (left, right)) = (function.op(branch).predicate()?.when(source.index == 0), function.pair(branch));
-        let is_invariant = |value| flow.is_invariant(function, id, value);
-        let (test, next, limit) = if is_invariant(left) { (test.swapped()?, right, left) } else { (test, left, right) };
-        let counter =
-            function.phis(back.block).into_iter().find(|&phi| function.operand(phi, back.index as usize) == next)?;
-        is_invariant(limit).then_some(Counted { flow, id, before, latch, bottom: source.block, counter, test, limit })
+    fn of(function: &Function, flow: &'a Flow, id: LoopId) -> Option<Self> {
+        let (preheader, latch) = (flow.preheader(function, id)?, flow.latch_of(function, id)?);
+        let (&[to_latch], &[back_edge]) = (function.predecessors(latch), function.successors(latch)) else {
+            return None;
+        };
+        let (header, bottom) = (back_edge.block, to_latch.block);
+        let is_exit = |edge: &Edge| {
+            !flow.contains(id, edge.block) && function.op(function.terminator(edge.block)) != Op::Unreachable
+        };
+        for &block in flow.blocks_of(id) {
+            if function.successors(block).iter().any(is_exit) != (block == bottom) {
+                return None;
+            }
+        }
+
+        let branch = function.terminator(bottom);
+        let mut test = function.op(branch).predicate()?.when(to_latch.index == Edge::TAKEN);
+        let (mut next, mut limit) = function.pair(branch);
+        if flow.is_invariant(function, id, next) {
+            (test, next, limit) = (test.swapped()?, limit, next);
+        }
+        if !flow.is_invariant(function, id, limit) {
+            return None;
+        }
+        let counter = function.phis(header).into_iter().find(|&phi| function.argument(phi, back_edge) == next)?;
+        Some(CountedLoop { flow, id, preheader, header, latch, counter, test, limit })
     }
 
     pub fn blocks(&self) -> &'a [Block] {
@@ -47,15 +72,25 @@ impl<'a> Counted<'a> {
 
     /// What a phi of the header starts as.
     pub fn first(&self, function: &Function, phi: Value) -> Value {
-        function.operand(phi, function.successors(self.before)[0].index as usize)
+        function.argument(phi, function.successors(self.preheader)[0])
     }
 
-    /// What a value grows by in each round, if it is a phi of the header and that is always the same.
+    /// What a phi of the header is in the next iteration.
+    pub fn next(&self, function: &Function, phi: Value) -> Value {
+        function.argument(phi, function.successors(self.latch)[0])
+    }
+
+    /// What a value grows by in each iteration, if it is a phi of the header and that is always the same.
     pub fn step(&self, function: &Function, phi: Value) -> Option<Value> {
-        let back = function.successors(self.latch)[0];
-        (function.block_of(phi) == Some(back.block) && function.op(phi).is_phi()).then_some(())?;
-        let (left, right) = function.made_by(function.operand(phi, back.index as usize), Op::Add)?;
+        if !function.is_phi_of(phi, self.header) {
+            return None;
+        }
+        let (left, right) = function.made_by(self.next(function, phi), Op::Add)?;
         let (_, step) = [(left, right), (right, left)].into_iter().find(|&(old, _)| old == phi)?;
         self.is_invariant(function, step).then_some(step)
+    }
+
+    pub fn constant_step(&self, function: &Function, phi: Value) -> Option<i32> {
+        function.as_constant(self.step(function, phi)?)
     }
 }

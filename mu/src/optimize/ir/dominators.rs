@@ -30,10 +30,11 @@ impl Dominators {
             let earlier =
                 sources.filter(|&source| flow.position(source).is_some() && !flow.is_back_edge(source, block));
             let parent = earlier.reduce(|a, b| tree.common_ancestor(a, b)).expect("a reachable block has a way in");
+            // The shortcuts are skew-binary jump pointers (Myers, 1983): two of equal length merge into one.
             let above = tree.nodes[parent];
             let far = tree.nodes[above.shortcut];
-            let is_even = above.depth - far.depth == far.depth - tree.nodes[far.shortcut].depth;
-            let shortcut = if is_even { far.shortcut } else { parent };
+            let merges = above.depth - far.depth == far.depth - tree.nodes[far.shortcut].depth;
+            let shortcut = if merges { far.shortcut } else { parent };
             tree.nodes[block] = Node { parent, shortcut, depth: above.depth + 1, start: 0, size: 0 };
         }
         for &block in flow.order.iter().rev() {
@@ -61,7 +62,7 @@ impl Dominators {
     /// A block dominates itself. False of a block that is newer than this analysis.
     pub fn dominates(&self, above: Block, below: Block) -> bool {
         let (Some(above), Some(below)) = (self.nodes.get(above), self.nodes.get(below)) else { return false };
-        below.start.wrapping_sub(above.start) < above.size
+        (above.start..above.start + above.size).contains(&below.start)
     }
 
     pub fn common_ancestor(&self, mut a: Block, mut b: Block) -> Block {

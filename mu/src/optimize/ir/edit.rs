@@ -18,7 +18,14 @@ impl Function {
     }
 
     pub fn constant_of(&mut self, class: Class, bits: i32) -> Value {
-        self.floating(if class == Class::Float { Op::FloatConstant(bits as u32) } else { Op::Constant(bits) })
+        self.floating(match class {
+            Class::Int => Op::Constant(bits),
+            Class::Float => Op::FloatConstant(bits.cast_unsigned()),
+            Class::Vector => {
+                assert_eq!(bits, 0, "the only constant vector is zero");
+                Op::ZeroVector
+            }
+        })
     }
 
     pub fn insert(&mut self, at: At, op: Op, operands: &[Value], location: SourceLocation) -> Value {
@@ -44,13 +51,13 @@ impl Function {
         if count == 0 { value } else { self.insert_with_number(anchor, Op::ShiftLeft, value, count) }
     }
 
-    /// The value with the same bits in the given class, converted before `anchor` if need be.
-    pub fn reinterpreted(&mut self, value: Value, class: Class, anchor: Value) -> Value {
-        match class {
-            _ if self.class(value) == class => value,
-            Class::Float => self.insert_before(anchor, Op::BitsToFloat, &[value]),
-            Class::Int => self.insert_before(anchor, Op::FloatToBits, &[value]),
+    /// The int or float with the same bits in the given class, converted at `at` if need be.
+    pub fn reinterpreted(&mut self, value: Value, class: Class, at: At, location: SourceLocation) -> Value {
+        if self.class(value) == class {
+            return value;
         }
+        let op = if class == Class::Float { Op::BitsToFloat } else { Op::FloatToBits };
+        self.insert(at, op, &[value], location)
     }
 
     /// Makes it another instruction, in the same place and with the same users.
@@ -155,9 +162,10 @@ impl Function {
         let Use { previous, next, .. } = self.uses[position as usize];
         let definition = &mut self.instructions[self.operands[position as usize]];
         definition.use_count -= 1;
-        match previous {
-            NO_USE => definition.first_use = next,
-            _ => self.uses[previous as usize].next = next,
+        if previous == NO_USE {
+            definition.first_use = next;
+        } else {
+            self.uses[previous as usize].next = next;
         }
         if next != NO_USE {
             self.uses[next as usize].previous = previous;
@@ -165,12 +173,11 @@ impl Function {
     }
 
     fn attach(&mut self, value: Value, at: At) {
-        let home = |anchor| self.block_of(anchor).expect("an anchor is in a block");
         let (block, previous, next) = match at {
             At::Start(block) => (block, None, self.blocks[block].first),
             At::End(block) => (block, self.blocks[block].last, None),
-            At::Before(anchor) => (home(anchor), self.previous(anchor), Some(anchor)),
-            At::After(anchor) => (home(anchor), Some(anchor), self.next(anchor)),
+            At::Before(anchor) => (self.home(anchor), self.previous(anchor), Some(anchor)),
+            At::After(anchor) => (self.home(anchor), Some(anchor), self.next(anchor)),
         };
         self.instructions[value].block = Some(block);
         self.size += 1;

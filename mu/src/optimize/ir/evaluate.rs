@@ -7,7 +7,9 @@ use super::Op;
 pub fn evaluate(op: Op, operands: &[i32]) -> Option<i32> {
     let float = |bits: i32| f32::from_bits(bits as u32);
     let bits = |number: f32| (!number.is_nan()).then_some(number.to_bits() as i32);
-    let whole = |number: f32| if (-2147483648.0..2147483648.0).contains(&number) { number as i32 } else { i32::MIN };
+    // x86 gives the least int for a float that is out of range.
+    let whole =
+        |number: f32| if (i32::MIN as f32..-(i32::MIN as f32)).contains(&number) { number as i32 } else { i32::MIN };
     Some(match (op, operands) {
         (Op::Add | Op::Offset, &[a, b]) => a.wrapping_add(b),
         (Op::Subtract, &[a, b]) => a.wrapping_sub(b),
@@ -21,6 +23,9 @@ pub fn evaluate(op: Op, operands: &[i32]) -> Option<i32> {
         (Op::ShiftLeft, &[a, b]) => a.wrapping_shl(b as u32),
         (Op::ShiftRight, &[a, b]) => (a as u32).wrapping_shr(b as u32) as i32,
         (Op::ShiftRightSigned, &[a, b]) => a.wrapping_shr(b as u32),
+        (Op::RotateLeft, &[a, b]) => a.rotate_left(b as u32),
+        (Op::RotateRight, &[a, b]) => a.rotate_right(b as u32),
+        (Op::ByteSwap, &[a]) => a.swap_bytes(),
         (Op::FloatAdd, &[a, b]) => bits(float(a) + float(b))?,
         (Op::FloatSubtract, &[a, b]) => bits(float(a) - float(b))?,
         (Op::FloatMultiply, &[a, b]) => bits(float(a) * float(b))?,
@@ -33,7 +38,8 @@ pub fn evaluate(op: Op, operands: &[i32]) -> Option<i32> {
         (Op::Truncate, &[a]) => whole(float(a)),
         (Op::BitsToFloat | Op::FloatToBits, &[a]) => a,
         (Op::Compare(test), &[a, b]) => test.holds(a, b).into(),
-        (Op::Select(test), &[a, b, then, otherwise]) => *if test.holds(a, b) { &then } else { &otherwise },
+        (Op::Select(test), &[a, b, then, _]) if test.holds(a, b) => then,
+        (Op::Select(_), &[_, _, _, otherwise]) => otherwise,
         _ => return None,
     })
 }

@@ -9,6 +9,9 @@ use super::{Block, Edge, Function, Value};
 
 id!(LoopId);
 
+/// The position of a block that is unreachable.
+const NOWHERE: usize = usize::MAX;
+
 #[derive(Clone, Debug)]
 pub struct Loop {
     pub header: Block,
@@ -33,7 +36,7 @@ impl Flow {
         let mut flow = Flow {
             order: reverse_postorder(function),
             loops: Table::default(),
-            position: function.per_block(usize::MAX),
+            position: function.per_block(NOWHERE),
             innermost: function.per_block(None),
         };
         flow.number();
@@ -47,7 +50,7 @@ impl Flow {
 
     /// None for a block that is unreachable, or newer than this analysis.
     pub fn position(&self, block: Block) -> Option<usize> {
-        self.position.get(block).copied().filter(|&position| position != usize::MAX)
+        self.position.get(block).copied().filter(|&position| position != NOWHERE)
     }
 
     pub fn is_back_edge(&self, from: Block, to: Block) -> bool {
@@ -76,14 +79,14 @@ impl Flow {
 
     /// The edge into a loop from outside, as its source sees it, if there is just one.
     pub fn entry_of(&self, function: &Function, id: LoopId) -> Option<Edge> {
-        let predecessors = function.predecessors(self.loops[id].header);
-        let mut entries = predecessors.iter().filter(|edge| !self.contains(id, edge.block));
-        entries.next().copied().filter(|_| entries.next().is_none())
+        let predecessors = function.predecessors(self.loops[id].header).iter().copied();
+        only(predecessors.filter(|edge| !self.contains(id, edge.block)))
     }
 
     /// The one block that leads into a loop, if it leads nowhere else.
-    pub fn block_before(&self, function: &Function, id: LoopId) -> Option<Block> {
-        self.entry_of(function, id).map(|entry| entry.block).filter(|&block| function.successors(block).len() == 1)
+    pub fn preheader(&self, function: &Function, id: LoopId) -> Option<Block> {
+        let source = self.entry_of(function, id)?.block;
+        (function.successors(source).len() == 1).then_some(source)
     }
 
     /// The loops that hold no other.
@@ -94,13 +97,16 @@ impl Flow {
     /// The block that jumps back to a loop's header, if there is just one.
     pub fn latch_of(&self, function: &Function, id: LoopId) -> Option<Block> {
         let sources = function.predecessors(self.loops[id].header).iter().map(|edge| edge.block);
-        let mut latches = sources.filter(|&block| self.contains(id, block));
-        latches.next().filter(|_| latches.next().is_none())
+        only(sources.filter(|&block| self.contains(id, block)))
     }
 
     /// Whether a value is computed outside a loop.
     pub fn is_invariant(&self, function: &Function, id: LoopId, value: Value) -> bool {
         function.block_of(value).is_none_or(|block| !self.contains(id, block))
+    }
+
+    pub fn has_invariant_operands(&self, function: &Function, id: LoopId, value: Value) -> bool {
+        function.operands(value).iter().all(|&operand| self.is_invariant(function, id, operand))
     }
 
     fn number(&mut self) {
@@ -111,6 +117,7 @@ impl Flow {
 
     /// Walks back from each header's back edges, stepping over the loops that were found before.
     fn find_loops(&mut self, function: &Function) {
+        // A union-find forest: it leads from each loop to the outermost one that is known to hold it.
         let mut outermost: Table<LoopId, LoopId> = Table::default();
         let mut pending = Vec::new();
         for &header in self.order.iter().rev() {
@@ -154,20 +161,32 @@ impl Flow {
                 sizes[parent] += sizes[id];
             }
         }
-        let mut outside = 0;
-        let mut take = |loops: &mut Table<LoopId, Loop>, within: Option<LoopId>, count| {
-            let end = within.map_or(&mut outside, |id| &mut loops[id].span.end);
-            *end += count;
-            *end - count
+        // The end of each loop's span moves up as its blocks and inner loops are placed.
+        let mut end_of_function = 0;
+        let mut make_room = |loops: &mut Table<LoopId, Loop>, within: Option<LoopId>, count: usize| {
+            let end = match within {
+                Some(id) => &mut loops[id].span.end,
+                None => &mut end_of_function,
+            };
+            std::mem::replace(end, *end + count)
         };
         for block in self.order.clone() {
             if let Some(id) = self.loop_headed_by(block) {
                 let parent = self.loops[id].parent;
-                let start = take(&mut self.loops, parent, sizes[id]);
+                let start = make_room(&mut self.loops, parent, sizes[id]);
                 self.loops[id].span = start..start;
             }
-            self.order[take(&mut self.loops, self.innermost[block], 1)] = block;
+            let position = make_room(&mut self.loops, self.innermost[block], 1);
+            self.order[position] = block;
         }
+    }
+}
+
+/// The one item of an iterator that has just one.
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    match (items.next(), items.next()) {
+        (first, None) => first,
+        (_, Some(_)) => None,
     }
 }
 

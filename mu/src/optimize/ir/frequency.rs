@@ -10,6 +10,9 @@ pub const ITERATIONS: f32 = 8.0;
 const COLD: f32 = 1.0 / 4096.0;
 const LEAVES_LOOP: f32 = 1.0 / (ITERATIONS - 1.0);
 const FINDS_EQUAL: f32 = 0.4;
+/// Frequencies stay between these, so that no nest of loops or branches takes them to zero or infinity.
+const RAREST: f32 = 1e-9;
+const MOST_FREQUENT: f32 = 1e12;
 
 impl Flow {
     /// Whether each block is sure to end the program without looping first.
@@ -46,27 +49,37 @@ impl Flow {
         frequency[Function::ENTRY] = 1.0;
         for &block in &self.order {
             let repeats = if self.loop_headed_by(block).is_some() { ITERATIONS } else { 1.0 };
-            frequency[block] = (frequency[block] * repeats).clamp(1e-9, 1e12);
-            let weight = |(index, edge): (usize, &Edge)| match edge.block {
-                to if is_cold[to] && !is_cold[block] => COLD,
-                to if self.leaves_loop(block, to) => LEAVES_LOOP,
-                _ if finds_equal(function, block, index) => FINDS_EQUAL,
-                _ => 1.0,
-            };
-            let ways = || function.successors(block).iter().enumerate();
-            let total: f32 = ways().map(weight).sum();
-            for way @ (_, edge) in ways().filter(|(_, edge)| !self.is_back_edge(block, edge.block)) {
-                frequency[edge.block] += frequency[block] * weight(way) / total;
+            frequency[block] = (frequency[block] * repeats).clamp(RAREST, MOST_FREQUENT);
+            let ways = (0..function.successors(block).len() as u32).map(|index| Edge { block, index });
+            let total: f32 = ways.clone().map(|way| self.weight(function, &is_cold, way)).sum();
+            for way in ways {
+                let to = function.target(way).block;
+                if !self.is_back_edge(block, to) {
+                    frequency[to] += frequency[block] * self.weight(function, &is_cold, way) / total;
+                }
             }
         }
         frequency
+    }
+
+    fn weight(&self, function: &Function, is_cold: &Table<Block, bool>, way: Edge) -> f32 {
+        let (from, to) = (way.block, function.target(way).block);
+        if is_cold[to] && !is_cold[from] {
+            COLD
+        } else if self.leaves_loop(from, to) {
+            LEAVES_LOOP
+        } else if finds_equal(function, way) {
+            FINDS_EQUAL
+        } else {
+            1.0
+        }
     }
 }
 
 /// Whether a branch goes this way when two words are equal. A test for zero does not count: it is how Mu reads a
 /// boolean.
-fn finds_equal(function: &Function, block: Block, index: usize) -> bool {
-    let branch = function.terminator(block);
-    function.op(branch) == Op::Branch(Predicate::EQUAL.when(index == 0))
+fn finds_equal(function: &Function, way: Edge) -> bool {
+    let branch = function.terminator(way.block);
+    function.op(branch) == Op::Branch(Predicate::EQUAL.when(way.index == Edge::TAKEN))
         && function.as_constant(function.operand(branch, 1)) != Some(0)
 }

@@ -1,6 +1,6 @@
 //! A function's blocks and edges. Changing an edge changes the phis of its target with it.
 
-use super::{At, BasicBlock, Block, Edge, Function, Op, Operands, Predicate, SourceLocation, Value};
+use super::{At, BasicBlock, Block, Comparison, Edge, Effects, Function, Op, Operands, SourceLocation, Value};
 
 /// Room for this many instructions in each block nearly always saves a list from growing.
 const TYPICAL_LONG_BLOCK: usize = 16;
@@ -30,8 +30,27 @@ impl Function {
     /// The instructions of these blocks, as a list that lets the function change meanwhile.
     pub fn values_in(&self, blocks: &[Block]) -> Vec<Value> {
         let mut values = Vec::with_capacity(self.size.min(TYPICAL_LONG_BLOCK * blocks.len()));
-        blocks.iter().for_each(|&block| values.extend(self.values(block)));
+        for &block in blocks {
+            values.extend(self.values(block));
+        }
         values
+    }
+
+    /// The instructions of all blocks, likewise.
+    pub fn all_values(&self) -> Vec<Value> {
+        self.values_in(&self.blocks())
+    }
+
+    /// Whether any of these instructions is a call, or the like.
+    pub fn has_side_effects(&self, values: &[Value]) -> bool {
+        values.iter().any(|&value| self.op(value).has(Effects::SIDE_EFFECTS))
+    }
+
+    /// Whether a block has at most this many instructions besides its phis, and no call. It is then cheap to copy.
+    pub fn is_small_block(&self, block: Block, most: usize) -> bool {
+        let body = self.values(block).filter(|&value| !self.op(value).is_phi());
+        let body: Vec<Value> = body.take(most + 1).collect();
+        body.len() <= most && !self.has_side_effects(&body)
     }
 
     pub fn phis(&self, block: Block) -> Operands {
@@ -56,9 +75,19 @@ impl Function {
         &self.blocks[block].successors
     }
 
+    /// The other end of the edge that leaves `source`.
+    pub fn target(&self, source: Edge) -> Edge {
+        self.successors(source.block)[source.index as usize]
+    }
+
+    /// What a phi of the edge's target takes along it.
+    pub fn argument(&self, phi: Value, edge: Edge) -> Value {
+        self.operand(phi, edge.index as usize)
+    }
+
     /// What each phi of the edge's target takes along it.
     pub fn arguments(&self, edge: Edge) -> Operands {
-        self.phis(edge.block).iter().map(|&phi| self.operand(phi, edge.index as usize)).collect()
+        self.phis(edge.block).iter().map(|&phi| self.argument(phi, edge)).collect()
     }
 
     /// Gives `from` a further successor, whose phis take `arguments` along the new edge.
@@ -73,16 +102,24 @@ impl Function {
         self.add_edge(from, to, arguments);
     }
 
+    /// Ends a block with a branch to two blocks that have no phis.
+    pub fn branch(&mut self, from: Block, test: Comparison, [taken, not_taken]: [Block; 2], location: SourceLocation) {
+        self.insert(At::End(from), Op::Branch(test.predicate), &[test.left, test.right], location);
+        self.add_edge(from, taken, &[]);
+        self.add_edge(from, not_taken, &[]);
+    }
+
     /// Points the edge that leaves `source` at another block.
     pub fn redirect(&mut self, source: Edge, to: Block, arguments: &[Value]) {
-        self.leave(self.successors(source.block)[source.index as usize]);
+        self.leave(self.target(source));
         self.blocks[source.block].successors[source.index as usize] = self.enter(source, to, arguments);
     }
 
-    /// Turns a block's branch into a jump to the successor with this index.
-    pub fn keep_successor(&mut self, block: Block, index: usize) {
-        self.leave(self.successors(block)[1 - index]);
-        self.blocks[block].successors.remove(1 - index);
+    /// Turns a block's branch into a jump along this one of its edges.
+    pub fn keep_only(&mut self, Edge { block, index }: Edge) {
+        let other = Edge::branch_from(block, index != Edge::TAKEN);
+        self.leave(self.target(other));
+        self.blocks[block].successors.remove(other.index as usize);
         let kept = self.successors(block)[0];
         self.blocks[kept.block].predecessors[kept.index as usize].index = 0;
         self.rewrite(self.terminator(block), Op::Jump, &[]);
@@ -105,7 +142,7 @@ impl Function {
 
     /// Moves `first`, all that follows it in its block and that block's successors to the end of `to`.
     pub fn move_tail(&mut self, first: Value, to: Block) {
-        let from = self.block_of(first).expect("it is in a block");
+        let from = self.home(first);
         let mut cursor = Some(first);
         while let Some(value) = cursor {
             cursor = self.next(value);
@@ -120,7 +157,7 @@ impl Function {
 
     /// Puts an empty block on the edge that leaves `source`.
     pub fn split_edge(&mut self, source: Edge) -> Block {
-        let target = self.successors(source.block)[source.index as usize];
+        let target = self.target(source);
         let middle = self.new_block();
         self.insert(At::End(middle), Op::Jump, &[], self.location(self.terminator(source.block)));
         self.blocks[middle].predecessors.push(source);
@@ -132,13 +169,14 @@ impl Function {
 
     /// Turns the jump that ends `block` into a branch, which goes to `otherwise` unless the test holds. Gives the new
     /// block that has the jump now. `otherwise` has no phis.
-    pub fn divert(&mut self, block: Block, (test, left, right): (Predicate, Value, Value), otherwise: Block) -> Block {
-        let onward = self.split_edge(Edge { block, index: 0 });
-        self.rewrite(self.terminator(block), Op::Branch(test), &[left, right]);
+    pub fn divert(&mut self, block: Block, test: Comparison, otherwise: Block) -> Block {
+        let onward = self.split_edge(Edge::jump_from(block));
+        self.rewrite(self.terminator(block), Op::Branch(test.predicate), &[test.left, test.right]);
         self.add_edge(block, otherwise, &[]);
         onward
     }
 
+    /// Adds a predecessor to `block`, and gives the new edge as `source` sees it.
     fn enter(&mut self, source: Edge, block: Block, arguments: &[Value]) -> Edge {
         for (phi, &argument) in self.phis(block).into_iter().zip(arguments) {
             self.push_operand(phi, argument);
@@ -147,6 +185,7 @@ impl Function {
         Edge { block, index: self.predecessors(block).len() as u32 - 1 }
     }
 
+    /// Takes an edge out of its target's predecessors and phis.
     fn leave(&mut self, target: Edge) {
         let index = target.index as usize;
         for phi in self.phis(target.block) {

@@ -13,6 +13,7 @@ mod graph;
 mod memory;
 mod opcode;
 mod predicate;
+mod sse;
 pub mod table;
 pub mod text;
 pub mod verify;
@@ -21,31 +22,68 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use self::evaluate::evaluate;
-pub use self::memory::{Access, Regions, Width};
+pub use self::memory::{Access, Regions, WORD, Width};
 pub use self::opcode::{Call, Class, Effects, Op, Text};
-pub use self::predicate::{Predicate, Setter};
+pub use self::predicate::{Predicate, Relation, Setter};
+pub use self::sse::Sse;
 use self::table::{Table, id};
 use crate::check::body::{FunctionId, Position};
+use crate::writer::unit::Callee;
 
 id!(Value);
 id!(Block);
 id!(SlotId);
 id!(SiteId);
 id!(Variable);
+id!(JumpTableId);
+
+/// x86 scales an index by shifting it this far at most.
+pub const LARGEST_SCALE: i32 = 3;
+/// The bits of a shift's count that matter.
+pub const COUNT_MASK: i32 = 31;
+/// The position of a word's sign.
+pub const SIGN_BIT: i32 = 31;
 
 pub type Operands = SmallVec<[Value; 4]>;
 
-/// A statement of the function that is inlined at a site. Site 0 is the function itself.
+/// A predicate, and the two values that it is asked of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Comparison {
+    pub predicate: Predicate,
+    pub left: Value,
+    pub right: Value,
+}
+
+impl Predicate {
+    pub fn of(self, left: Value, right: Value) -> Comparison {
+        Comparison { predicate: self, left, right }
+    }
+}
+
+impl Comparison {
+    /// Itself if `holds`, and otherwise its opposite.
+    pub fn when(self, holds: bool) -> Self {
+        Comparison { predicate: self.predicate.when(holds), ..self }
+    }
+}
+
+/// A statement of the function that is inlined at a site.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SourceLocation {
     pub site: SiteId,
     pub statement: Position,
 }
 
+/// A call that has been inlined. A run-time error shows these in its chain of calls.
 #[derive(Clone, Copy, Debug)]
 pub struct Site {
     pub function: FunctionId,
     pub call: SourceLocation,
+}
+
+impl SiteId {
+    /// Stands for the function itself.
+    pub const OWN: Self = SiteId(0);
 }
 
 /// Memory in the frame.
@@ -63,11 +101,33 @@ pub struct Slot {
     pub is_pinned: bool,
 }
 
+impl Slot {
+    pub fn of_size(size: u32) -> Self {
+        Slot { size, array_size: None, late_depth: None, parameter: None, is_pinned: false }
+    }
+}
+
 /// One end of an edge: the block at the other end, and the edge's position in that block's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edge {
     pub block: Block,
     pub index: u32,
+}
+
+impl Edge {
+    /// The index of the successor that a branch goes to if its test holds, and of the other.
+    pub const TAKEN: u32 = 0;
+    pub const NOT_TAKEN: u32 = 1;
+
+    /// The edge of the jump that ends `block`, as that block sees it.
+    pub fn jump_from(block: Block) -> Self {
+        Edge { block, index: 0 }
+    }
+
+    /// The edge that the branch at the end of `block` takes, as that block sees it.
+    pub fn branch_from(block: Block, holds: bool) -> Self {
+        Edge { block, index: if holds { Edge::TAKEN } else { Edge::NOT_TAKEN } }
+    }
 }
 
 /// Where to put an instruction.
@@ -124,6 +184,8 @@ pub struct Function {
     size: usize,
     pub slots: Table<SlotId, Slot>,
     pub sites: Table<SiteId, Site>,
+    /// For each value of a switch's operand, the index of the successor that it goes to.
+    pub jump_tables: Table<JumpTableId, Vec<u32>>,
 }
 
 impl Function {
@@ -142,11 +204,12 @@ impl Function {
             size: 0,
             slots: Table::default(),
             sites: Table::filled(1, Site { function: id, call: SourceLocation::default() }),
+            jump_tables: Table::default(),
         }
     }
 
     pub fn id(&self) -> FunctionId {
-        self.sites[SiteId(0)].function
+        self.sites[SiteId::OWN].function
     }
 
     /// How many instructions its blocks hold.
@@ -195,6 +258,15 @@ impl Function {
         self.instructions[value].block
     }
 
+    /// The block of a value that is known to be in one.
+    pub fn home(&self, value: Value) -> Block {
+        self.block_of(value).expect("the value is in a block")
+    }
+
+    pub fn is_phi_of(&self, value: Value, block: Block) -> bool {
+        self.op(value).is_phi() && self.block_of(value) == Some(block)
+    }
+
     pub fn previous(&self, value: Value) -> Option<Value> {
         self.instructions[value].previous
     }
@@ -217,6 +289,25 @@ impl Function {
         (self.operand(value, 0), self.operand(value, 1))
     }
 
+    /// What a compare, select, check or branch tests.
+    pub fn comparison(&self, value: Value) -> Option<Comparison> {
+        Some(self.op(value).predicate()?.of(self.operand(value, 0), self.operand(value, 1)))
+    }
+
+    /// The function that an instruction calls, unless it is no call or calls a routine.
+    pub fn callee_of(&self, value: Value) -> Option<FunctionId> {
+        if let Op::Call(Call { callee: Callee::Function(id), .. }) = self.op(value) { Some(id) } else { None }
+    }
+
+    pub fn is_own_call(&self, value: Value) -> bool {
+        self.callee_of(value) == Some(self.id())
+    }
+
+    /// What a select gives if its test has this outcome.
+    pub fn choice(&self, select: Value, holds: bool) -> Value {
+        self.operand(select, if holds { 2 } else { 3 })
+    }
+
     /// The two operands, if the value is made by this opcode.
     pub fn made_by(&self, value: Value, op: Op) -> Option<(Value, Value)> {
         (self.op(value) == op).then(|| self.pair(value))
@@ -226,6 +317,11 @@ impl Function {
     pub fn made_with_constant(&self, value: Value, op: Op) -> Option<(Value, i32)> {
         let (left, right) = self.made_by(value, op)?;
         Some((left, self.as_constant(right)?))
+    }
+
+    /// `x` and `n` for `x << n`, and the value itself and 0 for anything else.
+    pub fn unshifted(&self, value: Value) -> (Value, i32) {
+        self.made_with_constant(value, Op::ShiftLeft).unwrap_or((value, 0))
     }
 
     pub fn as_constant(&self, value: Value) -> Option<i32> {
@@ -256,9 +352,14 @@ impl Function {
         })
     }
 
+    /// Like `users`, for a value that is used just once.
+    pub fn only_user(&self, value: Value) -> Option<(Value, usize)> {
+        if self.use_count(value) == 1 { self.users(value).next() } else { None }
+    }
+
     /// The block in which an operand is needed: for a phi, the predecessor that supplies it.
     pub fn block_of_use(&self, user: Value, index: usize) -> Block {
-        let block = self.block_of(user).expect("only instructions in blocks have operands");
+        let block = self.home(user);
         if self.op(user).is_phi() { self.predecessors(block)[index].block } else { block }
     }
 }

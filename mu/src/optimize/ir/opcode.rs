@@ -1,15 +1,20 @@
 //! The opcodes of the intermediate form, and the one table that states what each takes, gives and does.
 
-use super::{Access, Predicate, Regions, SlotId, Variable, Width};
+use bitflags::bitflags;
+
+use super::{Access, JumpTableId, Predicate, Regions, SlotId, Sse, Variable};
 use crate::check::body::FunctionId;
 use crate::program::runtime::Routine;
 use crate::syntax::register::RegisterSet;
 use crate::writer::unit::Callee;
 
+/// The type of a value, which decides the registers that can hold it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Class {
     Int,
     Float,
+    /// All 16 bytes of an xmm register. None is live across a call.
+    Vector,
 }
 
 impl Class {
@@ -18,7 +23,10 @@ impl Class {
     }
 
     pub fn registers(self) -> RegisterSet {
-        if self == Class::Float { RegisterSet::FLOAT } else { RegisterSet::GENERAL }
+        match self {
+            Class::Int => RegisterSet::GENERAL,
+            Class::Float | Class::Vector => RegisterSet::FLOAT,
+        }
     }
 }
 
@@ -27,6 +35,7 @@ pub enum Op {
     Constant(i32),
     /// Its bits.
     FloatConstant(u32),
+    ZeroVector,
     /// The address of a piece of the frame.
     Slot(SlotId),
     /// The address of a string literal.
@@ -52,10 +61,13 @@ pub enum Op {
     And,
     Or,
     Xor,
-    /// Shifts take their count modulo 32.
+    /// Shifts and rotates take their count modulo 32.
     ShiftLeft,
     ShiftRight,
     ShiftRightSigned,
+    RotateLeft,
+    RotateRight,
+    ByteSwap,
     FloatAdd,
     FloatSubtract,
     FloatMultiply,
@@ -70,6 +82,24 @@ pub enum Op {
     Truncate,
     BitsToFloat,
     FloatToBits,
+    /// An SSE2 instruction that combines two vectors. The first operand is the one that it overwrites.
+    Packed(Sse),
+    /// An SSE2 instruction that makes one vector from another.
+    PackedUnary(Sse),
+    /// An SSE2 shift of each lane by a constant.
+    PackedShift(Sse, u8),
+    /// `cmpps`, with its immediate.
+    PackedCompare(u8),
+    /// `pshufd`, with its immediate.
+    Shuffle(u8),
+    /// The lowest word is the operand, and the others are zero.
+    IntToVector,
+    /// The lowest word is the operand, and the others are unknown.
+    FloatToVector,
+    /// The lowest word.
+    VectorToInt,
+    /// The top bit of each of the 16 bytes.
+    SignMask,
     /// 1 if the test holds of the operands, and otherwise 0.
     Compare(Predicate),
     /// The third operand if the test holds of the first two, and otherwise the fourth.
@@ -93,6 +123,8 @@ pub enum Op {
     Jump,
     /// Goes to the first successor if the test holds, and otherwise to the second.
     Branch(Predicate),
+    /// Goes to the successor that the table has for its operand, which is within the table. Only the last passes see it.
+    Switch(JumpTableId),
     Return,
     Unreachable,
 }
@@ -114,27 +146,22 @@ pub struct Call {
     pub named: Option<RegisterSet>,
 }
 
-/// What an opcode does besides computing its output from its inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Effects(u16);
-
-impl Effects {
-    pub const NONE: Self = Self(0);
-    /// Belongs to no block, and is computed wherever it is used.
-    pub const FLOATING: Self = Self(1);
-    /// Its value depends on where it stands.
-    pub const PINNED: Self = Self(2);
-    /// Float arithmetic is not: the first operand's NaN wins.
-    pub const COMMUTATIVE: Self = Self(4);
-    pub const MAY_LOAD: Self = Self(8);
-    pub const MAY_STORE: Self = Self(16);
-    pub const MAY_ABORT: Self = Self(32);
-    /// Matters in some further way, even if its output is unused.
-    pub const SIDE_EFFECTS: Self = Self(64);
-    pub const TERMINATOR: Self = Self(128);
-
-    pub const fn and(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+bitflags! {
+    /// What an opcode does besides computing its output from its inputs.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Effects: u8 {
+        /// Belongs to no block, and is computed wherever it is used.
+        const FLOATING = 1 << 0;
+        /// Its value depends on where it stands.
+        const PINNED = 1 << 1;
+        /// Float arithmetic is not: the first operand's NaN wins.
+        const COMMUTATIVE = 1 << 2;
+        const MAY_LOAD = 1 << 3;
+        const MAY_STORE = 1 << 4;
+        const MAY_ABORT = 1 << 5;
+        /// Matters in some further way, even if its output is unused.
+        const SIDE_EFFECTS = 1 << 6;
+        const TERMINATOR = 1 << 7;
     }
 }
 
@@ -156,8 +183,8 @@ impl Op {
     #[rustfmt::skip]
     #[inline(always)]
     pub fn info(self) -> OpInfo {
-        use Class::{Float as F, Int as I};
-        const PURE: Effects = Effects::NONE;
+        use Class::{Float as F, Int as I, Vector as V};
+        const PURE: Effects = Effects::empty();
         const FLOATING: Effects = Effects::FLOATING;
         const PINNED: Effects = Effects::PINNED;
         const COMMUTES: Effects = Effects::COMMUTATIVE;
@@ -165,17 +192,18 @@ impl Op {
         const STORES: Effects = Effects::MAY_STORE;
         const ABORTS: Effects = Effects::MAY_ABORT;
         const ACTS: Effects = Effects::SIDE_EFFECTS;
-        const ANYTHING: Effects = LOADS.and(STORES).and(ABORTS).and(ACTS);
+        const ANYTHING: Effects = LOADS.union(STORES).union(ABORTS).union(ACTS);
         const ENDS: Effects = Effects::TERMINATOR;
 
         let row = |name, inputs, output, effects, latency| OpInfo { name, inputs, is_variadic: false, output, effects, latency };
         let variadic = |name, inputs, output, effects, latency| OpInfo { name, inputs, is_variadic: true, output, effects, latency };
         let tested = |test: Predicate| -> &'static [Class] { if test.class() == F { &[F, F] } else { &[I, I] } };
         let chosen = |test: Predicate| -> &'static [Class] { if test.class() == F { &[F, F, I, I] } else { &[I, I, I, I] } };
-        let stored = |access: Access| -> &'static [Class] { if access.width == Width::Float { &[I, F] } else { &[I, I] } };
+        let stored = |access: Access| -> &'static [Class] { match access.width.class() { I => &[I, I], F => &[I, F], V => &[I, V] } };
         match self {
             Op::Constant(_)         => row("constant",            &[],            Some(I),     FLOATING, 0),
             Op::FloatConstant(_)    => row("float-constant",      &[],            Some(F),     FLOATING, 0),
+            Op::ZeroVector          => row("zero-vector",         &[],            Some(V),     FLOATING, 0),
             Op::Slot(_)             => row("slot",                &[],            Some(I),     FLOATING, 0),
             Op::Text(_)             => row("text",                &[],            Some(I),     FLOATING, 0),
             Op::Parameter(_, class) => row("parameter",           &[],            Some(class), PINNED,   0),
@@ -196,6 +224,9 @@ impl Op {
             Op::ShiftLeft           => row("shift-left",          &[I, I],        Some(I),     PURE,     1),
             Op::ShiftRight          => row("shift-right",         &[I, I],        Some(I),     PURE,     1),
             Op::ShiftRightSigned    => row("shift-right-signed",  &[I, I],        Some(I),     PURE,     1),
+            Op::RotateLeft          => row("rotate-left",         &[I, I],        Some(I),     PURE,     1),
+            Op::RotateRight         => row("rotate-right",        &[I, I],        Some(I),     PURE,     1),
+            Op::ByteSwap            => row("byte-swap",           &[I],           Some(I),     PURE,     1),
             Op::FloatAdd            => row("float-add",           &[F, F],        Some(F),     PURE,     3),
             Op::FloatSubtract       => row("float-subtract",      &[F, F],        Some(F),     PURE,     3),
             Op::FloatMultiply       => row("float-multiply",      &[F, F],        Some(F),     PURE,     3),
@@ -210,6 +241,15 @@ impl Op {
             Op::Truncate            => row("truncate",            &[F],           Some(I),     PURE,     5),
             Op::BitsToFloat         => row("bits-to-float",       &[I],           Some(F),     PURE,     3),
             Op::FloatToBits         => row("float-to-bits",       &[F],           Some(I),     PURE,     3),
+            Op::Packed(_)           => row("packed",              &[V, V],        Some(V),     PURE,     1),
+            Op::PackedUnary(_)      => row("packed-unary",        &[V],           Some(V),     PURE,     4),
+            Op::PackedShift(..)     => row("packed-shift",        &[V],           Some(V),     PURE,     1),
+            Op::PackedCompare(_)    => row("packed-compare",      &[V, V],        Some(V),     PURE,     3),
+            Op::Shuffle(_)          => row("shuffle",             &[V],           Some(V),     PURE,     1),
+            Op::IntToVector         => row("int-to-vector",       &[I],           Some(V),     PURE,     3),
+            Op::FloatToVector       => row("float-to-vector",     &[F],           Some(V),     PURE,     1),
+            Op::VectorToInt         => row("vector-to-int",       &[V],           Some(I),     PURE,     3),
+            Op::SignMask            => row("sign-mask",           &[V],           Some(I),     PURE,     3),
             Op::Compare(test)       => row("compare",             tested(test),   Some(I),     PURE,     2),
             Op::Select(test)        => row("select",              chosen(test),   Some(I),     PURE,     2),
             Op::Load(access)        => row("load",                &[I],           Some(access.width.class()), LOADS, 4),
@@ -223,6 +263,7 @@ impl Op {
             Op::Rarely              => row("rarely",              &[],            None,        ACTS,     0),
             Op::Jump                => row("jump",                &[],            None,        ENDS,     0),
             Op::Branch(test)        => row("branch",              tested(test),   None,        ENDS,     1),
+            Op::Switch(_)           => row("switch",              &[I],           None,        ENDS,     2),
             Op::Return              => variadic("return",         &[],            None,        ENDS,     1),
             Op::Unreachable         => row("unreachable",         &[],            None,        ENDS,     0),
         }
@@ -231,32 +272,32 @@ impl Op {
     /// Whether it has any of these effects.
     #[inline]
     pub fn has(self, effects: Effects) -> bool {
-        self.info().effects.0 & effects.0 != 0
+        self.info().effects.intersects(effects)
     }
 
     /// Whether it may be computed at any place where its operands are known, or not at all.
     pub fn is_pure(self) -> bool {
-        self.info().effects.0 & !Effects::COMMUTATIVE.0 == 0
+        Effects::COMMUTATIVE.contains(self.info().effects)
     }
 
     /// Whether it must stay even when nothing uses it.
     pub fn is_essential(self) -> bool {
-        self.has(Effects::MAY_STORE.and(Effects::MAY_ABORT).and(Effects::SIDE_EFFECTS).and(Effects::TERMINATOR))
+        self.has(Effects::MAY_STORE | Effects::MAY_ABORT | Effects::SIDE_EFFECTS | Effects::TERMINATOR)
     }
 
     /// Whether doing it a second time with the same operands changes nothing and gives the same.
     pub fn is_repeatable(self) -> bool {
-        self.info().effects.0 & !Effects::COMMUTATIVE.and(Effects::MAY_ABORT).0 == 0
+        (Effects::COMMUTATIVE | Effects::MAY_ABORT).contains(self.info().effects)
     }
 
     /// The memory that it may change, but for what is only set in a new object.
     pub fn writes(self) -> Regions {
         match self {
-            Op::Store(access) if access.regions.is_fixed() => Regions::NONE,
+            Op::Store(access) if access.regions.is_fixed() => Regions::empty(),
             Op::Store(access) => access.regions,
             Op::Call(call) => call.writes,
             _ if self.has(Effects::MAY_STORE) => Regions::ALL,
-            _ => Regions::NONE,
+            _ => Regions::empty(),
         }
     }
 
@@ -268,7 +309,11 @@ impl Op {
     }
 
     pub fn with_access(self, access: Access) -> Self {
-        if let Op::Load(_) = self { Op::Load(access) } else { Op::Store(access) }
+        match self {
+            Op::Load(_) => Op::Load(access),
+            Op::Store(_) => Op::Store(access),
+            other => other,
+        }
     }
 
     /// The test that it makes of its first two operands.

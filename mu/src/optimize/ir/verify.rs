@@ -22,7 +22,9 @@ pub fn verify(function: &Function) -> Result<(), String> {
     let mut use_counts = function.per_value(0);
     for (position, &value) in values.iter().enumerate() {
         positions[value] = position;
-        function.operands(value).iter().for_each(|&operand| use_counts[operand] += 1);
+        for &operand in function.operands(value) {
+            use_counts[operand] += 1;
+        }
     }
     for &block in &flow.order {
         check_edges(function, &flow, &dominators, block).map_err(|fault| format!("{block:?}: {fault}"))?;
@@ -49,7 +51,9 @@ fn check_edges(function: &Function, flow: &Flow, dominators: &Dominators, block:
     let wanted = match function.op(function.terminator(block)) {
         Op::Branch(_) => 2,
         Op::Jump => 1,
-        _ => 0,
+        Op::Switch(table) => function.jump_tables[table].iter().max().map_or(0, |&last| last as usize + 1),
+        Op::Return | Op::Unreachable => 0,
+        _ => return Err("it has no terminator"),
     };
     require(function.successors(block).len() == wanted, "its terminator has the wrong number of successors")?;
     for (index, edge) in (0..).zip(function.successors(block)) {
@@ -67,13 +71,13 @@ fn check_edges(function: &Function, flow: &Flow, dominators: &Dominators, block:
 
 fn check_shape(function: &Function, value: Value) -> Result<(), &'static str> {
     let (op, operands) = (function.op(value), function.operands(value));
-    let row = op.info();
+    let info = op.info();
     require(op.has(Effects::TERMINATOR) == function.next(value).is_none(), "only a terminator ends a block")?;
     require(!op.has(Effects::FLOATING), "a floating value is in a block")?;
-    let count_fits = operands.len() == row.inputs.len() || row.is_variadic && operands.len() > row.inputs.len();
+    let count_fits = operands.len() == info.inputs.len() || info.is_variadic && operands.len() > info.inputs.len();
     require(count_fits, "it has the wrong number of operands")?;
     let output = |operand: Value| function.op(operand).info().output;
-    let classes_fit = operands.iter().zip(row.inputs).all(|(&operand, &class)| output(operand) == Some(class));
+    let classes_fit = operands.iter().zip(info.inputs).all(|(&operand, &class)| output(operand) == Some(class));
     require(classes_fit, "an operand has the wrong class")?;
     let previous = function.previous(value);
     match op {
@@ -112,22 +116,26 @@ fn check_dominance(
 #[cfg(test)]
 mod tests {
     use super::verify;
-    use crate::optimize::ir::{At, Block, Class, Function, Op, Predicate, SourceLocation, Value};
+    use crate::optimize::ir::text::parse::{Names, parse};
+    use crate::optimize::ir::{Edge, Function, Op, Value};
 
-    /// `if n < 0 { n = 0 - n }; return n`, with its subtraction and its return.
+    /// The function, its subtraction and its return.
     fn absolute_value() -> (Function, Value, Value) {
-        let (mut function, at) = (Function::new(0), SourceLocation::default());
-        let [negative, natural, join]: [Block; 3] = std::array::from_fn(|_| function.new_block());
-        let zero = function.constant(0);
-        let n = function.insert(At::End(Function::ENTRY), Op::Parameter(0, Class::Int), &[], at);
-        function.insert(At::End(Function::ENTRY), Op::Branch(Predicate::LESS), &[n, zero], at);
-        function.add_edge(Function::ENTRY, negative, &[]);
-        function.add_edge(Function::ENTRY, natural, &[]);
-        let phi = function.insert(At::End(join), Op::Phi(Class::Int), &[], at);
-        let negated = function.insert(At::End(negative), Op::Subtract, &[zero, n], at);
-        function.jump(negative, join, &[negated], at);
-        function.jump(natural, join, &[n], at);
-        let exit = function.insert(At::End(join), Op::Return, &[phi], at);
+        let text = "fn absolute-value
+            b0:
+              v0 = parameter 0
+              branch < v0, 0, b1, b2
+            b1:
+              v1 = subtract 0, v0
+              jump b3
+            b2:
+              jump b3
+            b3:
+              v2 = phi b1:v1, b2:v0
+              return v2";
+        let function = parse(text, &mut Names::default());
+        let find = |op| function.all_values().into_iter().find(|&value| function.op(value) == op).unwrap();
+        let (negated, exit) = (find(Op::Subtract), find(Op::Return));
         (function, negated, exit)
     }
 
@@ -147,7 +155,7 @@ mod tests {
         assert_finds("wrong class", |function, negated, _| function.set_op(negated, Op::FloatAdd));
         assert_finds("wrong number of operands", |function, negated, _| function.set_operands(negated, &[]));
         assert_finds("wrong number of successors", |function, _, exit| function.rewrite(exit, Op::Jump, &[]));
-        assert_finds("unreachable", |function, _, _| function.keep_successor(Function::ENTRY, 0));
+        assert_finds("unreachable", |function, _, _| function.keep_only(Edge::branch_from(Function::ENTRY, true)));
         assert_finds("wrong list of uses", |function, negated, _| function.instructions[negated].use_count += 1);
     }
 }

@@ -1,5 +1,15 @@
 //! Sparse conditional constant propagation: finds the values that are constant, supposing that each block never runs
 //! until something shows that it may.
+//!
+//! ```text
+//! b1: v0 = phi b0:1, b2:v1          b1: branch = 1, 1, b3, b2
+//!     branch = v0, 1, b3, b2   =>   b2: jump b1
+//! b2: v1 = add v0, 1
+//!     jump b1
+//! ```
+//!
+//! The method is that of Wegman and Zadeck. Knowledge only moves from `NotYetComputed` towards `Varies`, and nothing is
+//! replaced until it has stopped moving. By then it covers every edge that can be taken.
 
 use smallvec::SmallVec;
 
@@ -13,7 +23,7 @@ enum Knowledge {
     Varies,
 }
 
-pub fn run(function: &mut Function) {
+pub fn run(function: &mut Function) -> bool {
     let mut solver = Solver {
         function,
         known: function.per_value(Knowledge::NotYetComputed),
@@ -24,12 +34,15 @@ pub fn run(function: &mut Function) {
     };
     solver.solve();
     let known = solver.known;
-    for value in function.values_in(&function.blocks()) {
+    let mut has_changed = false;
+    for value in function.all_values() {
         if let Knowledge::Constant(bits) = known[value] {
             let constant = function.constant_of(function.class(value), bits);
             function.replace(value, constant);
+            has_changed = true;
         }
     }
+    has_changed
 }
 
 struct Solver<'a> {
@@ -38,6 +51,7 @@ struct Solver<'a> {
     is_reached: Table<Block, bool>,
     /// For each of a block's successors.
     is_taken: Table<Block, [bool; 2]>,
+    /// The two work lists: blocks that an edge has newly reached, and values whose users must be visited again.
     blocks: Vec<Block>,
     changed: Vec<Value>,
 }
@@ -47,10 +61,14 @@ impl Solver<'_> {
         let function = self.function;
         loop {
             if let Some(value) = self.changed.pop() {
-                function.users(value).for_each(|(user, index)| self.revisit(user, index));
+                for (user, index) in function.users(value) {
+                    self.revisit(user, index);
+                }
             } else if let Some(block) = self.blocks.pop() {
                 if !std::mem::replace(&mut self.is_reached[block], true) {
-                    function.values(block).for_each(|value| self.visit(value));
+                    for value in function.values(block) {
+                        self.visit(value);
+                    }
                 }
             } else {
                 return;
@@ -78,7 +96,7 @@ impl Solver<'_> {
     }
 
     fn revisit(&mut self, user: Value, index: usize) {
-        let Some(block) = self.function.block_of(user) else { return };
+        let block = self.function.home(user);
         if self.function.op(user).is_phi() {
             let source = self.function.predecessors(block)[index];
             if self.is_taken[source.block][source.index as usize] {
@@ -103,12 +121,16 @@ impl Solver<'_> {
             }
         }
         let is_complete = constants.len() == function.operands(value).len();
-        match (op, function.block_of(value)) {
-            (Op::Jump, Some(block)) => self.take(Edge { block, index: 0 }),
-            (Op::Branch(test), Some(block)) if is_complete => {
-                self.take(Edge { block, index: u32::from(!test.holds(constants[0], constants[1])) });
+        let block = function.home(value);
+        match op {
+            Op::Jump => self.take(Edge::jump_from(block)),
+            Op::Branch(test) if is_complete => {
+                self.take(Edge::branch_from(block, test.holds(constants[0], constants[1])))
             }
-            (Op::Branch(_), Some(block)) => (0..2).for_each(|index| self.take(Edge { block, index })),
+            Op::Branch(_) => {
+                self.take(Edge::branch_from(block, true));
+                self.take(Edge::branch_from(block, false));
+            }
             _ => {
                 let result = if is_complete { evaluate(op, &constants) } else { None };
                 self.learn(value, result.map_or(Knowledge::Varies, Knowledge::Constant));
@@ -118,8 +140,10 @@ impl Solver<'_> {
 
     fn take(&mut self, source: Edge) {
         if !std::mem::replace(&mut self.is_taken[source.block][source.index as usize], true) {
-            let target = self.function.successors(source.block)[source.index as usize];
-            self.function.phis(target.block).into_iter().for_each(|phi| self.revisit(phi, target.index as usize));
+            let target = self.function.target(source);
+            for phi in self.function.phis(target.block) {
+                self.revisit(phi, target.index as usize);
+            }
             self.blocks.push(target.block);
         }
     }

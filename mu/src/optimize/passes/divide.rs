@@ -1,35 +1,58 @@
-//! Division by a constant, as a product and shifts. The method is that of Granlund and Montgomery.
+//! Division by a constant, as a product and shifts.
+//!
+//! ```text
+//!                             v2 = multiply-high v0, 0x66666667
+//! v1 = divide v0, 10    =>    v3 = shift-right-signed v2, 2
+//!                             v4 = shift-right-signed v0, 31
+//!                             v1 = subtract v3, v4
+//! ```
+//!
+//! The method is that of Granlund and Montgomery: the factor is a reciprocal whose error is too small to show in any
+//! quotient. The last two steps round a negative one towards zero, and go if range analysis rules those out.
 
-use crate::optimize::ir::{Function, Op, Value};
+use super::ranges;
+use crate::optimize::ir::{Function, Op, SIGN_BIT, Value};
 
-/// Leaves alone a division that could fault. `is_natural` says that the dividend is not negative.
-pub fn expand(function: &mut Function, division: Value, is_natural: bool) {
-    let (dividend, divisor) = function.pair(division);
-    let Some(number) = function.as_constant(divisor).filter(|number| !matches!(number, -1..=1 | &i32::MIN)) else {
-        return;
-    };
-    let (is_remainder, magnitude) = (function.op(division) == Op::Remainder, number.abs());
-    let mut builder = Builder { function, division };
+pub fn run(function: &mut Function) -> bool {
+    let report = ranges::run_and_report(function);
+    let mut has_changed = report.has_changed;
+    for (division, dividend) in report.divisions {
+        // 0 and -1 can fault, 1 is folded, and the least int has no magnitude.
+        if let Some(divisor) = function.as_constant(function.operand(division, 1))
+            && !matches!(divisor, -1..=1 | i32::MIN)
+        {
+            expand(function, division, divisor, dividend.is_natural());
+            has_changed = true;
+        }
+    }
+    has_changed
+}
+
+/// `is_natural` says that the dividend is not negative.
+fn expand(function: &mut Function, division: Value, divisor: i32, is_natural: bool) {
+    let dividend = function.operand(division, 0);
+    let (is_remainder, magnitude) = (function.op(division) == Op::Remainder, divisor.abs());
+    let mut expander = Expander { function, division };
     let result = if is_remainder && is_natural && magnitude.count_ones() == 1 {
-        builder.with_number(Op::And, dividend, magnitude - 1)
+        expander.with_number(Op::And, dividend, magnitude - 1)
     } else {
-        let quotient = builder.quotient(dividend, magnitude as u32, is_natural);
+        let quotient = expander.quotient(dividend, magnitude as u32, is_natural);
         if is_remainder {
-            let product = builder.with_number(Op::Multiply, quotient, magnitude);
-            builder.make(Op::Subtract, dividend, product)
+            let product = expander.with_number(Op::Multiply, quotient, magnitude);
+            expander.make(Op::Subtract, dividend, product)
         } else {
-            builder.with_number(Op::Multiply, quotient, number.signum())
+            expander.with_number(Op::Multiply, quotient, divisor.signum())
         }
     };
     function.replace(division, result);
 }
 
-struct Builder<'a> {
+struct Expander<'a> {
     function: &'a mut Function,
     division: Value,
 }
 
-impl Builder<'_> {
+impl Expander<'_> {
     fn make(&mut self, op: Op, left: Value, right: Value) -> Value {
         self.function.insert_before(self.division, op, &[left, right])
     }
@@ -39,8 +62,11 @@ impl Builder<'_> {
     }
 
     fn quotient(&mut self, dividend: Value, divisor: u32, is_natural: bool) -> Value {
-        let sign =
-            if is_natural { self.function.constant(0) } else { self.with_number(Op::ShiftRightSigned, dividend, 31) };
+        let sign = if is_natural {
+            self.function.constant(0)
+        } else {
+            self.with_number(Op::ShiftRightSigned, dividend, SIGN_BIT)
+        };
         if divisor.is_power_of_two() {
             // A shift rounds down, so a negative dividend is first raised by all but one of the divisor.
             let bias = self.with_number(Op::And, sign, divisor as i32 - 1);
@@ -49,6 +75,7 @@ impl Builder<'_> {
         }
         let (factor, shift) = reciprocal(divisor);
         let mut high = self.with_number(Op::MultiplyHigh, dividend, factor as i32);
+        // The product is signed, and so takes such a factor for 2^32 less.
         if factor > i32::MAX as u32 {
             high = self.make(Op::Add, high, dividend);
         }
@@ -59,10 +86,13 @@ impl Builder<'_> {
 
 /// The factor 2^(32 + shift) / divisor, rounded up, for the least shift at which no dividend shows its error.
 fn reciprocal(divisor: u32) -> (u32, u32) {
-    let with_shift = |shift: u32| {
-        let scale = 1_u64 << (32 + shift);
+    for shift in 0..=divisor.ilog2() {
+        let scale = 1_u64 << (u32::BITS + shift);
         let factor = scale / u64::from(divisor) + 1;
-        (factor * u64::from(divisor) - scale <= 2 << shift).then_some((factor as u32, shift))
-    };
-    (0..=divisor.ilog2()).find_map(with_shift).expect("the error is below the divisor, so the last shift serves")
+        let error = factor * u64::from(divisor) - scale;
+        if error <= 2 << shift {
+            return (factor as u32, shift);
+        }
+    }
+    unreachable!("the error is below the divisor, so the last shift serves")
 }

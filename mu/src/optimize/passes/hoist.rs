@@ -1,22 +1,34 @@
-//! Loop-invariant motion. It moves before a loop the arithmetic, loads and checks that are the same each time round,
-//! and keeps in a variable a word of memory that the loop changes only by storing to just that word.
+//! Loop-invariant code motion. It moves before a loop the arithmetic, loads and checks that are the same in each
+//! iteration, and keeps in a variable a word of memory that the loop changes only by storing to just that word.
 //!
-//! The stores stay, so memory is right wherever the loop ends. A check moves only if nothing can fail before it.
+//! ```text
+//!                                     v1 = multiply a, b
+//! loop: v1 = multiply a, b            v2 = load [p+0]
+//!       v2 = load [p+0]         =>    loop: v4 = phi v2, v3
+//!       v3 = add v2, v1                     v3 = add v4, v1
+//!       store [p+0], v3                     store [p+0], v3
+//! ```
+//!
+//! Pure arithmetic can run anywhere. A check moves only if nothing that can be seen comes before it in the loop, and a
+//! load only if the same is true or it cannot fault. The stores stay, so memory is right wherever the loop ends.
 
 use rustc_hash::FxHashMap;
 
-use crate::optimize::alias::Place;
+use crate::optimize::alias::Footprint;
 use crate::optimize::ir::dominators::Dominators;
 use crate::optimize::ir::flow::{Flow, LoopId};
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{At, Block, Effects, Function, Op, Regions, Value, Variable, Width};
+use crate::optimize::ir::{At, Block, Function, Op, Regions, Value, Variable, Width};
 use crate::optimize::ssa;
 
-/// The limits that keep the pass linear.
+/// The limits that keep the pass linear: how many loops deep it looks, how many stores it tells apart and how many
+/// instructions it moves in one loop, and how many users of an address it searches.
 const HIGHEST_LOOP: u32 = 6;
 const MOST_STORES: usize = 48;
 const MOST_MOVED: usize = 48;
 const MOST_USERS_SEARCHED: usize = 64;
+/// Nothing is hoisted from a block that runs less often than this share of the loop's entries.
+const LEAST_SHARE: f32 = 0.5;
 
 /// What a loop and those inside it write.
 #[derive(Clone, Default)]
@@ -30,114 +42,140 @@ impl Writes {
     fn add(&mut self, function: &Function, value: Value) {
         match function.op(value) {
             Op::Store(access) if self.stores.len() < MOST_STORES && !access.regions.is_fixed() => {
-                self.stores.push(value)
+                self.stores.push(value);
             }
             op => self.regions |= op.writes(),
         }
     }
+
+    fn add_all(&mut self, function: &Function, other: &Writes) {
+        for &store in &other.stores {
+            self.add(function, store);
+        }
+        self.regions |= other.regions;
+    }
 }
 
-pub fn run(function: &mut Function) {
+pub fn run(function: &mut Function) -> bool {
     let flow = Flow::of(function);
     let (dominators, frequency) = (Dominators::of(function, &flow), flow.frequencies(function));
-    let mut writes: Table<LoopId, Writes> = Table::filled(flow.loops.len(), Writes::default());
+    let mut inner_writes: Table<LoopId, Writes> = Table::filled(flow.loops.len(), Writes::default());
+    let mut has_changed = false;
+    // Inner loops come first, so what leaves one may go on to leave the next.
     for id in flow.loops.ids().filter(|&id| flow.loops[id].height <= HIGHEST_LOOP) {
-        let blocks: Vec<Block> =
-            flow.blocks_of(id).iter().copied().filter(|&block| flow.loop_of(block) == Some(id)).collect();
-        function.values_in(&blocks).into_iter().for_each(|value| writes[id].add(function, value));
-        let own = std::mem::take(&mut writes[id]);
-        if let Some(parent) = flow.loops[id].parent {
-            own.stores.iter().for_each(|&store| writes[parent].add(function, store));
-            writes[parent].regions |= own.regions;
+        let mut blocks = flow.blocks_of(id).to_vec();
+        blocks.retain(|&block| flow.loop_of(block) == Some(id));
+        let mut writes = std::mem::take(&mut inner_writes[id]);
+        for value in function.values_in(&blocks) {
+            writes.add(function, value);
         }
-        if let Some(before) = flow.block_before(function, id) {
-            let often: Vec<Block> =
-                blocks.into_iter().filter(|&block| frequency[block] >= frequency[before] / 2.0).collect();
-            let (flow, dominators, cached) = (&flow, &dominators, FxHashMap::default());
-            Hoister { flow, dominators, id, before, writes: own, cached }.hoist(function, &often);
+        if let Some(parent) = flow.loops[id].parent {
+            inner_writes[parent].add_all(function, &writes);
+        }
+        if let Some(preheader) = flow.preheader(function, id) {
+            blocks.retain(|&block| frequency[block] >= LEAST_SHARE * frequency[preheader]);
+            let (flow, dominators, variables) = (&flow, &dominators, FxHashMap::default());
+            has_changed |= Hoister { flow, dominators, id, preheader, writes, variables }.hoist(function, &blocks);
         }
     }
     ssa::construct(function);
+    has_changed
 }
 
 struct Hoister<'a> {
     flow: &'a Flow,
     dominators: &'a Dominators,
     id: LoopId,
-    /// The block that the loop is entered from.
-    before: Block,
+    preheader: Block,
     writes: Writes,
-    cached: FxHashMap<(Value, i32, Width), Variable>,
+    /// The variable for each word that is kept in one, by base, offset and width.
+    variables: FxHashMap<(Value, i32, Width), Variable>,
 }
 
 impl Hoister<'_> {
-    fn hoist(&mut self, function: &mut Function, blocks: &[Block]) {
+    fn hoist(&mut self, function: &mut Function, blocks: &[Block]) -> bool {
         // Whether the instruction at hand is sure to run as soon as the loop is entered.
         let mut comes_first = true;
         let mut moved = 0;
         for value in function.values_in(blocks) {
             let op = function.op(value);
-            let is_invariant = function.operands(value).iter().all(|&it| self.flow.is_invariant(function, self.id, it));
-            let has_left = match Place::of(function, value) {
-                _ if !is_invariant || moved == MOST_MOVED => false,
-                Some(place) if op.has(Effects::MAY_LOAD) => {
-                    (comes_first || self.is_known_to_exist(function, &place))
-                        && self.hoist_load(function, value, &place)
-                }
-                _ if op.is_pure() || op.is_repeatable() && comes_first => {
-                    function.move_to(value, At::Before(function.terminator(self.before)));
-                    true
-                }
-                _ => false,
-            };
-            moved += usize::from(has_left);
+            if moved < MOST_MOVED && self.try_to_hoist(function, value, comes_first) {
+                moved += 1;
+                continue;
+            }
             // Only the library's own stores, which have every region, can show in what a failure prints.
-            let is_unseen = op.access().is_some() && op.writes() != Regions::ALL;
-            comes_first &= has_left || !op.is_essential() || is_unseen;
+            let is_unseen_store = op.access().is_some() && op.writes() != Regions::ALL;
+            if op.is_essential() && !is_unseen_store {
+                comes_first = false;
+            }
         }
+        moved > 0
     }
 
-    /// Whether loading from the place before the loop could not fault.
-    fn is_known_to_exist(&self, function: &Function, place: &Place) -> bool {
-        let is_header = matches!(place.access.regions, Regions::ARRAY_SIZES | Regions::STREAM_HEADERS);
-        let vouches = |(user, index): (Value, usize)| {
-            let is_proof = match function.op(user).access() {
-                Some(access) => access == place.access || is_header && access.regions == place.access.regions,
-                None => function.op(user) == Op::CheckNull && is_header,
-            };
-            is_proof
-                && index == 0
-                && function.block_of(user).is_some_and(|block| self.dominators.dominates(block, self.before))
-        };
-        match function.op(place.base) {
-            Op::Slot(slot) => (place.access.offset as u32) < function.slots[slot].size,
-            _ => function.users(place.base).take(MOST_USERS_SEARCHED).any(vouches),
-        }
-    }
-
-    fn hoist_load(&mut self, function: &mut Function, load: Value, place: &Place) -> bool {
-        let stores = self.writes.stores.iter().filter_map(|&store| Some((store, Place::of(function, store)?)));
-        let stores: Vec<(Value, Place)> = stores.filter(|(_, other)| other.may_overlap(place)).collect();
-        let is_exact = |(_, other): &(Value, Place)| other.is_same(place) && place.access.width != Width::Byte;
-        if self.writes.regions.overlaps(place.access.regions) || !stores.iter().all(is_exact) {
+    fn try_to_hoist(&mut self, function: &mut Function, value: Value, comes_first: bool) -> bool {
+        if !self.flow.has_invariant_operands(function, self.id, value) {
             return false;
         }
-        let end = At::Before(function.terminator(self.before));
+        let op = function.op(value);
+        if let (Op::Load(_), Some(footprint)) = (op, Footprint::of(function, value)) {
+            let is_safe = comes_first || self.cannot_fault(function, &footprint);
+            return is_safe && self.hoist_load(function, value, &footprint);
+        }
+        let can_move = op.is_pure() || op.is_repeatable() && comes_first;
+        if can_move {
+            function.move_to(value, At::Before(function.terminator(self.preheader)));
+        }
+        can_move
+    }
+
+    /// Whether memory is sure to exist before the loop: it is in a slot, or has been touched on every way there.
+    fn cannot_fault(&self, function: &Function, footprint: &Footprint) -> bool {
+        let wanted = footprint.access;
+        if let Op::Slot(slot) = function.op(footprint.base) {
+            return wanted.offset.cast_unsigned() < function.slots[slot].size;
+        }
+        function.users(footprint.base).take(MOST_USERS_SEARCHED).any(|(user, index)| {
+            // Any array or stream has its whole header, so for that a check for null is enough.
+            let shows_it = match function.op(user).access() {
+                Some(seen) => seen == wanted || wanted.regions.is_header() && seen.regions == wanted.regions,
+                None => function.op(user) == Op::CheckNull && wanted.regions.is_header(),
+            };
+            shows_it && index == 0 && self.dominators.dominates(function.home(user), self.preheader)
+        })
+    }
+
+    fn hoist_load(&mut self, function: &mut Function, load: Value, footprint: &Footprint) -> bool {
+        let (base, access) = (footprint.base, footprint.access);
+        if self.writes.regions.intersects(access.regions) {
+            return false;
+        }
+        let mut stores = Vec::new();
+        for &store in &self.writes.stores {
+            let stored = Footprint::of(function, store).expect("a store has a footprint");
+            if stored.may_overlap(footprint) {
+                // A stored byte loses its upper bits, which a variable would keep.
+                if !stored.is_same(footprint) || access.width == Width::Byte {
+                    return false;
+                }
+                stores.push(store);
+            }
+        }
+        let before_loop = At::Before(function.terminator(self.preheader));
         if stores.is_empty() {
-            function.move_to(load, end);
+            function.move_to(load, before_loop);
             return true;
         }
         let location = function.location(load);
-        let variable = *self.cached.entry((place.base, place.access.offset, place.access.width)).or_insert_with(|| {
+        let variable = *self.variables.entry((base, access.offset, access.width)).or_insert_with(|| {
             let variable = function.new_variable();
-            let first = function.insert(end, Op::Load(place.access), &[place.base], location);
-            function.insert(end, Op::Write(variable), &[first], location);
-            for &(store, _) in &stores {
+            let first = function.insert(before_loop, Op::Load(access), &[base], location);
+            function.insert(before_loop, Op::Write(variable), &[first], location);
+            for &store in &stores {
                 function.insert_before(store, Op::Write(variable), &[function.operand(store, 1)]);
             }
             variable
         });
-        function.rewrite(load, Op::Read(variable, place.access.width.class()), &[]);
+        function.rewrite(load, Op::Read(variable, access.width.class()), &[]);
         true
     }
 }

@@ -1,5 +1,13 @@
-//! Inlines calls: of small functions anywhere, and of larger ones in loops or at their only call. Each inlined call
-//! becomes a site, so that a run-time error still shows it.
+//! Inlines calls: of small functions anywhere, and of larger ones in loops or at their only call.
+//!
+//! ```text
+//! v1 = call twice v0                fn twice
+//! v2 = result v1, 0                   v0 = parameter 0        =>    v2 = add v0, v0
+//!                                     v1 = add v0, v0
+//!                                     return v1
+//! ```
+//!
+//! The copy does what the call did. Each inlined call becomes a site, so that a run-time error still shows it.
 
 use crate::check::body::FunctionId;
 use crate::optimize::context::Context;
@@ -13,83 +21,114 @@ use crate::writer::labels::LONGEST_REPEATED_LABEL;
 use crate::writer::unit::Callee;
 
 /// The sizes, in instructions, up to which a function is inlined at any call, in a loop, and at its only call.
-const ALWAYS: usize = 24;
-const IN_A_LOOP: usize = 110;
-const AT_ONLY_CALL: usize = 160;
+const LARGEST_ANYWHERE: usize = 24;
+const LARGEST_IN_LOOP: usize = 110;
+const LARGEST_AT_ONLY_CALL: usize = 160;
 /// At its only call, if that passes a variable's address, so that the variable can then be promoted.
-const FOR_PROMOTION: usize = 1000;
-/// A caller may grow by this much and by four times its own size.
-const GROWTH: usize = 1200;
+const LARGEST_FOR_PROMOTION: usize = 1000;
+/// A caller may grow by this many instructions, and by this many times its own size.
+const FIXED_GROWTH: usize = 1200;
+const GROWTH_FACTOR: usize = 4;
+/// How many bytes of slots a caller may gain. They outlast the call that they came from, which in a recursive function
+/// costs stack at every level.
+const MOST_ADDED_BYTES: u32 = LARGEST_UNTOUCHED_STACK / 2;
+const MOST_ADDED_BYTES_IN_RECURSION: u32 = 32;
 /// Sites nest no deeper, however long a chain of small functions is.
 const DEEPEST_SITE: usize = 48;
 
 pub fn run(function: &mut Function, context: &Context) -> bool {
     let flow = Flow::of(function);
-    let (is_cold, frequency) = (flow.cold_blocks(function), flow.frequencies(function));
-    let mut calls: Vec<(Value, FunctionId, bool, f32)> = Vec::new();
-    for &block in flow.order.iter().filter(|&&block| !is_cold[block]) {
-        let is_hot = flow.loop_of(block).is_some() || context.is_recursive(function.id());
-        let found = function.values(block).filter_map(|value| Some((value, callee_of(function, value)?)));
-        calls.extend(found.map(|(value, id)| (value, id, is_hot, frequency[block])));
-    }
-    calls.sort_by(|a, b| b.3.total_cmp(&a.3));
-
-    let mut budget = GROWTH + 4 * function.size();
-    // Slots outlast the call that they came from, which in a recursive function would cost stack at every level.
-    let most_bytes = if context.is_recursive(function.id()) { 32 } else { LARGEST_UNTOUCHED_STACK / 2 };
-    let mut added_bytes = 0;
+    let is_recursive = context.is_recursive(function.id());
+    let mut instructions_left = FIXED_GROWTH + GROWTH_FACTOR * function.size();
+    let mut bytes_left = if is_recursive { MOST_ADDED_BYTES_IN_RECURSION } else { MOST_ADDED_BYTES };
     let mut chosen = function.per_value(None);
-    for (call, id, is_hot, _) in calls.into_iter().filter(|call| !context.are_in_one_cycle(function.id(), call.1)) {
-        let Some(callee) = context.simplified(id).filter(|_| !context.is_recursive(id)) else { continue };
-        let limit = match (context.is_called_once(id), is_hot) {
-            (true, _) if function.operands(call).iter().any(|&it| matches!(function.op(it), Op::Slot(_))) => {
-                FOR_PROMOTION
-            }
-            (true, _) => AT_ONLY_CALL,
-            (false, true) => IN_A_LOOP,
-            (false, false) => ALWAYS,
-        };
-        let size = callee.size();
-        let fits = size <= limit.min(budget) && added_bytes + frame_bytes(callee) <= most_bytes;
-        if fits && can_inline(callee) && !has_long_label(callee, context) {
-            budget -= size;
-            added_bytes += frame_bytes(callee);
+    for (call, id) in calls_by_frequency(function, &flow) {
+        // A callee that is not recursive is in an earlier batch, and so has been simplified.
+        if context.is_recursive(id) {
+            continue;
+        }
+        let Some(callee) = context.simplified(id) else { continue };
+        let is_hot = is_recursive || flow.loop_of(function.home(call)).is_some();
+        let limit = size_limit(function, call, context.is_called_once(id), is_hot);
+        if callee.size() <= limit.min(instructions_left)
+            && frame_bytes(callee) <= bytes_left
+            && can_inline(callee)
+            && !has_long_label(callee, context)
+        {
+            instructions_left -= callee.size();
+            bytes_left -= frame_bytes(callee);
             chosen[call] = Some(callee);
         }
     }
+
+    let mut has_changed = false;
     // From the end, so that each instruction moves to a new block once.
-    let values = function.values_in(&flow.order);
-    let chosen: Vec<_> = values.into_iter().rev().filter_map(|value| Some((value, chosen[value]?))).collect();
-    chosen.iter().for_each(|&(call, callee)| inline(function, call, callee));
+    for value in function.values_in(&flow.order).into_iter().rev() {
+        if let Some(callee) = chosen[value] {
+            inline(function, value, callee);
+            has_changed = true;
+        }
+    }
     ssa::remove_unreachable(function);
-    !chosen.is_empty()
+    has_changed
 }
 
-pub fn callee_of(function: &Function, value: Value) -> Option<FunctionId> {
-    if let Op::Call(Call { callee: Callee::Function(id), .. }) = function.op(value) { Some(id) } else { None }
+/// The calls that are not cold, most frequent first.
+fn calls_by_frequency(function: &Function, flow: &Flow) -> Vec<(Value, FunctionId)> {
+    let (is_cold, frequency) = (flow.cold_blocks(function), flow.frequencies(function));
+    let mut calls = Vec::new();
+    for value in function.values_in(&flow.order) {
+        if let Some(callee) = function.callee_of(value)
+            && !is_cold[function.home(value)]
+        {
+            calls.push((value, callee));
+        }
+    }
+    calls.sort_by(|&(a, _), &(b, _)| frequency[function.home(b)].total_cmp(&frequency[function.home(a)]));
+    calls
 }
 
+fn size_limit(function: &Function, call: Value, is_only_call: bool, is_hot: bool) -> usize {
+    let passes_slot = function.operands(call).iter().any(|&argument| matches!(function.op(argument), Op::Slot(_)));
+    if is_only_call && passes_slot {
+        LARGEST_FOR_PROMOTION
+    } else if is_only_call {
+        LARGEST_AT_ONLY_CALL
+    } else if is_hot {
+        LARGEST_IN_LOOP
+    } else {
+        LARGEST_ANYWHERE
+    }
+}
+
+/// The size of all slots, or some size that is too large to inline.
 pub fn frame_bytes(function: &Function) -> u32 {
-    function.slots.iter().fold(0, |bytes, slot| slot.size.saturating_add(bytes)).min(LARGEST_UNTOUCHED_STACK)
+    function.slots.iter().fold(0, |bytes, slot| slot.size.saturating_add(bytes))
 }
 
 /// Each copy of a function repeats its name, in a mark, and those of its callees.
 fn has_long_label(function: &Function, context: &Context) -> bool {
     let is_long = |id| context.labels.of(Callee::Function(id)).len() > LONGEST_REPEATED_LABEL;
-    let values = function.values_in(&function.blocks());
-    is_long(function.id()) || values.into_iter().filter_map(|value| callee_of(function, value)).any(is_long)
+    is_long(function.id()) || function.all_values().into_iter().filter_map(|it| function.callee_of(it)).any(is_long)
 }
 
 /// What moves esp, or shows its registers to SubX, stays in a function of its own.
 pub fn can_inline(callee: &Function) -> bool {
-    let mut depths = Table::filled(callee.sites.len(), 0);
-    callee.sites.ids().skip(1).for_each(|site| depths[site] = depths[callee.sites[site].call.site] + 1);
     // A release outlives its reserve if that was in a dead block.
-    let is_bound =
+    let needs_own_frame =
         |value| matches!(callee.op(value), Op::Reserve(_) | Op::Release(_) | Op::Call(Call { named: Some(_), .. }));
-    depths.iter().all(|&depth| depth < DEEPEST_SITE)
+    deepest_site(callee) < DEEPEST_SITE
         && callee.slots.iter().all(|slot| slot.parameter.is_none())
-        && !callee.values_in(&callee.blocks()).into_iter().any(is_bound)
+        && !callee.all_values().into_iter().any(needs_own_frame)
+}
+
+fn deepest_site(function: &Function) -> usize {
+    let mut depths = Table::filled(function.sites.len(), 0);
+    // The first is the function itself, and each other comes after that of its caller.
+    for site in function.sites.ids().skip(1) {
+        depths[site] = depths[function.sites[site].call.site] + 1;
+    }
+    depths.iter().copied().max().unwrap_or(0)
 }
 
 pub fn inline(function: &mut Function, call: Value, callee: &Function) {
@@ -104,24 +143,27 @@ pub fn splice(
     callee: &Function,
     mut resume: impl FnMut(&mut Function, Value) -> Option<Operands>,
 ) {
-    let (Some(block), location) = (function.block_of(call), function.location(call)) else { return };
-    let results = function.results(call);
+    let (block, location, results) = (function.home(call), function.location(call), function.results(call));
     let rest = function.new_block();
     function.move_tail(call, rest);
-    let mut indexes = Vec::new();
-    for result in results.into_iter().rev() {
-        if let Op::Result(index, class) = function.op(result) {
-            indexes.insert(0, index as usize);
-            let phi = function.insert(At::Start(rest), Op::Phi(class), &[], location);
-            function.replace(result, phi);
-        }
+    // Each result that is used becomes a phi, over the copy's returns.
+    let mut positions = Vec::new();
+    for result in results {
+        let Op::Result(position, class) = function.op(result) else { unreachable!("a call's results are `Result`s") };
+        positions.push(position as usize);
+        let phi = function.insert(At::Before(call), Op::Phi(class), &[], location);
+        function.replace(result, phi);
     }
     for exit in copy_function(function, block, callee, Some(call)) {
-        let returned = (function.op(exit) == Op::Return)
-            .then(|| indexes.iter().map(|&index| function.operand(exit, index)).collect());
-        let Some(arguments) = returned.or_else(|| resume(function, exit)) else { continue };
-        function.rewrite(exit, Op::Jump, &[]);
-        function.add_edge(function.block_of(exit).unwrap_or(block), rest, &arguments);
+        let arguments = if function.op(exit) == Op::Return {
+            Some(positions.iter().map(|&position| function.operand(exit, position)).collect())
+        } else {
+            resume(function, exit)
+        };
+        if let Some(arguments) = arguments {
+            function.rewrite(exit, Op::Jump, &[]);
+            function.add_edge(function.home(exit), rest, &arguments);
+        }
     }
     function.remove(call);
 }

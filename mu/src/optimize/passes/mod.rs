@@ -1,28 +1,78 @@
-//! The passes, one to a file.
+//! The passes, one to a file. Each opens with an example and the reason that it is sound, and has its tests in
+//! `tests/optimizer/passes`.
+//!
+//! A pass takes a function that the verifier accepts and leaves one. Those that move or copy code also expect what
+//! `branches` leaves: no edge from a branch to a block with several predecessors.
 
-pub mod branches;
-pub mod constants;
-pub mod dead;
+mod branches;
+mod constants;
+mod dead;
 mod divide;
 mod facts;
 mod fallback;
+#[cfg(test)]
+mod filetests;
 mod fold;
-pub mod hoist;
+mod hoist;
 pub mod inline;
-pub mod literals;
-pub mod multiply;
-pub mod numbering;
-pub mod peel;
-pub mod promote;
-pub mod ranges;
-pub mod rebase;
-pub mod recursion;
-pub mod reindex;
-pub mod returns;
-pub mod rotate;
-pub mod selects;
-pub mod sink;
-pub mod tail;
-pub mod thread;
-pub mod unroll;
-pub mod version;
+mod literals;
+mod multiply;
+mod numbering;
+mod peel;
+mod promote;
+mod ranges;
+mod rebase;
+mod recursion;
+mod reindex;
+mod returns;
+mod rotate;
+mod selects;
+mod sink;
+mod tail;
+mod thread;
+mod unroll;
+mod version;
+
+use super::ir::Function;
+
+/// A pass that needs nothing but the function.
+#[derive(Clone, Copy)]
+pub struct Pass {
+    pub name: &'static str,
+    /// Tells whether it has changed anything.
+    pub run: fn(&mut Function) -> bool,
+}
+
+/// Makes a constant for each pass, named for its module, and the list of all.
+macro_rules! passes {
+    ($($constant:ident = $module:ident,)*) => {
+        $(pub const $constant: Pass = Pass { name: stringify!($module), run: $module::run };)*
+        /// In the order of their first runs.
+        pub const ALL: &[Pass] = &[$($constant),*];
+    };
+}
+
+passes! {
+    PROMOTE = promote,
+    NUMBERING = numbering,
+    DEAD = dead,
+    BRANCHES = branches,
+    CONSTANTS = constants,
+    RANGES = ranges,
+    THREAD = thread,
+    RETURNS = returns,
+    TAIL = tail,
+    RECURSION = recursion,
+    SELECTS = selects,
+    ROTATE = rotate,
+    DIVIDE = divide,
+    HOIST = hoist,
+    PEEL = peel,
+    VERSION = version,
+    REBASE = rebase,
+    UNROLL = unroll,
+    LITERALS = literals,
+    MULTIPLY = multiply,
+    SINK = sink,
+    REINDEX = reindex,
+}

@@ -1,53 +1,75 @@
 //! Takes the part of an index that a loop never changes out of the loop: `a[row + i]` becomes `(a + row)[i]`.
+//!
+//! ```text
+//!                                       v5 = shift-left row, 2
+//!                                       v6 = add a, v5
+//! loop: v2 = add row, i           =>    loop:
+//!       v3 = shift-left v2, 2                 v3 = shift-left i, 2
+//!       v4 = offset a, v3                     v4 = offset v6, v3
+//! ```
+//!
+//! Shifts distribute over sums modulo 2^32, so each address is the same. The new base may lie outside the object,
+//! which is why it is an `add` and not an `offset`.
 
 use rustc_hash::FxHashMap;
 
 use crate::optimize::ir::flow::{Flow, LoopId};
-use crate::optimize::ir::{Function, Op, Value};
+use crate::optimize::ir::{Function, LARGEST_SCALE, Op, Value};
 
 /// How many users of an index are looked at.
 const MOST_USES: u32 = 8;
 
-pub fn run(function: &mut Function) {
+pub fn run(function: &mut Function) -> bool {
     let flow = Flow::of(function);
+    let mut has_changed = false;
     for id in flow.inner_loops() {
-        let Some(anchor) = flow.block_before(function, id).map(|block| function.terminator(block)) else { continue };
-        let addresses = function.values_in(flow.blocks_of(id)).into_iter();
-        let splits: Vec<_> =
-            addresses.filter_map(|address| Some((address, split(function, &flow, id, address)?))).collect();
-        let mut bases = FxHashMap::default();
-        for (address, (fixed @ Fixed { object, op, part, shift }, moving)) in splits {
-            let base = *bases.entry(fixed).or_insert_with(|| {
-                let distance = function.shifted(part, shift, anchor);
-                function.insert_before(anchor, op, &[object, distance])
+        let Some(preheader) = flow.preheader(function, id) else { continue };
+        // All are judged before any changes, since a change takes users from an index.
+        let mut splits = Vec::new();
+        for address in function.values_in(flow.blocks_of(id)) {
+            if let Some((base, varying)) = split(function, &flow, id, address) {
+                splits.push((address, base, varying));
+            }
+        }
+        has_changed |= !splits.is_empty();
+        let mut computed = FxHashMap::default();
+        for (address, base, varying) in splits {
+            let new_base = *computed.entry(base).or_insert_with(|| {
+                let anchor = function.terminator(preheader);
+                let distance = function.shifted(base.part, base.shift, anchor);
+                function.insert_before(anchor, base.op, &[base.object, distance])
             });
-            let distance = function.shifted(moving, shift, address);
-            function.rewrite(address, Op::Offset, &[base, distance]);
+            let distance = function.shifted(varying, base.shift, address);
+            function.rewrite(address, Op::Offset, &[new_base, distance]);
         }
     }
+    has_changed
 }
 
 /// `object op (part << shift)`
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Fixed {
+struct InvariantBase {
     object: Value,
     op: Op,
     part: Value,
     shift: i32,
 }
 
-/// An address's fixed part, and the rest of its index.
-fn split(function: &Function, flow: &Flow, id: LoopId, address: Value) -> Option<(Fixed, Value)> {
-    let is_fixed = |value| flow.is_invariant(function, id, value);
-    let (object, distance) = function.made_by(address, Op::Offset).filter(|&(object, _)| is_fixed(object))?;
-    let (index, shift) = function.made_with_constant(distance, Op::ShiftLeft).unwrap_or((distance, 0));
-    let (op, part, moving) = match (function.op(index), function.operands(index)) {
-        (op @ (Op::Add | Op::Subtract), &[left, right]) if is_fixed(right) => (op, right, left),
-        (Op::Add, &[left, right]) if is_fixed(left) => (Op::Add, left, right),
+/// An address's invariant part, and the rest of its index.
+fn split(function: &Function, flow: &Flow, id: LoopId, address: Value) -> Option<(InvariantBase, Value)> {
+    let is_invariant = |value| flow.is_invariant(function, id, value);
+    let (object, distance) = function.made_by(address, Op::Offset)?;
+    let (index, shift) = function.unshifted(distance);
+    let (op, part, varying) = match (function.op(index), function.operands(index)) {
+        (op @ (Op::Add | Op::Subtract), &[left, right]) if is_invariant(right) => (op, right, left),
+        (Op::Add, &[left, right]) if is_invariant(left) => (Op::Add, left, right),
         _ => return None,
     };
+    if !is_invariant(object) || is_invariant(varying) || shift > LARGEST_SCALE {
+        return None;
+    }
     // If the sum is needed anyway, nothing is saved.
     let only_indexes = function.use_count(index) <= MOST_USES
         && function.users(index).all(|(user, _)| user == distance || function.op(user) == Op::Offset);
-    (only_indexes && shift <= 3 && !is_fixed(moving)).then_some((Fixed { object, op, part, shift }, moving))
+    only_indexes.then_some((InvariantBase { object, op, part, shift }, varying))
 }

@@ -1,7 +1,16 @@
-//! Most calls of a branching recursion end at once. This pass copies a small function into itself, so that most calls
-//! are no calls at all, and then makes the function's opening test before each call that is left.
+//! Cheaper recursion. Most calls of a branching recursion end at once, so this pass inlines a small function into
+//! itself, and then makes the function's opening test before each call that is left.
+//!
+//! ```text
+//! fn f(n) { if n < 2 return n; ... f(n - 1) ... }
+//!
+//! f(m)    =>    if m < 2 { m } else { f(m) }
+//! ```
+//!
+//! Each copy is an inlined call with a site of its own, so an error shows the same chain of calls. The opening test
+//! stores nothing, so a call that remains can make it again.
 
-use super::inline::{callee_of, can_inline, frame_bytes, inline, splice};
+use super::inline::{can_inline, frame_bytes, inline, splice};
 use crate::optimize::ir::flow::Flow;
 use crate::optimize::ir::{At, Block, Effects, Function, Op, Operands, Value};
 use crate::optimize::ssa;
@@ -18,42 +27,46 @@ pub fn run(function: &mut Function) -> bool {
     if !can_inline(function) {
         return false;
     }
-    let original = function.clone();
-    for _ in 0..DEEPEST_UNROLLING {
-        let calls = own_calls(function);
-        if function.size() + calls.len() * original.size() > UNROLLED_SIZE || frame_bytes(&original) > MOST_COPIED_BYTES
-        {
-            break;
-        }
-        calls.into_iter().for_each(|call| inline(function, call, &original));
-        ssa::remove_unreachable(function);
+    let (original, size_before) = (function.clone(), function.size());
+    if frame_bytes(&original) <= MOST_COPIED_BYTES {
+        unroll(function, &original);
     }
-    let has_grown = function.size() > original.size();
-    let Some(opening) = opening(original) else { return has_grown };
-    own_calls(function).into_iter().for_each(|call| test_before(function, call, &opening));
-    true
+    if let Some(opening) = opening(original) {
+        for call in own_calls(function) {
+            test_before(function, call, &opening);
+        }
+    }
+    function.size() > size_before
 }
 
-/// Last first, so that splicing moves each instruction once.
+fn unroll(function: &mut Function, original: &Function) {
+    for _ in 0..DEEPEST_UNROLLING {
+        let calls = own_calls(function);
+        if function.size() + calls.len() * original.size() > UNROLLED_SIZE {
+            return;
+        }
+        for call in calls {
+            inline(function, call, original);
+        }
+        ssa::remove_unreachable(function);
+    }
+}
+
+/// Those that are not cold. They come last first, so that splicing moves each instruction once.
 fn own_calls(function: &Function) -> Vec<Value> {
     let flow = Flow::of(function);
     let is_cold = flow.cold_blocks(function);
-    let warm: Vec<Block> = flow.order.into_iter().filter(|&block| !is_cold[block]).collect();
-    let values = function.values_in(&warm).into_iter().rev();
-    values.filter(|&value| callee_of(function, value) == Some(function.id())).collect()
+    let mut calls = function.values_in(&flow.order);
+    calls.retain(|&value| function.is_own_call(value) && !is_cold[function.home(value)]);
+    calls.reverse();
+    calls
 }
 
 /// The function's first block and the early return that it may lead to, with a dead end in place of all the rest.
 fn opening(mut function: Function) -> Option<Function> {
-    let is_brief = |block: Block| {
-        let mut body =
-            function.values(block).map(|value| function.op(value)).filter(|op| !matches!(op, Op::Parameter(..)));
-        body.by_ref().take(LARGEST_OPENING).all(|op| !op.has(Effects::MAY_STORE)) && body.next().is_none()
-    };
-    let returns = |block: Block| function.op(function.terminator(block)) == Op::Return && is_brief(block);
+    let returns = |block| function.op(function.terminator(block)) == Op::Return && is_brief(&function, block);
     let rest = match *function.successors(Function::ENTRY) {
-        _ if !is_brief(Function::ENTRY) => return None,
-        [early, rest] | [rest, early] if returns(early.block) => rest.block,
+        [early, rest] | [rest, early] if returns(early.block) && is_brief(&function, Function::ENTRY) => rest.block,
         _ => return None,
     };
     let location = function.location(function.terminator(rest));
@@ -63,6 +76,14 @@ fn opening(mut function: Function) -> Option<Function> {
     Some(function)
 }
 
+/// Whether a block is short and stores nothing.
+fn is_brief(function: &Function, block: Block) -> bool {
+    let ops = function.values(block).map(|value| function.op(value));
+    let work: Vec<Op> = ops.filter(|op| !matches!(op, Op::Parameter(..))).take(LARGEST_OPENING + 1).collect();
+    work.len() <= LARGEST_OPENING && !work.iter().any(|op| op.has(Effects::MAY_STORE))
+}
+
+/// Inlines the opening, and makes the call itself where that comes to its dead end.
 fn test_before(function: &mut Function, call: Value, opening: &Function) {
     let (op, location) = (function.op(call), function.location(call));
     let arguments = Operands::from_slice(function.operands(call));

@@ -1,37 +1,61 @@
 //! Indexes by a counter's next value, once that has been computed. The old value then dies at the step, and the two can
 //! share a register.
+//!
+//! ```text
+//! v1 = offset a, i                next = add i, 1
+//! next = add i, 1          =>     v1 = add a, next
+//! v2 = load-byte [v1+4]           v2 = load-byte [v1+3]
+//! ```
+//!
+//! The access's offset takes back what the step adds, so the address is the same.
 
 use rustc_hash::FxHashMap;
 
-use crate::optimize::ir::{Access, Function, Op, Value};
+use crate::optimize::ir::{Function, LARGEST_SCALE, Op, Value};
 
-pub fn run(function: &mut Function) {
+/// `next` is some counter plus `step`.
+#[derive(Clone, Copy)]
+struct Stepped {
+    next: Value,
+    step: i32,
+}
+
+pub fn run(function: &mut Function) -> bool {
+    let mut has_changed = false;
     for block in function.blocks() {
-        let mut stepped: FxHashMap<Value, (Value, i32)> = FxHashMap::default();
+        let mut stepped: FxHashMap<Value, Stepped> = FxHashMap::default();
         for value in function.values_in(&[block]) {
             if let Some((counter, step)) = function.made_with_constant(value, Op::Add) {
-                let lives_on = function
-                    .users(value)
-                    .any(|(user, _)| function.op(user).is_phi() || function.block_of(user) != Some(block));
-                stepped.extend(lives_on.then_some((counter, (value, step))));
+                let is_beyond_block = |user| function.op(user).is_phi() || function.home(user) != block;
+                if function.users(value).any(|(user, _)| is_beyond_block(user)) {
+                    stepped.insert(counter, Stepped { next: value, step });
+                }
             } else if !stepped.is_empty() {
-                reindex(function, value, &stepped);
+                has_changed |= reindex(function, value, &stepped);
             }
         }
     }
+    has_changed
 }
 
-fn reindex(function: &mut Function, value: Value, stepped: &FxHashMap<Value, (Value, i32)>) -> Option<()> {
-    let (access, address) = (function.op(value).access()?, function.operand(value, 0));
-    let (one, other) = function.made_by(address, Op::Offset).or(function.made_by(address, Op::Add))?;
-    let (base, shift, &(next, step)) = [(one, other), (other, one)].into_iter().find_map(|(base, distance)| {
-        let (index, shift) = function.made_with_constant(distance, Op::ShiftLeft).unwrap_or((distance, 0));
-        Some((base, shift, stepped.get(&index).filter(|_| shift <= 3)?))
-    })?;
-    let distance = function.shifted(next, shift, value);
-    let address = function.insert_before(value, Op::Add, &[base, distance]);
-    let access = Access { offset: access.offset.wrapping_sub(step << shift), ..access };
-    function.set_operand(value, 0, address);
-    function.set_op(value, function.op(value).with_access(access));
-    Some(())
+fn reindex(function: &mut Function, value: Value, stepped: &FxHashMap<Value, Stepped>) -> bool {
+    let Some(access) = function.op(value).access() else { return false };
+    let address = function.operand(value, 0);
+    if !matches!(function.op(address), Op::Offset | Op::Add) {
+        return false;
+    }
+    let (left, right) = function.pair(address);
+    for (base, distance) in [(left, right), (right, left)] {
+        let (index, shift) = function.unshifted(distance);
+        if let Some(&Stepped { next, step }) = stepped.get(&index)
+            && shift <= LARGEST_SCALE
+        {
+            let distance = function.shifted(next, shift, value);
+            let address = function.insert_before(value, Op::Add, &[base, distance]);
+            function.set_operand(value, 0, address);
+            function.set_op(value, function.op(value).with_access(access.moved_by((step << shift).wrapping_neg())));
+            return true;
+        }
+    }
+    false
 }

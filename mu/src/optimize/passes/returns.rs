@@ -1,36 +1,55 @@
-//! Gives a return of its own to an early way out of a function, which then needs no prologue, and to a last call of the
-//! function itself, which can then become a jump.
+//! Copies a function's shared `return` into two kinds of predecessor. An early exit can then do without the prologue,
+//! and a call of the function itself becomes a tail call, which `tail` can turn into a jump.
+//!
+//! ```text
+//! b1: v1 = result v0, 0             b1: v1 = result v0, 0
+//!     jump b3                =>         jump b4
+//! b3: v2 = phi b1:v1, b2:0          b4: return v1
+//!     return v2
+//! ```
+//!
+//! The copied block holds only phis and the return, so each path returns what it did.
 
-use super::inline::callee_of;
 use crate::optimize::duplicate::copy_region;
 use crate::optimize::ir::{Block, Edge, Function, Op};
 
-/// A smaller function may need no branch at all.
+/// A smaller function may need no branch at all, once `selects` has run.
 const SMALLEST_FUNCTION: usize = 24;
 
 pub fn run(function: &mut Function) -> bool {
-    let ends_with_own_call = |block: Block| {
-        let mut earlier =
-            std::iter::successors(function.previous(function.terminator(block)), |&it| function.previous(it));
-        earlier
-            .find(|&value| !matches!(function.op(value), Op::Result(..) | Op::Add))
-            .is_some_and(|value| callee_of(function, value) == Some(function.id()))
-    };
-    let is_early = |block: Block| matches!(*function.predecessors(block), [source] if source.block == Function::ENTRY);
-    let only_returns = |&block: &Block| function.op(function.first_after_phis(block)) == Op::Return;
-    let shared =
-        function.blocks().into_iter().filter(only_returns).filter(|&block| function.predecessors(block).len() > 1);
-    let ways: Vec<(Edge, Block)> = shared
-        .flat_map(|block| function.predecessors(block).iter().map(move |&source| (source, block)))
-        .filter(|(source, _)| {
-            ends_with_own_call(source.block) || is_early(source.block) && function.size() >= SMALLEST_FUNCTION
-        })
-        .collect();
-    for &(source, block) in &ways {
-        // The last way in has the block to itself.
-        if function.predecessors(block).len() > 1 {
-            copy_region(function, source, &[block]);
+    let mut chosen: Vec<Edge> = Vec::new();
+    for block in function.blocks() {
+        if function.op(function.first_after_phis(block)) == Op::Return {
+            let gains =
+                |source: &&Edge| ends_with_own_call(function, source.block) || is_early_exit(function, source.block);
+            chosen.extend(function.predecessors(block).iter().filter(gains));
         }
     }
-    !ways.is_empty()
+    let mut has_changed = false;
+    for source in chosen {
+        let block = function.target(source).block;
+        // The last predecessor has the block to itself.
+        if function.predecessors(block).len() > 1 {
+            copy_region(function, source, &[block]);
+            has_changed = true;
+        }
+    }
+    has_changed
+}
+
+/// Only sums may follow the call.
+fn ends_with_own_call(function: &Function, block: Block) -> bool {
+    let mut cursor = function.previous(function.terminator(block));
+    while let Some(value) = cursor {
+        if !matches!(function.op(value), Op::Result(..) | Op::Add) {
+            return function.is_own_call(value);
+        }
+        cursor = function.previous(value);
+    }
+    false
+}
+
+fn is_early_exit(function: &Function, block: Block) -> bool {
+    let follows_entry = matches!(*function.predecessors(block), [source] if source.block == Function::ENTRY);
+    follows_entry && function.size() >= SMALLEST_FUNCTION
 }

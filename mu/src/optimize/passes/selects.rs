@@ -1,109 +1,207 @@
-//! Replaces a branch with selects where both its ways only compute a few cheap words and then meet. Minimum, maximum
-//! and absolute value are such diamonds. It also makes one test of two that bound a value from both sides.
+//! If-conversion: replaces a branch with selects where both its arms only compute a few cheap words and then meet.
+//! Minimum, maximum and absolute value are such diamonds.
+//!
+//! ```text
+//! b0: branch < v0, 0, b1, b2
+//! b1: v1 = subtract 0, v0          b0: v1 = subtract 0, v0
+//!     jump b3                =>        v2 = select < v0, 0, v1, v0
+//! b2: jump b3
+//! b3: v2 = phi b1:v1, b2:v0
+//! ```
+//!
+//! The arms are pure, so running both cannot be seen.
+//!
+//! It also makes one test of two that bound a value from both sides: `a <= x` and then `x <= b`, with one way for both
+//! failures, is `x - a <= b - a` without sign.
 
+use super::facts::Range;
 use crate::optimize::ir::flow::reverse_postorder;
-use crate::optimize::ir::{At, Block, Class, Edge, Function, Op, Operands, Predicate, Setter, Value};
+use crate::optimize::ir::{At, Block, Class, Comparison, Edge, Function, Op, Operands, Predicate, Setter, Value};
 
-/// The cycles that the two ways and the selects may take together. A wrongly guessed branch costs about twice that.
+/// The cycles that the two arms and the selects may take together. A mispredicted branch costs about twice that.
 const MOST_CYCLES: u32 = 8;
 
 pub fn run(function: &mut Function) -> bool {
     let mut has_changed = false;
+    // Backwards, so that an inner diamond is flat before the one around it is judged.
     for block in reverse_postorder(function).into_iter().rev() {
-        has_changed |= join_bounds(function, block).is_some();
-        has_changed |= flatten(function, block).is_some();
+        if let Some(check) = RangeCheck::at(function, block) {
+            check.merge(function);
+            has_changed = true;
+        }
+        if let Some(diamond) = Diamond::at(function, block) {
+            diamond.flatten(function);
+            has_changed = true;
+        }
     }
     has_changed
 }
 
-/// The edge that ends a way which has just one block, and that block's instructions.
-fn way(function: &Function, start: Edge) -> Option<(Edge, Operands)> {
-    let (&[_], &[end]) = (function.predecessors(start.block), function.successors(start.block)) else { return None };
-    let mut values: Operands = function.values(start.block).take(MOST_CYCLES as usize + 2).collect();
-    values.pop().filter(|&last| function.op(last) == Op::Jump)?;
-    values.iter().all(|&value| function.op(value).is_pure()).then_some((end, values))
+/// One side of a branch: a block that only that branch leads to, with a few pure instructions and a jump.
+struct Arm {
+    block: Block,
+    body: Operands,
+    onward: Edge,
 }
 
-fn flatten(function: &mut Function, block: Block) -> Option<()> {
-    let (&[taken, other], branch) = (function.successors(block), function.terminator(block)) else { return None };
-    let ((taken_end, mut values), (other_end, other_values)) = (way(function, taken)?, way(function, other)?);
-    values.extend(other_values);
-    (taken_end.block == other_end.block).then_some(())?;
-    let (test, (left, right)) = (function.op(branch).predicate()?, function.pair(branch));
-    let choices: Vec<(Value, Value)> =
-        function.arguments(taken_end).into_iter().zip(function.arguments(other_end)).collect();
-    let chooser = |&(then, otherwise): &(Value, Value)| match function.class(then) {
-        Class::Int => Some((Op::Select(test), Operands::from_slice(&[left, right, then, otherwise]))),
-        Class::Float => float_extreme(test, (left, right), (then, otherwise)),
-    };
-    let differing = choices.iter().filter(|(then, otherwise)| then != otherwise);
-    let choosers: Vec<(Op, Operands)> = differing.map(chooser).collect::<Option<_>>()?;
-    let ops = values.iter().map(|&value| function.op(value)).chain(choosers.iter().map(|&(op, _)| op));
-    (ops.map(|op| op.info().latency).sum::<u32>() <= MOST_CYCLES).then_some(())?;
-
-    values.into_iter().for_each(|value| function.move_to(value, At::Before(branch)));
-    let mut chosen = choosers.into_iter().map(|(op, operands)| function.insert_before(branch, op, &operands));
-    let choose = |(then, otherwise)| if then == otherwise { Some(then) } else { chosen.next() };
-    let arguments: Operands = choices.into_iter().filter_map(choose).collect();
-    function.keep_successor(block, 0);
-    function.redirect(Edge { block, index: 0 }, taken_end.block, &arguments);
-    function.clear_block(taken.block);
-    function.clear_block(other.block);
-    Some(())
-}
-
-/// x86's minimum and maximum give their second operand for equal floats and for a NaN. Only `>` is false in just those
-/// cases.
-fn float_extreme(
-    test: Predicate,
-    compared: (Value, Value),
-    (then, otherwise): (Value, Value),
-) -> Option<(Op, Operands)> {
-    let greater = Predicate::ABOVE.set_by(Setter::FloatComparison);
-    let (first, second) = if test == greater { (then, otherwise) } else { (otherwise, then) };
-    let op = match compared {
-        _ if test != greater && test != greater.negated() => return None,
-        _ if compared == (first, second) => Op::FloatMax,
-        _ if compared == (second, first) => Op::FloatMin,
-        _ => return None,
-    };
-    Some((op, Operands::from_slice(&[first, second])))
-}
-
-/// The least and the greatest signed number for which a branch goes the way with this index, if it tests a constant.
-fn bounds(function: &Function, branch: Value, index: usize) -> Option<(i32, i32)> {
-    let (test, number) = (function.op(branch).predicate()?, function.as_constant(function.operand(branch, 1))?);
-    match test.when(index == 0) {
-        Predicate::LESS => Some((i32::MIN, number.checked_sub(1)?)),
-        Predicate::LESS_OR_EQUAL => Some((i32::MIN, number)),
-        Predicate::GREATER => Some((number.checked_add(1)?, i32::MAX)),
-        Predicate::GREATER_OR_EQUAL => Some((number, i32::MAX)),
-        _ => None,
+impl Arm {
+    fn after(function: &Function, source: Edge) -> Option<Self> {
+        let block = function.target(source).block;
+        let (&[_], &[onward]) = (function.predecessors(block), function.successors(block)) else { return None };
+        let mut body = Operands::new();
+        for value in function.values(block).take_while(|&value| function.op(value) != Op::Jump) {
+            if !function.op(value).is_pure() || body.len() > MOST_CYCLES as usize {
+                return None;
+            }
+            body.push(value);
+        }
+        Some(Arm { block, body, onward })
     }
 }
 
-/// `a <= x` and then `x <= b`, with one way for both failures, is `x - a <= b - a` unsigned.
-fn join_bounds(function: &mut Function, block: Block) -> Option<()> {
-    let first = function.terminator(block);
-    let exit = |block: Block, onward: usize| {
-        let (end, values) = way(function, *function.successors(block).get(1 - onward)?)?;
-        values.is_empty().then(|| (end.block, function.arguments(end)))
+/// What a phi of the join gets in place of its two arguments.
+enum Choice {
+    Same(Value),
+    Computed(Op, Operands),
+}
+
+struct Diamond {
+    fork: Block,
+    arms: [Arm; 2],
+    choices: Vec<Choice>,
+}
+
+impl Diamond {
+    fn at(function: &Function, fork: Block) -> Option<Self> {
+        let test = function.comparison(function.terminator(fork))?;
+        let taken = Arm::after(function, Edge::branch_from(fork, true))?;
+        let not_taken = Arm::after(function, Edge::branch_from(fork, false))?;
+        if taken.onward.block != not_taken.onward.block {
+            return None;
+        }
+        let mut cycles: u32 = taken.body.iter().chain(&not_taken.body).map(|&it| function.op(it).info().latency).sum();
+        let mut choices = Vec::new();
+        for (then, otherwise) in function.arguments(taken.onward).into_iter().zip(function.arguments(not_taken.onward))
+        {
+            if then == otherwise {
+                choices.push(Choice::Same(then));
+                continue;
+            }
+            let (op, operands) = match function.class(then) {
+                Class::Int => (Op::Select(test.predicate), Operands::from([test.left, test.right, then, otherwise])),
+                Class::Float => float_extreme(test, then, otherwise)?,
+                Class::Vector => return None,
+            };
+            cycles += op.info().latency;
+            choices.push(Choice::Computed(op, operands));
+        }
+        (cycles <= MOST_CYCLES).then_some(Diamond { fork, arms: [taken, not_taken], choices })
+    }
+
+    fn flatten(self, function: &mut Function) {
+        let branch = function.terminator(self.fork);
+        for &value in self.arms.iter().flat_map(|arm| &arm.body) {
+            function.move_to(value, At::Before(branch));
+        }
+        let mut arguments = Operands::new();
+        for choice in self.choices {
+            arguments.push(match choice {
+                Choice::Same(value) => value,
+                Choice::Computed(op, operands) => function.insert_before(branch, op, &operands),
+            });
+        }
+        function.keep_only(Edge::branch_from(self.fork, true));
+        function.redirect(Edge::jump_from(self.fork), self.arms[0].onward.block, &arguments);
+        for arm in self.arms {
+            function.clear_block(arm.block);
+        }
+    }
+}
+
+/// The minimum or maximum that makes a choice between two floats. x86's give their second operand for equal floats and
+/// for a NaN. Only `>` is false in just those cases.
+fn float_extreme(test: Comparison, then: Value, otherwise: Value) -> Option<(Op, Operands)> {
+    const GREATER: Predicate = Predicate::ABOVE.set_by(Setter::FloatComparison);
+    let (if_greater, if_not) = if test.predicate == GREATER {
+        (then, otherwise)
+    } else if test.predicate == GREATER.negated() {
+        (otherwise, then)
+    } else {
+        return None;
     };
-    let (outer, inner, second, least, most) =
-        [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().find_map(|(outer, inner)| {
-            let (one, next) = (bounds(function, first, outer)?, function.successors(block)[outer].block);
-            let second = function.first(next).filter(|&it| matches!(function.op(it), Op::Branch(_)))?;
-            let another = bounds(function, second, inner)?;
-            let (least, most) = (one.0.max(another.0), one.1.min(another.1));
-            let is_same_value = function.operand(first, 0) == function.operand(second, 0);
-            let is_chained = function.predecessors(next).len() == 1 && exit(block, outer)? == exit(next, inner)?;
-            (is_same_value && is_chained && least <= most).then_some((outer, inner, second, least, most))
-        })?;
-    let [shift, span] = [least.wrapping_neg(), most.wrapping_sub(least)].map(|number| function.constant(number));
-    let shifted = function.insert_before(second, Op::Add, &[function.operand(second, 0), shift]);
-    function.rewrite(second, Op::Branch(Predicate::BELOW_OR_EQUAL.when(inner == 0)), &[shifted, span]);
-    let unused = function.successors(block)[1 - outer].block;
-    function.keep_successor(block, outer);
-    function.clear_block(unused);
-    Some(())
+    let op = if (test.left, test.right) == (if_greater, if_not) {
+        Op::FloatMax
+    } else if (test.left, test.right) == (if_not, if_greater) {
+        Op::FloatMin
+    } else {
+        return None;
+    };
+    Some((op, Operands::from_slice(&[if_greater, if_not])))
+}
+
+/// Two branches in a row that keep one value within a range.
+struct RangeCheck {
+    /// The edge that each takes if the value is within its bound.
+    first: Edge,
+    second: Edge,
+    range: Range,
+}
+
+impl RangeCheck {
+    fn at(function: &Function, block: Block) -> Option<Self> {
+        for first_holds in [true, false] {
+            for second_holds in [true, false] {
+                if let Some(check) = RangeCheck::along(function, block, first_holds, second_holds) {
+                    return Some(check);
+                }
+            }
+        }
+        None
+    }
+
+    fn along(function: &Function, block: Block, first_holds: bool, second_holds: bool) -> Option<Self> {
+        let first_test = function.comparison(function.terminator(block))?.when(first_holds);
+        let first = Edge::branch_from(block, first_holds);
+        let next = function.target(first).block;
+        let only_branches = function.first(next) == Some(function.terminator(next));
+        let second_test = function.comparison(function.terminator(next))?.when(second_holds);
+        if !only_branches || function.predecessors(next).len() != 1 || first_test.left != second_test.left {
+            return None;
+        }
+        let range = allowed_by(function, first_test)?.intersection(allowed_by(function, second_test)?)?;
+        let first_failure = Arm::after(function, Edge::branch_from(block, !first_holds))?;
+        let second_failure = Arm::after(function, Edge::branch_from(next, !second_holds))?;
+        let fail_alike = first_failure.body.is_empty()
+            && second_failure.body.is_empty()
+            && first_failure.onward.block == second_failure.onward.block
+            && function.arguments(first_failure.onward) == function.arguments(second_failure.onward);
+        fail_alike.then_some(RangeCheck { first, second: Edge::branch_from(next, second_holds), range })
+    }
+
+    /// The second branch takes over the work of the first.
+    fn merge(self, function: &mut Function) {
+        let branch = function.terminator(self.second.block);
+        let (least, most) = (self.range.least as i32, self.range.most as i32);
+        let from_least =
+            function.insert_with_number(branch, Op::Add, function.operand(branch, 0), least.wrapping_neg());
+        let span = function.constant(most.wrapping_sub(least));
+        let test = Predicate::BELOW_OR_EQUAL.when(self.second.index == Edge::TAKEN);
+        function.rewrite(branch, Op::Branch(test), &[from_least, span]);
+
+        let failure = function.target(Edge::branch_from(self.first.block, self.first.index != Edge::TAKEN)).block;
+        function.keep_only(self.first);
+        function.clear_block(failure);
+    }
+}
+
+/// The numbers that pass a signed test against a constant.
+fn allowed_by(function: &Function, test: Comparison) -> Option<Range> {
+    let number = i64::from(function.as_constant(test.right)?);
+    match test.predicate {
+        Predicate::LESS => Some(Range { most: number - 1, ..Range::ANY }),
+        Predicate::LESS_OR_EQUAL => Some(Range { most: number, ..Range::ANY }),
+        Predicate::GREATER => Some(Range { least: number + 1, ..Range::ANY }),
+        Predicate::GREATER_OR_EQUAL => Some(Range { least: number, ..Range::ANY }),
+        _ => None,
+    }
 }

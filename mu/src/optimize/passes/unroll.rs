@@ -1,56 +1,67 @@
-//! Unrolling. A small counted loop gets a second copy of its body, and tests its counter only after that one. If the
-//! count of rounds is odd, a third copy runs one round first.
+//! Unrolling by two. A small counted loop gets a second copy of its body, and tests its counter only after that one.
+//!
+//! ```text
+//!                                     if (n - i) is odd { body; leave if done }
+//! do { body } while ++i < n     =>    do { body; ++i; body } while ++i < n
+//! ```
+//!
+//! The counter moves by one from below its limit, so the count of iterations is their difference. With an even count
+//! left, the test after the first copy always holds. A counter that starts at or beyond its limit goes to a fallback
+//! copy of the loop, which range analysis can nearly always remove.
 
 use super::fallback::Fallback;
 use crate::optimize::duplicate::copy_region;
-use crate::optimize::ir::counted::Counted;
-
+use crate::optimize::ir::counted::CountedLoop;
 use crate::optimize::ir::flow::Flow;
-use crate::optimize::ir::{Block, Edge, Effects, Function, Op, Predicate};
+use crate::optimize::ir::{Block, Edge, Function, Op, Predicate};
 use crate::optimize::ssa;
 
 /// In a larger loop, the counter's share of the time is small already.
 const LARGEST_UNROLLED_LOOP: usize = 28;
-const FEWEST_KNOWN_ROUNDS: u32 = 16;
+const FEWEST_KNOWN_ITERATIONS: u32 = 16;
 
 pub fn run(function: &mut Function) -> bool {
     let flow = Flow::of(function);
     let is_cold = flow.cold_blocks(function);
-    let counted = flow.inner_loops().filter_map(|id| Counted::of(function, &flow, id));
-    let chosen: Vec<Counted> = counted.filter(|it| !is_cold[it.before] && suits(function, it)).collect();
-    let ways: Vec<_> = chosen.iter().map(|counted| fork(function, counted)).collect();
-    for (counted, (fallback, odd_way)) in chosen.iter().zip(ways) {
+    let mut chosen = CountedLoop::innermost(function, &flow);
+    chosen.retain(|counted| !is_cold[counted.preheader] && is_worth_unrolling(function, counted));
+    let entries: Vec<_> = chosen.iter().map(|counted| add_entries(function, counted)).collect();
+    for (counted, (fallback, odd_entry)) in chosen.iter().zip(entries) {
         fallback.copy_loop(function);
-        copy_region(function, Edge { block: odd_way, index: 0 }, counted.blocks());
-        copy_region(function, Edge { block: counted.latch, index: 0 }, counted.blocks());
-        let onward = function.predecessors(counted.latch)[0].index;
-        function.keep_successor(counted.bottom, onward as usize);
+        copy_region(function, Edge::jump_from(odd_entry), counted.blocks());
+        copy_region(function, Edge::jump_from(counted.latch), counted.blocks());
+        function.keep_only(function.predecessors(counted.latch)[0]);
     }
     ssa::construct(function);
     !chosen.is_empty()
 }
 
-fn suits(function: &Function, counted: &Counted) -> bool {
+fn is_worth_unrolling(function: &Function, counted: &CountedLoop) -> bool {
+    let step = counted.constant_step(function, counted.counter);
+    if !matches!((counted.test, step), (Predicate::LESS, Some(1)) | (Predicate::GREATER, Some(-1))) {
+        return false;
+    }
+    if let Some(first) = function.as_constant(counted.first(function, counted.counter))
+        && let Some(limit) = function.as_constant(counted.limit)
+        && first.abs_diff(limit) < FEWEST_KNOWN_ITERATIONS
+    {
+        return false;
+    }
     let values = function.values_in(counted.blocks());
-    let step = counted.step(function, counted.counter).and_then(|step| function.as_constant(step));
-    let ends = function.as_constant(counted.first(function, counted.counter)).zip(function.as_constant(counted.limit));
-    matches!((counted.test, step), (Predicate::LESS, Some(1)) | (Predicate::GREATER, Some(-1)))
-        && ends.is_none_or(|(first, limit)| first.abs_diff(limit) >= FEWEST_KNOWN_ROUNDS)
-        && values.len() <= LARGEST_UNROLLED_LOOP
-        && !values.iter().any(|&value| function.op(value).has(Effects::SIDE_EFFECTS))
+    values.len() <= LARGEST_UNROLLED_LOOP && !function.has_side_effects(&values)
 }
 
-/// Gives a loop two more ways in: one for a counter that starts beyond its limit, which range analysis can nearly
-/// always rule out, and the block that an odd count of rounds goes through.
-fn fork(function: &mut Function, counted: &Counted) -> (Fallback, Block) {
-    let (entry, first) = (function.successors(counted.before)[0], counted.first(function, counted.counter));
-    let arguments = function.arguments(entry);
-    let fallback = Fallback::unless(function, counted, &[(counted.test, first, counted.limit)]);
-    let (inside, odd_way) = (function.successors(counted.before)[0].block, function.new_block());
-    let jump = function.terminator(inside);
-    let difference = function.insert_before(jump, Op::Subtract, &[counted.limit, first]);
-    let (parity, zero) = (function.insert_with_number(jump, Op::And, difference, 1), function.constant(0));
-    function.divert(inside, (Predicate::EQUAL, parity, zero), odd_way);
-    function.jump(odd_way, entry.block, &arguments, function.location(jump));
-    (fallback, odd_way)
+/// Gives a loop two more ways in: the fallback, and the block that an odd count of iterations goes through.
+fn add_entries(function: &mut Function, counted: &CountedLoop) -> (Fallback, Block) {
+    let first = counted.first(function, counted.counter);
+    let arguments = function.arguments(function.successors(counted.preheader)[0]);
+    let fallback = Fallback::unless(function, counted, &[counted.test.of(first, counted.limit)]);
+
+    let passed = function.target(Edge::branch_from(counted.preheader, true)).block;
+    let (jump, odd_entry) = (function.terminator(passed), function.new_block());
+    let count = function.insert_before(jump, Op::Subtract, &[counted.limit, first]);
+    let (parity, zero) = (function.insert_with_number(jump, Op::And, count, 1), function.constant(0));
+    function.divert(passed, Predicate::EQUAL.of(parity, zero), odd_entry);
+    function.jump(odd_entry, counted.header, &arguments, function.location(jump));
+    (fallback, odd_entry)
 }

@@ -216,13 +216,13 @@ impl Emitter<'_> {
         match instruction.kind {
             Kind::Set(test) => {
                 self.compare(instruction, test, 0);
-                self.unary(&format!("0f {:x}/set-if-{}", 0x90 + test.code, test.name()), &target);
+                self.unary(&format!("0f {:x}/set-if-{}", 0x90 + test.condition().0, test.name()), &target);
                 self.binary("0f b6/byte->", &target, register);
             }
             Kind::Select(test) => {
                 self.compare(instruction, test, 1);
                 let chosen = self.rm(instruction, 3);
-                self.binary(&format!("0f {:x}/copy-if-{}", 0x40 + test.code, test.name()), &chosen, register);
+                self.binary(&format!("0f {:x}/copy-if-{}", 0x40 + test.condition().0, test.name()), &chosen, register);
             }
             Kind::Unary(Op::FloatToBits) => match source {
                 Rm::Register(float) => self.binary("66 0f 7e/reinterpret", &target, float),

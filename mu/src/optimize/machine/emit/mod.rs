@@ -129,7 +129,7 @@ impl<'a> Emitter<'a> {
                 let (test, taken, other) =
                     if is_inverted { (test.negated(), target(1), target(0)) } else { (test, target(0), target(1)) };
                 self.compare(instruction, test, 0);
-                self.assembly.jump(Some(test.code), self.labels[taken]);
+                self.assembly.jump(Some(test.condition().0), self.labels[taken]);
                 if Some(other) != next {
                     self.assembly.jump(None, self.labels[other]);
                 }
@@ -137,7 +137,7 @@ impl<'a> Emitter<'a> {
             Kind::Check(test, routine) => {
                 let label = self.assembly.new_label();
                 self.compare(instruction, test, 0);
-                self.assembly.jump(Some(test.negated().code), label);
+                self.assembly.jump(Some(test.negated().condition().0), label);
                 self.failures.push((label, self.depth, instruction, routine));
             }
             Kind::Push(4) => self.push(instruction, 0),

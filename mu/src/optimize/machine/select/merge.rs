@@ -47,7 +47,7 @@ impl Merges {
                     }
                 }
                 // A load may rely on a check that an earlier load makes, which must therefore not wait for it.
-                let may_fault = op.has(Effects::MAY_ABORT.and(Effects::MAY_LOAD));
+                let may_fault = op.has(Effects::MAY_ABORT | Effects::MAY_LOAD);
                 stores += u32::from(op.has(Effects::MAY_STORE));
                 faults += u32::from(may_fault);
                 counts[value] = (stores, faults);
