@@ -91,13 +91,13 @@ fn put-location report: (addr byte-buffer), sources: (addr source-set), file: in
   put-string report, ": "
 }
 
-# Writes `report` as one line.
+# Writes `report` as one line. It may quote a source or a file's name, which must not command the terminal.
 fn exit-with-report report: (addr byte-buffer), status: int {
   put-byte report, '\n'
   var storage: (handle array byte)
   var text-handle: (addr handle array byte) <- address storage
   buffer-to-string report, text-handle
   var text: (addr array byte) <- lookup storage
-  eprint-string text
+  eprint-safely text
   exit status
 }

@@ -47,3 +47,29 @@ fn write-output name: (addr array byte), contents: (addr byte-buffer), permissio
   break-if status = 0
   fail-on-system-error name, status
 }
+
+# Ends the program if writing to `output` would replace one of the sources, under whatever name.
+fn refuse-to-overwrite sources: (addr source-set), output: (addr array byte) {
+  var standard-output?: boolean <- string-equal? output, "-"
+  break-if standard-output? != 0/false
+  var file: int <- source-count sources
+  {
+    file <- decrement
+    break-if file < 0
+    var storage: byte-buffer
+    var path: (addr byte-buffer) <- address storage
+    put-source-path path, sources, file
+    var name-storage: (handle array byte)
+    var name-handle: (addr handle array byte) <- address name-storage
+    buffer-to-string path, name-handle
+    var name: (addr array byte) <- lookup name-storage
+    {
+      var standard-input?: boolean <- string-equal? name, "<stdin>"
+      break-if standard-input? = 0/false
+      name <- copy "/dev/stdin"
+    }
+    var same?: boolean <- same-file? name, output
+    loop-if same? = 0/false
+    fail-with-usage "the output must not be one of the inputs"
+  }
+}

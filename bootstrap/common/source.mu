@@ -188,7 +188,75 @@ fn put-source-name out: (addr byte-buffer), sources: (addr source-set), file: in
       loop
     }
   }
-  put-range out, names, start, end
+  put-as-utf8 out, names, start, end
+}
+
+# Appends text, with U+FFFD for each part that is not UTF-8, as section 3.9 of the Unicode standard counts them.
+fn put-as-utf8 out: (addr byte-buffer), text: (addr array byte), start: int, end: int {
+  break-if start = end
+  var lead: int <- byte-at text, start
+  var missing: int, lowest: int, highest: int <- describe-lead-byte lead
+  var next: int <- copy start
+  {
+    next <- increment
+    break-if missing <= 0
+    break-if next = end
+    var trailer: int <- byte-at text, next
+    break-if trailer < lowest
+    break-if trailer > highest
+    lowest <- copy 0x80
+    highest <- copy 0xbf
+    missing <- decrement
+    loop
+  }
+  {
+    break-if missing != 0
+    put-range out, text, start, next
+  }
+  {
+    break-if missing = 0
+    put-string out, "\xef\xbf\xbd"
+  }
+  copy-to start, next
+  loop
+}
+
+# How many bytes follow `lead` (-1 if it starts nothing), and the range of the first. The narrow ranges keep out
+# needlessly long forms, surrogates, and all above U+10FFFF.
+fn describe-lead-byte lead: int -> _: int, _: int, _: int {
+  {
+    break-if lead >= 0x80
+    return 0, 0, 0
+  }
+  {
+    break-if lead < 0xc2
+    break-if lead > 0xf4
+    var count: int <- copy 1
+    {
+      break-if lead < 0xe0
+      count <- copy lead
+      count <- shift-right 4
+      count <- subtract 0xc
+    }
+    {
+      break-if lead != 0xe0
+      return count, 0xa0, 0xbf
+    }
+    {
+      break-if lead != 0xed
+      return count, 0x80, 0x9f
+    }
+    {
+      break-if lead != 0xf0
+      return count, 0x90, 0xbf
+    }
+    {
+      break-if lead != 0xf4
+      return count, 0x80, 0x8f
+    }
+    return count, 0x80, 0xbf
+  }
+  return -1, 0, 0
 }
 
 fn source-name-ends-with? self: (addr source-set), file: int, suffix: (addr array byte) -> _: boolean {

@@ -53,6 +53,7 @@ fn main arguments: (addr array addr array byte) -> _: int {
     break-if sources.starts.count > 0
     fail-with-usage Usage
   }
+  refuse-to-overwrite sources, output
   compile self
   var text: (addr byte-buffer) <- get self, text
   write-output output, text, Text-permissions

@@ -39,12 +39,14 @@ fn main args: (addr array addr array byte) -> _: int {
     next <- increment
     {
       break-if next = output-index
-      read-input self, *input, *output
+      read-input self, *input
     }
     loop-if next != output-index
     next <- increment
     loop
   }
+  var sources: (addr source-set) <- get self, sources
+  refuse-to-overwrite sources, *output
 
   var image-storage: byte-buffer
   var image: (addr byte-buffer) <- address image-storage
@@ -53,18 +55,13 @@ fn main args: (addr array addr array byte) -> _: int {
   return 0
 }
 
-fn read-input self: (addr assembler), name: (addr array byte), output: (addr array byte) {
+fn read-input self: (addr assembler), name: (addr array byte) {
   {
     var standard-input?: boolean <- string-equal? name, "-"
     break-if standard-input? != 0/false
-    {
-      var flag?: boolean <- string-starts-with? name, "-"
-      break-if flag? = 0/false
-      refuse-arguments
-    }
-    var overwritten?: boolean <- string-equal? name, output
-    break-if overwritten? = 0/false
-    fail-with-usage "the output must not be one of the inputs"
+    var flag?: boolean <- string-starts-with? name, "-"
+    break-if flag? = 0/false
+    refuse-arguments
   }
   var sources: (addr source-set) <- get self, sources
   read-source sources, name

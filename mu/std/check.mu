@@ -63,7 +63,7 @@ fn __judge passed?: boolean, message: (addr array byte) -> _: boolean {
   }
   __divert-output __Stderr
   __put-string "check failed: "
-  __put-string message
+  __put-safely message
   __put-string "\n  expected: "
   return 1/true
 }

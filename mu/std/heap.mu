@@ -41,13 +41,24 @@ fn reserve-stream bytes: (addr handle stream byte), size: int {
   var room: int <- copy header.capacity
   room <- subtract header.write
   break-if size <= room
-  # Growing by at least the capacity keeps a series of appends linear.
+  # Doubling keeps a series of appends linear. Near the limit there is no room for that.
   var capacity: int <- copy header.capacity
   {
-    break-if capacity >= size
-    capacity <- copy size
+    break-if capacity < __Largest-doubled
+    capacity <- shift-right 3
   }
   capacity <- add header.capacity
+  {
+    compare capacity, __Largest-object
+    break-if-addr<=
+    capacity <- copy __Largest-object
+  }
+  add-to size, header.write
+  {
+    compare capacity, size
+    break-if-addr>=
+    capacity <- copy size
+  }
   __move-stream bytes, capacity
 }
 
@@ -98,17 +109,6 @@ fn __copy-to-array from: int, size: int, out: (addr handle array byte) {
   var to: int <- copy raw.payload
   to <- add 8
   __copy-bytes from, to, size
-}
-
-# The address of a new array that holds a copy of `size` bytes.
-fn __new-array from: int, size: int -> _: int {
-  var raw: __handle
-  var raw-address: (addr __handle) <- address raw
-  var out: (addr handle array byte) <- copy raw-address
-  __copy-to-array from, size, out
-  var start: int <- copy raw.payload
-  start <- add 4
-  return start
 }
 
 fn __populate out: (addr __handle), count: int, element-size: int {

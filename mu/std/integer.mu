@@ -34,3 +34,32 @@ fn array-equal? left: (addr array int), right: (addr array int) -> _: boolean {
   var equal?: boolean <- string-equal? ours, theirs
   return equal?
 }
+
+fn __minimum a: int, b: int -> _: int {
+  {
+    break-if a <= b
+    return b
+  }
+  return a
+}
+
+fn __maximum a: int, b: int -> _: int {
+  {
+    break-if a >= b
+    return b
+  }
+  return a
+}
+
+# -1, 0 or 1, as `a` is less than, equal to or greater than `b`.
+fn __order a: int, b: int -> _: int {
+  {
+    break-if a >= b
+    return -1
+  }
+  {
+    break-if a = b
+    return 1
+  }
+  return 0
+}

@@ -1,4 +1,41 @@
-# Reading a stream by lines.
+# Reading a stream by bytes and by lines.
+
+# What every reader of one byte, character or key gives when there is none left.
+const End-of-input -1
+
+# Takes the next byte, or gives -1 at the end.
+fn next-byte in: (addr stream byte) -> _: int {
+  var header: (addr __stream) <- copy in
+  {
+    break-if header = 0
+    var position: int <- copy header.read
+    break-if position >= header.write
+    increment header.read
+    var start: int <- copy header
+    start <- add position
+    start <- add __Stream-header-size
+    var from: (addr byte) <- copy start
+    var next: byte <- copy-byte *from
+    return next
+  }
+  return End-of-input
+}
+
+# The byte that `next-byte` would give, left unread.
+fn peek-next-byte in: (addr stream byte) -> _: int {
+  var header: (addr __stream) <- copy in
+  {
+    break-if header = 0
+    break-if header.read >= header.write
+    var start: int <- copy header
+    start <- add header.read
+    start <- add __Stream-header-size
+    var from: (addr byte) <- copy start
+    var next: byte <- copy-byte *from
+    return next
+  }
+  return End-of-input
+}
 
 # Moves the next line, with its newline, from `in` to `out`.
 fn read-line in: (addr stream byte), out: (addr stream byte) {
@@ -57,4 +94,14 @@ fn __move-line in: (addr stream byte), out: (addr stream byte) -> _: boolean {
     return 1/true
   }
   return 0/false
+}
+
+# The address and the size of the room that is left to write in.
+fn __free-room out: (addr stream byte) -> _: int, _: int {
+  var header: (addr __stream) <- copy out
+  var start: int <- __stream-data out
+  start <- add header.write
+  var room: int <- copy header.capacity
+  room <- subtract header.write
+  return start, room
 }

@@ -70,16 +70,14 @@ fn __print-line format: (addr array byte), first: int, second: int {
   end <- add next
   {
     break-if next = end
-    var here: (addr byte) <- copy next
-    var letter: byte <- copy-byte *here
+    var letter: int <- __byte-at next
     {
       break-if letter = '%'
       __put next, 1
     }
     next <- increment
     loop-if letter != '%'
-    here <- copy next
-    letter <- copy-byte *here
+    letter <- __byte-at next
     next <- increment
     {
       break-if letter != 'd'
@@ -88,7 +86,7 @@ fn __print-line format: (addr array byte), first: int, second: int {
     {
       break-if letter != 's'
       var text: (addr array byte) <- copy first
-      __put-string text
+      __put-safely text
     }
     copy-to first, second
     loop
@@ -159,7 +157,7 @@ fn __print-inlined-calls place: (addr __place), line: int, count: int, first: in
       break-if count > limit
       var function: (addr array byte) <- copy place.function
       __put-string "  at "
-      __put-string function
+      __put-safely function
       __print-line " (%s:%d)", place.file, line
     }
     break-if place.site = 0
@@ -237,4 +235,53 @@ fn __put-decimal n: int {
   var digits: (addr __digits) <- address storage
   var from: int, size: int <- __format-decimal n, digits
   __put from, size
+}
+
+# Prints `text` with `?` for each control character but newline and tab.
+fn __put-safely text: (addr array byte) {
+  break-if text = 0
+  var next: int <- __data text
+  var left: int <- length text
+  {
+    break-if left = 0
+    var size: int <- __control-size next, left
+    {
+      break-if size = 0
+      __put-string "?"
+    }
+    {
+      break-if size != 0
+      size <- increment
+      __put next, size
+    }
+    next <- add size
+    left <- subtract size
+    loop
+  }
+}
+
+# The size of the control character that starts `left` bytes of text, or 0 if none does.
+fn __control-size start: int, left: int -> _: int {
+  var letter: int <- __byte-at start
+  {
+    # UTF-8 writes the controls U+0080 to U+009F as c2 and then that byte.
+    break-if letter != 0xc2
+    break-if left = 1
+    increment start
+    var second: int <- __byte-at start
+    second <- and 0xe0
+    break-if second != 0x80
+    return 2
+  }
+  {
+    break-if letter = 0x7f/delete
+    {
+      break-if letter = '\n'
+      break-if letter = '\t'
+      break-if letter >= ' '
+      return 1
+    }
+    return 0
+  }
+  return 1
 }

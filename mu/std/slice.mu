@@ -52,6 +52,12 @@ fn write-slice out: (addr stream byte), text: (addr slice) {
   __write-bytes out, start, size
 }
 
+# Points `out` at a new string with the bytes of a slice.
+fn copy-slice text: (addr slice), out: (addr handle array byte) {
+  var start: int, size: int <- __slice-bytes text
+  __copy-to-array start, size, out
+}
+
 # Skips any delimiters, then takes the bytes up to the next one, which stays
 # unread. `out` is empty at the end.
 fn next-token in: (addr stream byte), delimiter: byte, out: (addr slice) {

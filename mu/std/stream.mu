@@ -59,32 +59,15 @@ fn write-int out: (addr stream byte), n: int {
   __write-bytes out, from, 4
 }
 
-# Takes the next byte.
-fn read-byte in: (addr stream byte) -> _: byte {
-  var header: (addr __stream) <- copy in
-  var position: int <- copy header.read
-  {
-    break-if position >= header.write
-    increment header.read
-    var start: int <- copy header
-    start <- add position
-    start <- add __Stream-header-size
-    var from: (addr byte) <- copy start
-    var next: byte <- copy-byte *from
-    return next
-  }
-  __stream-empty in, 1
-  return 0
-}
-
-# Whether all that was written has been read.
+# Whether all that was written has been read. A null stream is empty.
 fn stream-empty? items: (addr stream _) -> _: boolean {
   var header: (addr __stream) <- copy items
   {
-    break-if header.read < header.write
-    return 1/true
+    break-if header = 0
+    break-if header.read >= header.write
+    return 0/false
   }
-  return 0/false
+  return 1/true
 }
 
 # Whether there is no room left to write.
@@ -97,9 +80,13 @@ fn stream-full? items: (addr stream _) -> _: boolean {
   return 0/false
 }
 
-# How many bytes have been written, read or not.
+# How many bytes have been written, read or not. A null stream has none.
 fn stream-size bytes: (addr stream byte) -> _: int {
   var header: (addr __stream) <- copy bytes
+  {
+    break-if header != 0
+    return 0
+  }
   return header.write
 }
 
@@ -126,8 +113,9 @@ fn truncate-stream bytes: (addr stream byte), size: int {
   copy-to header.read, size
 }
 
-# Moves the read position back to the start.
+# Moves the read position back to the start. A null stream is left alone.
 fn rewind-stream items: (addr stream _) {
+  break-if items = 0
   var header: (addr __stream) <- copy items
   copy-to header.read, 0
 }
@@ -141,13 +129,27 @@ fn stream-to-array items: (addr stream _T), out: (addr handle array _T) {
   __copy-to-array from, size, copy-of-bytes
 }
 
-# Whether all that was written, read or not, equals `text`.
+# Whether all that was written, read or not, equals `text`. Null equals nothing.
 fn stream-data-equal? bytes: (addr stream byte), text: (addr array byte) -> _: boolean {
+  {
+    break-if bytes = 0
+    break-if text = 0
+    var header: (addr __stream) <- copy bytes
+    var start: int <- copy bytes
+    start <- add __Stream-header-size
+    var equal?: boolean <- __bytes-equal-string? start, header.write, text
+    return equal?
+  }
+  return 0/false
+}
+
+# Turns a stream that is about to be dropped into a string, and returns its address. This needs no heap.
+fn __stream-to-text bytes: (addr stream byte) -> _: int {
   var header: (addr __stream) <- copy bytes
-  var start: int <- copy bytes
-  start <- add __Stream-header-size
-  var equal?: boolean <- __bytes-equal-string? start, header.write, text
-  return equal?
+  copy-to header.capacity, header.write
+  var size-field: (addr int) <- get header, capacity
+  var text: int <- copy size-field
+  return text
 }
 
 # The address of a stream's first byte.

@@ -3,20 +3,22 @@
 # A string is an `(addr array byte)`, by convention in UTF-8. Positions count
 # bytes, and a range that is not inside its string is a run-time error.
 
-# Whether two strings have the same bytes.
+# Whether two strings have the same bytes. Null equals nothing.
 fn string-equal? left: (addr array byte), right: (addr array byte) -> _: boolean {
-  var size: int <- length left
-  var other-size: int <- length right
   {
-    break-if size = other-size
-    return 0/false
+    break-if left = 0
+    break-if right = 0
+    var size: int <- length left
+    var other-size: int <- length right
+    break-if size != other-size
+    var here: int <- copy left
+    here <- add 4
+    var there: int <- copy right
+    there <- add 4
+    var equal?: boolean <- __bytes-equal? here, there, size
+    return equal?
   }
-  var here: int <- copy left
-  here <- add 4
-  var there: int <- copy right
-  there <- add 4
-  var equal?: boolean <- __bytes-equal? here, there, size
-  return equal?
+  return 0/false
 }
 
 # Whether `text` begins with `prefix`. Every string begins with the empty one.
@@ -95,8 +97,12 @@ fn __range text: (addr array byte), start: int, count: int -> _: int {
 fn __count-until start: int, size: int, wanted: int -> _: int {
   var next: int <- copy start
   var left: int <- copy size
+  {
+    compare wanted, 0xff
+    break-if-addr<=
+    return size
+  }
   var pattern: int <- copy wanted
-  pattern <- and 0xff
   pattern <- multiply 0x01010101
   {
     # A word has a zero byte exactly when (word - 0x01010101) & ~word & 0x80808080 is not 0.
@@ -154,6 +160,16 @@ fn __bytes-start-with? start: int, size: int, prefix: (addr array byte) -> _: bo
 }
 
 fn __bytes-equal? first: int, second: int, size: int -> _: boolean {
+  var same: int <- __count-equal first, second, size
+  {
+    break-if same >= size
+    return 0/false
+  }
+  return 1/true
+}
+
+# How many of `size` bytes are equal, before the first that differs.
+fn __count-equal first: int, second: int, size: int -> _: int {
   var here: int <- copy first
   var there: int <- copy second
   var left: int <- copy size
@@ -173,16 +189,14 @@ fn __bytes-equal? first: int, second: int, size: int -> _: boolean {
     var theirs: (addr byte) <- copy there
     var our-byte: byte <- copy-byte *ours
     var their-byte: byte <- copy-byte *theirs
-    {
-      break-if our-byte = their-byte
-      return 0/false
-    }
+    break-if our-byte != their-byte
     here <- increment
     there <- increment
     left <- decrement
     loop
   }
-  return 1/true
+  here <- subtract first
+  return here
 }
 
 fn __kernel-string-size start: int -> _: int {
@@ -196,4 +210,10 @@ fn __kernel-string-size start: int -> _: int {
   }
   end <- subtract start
   return end
+}
+
+fn __byte-at position: int -> _: int {
+  var here: (addr byte) <- copy position
+  var letter: byte <- copy-byte *here
+  return letter
 }

@@ -1,4 +1,37 @@
-# Cutting up strings.
+# Ordering strings, and cutting them up.
+
+# -1, 0 or 1, as `left` comes before, with or after `right` in the order of their bytes, which for UTF-8 is that
+# of the code points. A string comes before any longer one that starts with it. A null string is empty.
+fn compare-strings left: (addr array byte), right: (addr array byte) -> _: int {
+  var here: int, left-size: int <- __bounds-unless-null left
+  var there: int, right-size: int <- __bounds-unless-null right
+  left-size <- subtract here
+  right-size <- subtract there
+  var shared: int <- __minimum left-size, right-size
+  var same: int <- __count-equal here, there, shared
+  {
+    break-if same = shared
+    here <- add same
+    there <- add same
+    left-size <- __byte-at here
+    right-size <- __byte-at there
+  }
+  var order: int <- __order left-size, right-size
+  return order
+}
+
+# Whether `text` ends with `suffix`.
+fn string-ends-with? text: (addr array byte), suffix: (addr array byte) -> _: boolean {
+  var size: int <- length suffix
+  var start: int <- length text
+  start <- subtract size
+  {
+    break-if start >= 0
+    return 0/false
+  }
+  var ends?: boolean <- range-equal? text, start, suffix, 0, size
+  return ends?
+}
 
 # Points `out` at `count` code points of `text`, from the one numbered `start`.
 # Whatever lies outside the text is left out, and a negative `start` counts as 0.
@@ -56,12 +89,6 @@ fn __bounds-unless-null text: (addr array byte) -> _: int, _: int {
   return start, end
 }
 
-fn __byte-at position: int -> _: int {
-  var here: (addr byte) <- copy position
-  var letter: byte <- copy-byte *here
-  return letter
-}
-
 fn __add-piece pieces: (addr handle stream (handle array byte)), start: int, end: int {
   var piece: (handle array byte)
   var piece-handle: (addr handle array byte) <- address piece
@@ -76,7 +103,7 @@ fn __add-piece pieces: (addr handle stream (handle array byte)), start: int, end
   }
   var from: int <- copy piece-handle
   var bytes: (addr stream byte) <- copy list
-  __write-bytes bytes, from, 8/handle-size
+  __write-bytes bytes, from, __Handle-size
 }
 
 # The address and the size of a string's bytes.
@@ -87,8 +114,6 @@ fn __string-bytes text: (addr array byte) -> _: int, _: int {
 }
 
 fn __fail-with-stream message: (addr stream byte) {
-  var start: int <- __stream-data message
-  var size: int <- stream-size message
-  var text: int <- __new-array start, size
+  var text: int <- __stream-to-text message
   __fail "%s", text, 0
 }

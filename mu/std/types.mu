@@ -23,6 +23,8 @@ type __handle {
   payload: int
 }
 
+const __Handle-size 8
+
 # What an allocation-descriptor holds.
 type __pool {
   next: int
@@ -62,3 +64,6 @@ type __site {
 
 # No object is larger, so a size stays positive when headers are added to it.
 const __Largest-object 0x7fff0000
+
+# An object this large and one of twice the size would hardly fit in the address space together.
+const __Largest-doubled 0x30000000

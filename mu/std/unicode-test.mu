@@ -50,3 +50,29 @@ fn check-letter letter: code-point-utf8, expected: int {
   var actual: int <- copy letter
   check-ints-equal actual, expected, "encoding"
 }
+
+fn test-a-bad-sequence-leaves-what-follows {
+  var storage: (stream byte 16)
+  var in: (addr stream byte) <- address storage
+  write in, "\xe9\n\xfc\xe2\x82é\xf0\x9f"
+  check-next in, 0xe9
+  check-next in, '\n'
+  check-next in, 0xfc
+  check-next in, 0x82e2
+  check-next in, 0xa9c3
+  check-next in, 0x9ff0
+  check-next in, -1/end
+}
+
+fn test-a-bad-sequence-in-a-file-leaves-what-follows {
+  var storage: (handle buffered-file)
+  var out: (addr handle buffered-file) <- address storage
+  populate-buffered-file-containing "\xe2\x82a\xe2", out
+  var file: (addr buffered-file) <- lookup storage
+  var letter: code-point-utf8 <- read-code-point-utf8-buffered file
+  check-letter letter, 0x82e2
+  letter <- read-code-point-utf8-buffered file
+  check-letter letter, 'a'
+  letter <- read-code-point-utf8-buffered file
+  check-letter letter, 0xe2
+}

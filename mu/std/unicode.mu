@@ -2,8 +2,9 @@
 #
 # A `code-point` is a character's number. A `code-point-utf8` is its UTF-8 bytes in one
 # word, the first byte lowest: the euro sign is 0x20ac and 0x00ac82e2.
-
-const __End-of-input -1
+#
+# Text that is not UTF-8 loses nothing. A byte that starts no sequence, or a sequence that is cut
+# short, comes back as it is, and what follows it is read as usual.
 
 # Encodes a code point. One above 0x1fffff is a run-time error.
 fn to-utf8 letter: code-point -> _: code-point-utf8 {
@@ -37,51 +38,32 @@ fn to-utf8 letter: code-point -> _: code-point-utf8 {
   return packed
 }
 
-# Takes the next character, or gives 0xffffffff at the end. A byte that starts no
-# sequence comes back as it is. Ending inside a sequence is a run-time error.
+# Takes the next character, or gives -1 at the end.
 fn read-code-point-utf8 in: (addr stream byte) -> _: code-point-utf8 {
   var header: (addr __stream) <- copy in
-  var position: int <- copy header.read
   {
-    break-if position < header.write
-    return __End-of-input
-  }
-  increment header.read
-  var start: int <- copy header
-  start <- add position
-  start <- add __Stream-header-size
-  var here: (addr byte) <- copy start
-  var lead: byte <- copy-byte *here
-  var letter: code-point-utf8 <- copy lead
-  {
-    break-if letter >= 0xc0
+    break-if header = 0
+    var start: int <- copy header.read
+    break-if start >= header.write
+    var data: int <- copy header
+    data <- add __Stream-header-size
+    start <- add data
+    var here: (addr byte) <- copy start
+    var lead: byte <- copy-byte *here
+    {
+      break-if lead >= 0xc0
+      increment header.read
+      var single: code-point-utf8 <- copy lead
+      return single
+    }
+    var end: int <- copy data
+    end <- add header.write
+    var letter: code-point-utf8, after: int <- __decode start, end
+    after <- subtract data
+    copy-to header.read, after
     return letter
   }
-  letter <- __finish-code-point in, letter
-  return letter
-}
-
-# Takes the next character of a file, or gives 0xffffffff at the end.
-fn read-code-point-utf8-buffered in: (addr buffered-file) -> _: code-point-utf8 {
-  var lead: byte <- read-byte-buffered in
-  var letter: code-point-utf8 <- copy lead
-  {
-    break-if letter >= 0xc0
-    return letter
-  }
-  var trailers: int <- __trailer-count lead
-  var shift: int <- copy 0
-  {
-    break-if trailers = 0
-    var next: byte <- read-byte-buffered in
-    var trailer: int <- copy next
-    shift <- add 8
-    trailer <- shift-left shift
-    letter <- or trailer
-    trailers <- decrement
-    loop
-  }
-  return letter
+  return End-of-input
 }
 
 # Appends the bytes of `letter`, at least one.
@@ -94,42 +76,26 @@ fn write-code-point-utf8 out: (addr stream byte), letter: code-point-utf8 {
   }
 }
 
-# Takes the bytes that follow `lead`, which has just been read.
-fn __finish-code-point in: (addr stream byte), lead: code-point-utf8 -> _: code-point-utf8 {
-  var first: int <- copy lead
-  var trailers: int <- __trailer-count first
-  var start: int <- __consume in, trailers
-  var end: int <- copy start
-  end <- add trailers
-  start <- decrement
-  var letter: code-point-utf8 <- __pack start, end
-  return letter
-}
-
-# How many bytes follow `lead` in its sequence.
+# How many bytes follow `lead` in a whole sequence.
 fn __trailer-count lead: int -> _: int {
   {
-    break-if lead >= 0xc0
-    return 0
-  }
-  {
-    break-if lead >= 0xe0
-    return 1
-  }
-  {
-    break-if lead >= 0xf0
-    return 2
-  }
-  {
+    break-if lead < 0xc0
     break-if lead >= 0xf8
+    {
+      break-if lead >= 0xe0
+      return 1
+    }
+    {
+      break-if lead >= 0xf0
+      return 2
+    }
     return 3
-  }
-  {
-    break-if lead >= 0xfe
-    __fail "byte %d starts a UTF-8 sequence of more than four bytes", lead, 0
   }
   return 0
 }
+
+# The top two bits of every byte of a sequence but the first.
+const __Trailer-mark 0x80
 
 fn __pack start: int, end: int -> _: code-point-utf8 {
   var letter: code-point-utf8 <- copy 0
@@ -149,19 +115,23 @@ fn __pack start: int, end: int -> _: code-point-utf8 {
 fn __decode start: int, end: int -> _: code-point-utf8, _: int {
   var here: (addr byte) <- copy start
   var lead: byte <- copy-byte *here
+  var after: int <- copy start
+  after <- increment
   {
     break-if lead >= 0xc0
     var single: code-point-utf8 <- copy lead
-    increment start
-    return single, start
+    return single, after
   }
-  var after: int <- __trailer-count lead
-  after <- add start
-  after <- increment
+  var trailers: int <- __trailer-count lead
   {
-    compare after, end
-    break-if-addr<=
-    after <- copy end
+    break-if trailers = 0
+    break-if after = end
+    var mark: int <- __byte-at after
+    mark <- and 0xc0
+    break-if mark != __Trailer-mark
+    after <- increment
+    trailers <- decrement
+    loop
   }
   var letter: code-point-utf8 <- __pack start, after
   return letter, after

@@ -174,8 +174,8 @@ fn gdb_finds_lines_and_inlined_calls_in_optimized_code() {
     if can_debug() {
         Debuggee::mu(&["-O"]).expect(&[
             (
-                "break __print\nrun\nbt",
-                &["__print ()", "print-string ()", "far-away? () at @printing", "main () at @call"],
+                "break __put\nrun\nbt",
+                &["__put ()", "print-string ()", "far-away? () at @printing", "main () at @call"],
             ),
             ("delete\nbreak @end\ncontinue", &["main () at @end"]),
         ]);
@@ -275,7 +275,7 @@ fn binutils_show_our_names() {
         assert_in_order(&run("readelf -s -w program"), &["FUNC", "main", "DW_TAG_inlined_subroutine"]);
         let listing = run("objdump -d -l program");
         assert_in_order(&listing, &["<main>:", "trip.mu:"]);
-        let call = listing.lines().find(|line| line.contains("call") && line.ends_with("<__print>")).unwrap();
+        let call = listing.lines().find(|line| line.contains("call") && line.ends_with("<__put>")).unwrap();
         let address = call.trim().split(':').next().unwrap();
         let chain = run(&format!("addr2line -f -i -e program {address}"));
         assert_in_order(&chain, &["print-string", "far-away?", &*program.locate("@printing")]);

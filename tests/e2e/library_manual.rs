@@ -1,7 +1,7 @@
 //! The library's two manual pages are made from the comments in mu/std. These tests keep them current, and keep the
 //! library's folders and its list as docs/architecture.md describes them.
 
-use crate::support::{assert_page_is_current, read_text, repository, sources_under};
+use crate::support::{Scratch, assert_page_is_current, read_text, repository, sources_under};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 struct Page {
@@ -28,14 +28,20 @@ for programs written for the original Mu.
         ("Unicode", &["unicode.mu"]),
         ("Streams", &["stream.mu", "lines.mu"]),
         ("Slices", &["slice.mu"]),
-        ("Numbers", &["number.mu", "integer.mu"]),
+        ("Numbers", &["number.mu", "integer.mu", "parse.mu", "long-int.mu"]),
         ("Memory", &["heap.mu", "handle.mu", "memory.subx"]),
         ("Hash maps", &["map.mu"]),
-        ("Whole files", &["linux/file.mu"]),
+        ("Errors", &["linux/error.mu"]),
+        ("Whole files", &["linux/file.mu", "linux/replace.mu"]),
         ("Buffered files", &["linux/buffered-file.mu", "linux/buffered-file.subx"]),
+        ("Folders and facts", &["linux/folder.mu"]),
+        ("The environment", &["linux/environment.mu"]),
+        ("Running programs", &["linux/command.mu"]),
+        ("Sockets", &["linux/socket.mu"]),
+        ("Waiting for several files", &["linux/wait.mu"]),
         ("Time", &["linux/time.mu"]),
-        ("Screens", &["linux/screen.mu"]),
-        ("The terminal", &["linux/terminal.mu", "linux/terminal.subx"]),
+        ("Screens", &["linux/screen.mu", "linux/screen-cells.mu"]),
+        ("The terminal", &["linux/terminal.mu"]),
         ("Tests", &["check.mu", "linux/check.mu", "check.subx", "linux/screen-check.mu"]),
     ],
 };
@@ -56,7 +62,7 @@ Programs written for the original Mu call these, so they are always there. A new
         ("Floats", &["original/float.mu", "original/linux/float.mu"]),
         ("Pools", &["original/pool.mu", "original/pool.subx"]),
         ("Files", &["original/linux/buffered-file.mu", "original/linux/buffered-file.subx"]),
-        ("The terminal", &["original/linux/terminal.mu"]),
+        ("The terminal", &["original/linux/terminal.mu", "original/linux/terminal.subx", "linux/terminal.subx"]),
         ("The system", &["original/linux/system.mu", "original/linux/system.subx"]),
         ("Tests", &["original/check.mu", "original/linux/fixtures.subx"]),
         ("The trace", &["original/linux/trace.mu", "original/linux/trace.subx"]),
@@ -87,7 +93,8 @@ fn uncomment<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
 fn declaration<'a>(lines: &[&'a str]) -> Option<(&'a str, String)> {
     let words: Vec<_> = lines[0].split(' ').collect();
     match words[0] {
-        "fn" | "sig" => Some((words[1], words[1..].join(" ").trim_end_matches(" {").to_owned())),
+        "fn" | "sig" => Some((words[1], words[1..].join(" ").trim_end_matches(" {").replace("/eax/must-use", ""))),
+        "const" => Some((words[1], lines[0].to_owned())),
         "type" => {
             let fields = lines[1..].iter().take_while(|line| **line != "}").filter(|line| !line.contains("__"));
             let fields = fields.map(|field| field.trim()).collect::<Vec<_>>().join(", ");
@@ -108,7 +115,17 @@ fn entries(file: &str) -> Vec<Entry> {
         let is_public = !name.starts_with("__") && !name.starts_with('$');
         is_public.then(|| Entry { name: name.to_owned(), declaration, comment: comment.join(" ") })
     };
-    (0..lines.len()).filter_map(entry).collect()
+    let mut entries: Vec<Entry> = Vec::new();
+    for entry in (0..lines.len()).filter_map(entry) {
+        match entries.last_mut() {
+            // Constants in a row share the comment above the first.
+            Some(earlier) if entry.comment.is_empty() && entry.declaration.starts_with("const ") => {
+                earlier.declaration += &format!("`, `{}", entry.declaration.trim_start_matches("const "));
+            }
+            _ => entries.push(entry),
+        }
+    }
+    entries
 }
 
 /// The files in a list, as paths inside mu/std.
@@ -205,4 +222,18 @@ fn only_original_uses_original_and_only_linux_makes_system_calls() {
             assert!(!is_system_call || file.contains("linux/"), "{file} uses `{word}`");
         }
     }
+}
+
+/// The compiler checks a function of the library only if a program reaches it, so this program reaches them all.
+#[test]
+fn every_function_compiles_without_a_warning() {
+    let mut calls = "== code\neverything:\n".to_owned();
+    for file in listed("linux.list") {
+        for header in read(&file).lines().filter_map(|line| line.strip_prefix("fn ")) {
+            calls += &format!("  e8/call {}/disp32\n", header.split(' ').next().unwrap());
+        }
+    }
+    let scratch = Scratch::with("all.subx", calls);
+    scratch.write("main.mu", "sig everything\nfn main -> _: int {\n  everything\n  return 0\n}\n");
+    scratch.mu(&["build", "main.mu", "all.subx"]).assert().success().stderr("");
 }

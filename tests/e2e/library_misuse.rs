@@ -10,6 +10,9 @@ const CALLS_PER_FUNCTION: usize = 12;
 /// Raw system calls are trusted, and the keyboard would be that of whoever runs the tests.
 const LEFT_OUT: &[&str] = &["__", "syscall_", "enable-keyboard-", "exit", "stop"];
 
+/// With -1 or a large number these would wait for ever.
+const WAITING: &[&str] = &["wait-for-files", "accept-connection"];
+
 /// These take as long as a number tells them to.
 const SLOW_IF_TOLD: &[&str] = &["sleep", "emit", "emit-hex", "print-int32-decimal-right-justified"];
 
@@ -35,6 +38,7 @@ const OBJECTS: &[(&str, &[(&str, &str)])] = &[
             ("file", r#"populate-buffered-file-containing "a long line\n\xf0", OUT"#),
             ("closed", "new-buffered-file OUT; LOOK; close-file IT"),
             ("folder", r#"open-file ".", OUT"#),
+            ("on-disk", r#"update-file "both ways", OUT; LOOK; write-buffered IT, "abc""#),
         ],
     ),
     (
@@ -57,6 +61,11 @@ const OBJECTS: &[(&str, &[(&str, &str)])] = &[
         ],
     ),
     ("float", &[("real", "allocate OUT")]),
+    ("long-int", &[("zero", "allocate OUT"), ("least", "allocate OUT; LOOK; copy-to IT.high, 0x80000000")]),
+    ("moment", &[("when", "allocate OUT")]),
+    ("file-facts", &[("facts", "allocate OUT")]),
+    ("command", &[("no-program", "allocate OUT"), ("absent", r#"allocate OUT; LOOK; add-argument IT, "./absent""#)]),
+    ("array watch", &[("no-watches", "populate OUT, 0"), ("watches", "populate OUT, 2")]),
 ];
 
 const OTHER_OBJECTS: &str = "
@@ -74,6 +83,7 @@ const OTHER_OBJECTS: &str = "
 fn arguments(function: &str, ty: &str) -> Vec<String> {
     let ty = ty.replace("handle _T", "handle array byte").replace("_T", "byte").replace(" _)", " byte)");
     let listed: &[&str] = match ty.as_str() {
+        "int" if WAITING.contains(&function) => &["0", "1"],
         "int" if SLOW_IF_TOLD.contains(&function) => MODEST_NUMBERS,
         "int" | "code-point" | "code-point-utf8" | "boolean" => NUMBERS,
         "byte" => &["0", "' '", "0xff"],

@@ -14,6 +14,7 @@ mod fuzzed;
 mod generated;
 mod input_files;
 mod language_server;
+mod library_files;
 mod library_manual;
 mod library_misuse;
 mod manual;

@@ -1,6 +1,6 @@
 //! What the runtime promises beyond a case's stdout and status: the text of its reports, the order of output, its size.
 
-use crate::support::{HELLO_MU, Scratch, errors, stdout};
+use crate::support::{HELLO_MU, Scratch, errors, runs_natively, stdout};
 use predicates::str::contains;
 
 const BOTH_TRANSLATIONS: [&[&str]; 2] = [&[], &["-O"]];
@@ -94,7 +94,7 @@ fn main -> _: int {
 #[cfg(target_os = "linux")]
 fn output_that_cannot_be_written_is_an_error() {
     let report = errors(&mut Scratch::with("a.mu", HELLO_MU).shell("\"$MU\" run a.mu > /dev/full"));
-    assert!(report.starts_with("error: cannot write to descriptor 1: system error 28\n"), "{report}");
+    assert!(report.starts_with("error: cannot write to descriptor 1: no space left on device\n"), "{report}");
 }
 
 #[test]
@@ -102,4 +102,89 @@ fn stripped_hello_world_fits_in_a_page() {
     let scratch = Scratch::with("a.mu", HELLO_MU);
     scratch.mu(&["build", "a.mu", "--strip"]).assert().success();
     assert!(scratch.read("a").len() < 4096, "{} bytes", scratch.read("a").len());
+}
+
+/// A folder with the program `a`, whose `main` has these statements.
+pub fn built(statements: &str) -> Scratch {
+    let scratch = Scratch::with("a.mu", format!("fn main -> _: int {{\n{statements}\nreturn 0\n}}\n"));
+    scratch.mu(&["build", "a.mu"]).assert().success();
+    scratch
+}
+
+#[test]
+fn a_report_gives_no_commands_to_the_terminal() {
+    let name = "e\x1b[31m\u{9b}.mu";
+    let scratch = Scratch::with(name, "fn main -> _: int {\n  abort \"a\\x1b[2J\\x7f\\té\"\n  return 0\n}\n");
+    let report = errors(&mut scratch.mu(&["run", name]));
+    assert!(report.starts_with("error: a?[2J?\té\n") && report.ends_with("(e?[31m?.mu:2)\n"), "{report:?}");
+}
+
+#[test]
+fn a_signal_from_another_process_is_not_a_fault() {
+    if runs_natively() {
+        let scratch = built("print-string 0, \"ready\\n\"\nsleep 60, 0");
+        let script = "ulimit -c 0; mkfifo pipe; ./a > pipe 2> said & read -r _ < pipe; kill -SEGV $!; wait $!; echo $?";
+        assert_eq!(stdout(&mut scratch.shell(script)), "139\n");
+        assert_eq!(scratch.read("said"), b"");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn descriptors_that_do_not_block_are_waited_for() {
+    use std::io::{Read, Write};
+    use std::os::{fd::OwnedFd, unix::net::UnixStream};
+    if !runs_natively() {
+        return;
+    }
+    let scratch = built(
+        "var storage: (handle array byte)
+         var out: (addr handle array byte) <- address storage
+         print-string 0, \">\"
+         var status: int <- read-stdin out
+         var text: (addr array byte) <- lookup storage
+         print-string 0, text",
+    );
+    let (mut ours, theirs) = UnixStream::pair().unwrap();
+    theirs.set_nonblocking(true).unwrap();
+    let [input, output] = [theirs.try_clone().unwrap(), theirs].map(OwnedFd::from);
+    let mut program = std::process::Command::new(scratch.path("a")).stdin(input).stdout(output).spawn().unwrap();
+    ours.read_exact(&mut [0]).unwrap();
+    let (sent, mut received) = (vec![b'x'; 4 << 20], Vec::new());
+    ours.write_all(&sent).unwrap();
+    ours.shutdown(std::net::Shutdown::Write).unwrap();
+    ours.read_to_end(&mut received).unwrap();
+    assert!(program.wait().unwrap().success() && received == sent);
+}
+
+#[test]
+fn the_heap_never_lies_where_a_null_addr_or_a_descriptor_could_point() {
+    if runs_natively() {
+        // This fills the address space, though it touches little of it.
+        let scratch = built(
+            "var kept: (array (handle array byte) 2000)
+             var count: int <- copy 0
+             {
+               var out: (addr handle array byte) <- index kept, count
+               populate out, 0x300000
+               var bytes: (addr array byte) <- lookup *out
+               var start: int <- copy bytes
+               count <- increment
+               compare start, 0x08000000
+               loop-if-addr>=
+             }",
+        );
+        assert!(errors(&mut scratch.run("a")).starts_with("error: out of memory"));
+    }
+}
+
+#[test]
+fn a_stream_grows_past_half_the_largest_object() {
+    if runs_natively() {
+        let statements = "var storage: (handle stream byte)
+            var bytes: (addr handle stream byte) <- address storage
+            populate-stream bytes, 0x40000000
+            reserve-stream bytes, 0x40000001";
+        built(statements).run("a").assert().success();
+    }
 }

@@ -1,13 +1,13 @@
-//! Plays the game in examples/ through a real pseudo-terminal.
+//! Plays the game in examples/, and tries the library's keys and modes, through a real pseudo-terminal.
 #![cfg(unix)]
 
 use crate::examples::builds;
-use crate::support::{PATIENCE, SUBX, Scratch};
+use crate::support::{PATIENCE, SUBX, Scratch, runs_natively};
 use rustix::termios::{LocalModes, tcgetattr};
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::FromRawFd;
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command};
 use std::ptr::null_mut;
 use std::sync::mpsc::{Receiver, channel};
@@ -17,6 +17,7 @@ struct Terminal {
     program: Child,
     keyboard: File,
     device: File,
+    first_modes: LocalModes,
     screen: Receiver<u8>,
 }
 
@@ -28,6 +29,7 @@ impl Terminal {
             assert_eq!(libc::openpty(&mut ours, &mut theirs, null_mut(), null_mut(), null_mut()), 0);
             (File::from_raw_fd(ours), File::from_raw_fd(theirs))
         };
+        let first_modes = tcgetattr(&device).unwrap().local_modes;
         let mut command = Command::new(SUBX);
         command.arg("run").arg(scratch.path("program")).args(["--", argument]);
         let log_in =
@@ -37,7 +39,7 @@ impl Terminal {
         let (sender, screen) = channel();
         let output = io::BufReader::new(keyboard.try_clone().unwrap());
         std::thread::spawn(move || output.bytes().map_while(Result::ok).try_for_each(|byte| sender.send(byte)));
-        Terminal { program, keyboard, device, screen }
+        Terminal { program, keyboard, device, first_modes, screen }
     }
 
     fn read_through(&self, end: &str) -> String {
@@ -48,8 +50,12 @@ impl Terminal {
         text
     }
 
+    fn modes(&self) -> LocalModes {
+        tcgetattr(&self.device).unwrap().local_modes
+    }
+
     fn echoes_whole_lines(&self) -> bool {
-        tcgetattr(&self.device).unwrap().local_modes.intersects(LocalModes::ECHO | LocalModes::ICANON)
+        self.modes().intersects(LocalModes::ECHO | LocalModes::ICANON)
     }
 
     fn press(&mut self, key: &str) {
@@ -116,12 +122,81 @@ fn a_whole_game_is_the_same_with_arrows_and_with_letters() {
     assert_eq!(terminal.program.wait().unwrap().code(), Some(2));
 }
 
-#[test]
-fn a_run_time_error_gives_the_keyboard_back() {
-    let program = "fn main -> _: int {\n  enable-keyboard-immediate-mode\n  abort \"lost\"\n  return 0\n}\n";
-    let scratch = Scratch::with("program.mu", program);
+const TAKE_OVER: &str = "enable-keyboard-immediate-mode\nenable-screen-grid-mode\nhide-cursor 0\n";
+const GIVEN_BACK: &str = "\x1b[?25h\x1b(B\x1b[m\x1b[?1049l";
+
+fn program(statements: &str) -> Scratch {
+    let scratch = Scratch::with("program.mu", format!("fn main -> _: int {{\n{statements}\nreturn 0\n}}\n"));
     scratch.mu(&["build", "program.mu"]).assert().success();
+    scratch
+}
+
+#[test]
+fn a_run_time_error_is_reported_on_a_terminal_that_was_put_back() {
+    let scratch = program(&format!("{TAKE_OVER}abort \"lost\""));
     let terminal = Terminal::start(&scratch, "");
-    terminal.read_through("error: lost");
-    assert!(terminal.echoes_whole_lines());
+    terminal.read_through(&format!("{GIVEN_BACK}error: lost"));
+    assert_eq!(terminal.modes(), terminal.first_modes);
+}
+
+#[test]
+fn a_return_or_a_signal_puts_the_terminal_back() {
+    if !runs_natively() {
+        return;
+    }
+    let scratch = program(&format!("{TAKE_OVER}next-key"));
+    for (key, signal) in [("a", None), ("\x03", Some(libc::SIGINT))] {
+        let mut terminal = Terminal::start(&scratch, "");
+        terminal.read_through("\x1b[?25l");
+        terminal.press(key);
+        terminal.read_through(GIVEN_BACK);
+        assert_eq!(terminal.program.wait().unwrap().signal(), signal);
+        assert_eq!(terminal.modes(), terminal.first_modes);
+    }
+}
+
+/// The program leads its own session, so Ctrl-Z does not stop it, and it goes on as it would after `fg`.
+#[test]
+fn suspending_gives_the_terminal_back_for_a_while() {
+    if runs_natively() {
+        let scratch = program(&format!("{TAKE_OVER}next-key"));
+        let mut terminal = Terminal::start(&scratch, "");
+        terminal.read_through("\x1b[?25l");
+        terminal.press("\x1a");
+        terminal.read_through(&format!("{GIVEN_BACK}\x1b[?1049h\x1b[?25l"));
+        assert!(!terminal.echoes_whole_lines());
+    }
+}
+
+#[test]
+fn each_key_is_read_as_one() {
+    let scratch = program(
+        "enable-keyboard-immediate-mode
+         print-string 0, \"ready\\n\"
+         {
+           var key: code-point-utf8 <- read-key-from-real-keyboard
+           var n: int <- copy key
+           print-int32-hex 0, n
+           print-string 0, \"\\n\"
+           loop
+         }",
+    );
+    let mut terminal = Terminal::start(&scratch, "");
+    terminal.read_through("\n");
+    let keys = [
+        ("a", 0x61),
+        ("€", 0xac82e2),
+        ("\x1b[A", 0x415b1b),
+        ("\x1bOP", 0x504f1b),
+        ("\x1b[3~", 0x7e335b1b),
+        ("\x1b[[A", 0x415b5b1b),
+        ("\x1b[15~", 0x0f7e9b),
+        ("\x1b[1;5A", 0x0501419b),
+        ("\x1bé", 0xa9c31b),
+        ("\x1b", 0x1b),
+    ];
+    terminal.press(&keys.map(|(bytes, _)| bytes).concat());
+    for (_, key) in keys {
+        assert_eq!(terminal.read_through("\n"), format!("{key:#010x}\r\n"));
+    }
 }

@@ -1,79 +1,70 @@
 # Buffered files.
 #
-# A `buffered-file` is read or written a little at a time. What is written reaches
-# the file when the buffer fills, at `flush` and at `close-file`, but not at exit.
+# A `buffered-file` is read or written a little at a time. What is written reaches the file when the
+# buffer fills, at `flush`, at `close-file`, and when the program ends in any way but by a signal.
 #
-# A file from `open-file`, `create-file` or `append-file` lets the program see failures:
-# after one, reads give the end of the file, writes are dropped, and `close-file` returns
-# the negative error number. With any other file a failure is a run-time error.
+# A file keeps its first failure, such as a full disk, or a write to a file that is open for reading. From
+# then on reads give the end of the file and writes are dropped, and `file-status` and `close-file` return
+# the error. If a file that is written has failed and the program never asks, its end is a run-time error.
+# On the standard files a failure is a run-time error at once.
 
-# SubX knows this layout: a descriptor or the address of a stream, then a stream.
-type __file {
-  source: int
-  buffer: __stream
-}
-
-# Follows the buffer of a file whose `source` is `__Has-details`.
-type __file-details {
-  descriptor: int
-  status: int
-  memory: (handle stream byte)
-}
-
-# Two numbers that no descriptor has.
-const __Has-details 0x07ffffff
-const __Closed 0x07fffffe
-const __File-header-size 16
-const __File-buffer-size 0x1000
-const __Read-ahead-size 0x10000
-
-# Opens a file to read. Returns 0, or a negative error number with `out` unchanged.
-fn open-file name: (addr array byte), out: (addr handle buffered-file) -> _: int {
-  var status: int <- __open-with-details name, __Open-to-read, out
+# Opens a file to read. On failure `out` is unchanged.
+fn open-file name: (addr array byte), out: (addr handle buffered-file) -> _/eax/must-use: int {
+  var status: int <- __open-buffered name, __Open-to-read, 0, out
   return status
 }
 
-# Creates a file to write, or empties an existing one. Returns as `open-file` does.
-fn create-file name: (addr array byte), out: (addr handle buffered-file) -> _: int {
-  var status: int <- __open-with-details name, __Open-to-replace, out
+# Creates a file to write, or empties an existing one.
+fn create-file name: (addr array byte), out: (addr handle buffered-file) -> _/eax/must-use: int {
+  var status: int <- __open-buffered name, __Open-to-replace, __Data-mode, out
   return status
 }
 
-# Opens a file to write at its end, creating it if need be. Returns as `open-file` does.
-fn append-file name: (addr array byte), out: (addr handle buffered-file) -> _: int {
-  var status: int <- __open-with-details name, __Open-to-append, out
+# Opens a file to write at its end, creating it if need be.
+fn append-file name: (addr array byte), out: (addr handle buffered-file) -> _/eax/must-use: int {
+  var status: int <- __open-buffered name, __Open-to-append, __Data-mode, out
   return status
 }
 
-# Flushes and closes a file. Returns 0, or the first negative error number that it met.
-fn close-file file: (addr buffered-file) -> _: int {
-  var header: (addr __file) <- copy file
-  var descriptor: int <- __descriptor file
-  var status: int <- copy 0
+# Opens a file both to read and to write, at its start, creating it if need be.
+fn update-file name: (addr array byte), out: (addr handle buffered-file) -> _/eax/must-use: int {
+  var status: int <- __open-buffered name, __Open-to-update, __Data-mode, out
+  return status
+}
+
+# Points `out` at standard input. All readers of it share what was read ahead.
+fn standard-input out: (addr handle buffered-file) {
+  __standard-input
+  var entry: (addr handle buffered-file) <- __entry-for __Stdin
+  copy-object entry, out
+}
+
+# Points `out` at standard output. It shares its buffer with `print`, so the two stay in order.
+fn standard-output out: (addr handle buffered-file) {
+  var runtime: (addr __globals) <- __runtime
+  var buffer: (addr __stream) <- copy runtime.output
   {
-    break-if descriptor >= 0
-    flush file
+    break-if buffer.capacity != 0
+    __start-buffering
+    buffer <- copy runtime.output
   }
-  {
-    break-if descriptor < 0
-    status <- __close-descriptor file, descriptor
-  }
-  {
-    break-if header.source != __Has-details
-    var details: (addr __file-details) <- __details file
-    break-if details.status = 0
-    status <- copy details.status
-  }
-  copy-to header.source, __Closed
-  __discard-buffer file
-  return status
+  copy-to buffer.read, 0x7fffffff/nothing-to-read
+  var start: int <- copy buffer
+  start <- subtract __Buffer-offset
+  var header: (addr __file) <- copy start
+  copy-to header.source, __Stdout
+  start <- subtract 4
+  var id: (addr int) <- copy start
+  copy-to *id, __Static-id
+  var raw: (addr __handle) <- copy out
+  copy-to raw.id, __Static-id
+  copy-to raw.payload, start
 }
 
-# Points `out` at an empty file in memory. What is flushed to it can be read back.
+# Points `out` at an empty file in memory. What is written to it can be read back.
 fn new-buffered-file out: (addr handle buffered-file) {
-  var details: (addr __file-details) <- __new-file __Has-details, out
-  copy-to details.descriptor, -1
-  var memory: (addr handle stream byte) <- get details, memory
+  var header: (addr __file) <- __new-file __In-memory, __No-source, __Reads-and-writes, __Small-area, out
+  var memory: (addr handle stream byte) <- address header.details.memory
   reserve-stream memory, 0
 }
 
@@ -82,31 +73,146 @@ fn populate-buffered-file-containing text: (addr array byte), out: (addr handle 
   new-buffered-file out
   var file: (addr buffered-file) <- lookup *out
   write-buffered file, text
-  flush file
 }
 
-# Takes the next byte, or gives 0xffffffff at the end.
-fn read-byte-buffered in: (addr buffered-file) -> _: byte {
+# Sends what was written and has not been sent.
+fn flush out: (addr buffered-file) {
+  var header: (addr __file) <- copy out
+  var details: (addr __file-details) <- __details out
   {
-    var header: (addr __file) <- copy in
-    var position: int <- copy header.buffer.read
-    {
-      break-if position >= header.buffer.write
-      increment header.buffer.read
-      var start: int <- copy header
-      start <- add position
-      start <- add __File-header-size
-      var here: (addr byte) <- copy start
-      var letter: byte <- copy-byte *here
-      return letter
-    }
-    var buffer: (addr stream byte) <- __fill-buffer in
-    loop-if buffer != 0
+    break-if details = 0
+    __stop-writing header
+    return
   }
-  # A byte in a register is a whole word, though no literal may say so.
-  var end: byte <- copy 0
-  end <- decrement
-  return end
+  __drain-plain out
+  break-if header.source != __Stdout
+  __flush-output
+}
+
+# 0, or the first failure that the file has met. That tells the end of a file from a read that failed.
+fn file-status file: (addr buffered-file) -> _/eax/must-use: int {
+  var details: (addr __file-details) <- __details file
+  {
+    break-if details != 0
+    return 0
+  }
+  {
+    break-if details.status = 0
+    copy-to details.told?, 1/true
+  }
+  return details.status
+}
+
+# Flushes and closes a file. Returns 0, or the first failure that it met.
+fn close-file file: (addr buffered-file) -> _/eax/must-use: int {
+  var header: (addr __file) <- copy file
+  {
+    break-if header.source != __No-source
+    return __Error-bad-descriptor
+  }
+  __settle file
+  var status: int <- file-status file
+  var descriptor: int <- __descriptor file
+  var own: (addr buffered-file) <- __file-on descriptor
+  {
+    break-if own != file
+    var entry: (addr handle buffered-file) <- __entry-for descriptor
+    clear-object entry
+  }
+  {
+    break-if descriptor < 0
+    status <- __close-after descriptor, status
+  }
+  copy-to header.source, __No-source
+  var runtime: (addr __globals) <- __runtime
+  var buffer: (addr stream byte) <- __buffer file
+  {
+    # The buffer of standard output goes on serving `print`, whose next write fails.
+    break-if runtime.output = buffer
+    __set-buffer header, 0, 0, 0
+  }
+  return status
+}
+
+# Takes the next byte, or gives -1 at the end.
+fn read-byte-buffered in: (addr buffered-file) -> _: byte {
+  var start: int <- copy in
+  start <- add __Buffer-offset
+  var buffer: (addr __stream) <- copy start
+  var position: int <- copy buffer.read
+  {
+    break-if position >= buffer.write
+    start <- add position
+    position <- increment
+    copy-to buffer.read, position
+    start <- add __Stream-header-size
+    var here: (addr byte) <- copy start
+    var letter: byte <- copy-byte *here
+    return letter
+  }
+  var next: byte <- __read-byte-after-filling in
+  return next
+}
+
+# The byte that `read-byte-buffered` would give, left unread.
+fn peek-byte-buffered in: (addr buffered-file) -> _: int {
+  var buffer: (addr stream byte) <- __fill-buffer in
+  var letter: int <- peek-next-byte buffer
+  return letter
+}
+
+# Takes the next character of a file, or gives -1 at the end.
+fn read-code-point-utf8-buffered in: (addr buffered-file) -> _: code-point-utf8 {
+  var lead: byte <- read-byte-buffered in
+  var letter: code-point-utf8 <- copy lead
+  {
+    break-if letter >= 0xc0
+    return letter
+  }
+  var trailers: int <- __trailer-count lead
+  var shift: int <- copy 0
+  {
+    break-if trailers = 0
+    var next: int <- peek-byte-buffered in
+    var mark: int <- copy next
+    mark <- and 0xc0
+    break-if mark != __Trailer-mark
+    read-byte-buffered in
+    shift <- add 8
+    next <- shift-left shift
+    letter <- or next
+    trailers <- decrement
+    loop
+  }
+  return letter
+}
+
+# Replaces the stream that `line` points at with the next line, creating or growing it as needed. The
+# line's end, LF or CR LF, is left out. Returns false at the end of the file.
+fn next-line in: (addr buffered-file), line: (addr handle stream byte) -> _: boolean {
+  reserve-stream line, 0
+  var text: (addr stream byte) <- lookup *line
+  truncate-stream text, 0
+  var found?: boolean <- copy 0/false
+  {
+    var buffer: (addr stream byte) <- __fill-buffer in
+    break-if buffer = 0
+    found? <- copy 1/true
+    var size: int, whole: int <- __line-size buffer
+    var from: int <- __consume buffer, whole
+    reserve-stream line, size
+    text <- lookup *line
+    __write-bytes text, from, size
+    loop-if size = whole
+    var start: int, end: int <- __unread-range text
+    break-if start = end
+    end <- decrement
+    var last: int <- __byte-at end
+    break-if last != '\r'
+    end <- subtract start
+    truncate-stream text, end
+  }
+  return found?
 }
 
 # Appends the next line, with its newline, to `out`; nothing at the end.
@@ -117,26 +223,11 @@ fn read-line-buffered in: (addr buffered-file), out: (addr stream byte) {
   loop-if complete? = 0/false
 }
 
-# Appends all the rest of a file to `out`.
-fn slurp in: (addr buffered-file), out: (addr stream byte) {
-  var buffer: (addr stream byte) <- __fill-buffer in
-  break-if buffer = 0
-  write-stream out, buffer
-  loop
-}
-
 # Points `out` at all the remaining lines, each with its newline.
 fn read-lines in: (addr buffered-file), out: (addr handle array (handle array byte)) {
   var storage: (handle stream byte)
   var text-handle: (addr handle stream byte) <- address storage
-  {
-    reserve-stream text-handle, __File-buffer-size
-    var buffer: (addr stream byte) <- __fill-buffer in
-    break-if buffer = 0
-    var so-far: (addr stream byte) <- lookup storage
-    __move-what-fits so-far, buffer
-    loop
-  }
+  __read-rest in, text-handle
   var text: (addr stream byte) <- lookup storage
   var lines: (handle stream (handle array byte))
   var lines-handle: (addr handle stream (handle array byte)) <- address lines
@@ -153,6 +244,30 @@ fn read-lines in: (addr buffered-file), out: (addr handle array (handle array by
   stream-to-array all, out
 }
 
+# Fills `bytes` from position `start` up to `end`. Returns how many were read: fewer only at the end of the file.
+fn read-block in: (addr buffered-file), bytes: (addr array byte), start: int, end: int -> _: int {
+  subtract-from end, start
+  var to: int <- __range bytes, start, end
+  var count: int <- __read-from-file in, to, end
+  return count
+}
+
+# Fills the free room of `out`, and returns as `read-block` does.
+fn fill-stream in: (addr buffered-file), out: (addr stream byte) -> _: int {
+  var to: int, room: int <- __free-room out
+  var count: int <- __read-from-file in, to, room
+  var header: (addr __stream) <- copy out
+  add-to header.write, count
+  return count
+}
+
+# Writes the bytes from position `start` up to `end`.
+fn write-block out: (addr buffered-file), bytes: (addr array byte), start: int, end: int {
+  subtract-from end, start
+  var from: int <- __range bytes, start, end
+  __write-to-file out, from, end
+}
+
 # Writes `text`; a null string is empty.
 fn write-buffered out: (addr buffered-file), text: (addr array byte) {
   break-if text = 0
@@ -164,252 +279,180 @@ fn write-buffered out: (addr buffered-file), text: (addr array byte) {
 
 # Writes the low byte of `n`.
 fn write-byte-buffered out: (addr buffered-file), n: int {
-  var header: (addr __file) <- copy out
-  var position: int <- copy header.buffer.write
+  var start: int <- copy out
+  start <- add __Buffer-offset
+  var buffer: (addr __stream) <- copy start
+  var position: int <- copy buffer.write
   {
-    break-if position >= header.buffer.capacity
-    increment header.buffer.write
-    var start: int <- copy header
+    break-if position >= buffer.capacity
     start <- add position
-    start <- add __File-header-size
+    position <- increment
+    copy-to buffer.write, position
+    start <- add __Stream-header-size
     var to: (addr byte) <- copy start
     var low: byte <- copy-byte n
     copy-byte-to *to, low
     return
   }
-  __drain out
-  var buffer: (addr stream byte) <- __buffer out
-  append-byte buffer, n
+  __write-byte-after-draining out, n
 }
 
-# Sends what was written and has not been sent.
-fn flush out: (addr buffered-file) {
-  __drain out
-  var header: (addr __file) <- copy out
-  break-if header.source != __Stdout
-  __flush-output
+# What the offset of `seek-file` counts from.
+const From-start 0
+const From-here 1
+const From-end 2
+
+# Moves to `offset` bytes past the origin. Only a file on disk can do that.
+fn seek-file file: (addr buffered-file), offset: int, origin: int -> _/eax/must-use: int {
+  var storage: long-int
+  var far: (addr long-int) <- address storage
+  set-long-int far, offset
+  var status: int <- seek-file-far file, far, origin
+  return status
 }
 
-fn __open-with-details name: (addr array byte), flags: int, out: (addr handle buffered-file) -> _: int {
-  var descriptor: int <- __open name, flags, 0x1b6/all-read-and-write
+# Like `seek-file`, with an offset of any size.
+fn seek-file-far file: (addr buffered-file), offset: (addr long-int), origin: int -> _/eax/must-use: int {
+  var target: __two-words
+  copy-to target.low, offset.low
+  copy-to target.high, offset.high
+  var target-address: (addr __two-words) <- address target
+  var status: int <- __seek-file file, target-address, origin
+  return status
+}
+
+# Finds how many bytes of the file lie before the next that will be read or written.
+fn file-position file: (addr buffered-file), out: (addr long-int) -> _/eax/must-use: int {
+  __settle file
+  var descriptor: int <- __descriptor file
+  {
+    break-if descriptor >= 0
+    return __Error-cannot-seek
+  }
+  clear-object out
+  var position: (addr __two-words) <- copy out
+  var status: int <- __seek descriptor, position, From-here
+  {
+    break-if status != 0
+    var size: int <- __read-ahead-size file
+    size <- negate
+    add-to-long-int out, size
+  }
+  return status
+}
+
+# All may read and write, less the umask.
+const __Data-mode 0x1b6
+
+# The id of an allocation that is not on the heap.
+const __Static-id 0x11
+
+fn __open-buffered name: (addr array byte), flags: int, mode: int, out: (addr handle buffered-file) -> _: int {
+  var descriptor: int <- __open name, flags, mode
   {
     break-if descriptor >= 0
     return descriptor
   }
-  var details: (addr __file-details) <- __new-file __Has-details, out
-  copy-to details.descriptor, descriptor
+  var direction: int <- copy flags
+  direction <- and 3
+  {
+    break-if direction = __Reads
+    __survive-size-limit
+  }
+  __new-file __Ordinary, descriptor, direction, __Large-area, out
   return 0
 }
 
-fn __new-file source: int, out: (addr handle buffered-file) -> _: (addr __file-details) {
-  var raw: (addr __handle) <- copy out
-  var size: int <- copy __File-buffer-size
-  size <- add 32/header-and-details
-  __allocate raw, size
-  var file: (addr buffered-file) <- lookup *out
-  var header: (addr __file) <- copy file
-  copy-to header.source, source
-  copy-to header.buffer.capacity, __File-buffer-size
-  var details: (addr __file-details) <- __details file
-  return details
-}
-
-fn __buffer file: (addr buffered-file) -> _: (addr stream byte) {
-  var header: (addr __file) <- copy file
-  var inline: (addr __stream) <- get header, buffer
-  var buffer: (addr stream byte) <- copy inline
-  return buffer
-}
-
-fn __details file: (addr buffered-file) -> _: (addr __file-details) {
-  var header: (addr __file) <- copy file
-  var position: int <- copy file
-  position <- add __File-header-size
-  position <- add header.buffer.capacity
-  var details: (addr __file-details) <- copy position
-  return details
-}
-
-fn __discard-buffer file: (addr buffered-file) {
-  var header: (addr __file) <- copy file
-  copy-to header.buffer.write, 0
-  copy-to header.buffer.read, 0
-}
-
-# The descriptor, or the address of the stream, that is behind a file.
-fn __source file: (addr buffered-file) -> _: int {
-  var header: (addr __file) <- copy file
+fn __standard-input -> _: (addr buffered-file) {
+  var file: (addr buffered-file) <- __file-on __Stdin
   {
-    break-if header.source = __Has-details
-    return header.source
+    break-if file != 0
+    var storage: (handle buffered-file)
+    var out: (addr handle buffered-file) <- address storage
+    var header: (addr __file) <- __new-file __Ordinary, __Stdin, __Reads, __Large-area, out
+    copy-to header.details.stops?, 1/true
+    file <- lookup storage
+    var buffer: (addr stream byte) <- __buffer file
+    var runtime: (addr __globals) <- __runtime
+    copy-to runtime.input, buffer
   }
-  var details: (addr __file-details) <- __details file
-  {
-    break-if details.descriptor < 0
-    return details.descriptor
-  }
-  var memory: (addr stream byte) <- lookup details.memory
-  var source: int <- copy memory
-  return source
+  return file
 }
 
-# The descriptor behind a file, or -1 if it is a stream.
-fn __descriptor file: (addr buffered-file) -> _: int {
-  var source: int <- __source file
-  {
-    compare source, __Descriptor-limit
-    break-if-addr<
-    return -1
-  }
-  return source
+fn __read-byte-after-filling in: (addr buffered-file) -> _: byte {
+  var buffer: (addr stream byte) <- __fill-buffer in
+  var next: int <- next-byte buffer
+  # A byte in a register is a whole word, though no `copy` may say so.
+  var letter: byte <- copy 0
+  letter <- add next
+  return letter
 }
 
-fn __close-descriptor file: (addr buffered-file), descriptor: int -> _: int {
-  # Only a descriptor that is open for writing accepts a write of nothing. The
-  # buffer of any other holds what was read ahead.
-  var writable: int <- __system-call __Sys-write, descriptor, 0, 0
-  {
-    break-if writable = -9/bad-descriptor
-    flush file
-  }
-  var status: int <- __close descriptor
-  return status
+fn __write-byte-after-draining out: (addr buffered-file), n: int {
+  var usable?: boolean <- __make-room out
+  break-if usable? = 0/false
+  var buffer: (addr stream byte) <- __buffer out
+  append-byte buffer, n
 }
 
-fn __write-to-file out: (addr buffered-file), from: int, size: int {
-  var header: (addr __file) <- copy out
-  var room: int <- copy header.buffer.capacity
-  room <- subtract header.buffer.write
-  var inline: (addr __stream) <- get header, buffer
-  var buffer: (addr stream byte) <- copy inline
+# Returns the count, which is less than `size` only at the end.
+fn __read-from-file in: (addr buffered-file), to: int, size: int -> _: int {
+  var left: int <- copy size
   {
-    break-if size > room
-    __write-bytes buffer, from, size
-    return
+    break-if left = 0
+    var count: int <- __read-some in, to, left
+    add-to to, count
+    left <- subtract count
+    loop-if count > 0
   }
-  __write-bytes buffer, from, room
-  add-to from, room
-  subtract-from size, room
-  __drain out
-  loop
+  subtract-from size, left
+  return size
 }
 
-# Empties the buffer into what is behind the file.
-fn __drain file: (addr buffered-file) {
-  var header: (addr __file) <- copy file
-  var buffer: (addr stream byte) <- __buffer file
-  var from: int <- __unread buffer
-  var size: int <- __unread-size buffer
-  __discard-buffer file
+# Takes what was read ahead, or else reads once. Returns the count.
+fn __read-some in: (addr buffered-file), to: int, size: int -> _: int {
+  var header: (addr __file) <- copy in
   {
-    break-if header.source = __Has-details
-    __fail-if-closed header
-    var out: (addr stream byte) <- copy header.source
-    __send out, from, size
-    return
-  }
-  var details: (addr __file-details) <- __details file
-  {
-    break-if details.descriptor >= 0
-    var memory-handle: (addr handle stream byte) <- get details, memory
-    reserve-stream memory-handle, size
-    var memory: (addr stream byte) <- lookup details.memory
-    __write-bytes memory, from, size
-    return
-  }
-  break-if details.status != 0
-  __flush-output
-  var status: int <- __write-fully details.descriptor, from, size
-  copy-to details.status, status
-}
-
-fn __fail-if-closed header: (addr __file) {
-  break-if header.source != __Closed
-  __fail "the file is closed", 0, 0
-}
-
-# The file's buffer with something unread in it, or null at the end.
-fn __fill-buffer file: (addr buffered-file) -> _: (addr stream byte) {
-  var header: (addr __file) <- copy file
-  var buffer: (addr stream byte) <- __buffer file
-  {
+    # So much gains nothing from a copy.
+    break-if size < __Small-area
+    var details: (addr __file-details) <- __details in
+    break-if details = 0
+    break-if size < details.area-size
+    __start-reading header
+    break-if details.status != 0
     break-if header.buffer.read < header.buffer.write
-    __fail-if-closed header
-    __discard-buffer file
-    var source: int <- __source file
-    var count: int <- __read-with-read-ahead source, buffer
-    break-if count > 0
-    __note-read-result file, count
+    var count: int <- __read-behind header, to, size
+    return count
+  }
+  var buffer: (addr stream byte) <- __fill-buffer in
+  {
+    break-if buffer != 0
     return 0
   }
-  return buffer
-}
-
-fn __note-read-result file: (addr buffered-file), status: int {
-  break-if status = 0
-  var header: (addr __file) <- copy file
-  {
-    break-if header.source = __Has-details
-    __fail-to-read header.source, status
-  }
-  var details: (addr __file-details) <- __details file
-  break-if details.status != 0
-  copy-to details.status, status
-}
-
-fn __fail-to-read descriptor: int, status: int {
-  negate status
-  __fail "cannot read from descriptor %d: system error %d", descriptor, status
-}
-
-# Reads once from a descriptor or a stream. Returns the count, or a negative error number.
-fn __read-source source: int, out: (addr stream byte) -> _: int {
-  {
-    compare source, __Descriptor-limit
-    break-if-addr<
-    var in: (addr stream byte) <- copy source
-    var moved: int <- __move-what-fits out, in
-    return moved
-  }
-  var count: int <- __read-descriptor source, out
+  var count: int <- __unread-size buffer
+  count <- __minimum count, size
+  var from: int <- __consume buffer, count
+  __copy-bytes from, to, count
   return count
 }
 
-fn __read source: int, out: (addr stream byte) -> _: int {
-  var count: int <- __read-source source, out
-  {
-    break-if count >= 0
-    __fail-to-read source, count
-  }
-  return count
+# Appends all the rest of a file to a stream that grows.
+fn __read-rest in: (addr buffered-file), out: (addr handle stream byte) {
+  reserve-stream out, __Small-area
+  var so-far: (addr stream byte) <- lookup *out
+  fill-stream in, so-far
+  var full?: boolean <- stream-full? so-far
+  loop-if full? != 0/false
 }
 
-fn __read-with-read-ahead source: int, out: (addr stream byte) -> _: int {
+fn __seek-file file: (addr buffered-file), offset: (addr __two-words), origin: int -> _: int {
+  __settle file
+  var descriptor: int <- __descriptor file
   {
-    break-if source = __Stdin
-    var direct: int <- __read-source source, out
-    return direct
+    break-if descriptor >= 0
+    return __Error-cannot-seek
   }
-  var pending: (addr stream byte) <- __read-ahead
-  var count: int <- __move-what-fits out, pending
-  return count
-}
-
-# The buffer of `Stdin` is tiny, so standard input is fetched in large pieces into this
-# stream, which every reader of it looks at first. It is empty only at the end.
-fn __read-ahead -> _: (addr stream byte) {
-  var read-ahead: (addr handle stream byte) <- __input-state
-  var pending: (addr stream byte) <- lookup *read-ahead
-  {
-    break-if pending != 0
-    populate-stream read-ahead, __Read-ahead-size
-    pending <- lookup *read-ahead
-  }
-  {
-    var empty?: boolean <- stream-empty? pending
-    break-if empty? = 0/false
-    truncate-stream pending, 0
-    __read __Stdin, pending
-  }
-  return pending
+  __give-back file
+  var status: int <- __seek descriptor, offset, origin
+  return status
 }

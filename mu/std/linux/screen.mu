@@ -1,8 +1,9 @@
 # Screens, real or fake.
 #
-# A null screen is the real one. Any other is a grid in memory that tests can inspect.
-# Rows and columns count from 1, and cell indexes from 0. On a fake screen every character
-# takes one cell, even a newline, and wrapping and scrolling wait for the next character.
+# A null screen is the real one: standard output, driven by xterm's escape sequences. Any other is a grid in
+# memory that tests can inspect. Rows and columns count from 1, cell indexes from 0, and colours are xterm's 256.
+# On a fake screen every character takes one cell, even a newline, and wrapping and scrolling wait for the
+# next character.
 
 # A fake screen. Its top left cell is at `top-index` in `data`, and the rest follow round the end.
 type screen {
@@ -41,11 +42,11 @@ fn initialize-screen screen: (addr screen), rows: int, columns: int {
   reset-formatting screen
 }
 
-# The rows and the columns.
+# The rows and the columns. For the real screen they are two zeros if there is no terminal.
 fn screen-size screen: (addr screen) -> _: int, _: int {
   {
     break-if screen != 0
-    var rows: int, columns: int <- real-screen-size
+    var rows: int, columns: int <- __terminal-size
     return rows, columns
   }
   return screen.num-rows, screen.num-cols
@@ -55,7 +56,7 @@ fn screen-size screen: (addr screen) -> _: int, _: int {
 fn clear-screen screen: (addr screen) {
   {
     break-if screen != 0
-    clear-real-screen
+    print-string 0/screen, __Clear-screen
     return
   }
   var cells: (addr array screen-cell) <- lookup screen.data
@@ -74,7 +75,8 @@ fn clear-screen screen: (addr screen) {
 fn move-cursor screen: (addr screen), row: int, column: int {
   {
     break-if screen != 0
-    move-cursor-on-real-screen row, column
+    __print-between "\x1b[", row, ";"
+    __print-between "", column, "H"
     return
   }
   break-if row < 0
@@ -91,7 +93,7 @@ fn move-cursor screen: (addr screen), row: int, column: int {
 fn print-code-point-utf8 screen: (addr screen), letter: code-point-utf8 {
   {
     break-if screen != 0
-    print-code-point-utf8-to-real-screen letter
+    __put-character letter
     return
   }
   {
@@ -161,7 +163,7 @@ fn print-array-of-ints-in-decimal screen: (addr screen), numbers: (addr array in
 fn reset-formatting screen: (addr screen) {
   {
     break-if screen != 0
-    reset-formatting-on-real-screen
+    print-string 0/screen, __Plain-text
     return
   }
   var attributes: (addr screen-cell) <- get screen, curr-attributes
@@ -173,7 +175,8 @@ fn reset-formatting screen: (addr screen) {
 fn start-color screen: (addr screen), foreground: int, background: int {
   {
     break-if screen != 0
-    start-color-on-real-screen foreground, background
+    __print-between "\x1b[38;5;", foreground, "m"
+    __print-between "\x1b[48;5;", background, "m"
     return
   }
   copy-to screen.curr-attributes.color, foreground
@@ -184,7 +187,7 @@ fn start-color screen: (addr screen), foreground: int, background: int {
 fn start-bold screen: (addr screen) {
   {
     break-if screen != 0
-    start-bold-on-real-screen
+    print-string 0/screen, "\x1b[1m"
     return
   }
   copy-to screen.curr-attributes.bold?, 1/true
@@ -194,7 +197,7 @@ fn start-bold screen: (addr screen) {
 fn start-underline screen: (addr screen) {
   {
     break-if screen != 0
-    start-underline-on-real-screen
+    print-string 0/screen, "\x1b[4m"
     return
   }
   copy-to screen.curr-attributes.underline?, 1/true
@@ -204,7 +207,7 @@ fn start-underline screen: (addr screen) {
 fn start-reverse-video screen: (addr screen) {
   {
     break-if screen != 0
-    start-reverse-video-on-real-screen
+    print-string 0/screen, "\x1b[7m"
     return
   }
   copy-to screen.curr-attributes.reverse?, 1/true
@@ -214,7 +217,7 @@ fn start-reverse-video screen: (addr screen) {
 fn start-blinking screen: (addr screen) {
   {
     break-if screen != 0
-    start-blinking-on-real-screen
+    print-string 0/screen, "\x1b[5m"
     return
   }
   copy-to screen.curr-attributes.blink?, 1/true
@@ -224,7 +227,9 @@ fn start-blinking screen: (addr screen) {
 fn hide-cursor screen: (addr screen) {
   {
     break-if screen != 0
-    hide-cursor-on-real-screen
+    var terminal: (addr __terminal) <- __guard-terminal
+    copy-to terminal.cursor-hidden?, 1/true
+    print-string 0/screen, __Hide-cursor
     return
   }
   copy-to screen.cursor-hide?, 1/true
@@ -234,131 +239,12 @@ fn hide-cursor screen: (addr screen) {
 fn show-cursor screen: (addr screen) {
   {
     break-if screen != 0
-    show-cursor-on-real-screen
+    var terminal: (addr __terminal) <- __terminal
+    copy-to terminal.cursor-hidden?, 0/false
+    print-string 0/screen, __Show-cursor
     return
   }
   copy-to screen.cursor-hide?, 0/false
-}
-
-# The index in a fake screen's `data` of the cell at `row` and `column`.
-fn screen-cell-index screen: (addr screen), row: int, column: int -> _/ecx: int {
-  var position: int <- copy row
-  position <- decrement
-  position <- multiply screen.num-cols
-  position <- add column
-  position <- decrement
-  position <- add screen.top-index
-  var count: int <- copy screen.num-rows
-  count <- multiply screen.num-cols
-  {
-    break-if position < count
-    position <- subtract count
-  }
-  return position
-}
-
-# The index of the cell under the cursor.
-fn current-screen-cell-index screen: (addr screen) -> _/ecx: int {
-  var position: int <- screen-cell-index screen, screen.cursor-row, screen.cursor-col
-  return position
-}
-
-# The character in a cell.
-fn screen-code-point-utf8-at screen: (addr screen), row: int, column: int -> _: code-point-utf8 {
-  var position: int <- screen-cell-index screen, row, column
-  var letter: code-point-utf8 <- screen-code-point-utf8-at-idx screen, position
-  return letter
-}
-
-# The character in a cell, by its index.
-fn screen-code-point-utf8-at-idx screen: (addr screen), position: int -> _: code-point-utf8 {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  return cell.data
-}
-
-# The colour of a cell.
-fn screen-color-at screen: (addr screen), row: int, column: int -> _: int {
-  var position: int <- screen-cell-index screen, row, column
-  var color: int <- screen-color-at-idx screen, position
-  return color
-}
-
-# The colour of a cell, by its index.
-fn screen-color-at-idx screen: (addr screen), position: int -> _: int {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  return cell.color
-}
-
-# The background colour of a cell.
-fn screen-background-color-at screen: (addr screen), row: int, column: int -> _: int {
-  var position: int <- screen-cell-index screen, row, column
-  var background-color: int <- screen-background-color-at-idx screen, position
-  return background-color
-}
-
-# The background colour of a cell, by its index.
-fn screen-background-color-at-idx screen: (addr screen), position: int -> _: int {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  return cell.background-color
-}
-
-# Whether a cell is bold.
-fn screen-bold-at? screen: (addr screen), row: int, column: int -> _: boolean {
-  var position: int <- screen-cell-index screen, row, column
-  var bold?: boolean <- screen-bold-at-idx? screen, position
-  return bold?
-}
-
-# Whether a cell is bold, by its index.
-fn screen-bold-at-idx? screen: (addr screen), position: int -> _: boolean {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  return cell.bold?
-}
-
-# Whether a cell is underlined.
-fn screen-underline-at? screen: (addr screen), row: int, column: int -> _: boolean {
-  var position: int <- screen-cell-index screen, row, column
-  var underline?: boolean <- screen-underline-at-idx? screen, position
-  return underline?
-}
-
-# Whether a cell is underlined, by its index.
-fn screen-underline-at-idx? screen: (addr screen), position: int -> _: boolean {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  return cell.underline?
-}
-
-# Whether a cell has its colours swapped.
-fn screen-reverse-at? screen: (addr screen), row: int, column: int -> _: boolean {
-  var position: int <- screen-cell-index screen, row, column
-  var reverse?: boolean <- screen-reverse-at-idx? screen, position
-  return reverse?
-}
-
-# Whether a cell has its colours swapped, by its index.
-fn screen-reverse-at-idx? screen: (addr screen), position: int -> _: boolean {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  return cell.reverse?
-}
-
-# Whether a cell blinks.
-fn screen-blink-at? screen: (addr screen), row: int, column: int -> _: boolean {
-  var position: int <- screen-cell-index screen, row, column
-  var blink?: boolean <- screen-blink-at-idx? screen, position
-  return blink?
-}
-
-# Whether a cell blinks, by its index.
-fn screen-blink-at-idx? screen: (addr screen), position: int -> _: boolean {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  return cell.blink?
 }
 
 # Lets `print-string` and its kin reach `__print-to-cells`.
@@ -411,4 +297,33 @@ fn __scroll screen: (addr screen) {
   var top: int <- screen-cell-index screen, 2, 1
   copy-to screen.top-index, top
   copy-to screen.cursor-row, screen.num-rows
+}
+
+fn __print-between before: (addr array byte), n: int, after: (addr array byte) {
+  print-string 0/screen, before
+  print-int32-decimal 0/screen, n
+  print-string 0/screen, after
+}
+
+# Prints the bytes of `letter`, up to the first that is zero.
+fn __put-character letter: code-point-utf8 {
+  {
+    break-if letter < ' '
+    break-if letter > 0xff
+    var runtime: (addr __globals) <- __runtime
+    var buffer: (addr __stream) <- copy runtime.output
+    var to: int <- copy buffer.write
+    break-if to >= buffer.capacity
+    increment buffer.write
+    to <- add runtime.output
+    to <- add __Stream-header-size
+    var here: (addr byte) <- copy to
+    var only: byte <- copy-byte letter
+    copy-byte-to *here, only
+    return
+  }
+  var bytes: (addr code-point-utf8) <- address letter
+  var from: int <- copy bytes
+  var size: int <- __count-until from, 4, 0
+  __put from, size
 }

@@ -1,4 +1,4 @@
-# Looking into a stream.
+# Reading and looking into a stream, each with an end of its own.
 
 # The next unread byte, left unread, or 0 if there is none.
 fn stream-first in: (addr stream byte) -> _: byte {
@@ -54,4 +54,22 @@ fn next-line-matches? in: (addr stream byte), text: (addr array byte) -> _: bool
     return equal?
   }
   return 0/false
+}
+
+# Takes the next byte.
+fn read-byte in: (addr stream byte) -> _: byte {
+  var header: (addr __stream) <- copy in
+  var position: int <- copy header.read
+  {
+    break-if position >= header.write
+    increment header.read
+    var start: int <- copy header
+    start <- add position
+    start <- add __Stream-header-size
+    var from: (addr byte) <- copy start
+    var next: byte <- copy-byte *from
+    return next
+  }
+  __stream-empty in, 1
+  return 0
 }

@@ -4,7 +4,13 @@
 # variables in those registers. It leaves the kernel's result in eax, a negative
 # error number on failure. Nothing checks the arguments. Standard output is flushed first.
 
-# The seconds since 1970.
+# A moment or a duration, as the kernel has it.
+type timespec {
+  tv_sec: int
+  tv_nsec: int
+}
+
+# The seconds since 1970, until 2038.
 fn time -> _: int {
   var seconds: int, nanoseconds: int <- __clock
   return seconds
@@ -15,6 +21,16 @@ fn ntime -> _: int {
   var seconds: int, nanoseconds: int <- __clock
   return nanoseconds
 }
+
+fn __clock -> _: int, _: int {
+  var now: timespec
+  var now-address: (addr timespec) <- address now
+  var answer: int <- copy now-address
+  __system-call __Sys-clock-gettime, 0/wall-clock, answer, 0
+  return now.tv_sec, now.tv_nsec
+}
+
+const __Sys-clock-gettime 265
 
 # Exits with `status` if `descriptor` is null or has no target. Otherwise records
 # `status` + 1 in it, and returns from the call it was tailored for, restoring only esp.

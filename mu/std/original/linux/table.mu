@@ -15,7 +15,7 @@ fn __find-in-table table: (addr stream byte), key: int, size: int, row-size: int
     var equal?: boolean <- __bytes-equal-string? key, size, name
     loop-if equal? = 0/false
     var value: int <- copy name-handle
-    value <- add 8/handle-size
+    value <- add __Handle-size
     return value
   }
   return 0
@@ -44,7 +44,7 @@ fn __find-or-add table: (addr stream byte), key: int, size: int, row-size: int, 
     value <- __add-row table, row-size
     var name: (addr __handle) <- copy value
     __copy-to-pool pool, key, size, name
-    value <- add 8/handle-size
+    value <- add __Handle-size
   }
   return value
 }
@@ -155,7 +155,7 @@ fn __get-or-insert-handle table: (addr stream byte), key: (handle array byte), r
     value <- __add-row table, row-size
     var name: (addr handle array byte) <- copy value
     copy-handle key, name
-    value <- add 8/handle-size
+    value <- add __Handle-size
   }
   return value
 }
@@ -206,4 +206,15 @@ fn __above-top stack: (addr __stack) -> _: int {
   position <- add 8/header-size
   position <- add stack.top
   return position
+}
+
+# The address of a new array that holds a copy of `size` bytes.
+fn __new-array from: int, size: int -> _: int {
+  var raw: __handle
+  var raw-address: (addr __handle) <- address raw
+  var out: (addr handle array byte) <- copy raw-address
+  __copy-to-array from, size, out
+  var start: int <- copy raw.payload
+  start <- add 4
+  return start
 }
