@@ -173,10 +173,7 @@ fn backtraces_hold_at_every_instruction() {
 fn gdb_finds_lines_and_inlined_calls_in_optimized_code() {
     if can_debug() {
         Debuggee::mu(&["-O"]).expect(&[
-            (
-                "break __put\nrun\nbt",
-                &["__put ()", "print-string ()", "far-away? () at @printing", "main () at @call"],
-            ),
+            ("break __put\nrun\nbt", &["__put ()", "print-string ()", "far-away? () at @printing", "main () at @call"]),
             ("delete\nbreak @end\ncontinue", &["main () at @end"]),
         ]);
     }

@@ -41,13 +41,21 @@ fn write_file_replaces_what_a_name_leads_to_or_nothing() {
     let (data, program) = (replacer(0o666), replacer(0o777));
     let long = "n".repeat(255);
     for (scratch, script, expected) in [
-        (&data, "mkdir d; echo old > d/f; ln -s f d/l; ln -s d/l l; (ulimit -f 1; ./a l); cat d/f; ls -A d", "-27 old\nf\nl\n"),
+        (
+            &data,
+            "mkdir d; echo old > d/f; ln -s f d/l; ln -s d/l l; (ulimit -f 1; ./a l); cat d/f; ls -A d",
+            "-27 old\nf\nl\n",
+        ),
         (&data, "./a l; wc -c < d/f; readlink l d/l", "0 8192\nd/l\nf\n"),
         (&data, "ln -s \"$PWD/d/new\" dangling; ./a dangling; wc -c < d/new", "0 8192\n"),
         (&data, "ln -s circle circle; ./a circle; ./a d; ./a none/f", "-40 -21 -2 "),
         (&data, &format!("./a {long}; ./a {long}; wc -c < {long}"), "0 0 8192\n"),
         (&data, "chmod 600 d/f; ./a l; stat -c %a d/f; umask 027; ./a fresh; stat -c %a fresh", "0 600\n0 640\n"),
-        (&data, "exec 3> held 4< held; ./a /dev/fd/3; wc -c <&4; ./a /dev/stdout | wc -c; ./a /dev/full", "0 8192\n8194\n-28 "),
+        (
+            &data,
+            "exec 3> held 4< held; ./a /dev/fd/3; wc -c <&4; ./a /dev/stdout | wc -c; ./a /dev/full",
+            "0 8192\n8194\n-28 ",
+        ),
         (&program, ": > f; chmod 640 f; ln -s f l; ./a l; stat -c %a f", "0 750\n"),
         (&program, "if chown 12:34 f 2> /dev/null; then ./a f; stat -c %u:%g f; else echo 0 12:34; fi", "0 12:34\n"),
     ] {
@@ -66,7 +74,8 @@ fn what_was_written_reaches_its_file_however_the_program_ends() {
             assert_eq!(scratch.read("f"), b"data", "{open}, {ending}");
         }
     }
-    let scratch = Scratch::with("a.subx", "== code\nEntry:\n  (write-buffered Stdout \"more than eight\")\n  (exit 0)\n");
+    let scratch =
+        Scratch::with("a.subx", "== code\nEntry:\n  (write-buffered Stdout \"more than eight\")\n  (exit 0)\n");
     assert_eq!(stdout(&mut scratch.subx(&["run", "--std", "a.subx"])), "more than eight");
 }
 
