@@ -75,7 +75,7 @@ impl<'a> Checker<'_, 'a> {
         }
         let mut size = 0;
         match form.operation {
-            Copy if form.name == "reinterpret" => self.reinterpret()?,
+            Reinterpret => self.reinterpret()?,
             Copy => self.copy()?,
             CopyByte => self.copy_byte()?,
             Compare | FloatCompare => self.compare(self.inouts[0], self.inouts[1])?,
@@ -95,7 +95,7 @@ impl<'a> Checker<'_, 'a> {
             | ShiftLeft | ShiftRight | ShiftRightSigned | FloatAdd | FloatSubtract | FloatMultiply | FloatDivide
             | FloatMin | FloatMax | Reciprocal | SquareRoot | InverseSquareRoot | Truncate => self.arithmetic()?,
         }
-        self.change_flags(form.flags);
+        self.change_flags(form);
         self.emit(Action::Primitive { form, size });
         Ok(())
     }

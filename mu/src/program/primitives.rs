@@ -1,10 +1,16 @@
 //! The primitives: one row per form, and one per branch condition.
 //!
 //! The checker takes the first row whose name and shapes fit a statement. The translator puts each operand in the field
-//! that its row names, and borrows a register for one that is not where the field needs it.
+//! that its row names, and borrows a register for one that is not where the field needs it. Those fields also choose the
+//! row of the x86 table, which tells what becomes of the flags. `docs/architecture.md` has the recipe for a new one.
 
-use self::{Class::*, Field::*, Flags::*, Operation::*, Shape::*};
+use subx::x86::{self, Row};
+
+use self::{Class::*, Operation::*, Shape::*};
+use crate::program::instructions::Field::{self, *};
+use crate::program::instructions::{ByRegister, Encoding, LOAD_NUMBER, Rows, WithNumber, condition_named, rows};
 use crate::program::runtime::Routine;
+use crate::syntax::register::Register;
 
 /// One way to write a primitive.
 #[derive(Debug)]
@@ -13,15 +19,10 @@ pub struct Form {
     pub operation: Operation,
     pub output: Option<Output>,
     pub inouts: &'static [(Shape, Field)],
-    /// The SubX instruction without its operands. Empty where the operation takes several.
-    pub instruction: &'static str,
-    /// The opcode to use instead when the immediate fits a signed byte.
-    pub short_opcode: Option<&'static str>,
+    pub translation: Translation,
     pub flags: Flags,
     /// The reference lacks this form, so a program's own function of this name wins over it.
     pub is_added: bool,
-    /// The routine that does its work, given the inouts and then the size of the element or object.
-    pub routine: Option<Routine>,
     /// What errors and the manual call its inouts, where their shapes say too little.
     pub inout_names: &'static [&'static str],
 }
@@ -65,31 +66,39 @@ pub enum Shape {
     Object,
 }
 
-/// Where an operand goes in the instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
-    Rm32,
-    Rm8,
-    R32,
-    R8,
-    /// Both rm32 and r32.
-    Both,
-    /// The register's number is added to the opcode.
-    Opcode,
-    Imm,
-    /// Only the literal's low byte counts.
-    Imm8,
-    /// In ecx, as the count of a shift.
-    Cl,
-    /// The operation's own translation places it.
-    Implied,
+/// What the direct translation makes of a form.
+#[derive(Clone, Copy, Debug)]
+pub enum Translation {
+    Instruction(Instruction),
+    /// Divides edx:eax, and takes the result from the register that x86 leaves it in.
+    Division { divide: Encoding, leaves: Register },
+    Access(Access),
+    /// Calls a routine with the inouts, and then the size of the element or object.
+    Call(Routine),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Instruction {
+    One(Encoding),
+    WithNumber(WithNumber),
+    ByRegister(&'static ByRegister),
+}
+
+/// A few instructions that compute one word from an array or a handle.
+#[derive(Clone, Copy, Debug)]
+pub enum Access {
+    Index,
+    IndexByOffset,
+    ComputeOffset,
+    Length,
+    Lookup,
 }
 
 /// What a branch sees after the statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flags {
     Kept,
-    /// As the x86 instruction sets them.
+    /// As the x86 instruction sets them. Its row tells which it keeps, and which it leaves undefined.
     Set,
     SetByFloats,
     Undefined,
@@ -103,6 +112,8 @@ pub enum Flags {
 pub enum Operation {
     Copy,
     CopyByte,
+    /// Reads the bits of a float as an int, or the other way round.
+    Reinterpret,
     Add,
     Subtract,
     And,
@@ -143,7 +154,7 @@ pub enum Operation {
     /// Fails if the signed product overflows. It does not touch the array.
     ComputeOffset,
     Length,
-    /// Gives null if the handle's id is 0, and fails if the allocation's id differs.
+    /// Gives null if the handle's payload is null, and fails if the allocation's id differs.
     Lookup,
     Allocate,
     Populate,
@@ -162,29 +173,110 @@ const fn updates(class: Class, field: Field) -> Option<Output> {
     Some(Output { class, field, is_write_only: false })
 }
 
+/// A form that has yet to be given its translation.
+#[derive(Clone, Copy)]
+struct Signature {
+    name: &'static str,
+    operation: Operation,
+    output: Option<Output>,
+    inouts: &'static [(Shape, Field)],
+}
+
 const fn form(
     name: &'static str,
     operation: Operation,
     output: Option<Output>,
     inouts: &'static [(Shape, Field)],
-    instruction: &'static str,
-    flags: Flags,
-) -> Form {
-    Form {
-        name,
-        operation,
-        output,
-        inouts,
-        instruction,
-        short_opcode: None,
-        flags,
-        is_added: false,
-        routine: None,
-        inout_names: &[],
+) -> Signature {
+    Signature { name, operation, output, inouts }
+}
+
+impl Signature {
+    /// It is one instruction: the one of these rows that has the form's fields. SubX shows `name` after the opcode.
+    const fn is(self, rows: Rows, name: &str) -> Form {
+        let (mut buffer, mut count) = ([Implied; 3], 0);
+        match self.output {
+            Some(Output { field: Both, .. }) => (buffer[0], buffer[1], count) = (R32, Rm32, 2),
+            Some(Output { field, .. }) => (buffer[0], count) = (field, 1),
+            None => {}
+        }
+        let mut inouts = self.inouts;
+        while let [(_, field), rest @ ..] = inouts {
+            buffer[count] = *field;
+            (inouts, count) = (rest, count + 1);
+        }
+        let instruction = match buffer.split_at(count).0 {
+            fields @ [.., Imm] => Instruction::WithNumber(rows.with_number(fields, name)),
+            fields => Instruction::One(rows.encoding(fields, name)),
+        };
+        self.translated(Translation::Instruction(instruction))
+    }
+
+    const fn in_opcode(self, opcodes: &'static ByRegister) -> Form {
+        self.translated(Translation::Instruction(Instruction::ByRegister(opcodes)))
+    }
+
+    const fn divides(self, rows: Rows, name: &str, leaves: Register) -> Form {
+        self.translated(Translation::Division { divide: rows.encoding(&[Rm32], name), leaves })
+    }
+
+    const fn accesses(self, access: Access) -> Form {
+        self.translated(Translation::Access(access))
+    }
+
+    const fn calls(self, routine: Routine) -> Form {
+        self.translated(Translation::Call(routine))
+    }
+
+    const fn translated(self, translation: Translation) -> Form {
+        let Signature { name, operation, output, inouts } = self;
+        let flags = match translation.encoding() {
+            Some(Encoding { row, .. }) if row.flags_written.0 == 0 => Flags::Kept,
+            Some(Encoding { row, .. }) if row.flags_written.0 == row.flags_undefined.0 => Flags::Undefined,
+            Some(_) if matches!(operation, FloatCompare) => Flags::SetByFloats,
+            Some(_) => Flags::Set,
+            None => Flags::Undefined,
+        };
+        Form { name, operation, output, inouts, translation, flags, is_added: false, inout_names: &[] }
+    }
+}
+
+impl Translation {
+    /// The instruction that does the work, if there is one: its long form, or the one for eax.
+    pub const fn encoding(&self) -> Option<&Encoding> {
+        match self {
+            Translation::Instruction(Instruction::One(encoding))
+            | Translation::Instruction(Instruction::WithNumber(WithNumber { long: encoding, .. }))
+            | Translation::Division { divide: encoding, .. } => Some(encoding),
+            Translation::Instruction(Instruction::ByRegister(opcodes)) => Some(&opcodes.0[0]),
+            Translation::Access(_) | Translation::Call(_) => None,
+        }
     }
 }
 
 impl Form {
+    /// The row of the x86 table that does the work, if one does.
+    pub fn row(&self) -> Option<&'static Row> {
+        self.translation.encoding().map(|encoding| encoding.row)
+    }
+
+    /// The routine that does the work, if one does.
+    pub fn routine(&self) -> Option<Routine> {
+        if let Translation::Call(routine) = self.translation { Some(routine) } else { None }
+    }
+
+    /// How SubX starts the instruction's line, but for a register in the opcode. Empty where it takes several.
+    pub fn instruction(&self) -> String {
+        let text = self.translation.encoding().map_or(String::new(), Encoding::to_string);
+        text.trim_end_matches("/eax").to_owned()
+    }
+
+    /// The opcode to use instead when the immediate fits a signed byte.
+    pub fn short_opcode(&self) -> Option<String> {
+        let Translation::Instruction(Instruction::WithNumber(sizes)) = &self.translation else { return None };
+        Some(sizes.short?.row.opcode.to_string())
+    }
+
     /// Whether the output's old value is an operand.
     pub fn reads_output(&self) -> bool {
         self.output.is_some_and(|output| !output.is_write_only)
@@ -195,16 +287,13 @@ impl Form {
         !matches!(self.operation, Copy | CopyByte)
     }
 
-    const fn calls(self, routine: Routine) -> Self {
-        Form { routine: Some(routine), ..self }
+    /// Through an addr it starts with a read, which sets the flags.
+    const fn testing_for_null(self) -> Self {
+        Form { flags: Flags::UndefinedThroughAddr, ..self }
     }
 
     const fn taking(self, inout_names: &'static [&'static str]) -> Self {
         Form { inout_names, ..self }
-    }
-
-    const fn short(self, opcode: &'static str) -> Self {
-        Form { short_opcode: Some(opcode), ..self }
     }
 
     const fn added(self) -> Self {
@@ -212,116 +301,132 @@ impl Form {
     }
 }
 
+// The operations with many forms. Each search of the x86 table takes Rust a moment.
+const MOV: Rows = rows!(Mov);
+const MOVSS: Rows = rows!(Movss);
+const ADD: Rows = rows!(Add);
+const SUB: Rows = rows!(Sub);
+const AND: Rows = rows!(And);
+const OR: Rows = rows!(Or);
+const XOR: Rows = rows!(Xor);
+const CMP: Rows = rows!(Cmp);
+const SHL: Rows = rows!(Shl);
+const SHR: Rows = rows!(Shr);
+const SAR: Rows = rows!(Sar);
+
+static INCREMENT: ByRegister = rows!(Inc).by_register(&[Opcode], "increment");
+static DECREMENT: ByRegister = rows!(Dec).by_register(&[Opcode], "decrement");
+
 #[rustfmt::skip]
 pub static FORMS: &[Form] = &[
     // Copies
-    form("copy", Copy, writes(General, R32), &[(Int, Rm32)], "8b/->", Kept),
-    form("copy", Copy, writes(General, Opcode), &[(Number, Imm)], "b8/copy", Kept),
-    form("copy", Copy, writes(General, Opcode), &[(Text, Imm)], "b8/copy", Kept),
-    form("copy", Copy, writes(Xmm, R32), &[(Float, Rm32)], "f3 0f 10/->", Kept),
-    form("copy-to", Copy, None, &[(IntTarget, Rm32), (Int, R32)], "89/<-", Kept),
-    form("copy-to", Copy, None, &[(IntTarget, Rm32), (Number, Imm)], "c7 0/subop/copy", Kept),
-    form("copy-to", Copy, None, &[(FloatTarget, Rm32), (Float, R32)], "f3 0f 11/<-", Kept),
-    form("copy-byte", CopyByte, writes(General, R32), &[(Int, Rm8)], "0f b6/byte->", Kept),
-    form("copy-byte", CopyByte, writes(General, Opcode), &[(Number, Imm8)], "b8/copy", Kept),
-    form("copy-byte-to", CopyByte, None, &[(IntTarget, Rm8), (Int, R8)], "88/byte<-", Kept),
-    form("copy-byte-to", CopyByte, None, &[(IntTarget, Rm8), (Number, Imm8)], "c6 0/subop/copy-byte", Kept).added(),
-    form("reinterpret", Copy, writes(General, R32), &[(FloatInMemory, Rm32)], "8b/->", Kept),
-    form("reinterpret", Copy, writes(Xmm, R32), &[(IntInMemory, Rm32)], "f3 0f 10/->", Kept),
+    form("copy", Copy, writes(General, R32), &[(Int, Rm32)]).is(MOV, "->"),
+    form("copy", Copy, writes(General, Opcode), &[(Number, Imm)]).in_opcode(&LOAD_NUMBER),
+    form("copy", Copy, writes(General, Opcode), &[(Text, Imm)]).in_opcode(&LOAD_NUMBER),
+    form("copy", Copy, writes(Xmm, R32), &[(Float, Rm32)]).is(MOVSS, "->"),
+    form("copy-to", Copy, None, &[(IntTarget, Rm32), (Int, R32)]).is(MOV, "<-"),
+    form("copy-to", Copy, None, &[(IntTarget, Rm32), (Number, Imm)]).is(MOV, "copy"),
+    form("copy-to", Copy, None, &[(FloatTarget, Rm32), (Float, R32)]).is(MOVSS, "<-"),
+    form("copy-byte", CopyByte, writes(General, R32), &[(Int, Rm8)]).is(rows!(Movzx), "byte->"),
+    form("copy-byte", CopyByte, writes(General, Opcode), &[(Number, Imm8)]).in_opcode(&LOAD_NUMBER),
+    form("copy-byte-to", CopyByte, None, &[(IntTarget, Rm8), (Int, R8)]).is(MOV, "byte<-"),
+    form("copy-byte-to", CopyByte, None, &[(IntTarget, Rm8), (Number, Imm8)]).is(MOV, "copy-byte").added(),
+    form("reinterpret", Reinterpret, writes(General, R32), &[(FloatInMemory, Rm32)]).is(MOV, "->"),
+    form("reinterpret", Reinterpret, writes(Xmm, R32), &[(IntInMemory, Rm32)]).is(MOVSS, "->"),
     // Integer arithmetic
-    form("add", Add, updates(General, R32), &[(Int, Rm32)], "03/add", Set),
-    form("add", Add, updates(General, Rm32), &[(Number, Imm)], "81 0/subop/add", Set).short("83"),
-    form("add-to", Add, None, &[(IntTarget, Rm32), (Int, R32)], "01/add-to", Set),
-    form("add-to", Add, None, &[(IntTarget, Rm32), (Number, Imm)], "81 0/subop/add", Set).short("83"),
-    form("subtract", Subtract, updates(General, R32), &[(Int, Rm32)], "2b/subtract", Set),
-    form("subtract", Subtract, updates(General, Rm32), &[(Number, Imm)], "81 5/subop/subtract", Set).short("83"),
-    form("subtract-from", Subtract, None, &[(IntTarget, Rm32), (Int, R32)], "29/subtract-from", Set),
-    form("subtract-from", Subtract, None, &[(IntTarget, Rm32), (Number, Imm)], "81 5/subop/subtract", Set).short("83"),
-    form("and", And, updates(General, R32), &[(Int, Rm32)], "23/and", Set),
-    form("and", And, updates(General, Rm32), &[(Number, Imm)], "81 4/subop/and", Set).short("83"),
-    form("and-with", And, None, &[(IntTarget, Rm32), (Int, R32)], "21/and-with", Set),
-    form("and-with", And, None, &[(IntTarget, Rm32), (Number, Imm)], "81 4/subop/and", Set).short("83"),
-    form("or", Or, updates(General, R32), &[(Int, Rm32)], "0b/or", Set),
-    form("or", Or, updates(General, Rm32), &[(Number, Imm)], "81 1/subop/or", Set).short("83"),
-    form("or-with", Or, None, &[(IntTarget, Rm32), (Int, R32)], "09/or-with", Set),
-    form("or-with", Or, None, &[(IntTarget, Rm32), (Number, Imm)], "81 1/subop/or", Set).short("83"),
-    form("xor", Xor, updates(General, R32), &[(Int, Rm32)], "33/xor", Set),
-    form("xor", Xor, updates(General, Rm32), &[(Number, Imm)], "81 6/subop/xor", Set).short("83"),
-    form("xor-with", Xor, None, &[(IntTarget, Rm32), (Int, R32)], "31/xor-with", Set),
-    form("xor-with", Xor, None, &[(IntTarget, Rm32), (Number, Imm)], "81 6/subop/xor", Set).short("83"),
-    form("increment", Increment, updates(General, Opcode), &[], "40/increment", Set),
-    form("increment", Increment, None, &[(IntTarget, Rm32)], "ff 0/subop/increment", Set),
-    form("decrement", Decrement, updates(General, Opcode), &[], "48/decrement", Set),
-    form("decrement", Decrement, None, &[(IntTarget, Rm32)], "ff 1/subop/decrement", Set),
-    form("negate", Negate, updates(General, Rm32), &[], "f7 3/subop/negate", Set),
-    form("negate", Negate, None, &[(IntTarget, Rm32)], "f7 3/subop/negate", Set),
-    form("not", Not, updates(General, Rm32), &[], "f7 2/subop/not", Kept),
-    form("not", Not, None, &[(IntTarget, Rm32)], "f7 2/subop/not", Kept),
-    form("multiply", Multiply, updates(General, R32), &[(Int, Rm32)], "0f af/multiply", Set),
-    form("multiply", Multiply, updates(General, Both), &[(Number, Imm)], "69/multiply", Set).short("6b").added(),
-    form("divide", Divide, updates(General, Implied), &[(Int, Rm32)], "f7 7/subop/divide", Undefined).added(),
-    form("divide", Divide, updates(General, Implied), &[(Number, Rm32)], "f7 7/subop/divide", Undefined).added(),
-    form("remainder", Remainder, updates(General, Implied), &[(Int, Rm32)], "f7 7/subop/divide", Undefined).added(),
-    form("remainder", Remainder, updates(General, Implied), &[(Number, Rm32)], "f7 7/subop/divide", Undefined).added(),
-    form("shift-left", ShiftLeft, updates(General, Rm32), &[(Number, Imm8)], "c1 4/subop/shift-left", Set),
-    form("shift-left", ShiftLeft, updates(General, Rm32), &[(Int, Cl)], "d3 4/subop/shift-left", Set).added(),
-    form("shift-left", ShiftLeft, None, &[(IntTarget, Rm32), (Number, Imm8)], "c1 4/subop/shift-left", Set),
-    form("shift-left", ShiftLeft, None, &[(IntTarget, Rm32), (Int, Cl)], "d3 4/subop/shift-left", Set).added(),
-    form("shift-right", ShiftRight, updates(General, Rm32), &[(Number, Imm8)], "c1 5/subop/shift-right", Set),
-    form("shift-right", ShiftRight, updates(General, Rm32), &[(Int, Cl)], "d3 5/subop/shift-right", Set).added(),
-    form("shift-right", ShiftRight, None, &[(IntTarget, Rm32), (Number, Imm8)], "c1 5/subop/shift-right", Set),
-    form("shift-right", ShiftRight, None, &[(IntTarget, Rm32), (Int, Cl)], "d3 5/subop/shift-right", Set).added(),
-    form("shift-right-signed", ShiftRightSigned, updates(General, Rm32), &[(Number, Imm8)], "c1 7/subop/shift-right-signed", Set),
-    form("shift-right-signed", ShiftRightSigned, updates(General, Rm32), &[(Int, Cl)], "d3 7/subop/shift-right-signed", Set).added(),
-    form("shift-right-signed", ShiftRightSigned, None, &[(IntTarget, Rm32), (Number, Imm8)], "c1 7/subop/shift-right-signed", Set),
-    form("shift-right-signed", ShiftRightSigned, None, &[(IntTarget, Rm32), (Int, Cl)], "d3 7/subop/shift-right-signed", Set).added(),
+    form("add", Add, updates(General, R32), &[(Int, Rm32)]).is(ADD, "add"),
+    form("add", Add, updates(General, Rm32), &[(Number, Imm)]).is(ADD, "add"),
+    form("add-to", Add, None, &[(IntTarget, Rm32), (Int, R32)]).is(ADD, "add-to"),
+    form("add-to", Add, None, &[(IntTarget, Rm32), (Number, Imm)]).is(ADD, "add"),
+    form("subtract", Subtract, updates(General, R32), &[(Int, Rm32)]).is(SUB, "subtract"),
+    form("subtract", Subtract, updates(General, Rm32), &[(Number, Imm)]).is(SUB, "subtract"),
+    form("subtract-from", Subtract, None, &[(IntTarget, Rm32), (Int, R32)]).is(SUB, "subtract-from"),
+    form("subtract-from", Subtract, None, &[(IntTarget, Rm32), (Number, Imm)]).is(SUB, "subtract"),
+    form("and", And, updates(General, R32), &[(Int, Rm32)]).is(AND, "and"),
+    form("and", And, updates(General, Rm32), &[(Number, Imm)]).is(AND, "and"),
+    form("and-with", And, None, &[(IntTarget, Rm32), (Int, R32)]).is(AND, "and-with"),
+    form("and-with", And, None, &[(IntTarget, Rm32), (Number, Imm)]).is(AND, "and"),
+    form("or", Or, updates(General, R32), &[(Int, Rm32)]).is(OR, "or"),
+    form("or", Or, updates(General, Rm32), &[(Number, Imm)]).is(OR, "or"),
+    form("or-with", Or, None, &[(IntTarget, Rm32), (Int, R32)]).is(OR, "or-with"),
+    form("or-with", Or, None, &[(IntTarget, Rm32), (Number, Imm)]).is(OR, "or"),
+    form("xor", Xor, updates(General, R32), &[(Int, Rm32)]).is(XOR, "xor"),
+    form("xor", Xor, updates(General, Rm32), &[(Number, Imm)]).is(XOR, "xor"),
+    form("xor-with", Xor, None, &[(IntTarget, Rm32), (Int, R32)]).is(XOR, "xor-with"),
+    form("xor-with", Xor, None, &[(IntTarget, Rm32), (Number, Imm)]).is(XOR, "xor"),
+    form("increment", Increment, updates(General, Opcode), &[]).in_opcode(&INCREMENT),
+    form("increment", Increment, None, &[(IntTarget, Rm32)]).is(rows!(Inc), "increment"),
+    form("decrement", Decrement, updates(General, Opcode), &[]).in_opcode(&DECREMENT),
+    form("decrement", Decrement, None, &[(IntTarget, Rm32)]).is(rows!(Dec), "decrement"),
+    form("negate", Negate, updates(General, Rm32), &[]).is(rows!(Neg), "negate"),
+    form("negate", Negate, None, &[(IntTarget, Rm32)]).is(rows!(Neg), "negate"),
+    form("not", Not, updates(General, Rm32), &[]).is(rows!(Not), "not"),
+    form("not", Not, None, &[(IntTarget, Rm32)]).is(rows!(Not), "not"),
+    form("multiply", Multiply, updates(General, R32), &[(Int, Rm32)]).is(rows!(Imul), "multiply"),
+    form("multiply", Multiply, updates(General, Both), &[(Number, Imm)]).is(rows!(Imul), "multiply").added(),
+    form("divide", Divide, updates(General, Implied), &[(Int, Rm32)]).divides(rows!(Idiv), "divide", Register::EAX).added(),
+    form("divide", Divide, updates(General, Implied), &[(Number, Rm32)]).divides(rows!(Idiv), "divide", Register::EAX).added(),
+    form("remainder", Remainder, updates(General, Implied), &[(Int, Rm32)]).divides(rows!(Idiv), "divide", Register::EDX).added(),
+    form("remainder", Remainder, updates(General, Implied), &[(Number, Rm32)]).divides(rows!(Idiv), "divide", Register::EDX).added(),
+    form("shift-left", ShiftLeft, updates(General, Rm32), &[(Number, Imm8)]).is(SHL, "shift-left"),
+    form("shift-left", ShiftLeft, updates(General, Rm32), &[(Int, Cl)]).is(SHL, "shift-left").added(),
+    form("shift-left", ShiftLeft, None, &[(IntTarget, Rm32), (Number, Imm8)]).is(SHL, "shift-left"),
+    form("shift-left", ShiftLeft, None, &[(IntTarget, Rm32), (Int, Cl)]).is(SHL, "shift-left").added(),
+    form("shift-right", ShiftRight, updates(General, Rm32), &[(Number, Imm8)]).is(SHR, "shift-right"),
+    form("shift-right", ShiftRight, updates(General, Rm32), &[(Int, Cl)]).is(SHR, "shift-right").added(),
+    form("shift-right", ShiftRight, None, &[(IntTarget, Rm32), (Number, Imm8)]).is(SHR, "shift-right"),
+    form("shift-right", ShiftRight, None, &[(IntTarget, Rm32), (Int, Cl)]).is(SHR, "shift-right").added(),
+    form("shift-right-signed", ShiftRightSigned, updates(General, Rm32), &[(Number, Imm8)]).is(SAR, "shift-right-signed"),
+    form("shift-right-signed", ShiftRightSigned, updates(General, Rm32), &[(Int, Cl)]).is(SAR, "shift-right-signed").added(),
+    form("shift-right-signed", ShiftRightSigned, None, &[(IntTarget, Rm32), (Number, Imm8)]).is(SAR, "shift-right-signed"),
+    form("shift-right-signed", ShiftRightSigned, None, &[(IntTarget, Rm32), (Int, Cl)]).is(SAR, "shift-right-signed").added(),
     // Comparisons
-    form("compare", Compare, None, &[(IntInMemory, Rm32), (Int, R32)], "39/compare", Set),
-    form("compare", Compare, None, &[(Int, R32), (Int, Rm32)], "3b/compare", Set),
-    form("compare", Compare, None, &[(Int, Rm32), (Number, Imm)], "81 7/subop/compare", Set).short("83"),
-    form("compare", FloatCompare, None, &[(Float, R32), (Float, Rm32)], "0f 2f/compare", SetByFloats),
+    form("compare", Compare, None, &[(IntInMemory, Rm32), (Int, R32)]).is(CMP, "compare"),
+    form("compare", Compare, None, &[(Int, R32), (Int, Rm32)]).is(CMP, "compare"),
+    form("compare", Compare, None, &[(Int, Rm32), (Number, Imm)]).is(CMP, "compare"),
+    form("compare", FloatCompare, None, &[(Float, R32), (Float, Rm32)]).is(rows!(Comiss), "compare"),
     // Floats
-    form("add", FloatAdd, updates(Xmm, R32), &[(Float, Rm32)], "f3 0f 58/add", Kept),
-    form("subtract", FloatSubtract, updates(Xmm, R32), &[(Float, Rm32)], "f3 0f 5c/subtract", Kept),
-    form("multiply", FloatMultiply, updates(Xmm, R32), &[(Float, Rm32)], "f3 0f 59/multiply", Kept),
-    form("divide", FloatDivide, updates(Xmm, R32), &[(Float, Rm32)], "f3 0f 5e/divide", Kept),
-    form("min", FloatMin, updates(Xmm, R32), &[(Float, Rm32)], "f3 0f 5d/min", Kept),
-    form("max", FloatMax, updates(Xmm, R32), &[(Float, Rm32)], "f3 0f 5f/max", Kept),
-    form("reciprocal", Reciprocal, writes(Xmm, R32), &[(Float, Rm32)], "f3 0f 53/reciprocal", Kept),
-    form("square-root", SquareRoot, writes(Xmm, R32), &[(Float, Rm32)], "f3 0f 51/square-root", Kept),
-    form("inverse-square-root", InverseSquareRoot, writes(Xmm, R32), &[(Float, Rm32)], "f3 0f 52/inverse-square-root", Kept),
-    form("convert", IntToFloat, writes(Xmm, R32), &[(Int, Rm32)], "f3 0f 2a/convert-to-float", Kept),
-    form("convert", Round, writes(General, R32), &[(Float, Rm32)], "f3 0f 2d/convert-to-int", Kept),
-    form("truncate", Truncate, writes(General, R32), &[(Float, Rm32)], "f3 0f 2c/truncate", Kept),
+    form("add", FloatAdd, updates(Xmm, R32), &[(Float, Rm32)]).is(rows!(Addss), "add"),
+    form("subtract", FloatSubtract, updates(Xmm, R32), &[(Float, Rm32)]).is(rows!(Subss), "subtract"),
+    form("multiply", FloatMultiply, updates(Xmm, R32), &[(Float, Rm32)]).is(rows!(Mulss), "multiply"),
+    form("divide", FloatDivide, updates(Xmm, R32), &[(Float, Rm32)]).is(rows!(Divss), "divide"),
+    form("min", FloatMin, updates(Xmm, R32), &[(Float, Rm32)]).is(rows!(Minss), "min"),
+    form("max", FloatMax, updates(Xmm, R32), &[(Float, Rm32)]).is(rows!(Maxss), "max"),
+    form("reciprocal", Reciprocal, writes(Xmm, R32), &[(Float, Rm32)]).is(rows!(Rcpss), "reciprocal"),
+    form("square-root", SquareRoot, writes(Xmm, R32), &[(Float, Rm32)]).is(rows!(Sqrtss), "square-root"),
+    form("inverse-square-root", InverseSquareRoot, writes(Xmm, R32), &[(Float, Rm32)]).is(rows!(Rsqrtss), "inverse-square-root"),
+    form("convert", IntToFloat, writes(Xmm, R32), &[(Int, Rm32)]).is(rows!(Cvtsi2ss), "convert-to-float"),
+    form("convert", Round, writes(General, R32), &[(Float, Rm32)]).is(rows!(Cvtss2si), "convert-to-int"),
+    form("truncate", Truncate, writes(General, R32), &[(Float, Rm32)]).is(rows!(Cvttss2si), "truncate"),
     // Addresses
-    form("address", Address, writes(General, R32), &[(Object, Rm32)], "8d/address", Kept),
-    form("get", Get, writes(General, R32), &[(Object, Rm32)], "8d/address", UndefinedThroughAddr)
+    form("address", Address, writes(General, R32), &[(Object, Rm32)]).is(rows!(Lea), "address"),
+    form("get", Get, writes(General, R32), &[(Object, Rm32)]).is(rows!(Lea), "address").testing_for_null()
         .taking(&["record", "field"]),
-    form("index", Index, writes(General, Implied), &[(Object, Implied), (Word, Implied)], "", Undefined)
+    form("index", Index, writes(General, Implied), &[(Object, Implied), (Word, Implied)]).accesses(Access::Index)
         .taking(&["array", "position"]),
-    form("index", IndexByOffset, writes(General, Implied), &[(Object, Implied), (Word, Implied)], "", Undefined)
+    form("index", IndexByOffset, writes(General, Implied), &[(Object, Implied), (Word, Implied)]).accesses(Access::IndexByOffset)
         .taking(&["array", "offset"]),
-    form("compute-offset", ComputeOffset, writes(General, Implied), &[(Object, Implied), (Word, Implied)], "", Undefined)
+    form("compute-offset", ComputeOffset, writes(General, Implied), &[(Object, Implied), (Word, Implied)]).accesses(Access::ComputeOffset)
         .taking(&["array", "position"]),
-    form("length", Length, writes(General, Implied), &[(Object, Implied)], "", Undefined)
+    form("length", Length, writes(General, Implied), &[(Object, Implied)]).accesses(Access::Length)
         .taking(&["array"]),
-    form("lookup", Lookup, writes(General, Implied), &[(Object, Implied)], "", Undefined)
+    form("lookup", Lookup, writes(General, Implied), &[(Object, Implied)]).accesses(Access::Lookup)
         .taking(&["handle"]),
     // Objects
-    form("allocate", Allocate, None, &[(Word, Implied)], "", Undefined)
-        .taking(&["handle-addr"]).calls(Routine::Allocate),
-    form("populate", Populate, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
-        .taking(&["handle-addr", "count"]).calls(Routine::Populate),
-    form("populate-stream", PopulateStream, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
-        .taking(&["handle-addr", "count"]).calls(Routine::PopulateStream),
-    form("copy-object", CopyObject, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
-        .taking(&["from-addr", "to-addr"]).calls(Routine::CopyBytes),
-    form("clear-object", ClearObject, None, &[(Word, Implied)], "", Undefined)
-        .taking(&["addr"]).calls(Routine::ZeroOut),
-    form("read-from-stream", ReadFromStream, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
-        .taking(&["stream-addr", "addr"]).calls(Routine::ReadFromStream),
-    form("write-to-stream", WriteToStream, None, &[(Word, Implied), (Word, Implied)], "", Undefined)
-        .taking(&["stream-addr", "addr"]).calls(Routine::WriteToStream),
+    form("allocate", Allocate, None, &[(Word, Implied)]).calls(Routine::Allocate)
+        .taking(&["handle-addr"]),
+    form("populate", Populate, None, &[(Word, Implied), (Word, Implied)]).calls(Routine::Populate)
+        .taking(&["handle-addr", "count"]),
+    form("populate-stream", PopulateStream, None, &[(Word, Implied), (Word, Implied)]).calls(Routine::PopulateStream)
+        .taking(&["handle-addr", "count"]),
+    form("copy-object", CopyObject, None, &[(Word, Implied), (Word, Implied)]).calls(Routine::CopyBytes)
+        .taking(&["from-addr", "to-addr"]),
+    form("clear-object", ClearObject, None, &[(Word, Implied)]).calls(Routine::ZeroOut)
+        .taking(&["addr"]),
+    form("read-from-stream", ReadFromStream, None, &[(Word, Implied), (Word, Implied)]).calls(Routine::ReadFromStream)
+        .taking(&["stream-addr", "addr"]),
+    form("write-to-stream", WriteToStream, None, &[(Word, Implied), (Word, Implied)]).calls(Routine::WriteToStream)
+        .taking(&["stream-addr", "addr"]),
 ];
 
 /// What follows `break-if-` or `loop-if-`.
@@ -343,38 +448,46 @@ pub enum Test {
     Overflow,
 }
 
-const fn condition(name: &'static str, test: Test, code: u8) -> Condition {
-    Condition { name, test, code }
+/// `in_subx` is the name that the x86 table has for it.
+const fn condition(name: &'static str, test: Test, in_subx: &str) -> Condition {
+    Condition { name, test, code: condition_named(in_subx).0 }
 }
 
 impl Condition {
-    /// The first that has this code.
-    pub fn with_code(code: u8) -> &'static Condition {
-        CONDITIONS.iter().find(|condition| condition.code == code).expect("the code is in the table")
+    pub const fn named(name: &str) -> &'static Condition {
+        let mut position = 0;
+        while !CONDITIONS[position].name.eq_ignore_ascii_case(name) {
+            position += 1;
+        }
+        &CONDITIONS[position]
+    }
+
+    pub const fn x86(&self) -> x86::Condition {
+        x86::Condition(self.code)
     }
 
     pub fn opposite(&self) -> &'static Condition {
-        Condition::with_code(self.code ^ 1)
+        CONDITIONS.iter().find(|other| other.code == self.code ^ 1).expect("each has its opposite in the table")
     }
 }
 
 pub static CONDITIONS: &[Condition] = &[
-    condition("=", Test::Equal, 0x4),
-    condition("!=", Test::Equal, 0x5),
-    condition("<", Test::Signed, 0xc),
-    condition(">", Test::Signed, 0xf),
-    condition("<=", Test::Signed, 0xe),
-    condition(">=", Test::Signed, 0xd),
-    condition("addr<", Test::Unsigned, 0x2),
-    condition("addr>", Test::Unsigned, 0x7),
-    condition("addr<=", Test::Unsigned, 0x6),
-    condition("addr>=", Test::Unsigned, 0x3),
-    condition("float<", Test::Float, 0x2),
-    condition("float>", Test::Float, 0x7),
-    condition("float<=", Test::Float, 0x6),
-    condition("float>=", Test::Float, 0x3),
-    condition("carry", Test::Carry, 0x2),
-    condition("not-carry", Test::Carry, 0x3),
-    condition("overflow", Test::Overflow, 0x0),
-    condition("not-overflow", Test::Overflow, 0x1),
+    condition("=", Test::Equal, "="),
+    condition("!=", Test::Equal, "!="),
+    condition("<", Test::Signed, "<"),
+    condition(">", Test::Signed, ">"),
+    condition("<=", Test::Signed, "<="),
+    condition(">=", Test::Signed, ">="),
+    condition("addr<", Test::Unsigned, "addr<"),
+    condition("addr>", Test::Unsigned, "addr>"),
+    condition("addr<=", Test::Unsigned, "addr<="),
+    condition("addr>=", Test::Unsigned, "addr>="),
+    condition("float<", Test::Float, "addr<"),
+    condition("float>", Test::Float, "addr>"),
+    condition("float<=", Test::Float, "addr<="),
+    condition("float>=", Test::Float, "addr>="),
+    condition("carry", Test::Carry, "addr<"),
+    condition("not-carry", Test::Carry, "addr>="),
+    condition("overflow", Test::Overflow, "overflow"),
+    condition("not-overflow", Test::Overflow, "not-overflow"),
 ];

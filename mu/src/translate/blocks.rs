@@ -4,8 +4,8 @@
 //! loads it again.
 
 use super::Translator;
-use super::code::Location;
 use super::jumps::Label;
+use crate::writer::code::Location;
 use crate::check::body::{BlockId, Body, Home, Position, Statement, VariableId};
 use crate::program::primitives::Condition;
 use crate::syntax::register::Register;

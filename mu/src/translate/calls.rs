@@ -2,8 +2,9 @@
 //! the header names, and every other register keeps its value.
 
 use super::Translator;
-use super::code::{Location, STACK_TOP};
 use super::operands::ANY;
+use crate::program::instructions;
+use crate::writer::code::{Location, STACK_TOP};
 use crate::check::body::{Body, FunctionId, Operand, Place};
 use crate::program::runtime::Routine;
 use crate::syntax::register::{Register, RegisterSet};
@@ -15,12 +16,9 @@ const MOST_INLINE_WORDS: u32 = 16;
 impl Translator<'_> {
     pub(super) fn call(&mut self, callee: Callee, argument_bytes: u32) {
         self.callees.push(callee);
-        self.code.opcode("e8/call ");
-        self.code.put(self.labels.of(callee));
-        self.code.put("/disp32\n");
-        self.code.size += 4;
+        self.code.call(self.labels.of(callee));
         if argument_bytes > 0 {
-            self.code.with_number("81 0/subop/add", Location::Register(Register::ESP), argument_bytes);
+            self.code.with_number(&instructions::ADD_NUMBER, Location::Register(Register::ESP), argument_bytes);
         }
     }
 
@@ -53,7 +51,9 @@ impl Translator<'_> {
             if words > MOST_INLINE_WORDS {
                 self.push_large(body, argument, words);
             } else {
-                (0..words).rev().for_each(|word| self.push_word(body, &word_of(argument, word)));
+                for word in (0..words).rev() {
+ self.push_word(body, &word_of(argument, word));
+}
             }
             bytes = bytes.wrapping_add(4 * words);
         }
@@ -65,7 +65,7 @@ impl Translator<'_> {
         match word.place {
             Place::Literal(bits) => self.code.push(Location::Number(bits)),
             Place::Text { start, end } => {
-                self.code.opcode("68/push");
+                self.code.opcode(&instructions::PUSH_NUMBER.long);
                 self.code.string_imm32(&body.strings[start as usize..end as usize]);
                 self.code.end_line();
             }
@@ -99,7 +99,7 @@ impl Translator<'_> {
         self.push_zeros(words);
         self.code.push(Location::Number(4 * words));
         self.code.push(Location::Register(Register::ESP));
-        self.code.with_number("81 0/subop/add", STACK_TOP, 4);
+        self.code.with_number(&instructions::ADD_NUMBER, STACK_TOP, 4);
         self.push_computed(|this, register| {
             this.loans.spare = Some(register);
             let location = this.locate(body, record);
@@ -117,13 +117,15 @@ impl Translator<'_> {
             written.extend(self.register_of(output).filter(|&register| register != result));
         }
         if collides {
-            results.iter().rev().for_each(|&result| self.code.push(Location::Register(result)));
+for &result in results.iter().rev() {
+self.code.push(Location::Register(result));
+}
         }
         for (&result, output) in results.iter().zip(outputs) {
             match self.locate(body, output) {
                 home if !collides => self.code.store(home, result),
                 Location::Register(register) => self.code.pop(register),
-                slot => self.code.unary("8f 0/subop/pop", slot),
+                slot => self.code.unary(&instructions::POP_MEMORY, slot),
             }
         }
     }

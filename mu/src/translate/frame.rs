@@ -5,8 +5,9 @@
 //! lower than it need be, and is set again before the next one is pushed. So leaving a block keeps the flags.
 
 use super::Translator;
-use super::code::{Code, Location};
 use super::liveness::{Liveness, writing};
+use crate::program::instructions;
+use crate::writer::code::{Code, Location};
 use crate::check::body::{Body, Contents, Home, Position, VariableId};
 use crate::program::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
 use crate::syntax::register::{Register, RegisterSet};
@@ -99,6 +100,7 @@ impl Frame {
 
     /// No epilogue is longer, whichever general registers it turns out to restore.
     pub fn epilogue_bound(&self) -> u32 {
+        // Three bytes set esp, seven pop registers and one returns. Loading a float from the frame takes five.
         11 + 5 * self.saved_floats.count()
     }
 
@@ -108,14 +110,17 @@ impl Frame {
         }
         let has_moved = self.has_slots() || self.has_stack_variables;
         if has_moved && saved.count() == 0 {
-            code.plain("c9/leave");
+            code.plain(&instructions::LEAVE);
         } else {
             if has_moved {
                 code.address(Register::ESP, Location::in_frame(-4 * saved.count() as i32));
             }
-            saved.iter().rev().chain([Register::EBP]).for_each(|register| code.pop(register));
+            for register in saved.iter().rev() {
+code.pop(register);
+}
+code.pop(Register::EBP);
         }
-        code.plain("c3/return");
+        code.plain(&instructions::RETURN);
     }
 }
 
@@ -123,7 +128,9 @@ impl Translator<'_> {
     pub(super) fn write_prologue(&mut self, saved: RegisterSet) {
         self.code.push(Location::Register(Register::EBP));
         self.code.load(Register::EBP, Location::Register(Register::ESP));
-        saved.iter().for_each(|register| self.code.push(Location::Register(register)));
+        for register in saved.iter() {
+self.code.push(Location::Register(register));
+}
         if self.frame.fixed_size > LARGEST_UNTOUCHED_STACK {
             self.push_zeros(self.frame.fixed_size / 4 - saved.count());
         } else if self.frame.has_slots() {
@@ -159,7 +166,9 @@ impl Translator<'_> {
 
     pub(super) fn push_zeros(&mut self, words: u32) {
         if words <= MOST_INLINE_ZEROS {
-            (0..words).for_each(|_| self.code.push(Location::Number(0)));
+            for _ in 0..words {
+self.code.push(Location::Number(0));
+}
         } else {
             self.code.push(Location::Number(words));
             self.call(Callee::Routine(Routine::PushZeros), 0);

@@ -2,7 +2,8 @@
 //! the end of the function, so each leaves a gap in the text that is filled then.
 
 use super::Translator;
-use super::code::{Code, fits_signed_byte};
+use crate::program::instructions;
+use crate::writer::code::{Code, fits_signed_byte};
 use crate::check::body::BlockId;
 use crate::program::primitives::Condition;
 
@@ -27,14 +28,14 @@ enum Filling {
     Jump { condition: Option<&'static Condition>, label: Label, is_innermost: bool, end: u32 },
 }
 
-const LONGEST_JUMP: u32 = 6;
+// The conditions that checks branch on.
+pub const OVERFLOW: &Condition = Condition::named("overflow");
+pub const ABOVE_OR_EQUAL: &Condition = Condition::named("addr>=");
+pub const EQUAL: &Condition = Condition::named("=");
+pub const NOT_EQUAL: &Condition = Condition::named("!=");
+pub const BELOW_OR_EQUAL: &Condition = Condition::named("addr<=");
 
-// The codes of the conditions that checks branch on.
-pub const OVERFLOW: u8 = 0;
-pub const ABOVE_OR_EQUAL: u8 = 3;
-pub const EQUAL: u8 = 4;
-pub const NOT_EQUAL: u8 = 5;
-pub const BELOW_OR_EQUAL: u8 = 6;
+const LONGEST_JUMP: u32 = instructions::jump(Some(EQUAL.x86()), false).size();
 
 /// Where each label stands in the code, if every jump is long. No distance is greater than it is there.
 #[derive(Default)]
@@ -79,8 +80,8 @@ impl Translator<'_> {
         self.leave_gap(Filling::Jump { condition, label, is_innermost, end: self.code.size });
     }
 
-    pub(super) fn jump_if(&mut self, code: u8, label: Label) {
-        self.jump(Some(Condition::with_code(code)), label);
+    pub(super) fn jump_if(&mut self, condition: &'static Condition, label: Label) {
+        self.jump(Some(condition), label);
     }
 
     pub(super) fn leave_function(&mut self) {
@@ -115,24 +116,8 @@ impl Translator<'_> {
 }
 
 fn write_jump(code: &mut Code, condition: Option<&Condition>, label: Label, is_innermost: bool, is_short: bool) {
-    code.indent();
-    match condition {
-        None => code.put(if is_short { "eb/jump" } else { "e9/jump" }),
-        Some(condition) => {
-            if !is_short {
-                code.put("0f ");
-            }
-            code.hex_byte(condition.code + if is_short { 0x70 } else { 0x80 });
-            code.put("/jump-if-");
-            code.put(condition.name);
-        }
-    }
-    code.put(" ");
     let (_, kind, number) = label.parts();
-    if is_innermost {
-        code.put(&kind[..kind.len() - 1]);
-    } else {
-        code.local_label(kind, number);
-    }
-    code.put(if is_short { "/disp8\n" } else { "/disp32\n" });
+    code.jump(condition.map(|condition| (condition.x86(), condition.name)), is_short, |code| {
+        if is_innermost { code.put(&kind[..kind.len() - 1]) } else { code.local_label(kind, number) }
+    });
 }

@@ -5,7 +5,7 @@
 
 use crate::check::body::{Action, Body, Home, Position};
 use crate::program::Program;
-use crate::program::primitives::Operation;
+use crate::program::primitives::Translation;
 
 pub type Moment = u32;
 
@@ -49,6 +49,8 @@ pub struct Liveness {
 }
 
 const DEEPEST_WEIGHED_LOOP: usize = 4;
+/// A use counts for eight outside its loop.
+const WEIGHT_BITS_PER_LOOP: usize = 3;
 const HEAVIEST: u32 = 1 << 30;
 
 impl Liveness {
@@ -85,12 +87,12 @@ impl Liveness {
                         self.clobbers.push(position);
                     }
                 }
-                Action::Primitive { form, .. }
-                    if matches!(form.operation, Operation::Divide | Operation::Remainder) =>
-                {
-                    self.clobbers.push(position);
+                Action::Primitive { form, .. } => {
+                    if let Translation::Division { .. } = form.translation {
+                        self.clobbers.push(position);
+                    }
                 }
-                _ => {}
+                Action::Declare(_) | Action::Return => {}
             }
         }
     }
@@ -109,7 +111,9 @@ impl Liveness {
                 Action::Open(block) if self.jumps[block as usize].loops => {
                     self.loop_ends.push(writing(body.blocks[block as usize].close));
                 }
-                Action::Close(block) if self.jumps[block as usize].loops => drop(self.loop_ends.pop()),
+                Action::Close(block) if self.jumps[block as usize].loops => {
+self.loop_ends.pop();
+}
                 _ => {}
             }
             for variable in body.inouts(statement).iter().filter_map(|inout| inout.place.variable()) {
@@ -132,7 +136,7 @@ impl Liveness {
     fn note_use(&mut self, variable: u32, moment: Moment) {
         let lifetime = &mut self.lifetimes[variable as usize];
         lifetime.end = *self.loop_ends.get(lifetime.loops_outside).unwrap_or(&moment);
-        let weight = 1 << (3 * self.loop_ends.len().min(DEEPEST_WEIGHED_LOOP));
+        let weight = 1 << (WEIGHT_BITS_PER_LOOP * self.loop_ends.len().min(DEEPEST_WEIGHED_LOOP));
         lifetime.weight = HEAVIEST.min(lifetime.weight + weight);
     }
 

@@ -1,18 +1,9 @@
 //! Writes the `#@` comments that tie code to its source. `docs/marks.md` has the notation.
 
 use super::Translator;
-use super::code::{Code, Location, quote};
 use crate::check::body::{Statement, Variable};
-use crate::program::Program;
-
-/// Marks are comments, so text that goes straight to the assembler leaves out those that the executable will not show.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Marks {
-    None,
-    Terse,
-    /// Each line's mark also quotes it, for people.
-    WithSource,
-}
+use crate::writer::code::Location;
+use crate::writer::marks::{Marks, end_with_type};
 
 impl Translator<'_> {
     pub(super) fn mark_statement(&mut self, statement: &Statement) {
@@ -63,7 +54,8 @@ impl Translator<'_> {
                 self.code.put(if offset < 0 { "ebp-" } else { "ebp+" });
                 self.code.decimal(offset.unsigned_abs());
             }
-            _ => home.register().into_iter().for_each(|register| self.code.register_name(register)),
+            Location::Register(register) => self.code.register_name(register),
+            _ => unreachable!("a variable is in the frame or in a register"),
         }
         end_with_type(&mut self.code, variable.size, variable.type_text);
     }
@@ -78,36 +70,4 @@ impl Translator<'_> {
             self.marked_variables = remaining;
         }
     }
-}
-
-fn end_with_type(code: &mut Code, number: u32, type_text: &[u8]) {
-    code.put(" ");
-    code.decimal(number);
-    code.put(" ");
-    code.put(type_text);
-    code.end_line();
-}
-
-pub fn mark_file(name: &str, text: &mut Vec<u8>) {
-    text.extend(b"#@ file ");
-    quote(name.as_bytes(), text);
-    text.push(b'\n');
-}
-
-/// Describes the library's records, or the program's own.
-pub fn mark_records(program: &Program, in_library: bool) -> Vec<u8> {
-    let mut code = Code::default();
-    for record in program.records.iter().filter(|record| record.is_in_library == in_library) {
-        code.put("#@ type ");
-        code.put(record.name);
-        code.put(" ");
-        code.decimal(record.size);
-        code.end_line();
-        for field in &record.fields {
-            code.put("#@ field ");
-            code.put(field.name);
-            end_with_type(&mut code, field.offset, field.type_text);
-        }
-    }
-    code.text
 }

@@ -1,12 +1,13 @@
 //! Arrays, handles and whole objects. Each check is a compare and a branch to code after the function's end.
 
 use super::Translator;
-use super::code::Location;
 use super::jumps::{ABOVE_OR_EQUAL, BELOW_OR_EQUAL, EQUAL, Label, NOT_EQUAL, OVERFLOW};
 use super::operands::ANY;
+use crate::program::instructions;
+use crate::writer::code::Location;
 use crate::check::body::{Body, Operand};
 use crate::program::layout::{ALLOCATION_HEADER, ARRAY_HEADER, HANDLE_PAYLOAD, inverse};
-use crate::program::primitives::Operation;
+use crate::program::primitives::Access;
 use crate::program::runtime::Routine;
 use crate::syntax::register::Register;
 use crate::writer::unit::Callee;
@@ -52,7 +53,7 @@ impl Translator<'_> {
     pub(super) fn access(
         &mut self,
         body: &Body,
-        operation: Operation,
+        access: Access,
         size: u32,
         output: &Operand,
         inouts: &[Operand],
@@ -62,18 +63,22 @@ impl Translator<'_> {
         if home.register() != Some(result) {
             self.loans.spare = Some(result);
         }
-        match operation {
-            Operation::Lookup => self.lookup(result, &inouts[0]),
-            Operation::ComputeOffset => self.compute_offset(body, result, &inouts[1], size),
-            _ => {
+        match access {
+            Access::Lookup => self.lookup(result, &inouts[0]),
+            Access::ComputeOffset => self.compute_offset(body, result, &inouts[1], size),
+            Access::Length => {
                 let array = self.locate_array(body, &inouts[0], size);
-                match operation {
-                    Operation::Length => self.length(result, array),
-                    Operation::IndexByOffset => self.index_by_offset(body, result, array, &inouts[1]),
-                    _ => match self.locate(body, &inouts[1]) {
-                        Location::Number(position) => self.index_by_number(result, array, position),
-                        position => self.index_by_variable(result, array, position),
-                    },
+                self.length(result, array);
+            }
+            Access::IndexByOffset => {
+                let array = self.locate_array(body, &inouts[0], size);
+                self.index_by_offset(body, result, array, &inouts[1]);
+            }
+            Access::Index => {
+                let array = self.locate_array(body, &inouts[0], size);
+                match self.locate(body, &inouts[1]) {
+                    Location::Number(position) => self.index_by_number(result, array, position),
+                    position => self.index_by_variable(result, array, position),
                 }
             }
         }
@@ -93,7 +98,7 @@ impl Translator<'_> {
             let shift = array.element_size.trailing_zeros();
             self.code.shift_right(result, shift);
             if array.element_size >> shift > 1 {
-                self.code.multiply(result, result, inverse(array.element_size >> shift));
+                self.code.multiply(result, Location::Register(result), inverse(array.element_size >> shift));
             }
         }
     }
@@ -103,7 +108,7 @@ impl Translator<'_> {
         match (offset, array.bytes) {
             (Some(offset), Some(bytes)) if offset < bytes => {}
             (Some(offset), None) => {
-                self.code.with_number("81 7/subop/compare", array.header(), offset);
+                self.code.with_number(&instructions::COMPARE_NUMBER, array.header(), offset);
                 let failure = self.index_failure(array, Location::Number(position));
                 self.jump_if(BELOW_OR_EQUAL, failure);
             }
@@ -121,23 +126,23 @@ impl Translator<'_> {
         let failure = self.index_failure(array, Location::Register(position));
         let (mut index, shift) = (position, array.scale().unwrap_or(0));
         if let Some(length) = array.length() {
-            self.code.with_number("81 7/subop/compare", Location::Register(position), length);
+            self.code.with_number(&instructions::COMPARE_NUMBER, Location::Register(position), length);
         } else if array.element_size == 1 {
-            self.code.binary("3b/compare", array.header(), position);
+            self.code.binary(&instructions::COMPARE, array.header(), position);
         } else if array.scale().is_some() {
             let length = self.work_register(result, array.base, position);
             self.length(length, array);
-            self.code.binary("3b/compare", Location::Register(length), position);
+            self.code.binary(&instructions::COMPARE, Location::Register(length), position);
         } else {
             index = self.work_register(result, array.base, position);
-            self.code.multiply(index, position, array.element_size);
+            self.code.multiply(index, Location::Register(position), array.element_size);
             self.jump_if(OVERFLOW, failure);
-            self.code.binary("3b/compare", array.header(), index);
+            self.code.binary(&instructions::COMPARE, array.header(), index);
         }
         self.jump_if(ABOVE_OR_EQUAL, failure);
         if array.bytes.is_some() && array.scale().is_none() {
             index = result;
-            self.code.multiply(index, position, array.element_size);
+            self.code.multiply(index, Location::Register(position), array.element_size);
         }
         self.code.address(result, array.element(index, shift));
     }
@@ -145,8 +150,8 @@ impl Translator<'_> {
     fn index_by_offset(&mut self, body: &Body, result: Register, array: Array, offset: &Operand) {
         let offset = self.operand_in_register(body, offset);
         match array.bytes {
-            Some(bytes) => self.code.with_number("81 7/subop/compare", Location::Register(offset), bytes),
-            None => self.code.binary("3b/compare", array.header(), offset),
+            Some(bytes) => self.code.with_number(&instructions::COMPARE_NUMBER, Location::Register(offset), bytes),
+            None => self.code.binary(&instructions::COMPARE, array.header(), offset),
         }
         let size = array.bytes.map_or(array.header(), Location::Number);
         let failure = self.failure(Routine::OffsetFailed, [Some(Location::Register(offset)), Some(size), None]);
@@ -157,7 +162,7 @@ impl Translator<'_> {
     fn compute_offset(&mut self, body: &Body, result: Register, position: &Operand, element_size: u32) {
         let position = self.operand_in_register(body, position);
         let product = self.work_register(result, position, position);
-        self.code.multiply(product, position, element_size);
+        self.code.multiply(product, Location::Register(position), element_size);
         let values = [Some(Location::Register(position)), Some(Location::Number(element_size)), None];
         let failure = self.failure(Routine::PositionOverflowed, values);
         self.jump_if(OVERFLOW, failure);
@@ -170,13 +175,13 @@ impl Translator<'_> {
         let id = self.borrow(ANY);
         self.code.load(id, Location::Word(base, offset));
         self.code.load(result, Location::Word(base, offset.wrapping_add(HANDLE_PAYLOAD)));
-        self.code.binary("85/test", Location::Register(result), result);
+        self.code.binary(&instructions::TEST, Location::Register(result), result);
         let is_empty = self.new_skip();
         self.jump_if(EQUAL, is_empty);
-        self.code.binary("3b/compare", Location::Word(result, 0), id);
+        self.code.binary(&instructions::COMPARE, Location::Word(result, 0), id);
         let failure = self.failure(Routine::LookupFailed, [None; 3]);
         self.jump_if(NOT_EQUAL, failure);
-        self.code.with_number("81 0/subop/add", Location::Register(result), ALLOCATION_HEADER as u32);
+        self.code.with_number(&instructions::ADD_NUMBER, Location::Register(result), ALLOCATION_HEADER as u32);
         self.define(is_empty);
     }
 
@@ -198,7 +203,7 @@ impl Translator<'_> {
     pub(super) fn clear_small_object(&mut self, body: &Body, inouts: &[Operand], size: u32) {
         let object = self.operand_in_register(body, &inouts[0]);
         for offset in (0..size as i32).step_by(4) {
-            self.code.opcode("c7 0/subop/copy");
+            self.code.opcode(&instructions::STORE_NUMBER);
             self.code.rm32(Location::Word(object, offset));
             self.code.immediate(0, false);
         }
@@ -224,7 +229,9 @@ impl Translator<'_> {
             let Failure { line, routine, arguments } = self.failures[number];
             self.define(Label::Fail(number as u32));
             self.mark_line(line, b"");
-            arguments.into_iter().flatten().rev().for_each(|argument| self.code.push(argument));
+            for argument in arguments.into_iter().flatten().rev() {
+self.code.push(argument);
+}
             self.call(Callee::Routine(routine), 0);
         }
         self.failures.clear();

@@ -5,7 +5,6 @@
 mod allocate;
 mod blocks;
 mod calls;
-mod code;
 mod frame;
 mod jumps;
 mod liveness;
@@ -16,12 +15,10 @@ mod primitive;
 
 use std::mem;
 
-pub use self::code::quote;
-pub use self::marks::{Marks, mark_file, mark_records};
-
 use self::allocate::Allocation;
 use self::blocks::{Hidden, Outside};
-use self::code::Code;
+use crate::writer::code::Code;
+use crate::writer::marks::{Marks, mark_file};
 use self::frame::Frame;
 use self::jumps::{Gap, Label, LabelOffsets};
 use self::liveness::{Liveness, Moment};
@@ -159,9 +156,13 @@ impl<'p> Translator<'p> {
             if !matches!(statement.action, Action::Open(_) | Action::Close(_)) && !statement.text.is_empty() {
                 self.mark_statement(statement);
             }
-            new_variables.clone().for_each(|id| self.save_hidden(body, id));
+            for id in new_variables.clone() {
+self.save_hidden(body, id);
+}
             self.statement(body, statement);
-            new_variables.for_each(|id| self.enter_scope(body, id));
+            for id in new_variables {
+self.enter_scope(body, id);
+}
         }
         self.write_failures();
     }
@@ -199,11 +200,8 @@ impl<'p> Translator<'p> {
             return;
         }
         self.code.put("== data\n");
-        for (number, bits) in (0..).zip(self.constants.drain(..)) {
-            self.code.local_label("float.", number);
-            self.code.put(":\n ");
-            self.code.immediate(bits, false);
-        }
+        self.code.float_constants(&self.constants);
+        self.constants.clear();
         self.code.put("== code\n");
     }
 }

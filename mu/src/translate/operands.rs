@@ -3,8 +3,9 @@
 //! A register that holds nothing needed is lent as it is. Otherwise it is pushed, and popped after the statement.
 
 use super::Translator;
-use super::code::Location;
 use super::liveness::{reading, writing};
+use crate::program::instructions;
+use crate::writer::code::Location;
 use crate::check::body::{Body, Operand, Place, VariableId};
 use crate::syntax::register::{Register, RegisterSet};
 
@@ -78,7 +79,7 @@ impl Translator<'_> {
     /// Borrows nothing, unless it loads an xmm register from an operand that is doubly indirect.
     pub(super) fn load(&mut self, body: &Body, register: Register, operand: &Operand) {
         if let Place::Text { start, end } = operand.place {
-            self.code.opcode_with_register("b8/copy", register);
+            self.code.opcode_with_register(&instructions::LOAD_NUMBER, register);
             self.code.string_imm32(&body.strings[start as usize..end as usize]);
             self.code.end_line();
         } else {

@@ -1,11 +1,12 @@
 //! Translates a primitive: by its row of the table where it is one instruction, and otherwise by its operation.
 
 use super::Translator;
-use super::code::{Location, fits_signed_byte};
 use super::operands::{ANY, WITH_LOW_BYTE, class_of};
+use crate::writer::code::{Location};
 use crate::check::body::{Body, Operand, Place};
 use crate::program::layout::is_inline_object;
-use crate::program::primitives::{Field, Form, Operation, Shape};
+use crate::program::instructions::{self, Encoding, Field};
+use crate::program::primitives::{Form, Instruction, Operation, Shape, Translation};
 use crate::syntax::register::Register;
 
 /// The operands of one instruction, by field.
@@ -22,7 +23,7 @@ struct Fields<'o> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Access {
+enum Use {
     Read,
     Write,
     Update,
@@ -44,21 +45,21 @@ impl Translator<'_> {
             }
             self.loans.taken.insert(register);
         }
-        match (form.operation, output, form.routine) {
-            (Operation::Divide, Some(output), _) => self.divide(body, form, output, &inouts[0], Register::EAX),
-            (Operation::Remainder, Some(output), _) => self.divide(body, form, output, &inouts[0], Register::EDX),
-            (Operation::CopyObject, ..) if is_inline_object(size) => self.copy_small_object(body, inouts, size),
-            (Operation::ClearObject, ..) if is_inline_object(size) => self.clear_small_object(body, inouts, size),
-            (.., Some(routine)) => self.call_with_size(body, routine, inouts, size),
-            (operation, Some(output), _) if form.instruction.is_empty() => {
-                self.access(body, operation, size, output, inouts);
-            }
-            _ => self.instruction(body, form, output, inouts),
+        let result = || output.expect("the form has an output");
+        match &form.translation {
+            Translation::Instruction(instruction) => self.instruction(body, form, instruction, output, inouts),
+            Translation::Division { divide, leaves } => self.divide(body, divide, result(), &inouts[0], *leaves),
+            Translation::Access(access) => self.access(body, *access, size, result(), inouts),
+            Translation::Call(routine) => match form.operation {
+                Operation::CopyObject if is_inline_object(size) => self.copy_small_object(body, inouts, size),
+                Operation::ClearObject if is_inline_object(size) => self.clear_small_object(body, inouts, size),
+                _ => self.call_with_size(body, *routine, inouts, size),
+            },
         }
         self.repay_loans();
     }
 
-    fn instruction(&mut self, body: &Body, form: &Form, output: Option<&Operand>, inouts: &[Operand]) {
+    fn instruction(&mut self, body: &Body, form: &Form, instruction: &Instruction, output: Option<&Operand>, inouts: &[Operand]) {
         let mut fields = Fields::default();
 
         let has_count = form.inouts.last().is_some_and(|&(_, field)| field == Field::Cl);
@@ -67,7 +68,7 @@ impl Translator<'_> {
             self.take(Register::ECX);
         }
         if let (Some(operand), Some(row)) = (output, form.output) {
-            let access = if row.is_write_only { Access::Write } else { Access::Update };
+            let access = if row.is_write_only { Use::Write } else { Use::Update };
             self.fit(body, operand, row.field, access, &mut fields);
         }
         for (operand, &(shape, field)) in inouts.iter().zip(form.inouts) {
@@ -75,18 +76,18 @@ impl Translator<'_> {
                 (_, Field::Imm | Field::Imm8) => fields.immediate = Some((operand, field)),
                 (_, Field::Cl) => self.fit_count(body, operand, ecx_is_in_use, &mut fields),
                 (Shape::IntTarget | Shape::FloatTarget, _) => {
-                    let access = if form.reads_target() { Access::Update } else { Access::Write };
+                    let access = if form.reads_target() { Use::Update } else { Use::Write };
                     self.fit(body, operand, field, access, &mut fields);
                 }
                 (Shape::Object, _) => fields.rm32 = Some(self.locate_object(body, operand, form.operation)),
-                _ => self.fit(body, operand, field, Access::Read, &mut fields),
+                _ => self.fit(body, operand, field, Use::Read, &mut fields),
             }
         }
         let changes_nothing = form.operation == Operation::Copy
             && fields.r32.is_some()
             && fields.r32.map(Location::Register) == fields.rm32;
         if !changes_nothing {
-            self.write_instruction(body, form, &fields);
+            self.write_instruction(body, instruction, &fields);
         }
         if let Some(stand_in) = fields.stand_in {
             self.code.load(Register::ECX, Location::Register(stand_in));
@@ -97,7 +98,7 @@ impl Translator<'_> {
     }
 
     /// Puts an operand in its field, by way of a borrowed register if the field cannot name it.
-    fn fit(&mut self, body: &Body, operand: &Operand, field: Field, access: Access, fields: &mut Fields) {
+    fn fit(&mut self, body: &Body, operand: &Operand, field: Field, access: Use, fields: &mut Fields) {
         let location = self.locate(body, operand);
         let is_byte = matches!(location, Location::Byte(..));
         let fits = match (field, location) {
@@ -108,12 +109,12 @@ impl Translator<'_> {
         };
         let mut fitted = location;
         if !fits {
-            let needs_low_byte = matches!(field, Field::Rm8 | Field::R8) || is_byte && access != Access::Read;
+            let needs_low_byte = matches!(field, Field::Rm8 | Field::R8) || is_byte && access != Use::Read;
             let register = self.borrow(if needs_low_byte { WITH_LOW_BYTE } else { class_of(operand) });
-            if access != Access::Write {
+            if access != Use::Write {
                 self.code.load(register, location);
             }
-            if access != Access::Read {
+            if access != Use::Read {
                 fields.write_back = Some((location, register));
             }
             fitted = Location::Register(register);
@@ -122,7 +123,8 @@ impl Translator<'_> {
             Field::Rm32 | Field::Rm8 => fields.rm32 = Some(fitted),
             Field::Both => (fields.rm32, fields.r32) = (Some(fitted), fitted.register()),
             Field::Opcode => fields.in_opcode = fitted.register(),
-            _ => fields.r32 = fitted.register(),
+            Field::R32 | Field::R8 => fields.r32 = fitted.register(),
+            _ => unreachable!("{field:?} holds no register"),
         }
     }
 
@@ -148,19 +150,26 @@ impl Translator<'_> {
     fn locate_object(&mut self, body: &Body, object: &Operand, operation: Operation) -> Location {
         let location = self.locate(body, object);
         if let (Operation::Get, Place::Indirect(..), Some(base)) = (operation, object.place, location.register()) {
-            self.code.binary("84/fault-if-null", Location::Word(base, 0), Register::EAX);
+            self.code.binary(&instructions::FAULT_IF_NULL, Location::Word(base, 0), Register::EAX);
         }
         location
     }
 
-    fn write_instruction(&mut self, body: &Body, form: &Form, fields: &Fields) {
-        let is_small =
-            matches!(fields.immediate, Some((&Operand { place: Place::Literal(n), .. }, _)) if fits_signed_byte(n));
-        let short_opcode = form.short_opcode.filter(|_| is_small);
-        match (fields.in_opcode, short_opcode) {
-            (Some(register), _) => self.code.opcode_with_register(form.instruction, register),
-            (None, Some(opcode)) => self.code.other_opcode(opcode, form.instruction),
-            (None, None) => self.code.opcode(form.instruction),
+    fn write_instruction(&mut self, body: &Body, instruction: &Instruction, fields: &Fields) {
+        let immediate = fields.immediate.map(|(operand, field)| (operand.place, field));
+        let mut is_short = false;
+        match (instruction, fields.in_opcode, immediate) {
+            (Instruction::One(encoding), ..) => {
+                self.code.opcode(encoding);
+                is_short = matches!(immediate, Some((_, Field::Imm8)));
+            }
+            (Instruction::WithNumber(sizes), _, Some((Place::Literal(number), _))) => {
+                is_short = self.code.opcode_for_number(sizes, number);
+            }
+            (Instruction::WithNumber(sizes), ..) => self.code.opcode(&sizes.long),
+            (Instruction::ByRegister(opcodes), register, _) => {
+                self.code.opcode_with_register(opcodes, register.expect("the form has a register in its opcode"));
+            }
         }
         if let Some(location) = fields.rm32 {
             self.code.rm32(location);
@@ -168,24 +177,26 @@ impl Translator<'_> {
         if let Some(register) = fields.r32 {
             self.code.r32(register);
         }
-        match fields.immediate.map(|(operand, field)| (operand.place, field)) {
+        match immediate {
             Some((Place::Text { start, end }, _)) => {
-                self.code.string_imm32(&body.strings[start as usize..end as usize])
+                self.code.string_imm32(&body.strings[start as usize..end as usize]);
             }
-            Some((Place::Literal(number), Field::Imm8)) if fields.in_opcode.is_some() => self.code.imm32(number & 0xff),
-            Some((Place::Literal(number), Field::Imm8)) => self.code.imm8(number & 0xff),
-            Some((Place::Literal(number), _)) if short_opcode.is_some() => self.code.imm8(number),
-            Some((Place::Literal(number), _)) => self.code.imm32(number),
+            Some((Place::Literal(number), field)) => {
+                let number = if field == Field::Imm8 { number & 0xff } else { number };
+                if is_short { self.code.imm8(number) } else { self.code.imm32(number) }
+            }
             _ => {}
         }
         self.code.end_line();
     }
 
     /// x86 divides edx:eax, and leaves the quotient in eax and the remainder in edx.
-    fn divide(&mut self, body: &Body, form: &Form, output: &Operand, divisor: &Operand, result: Register) {
+    fn divide(&mut self, body: &Body, divide: &Encoding, output: &Operand, divisor: &Operand, result: Register) {
         const FIXED: [Register; 2] = [Register::EAX, Register::EDX];
         let dividend = self.locate(body, output);
-        FIXED.into_iter().for_each(|register| self.take(register));
+        for register in FIXED {
+self.take(register);
+}
         let mut divisor = self.locate(body, divisor);
         if !matches!(divisor, Location::Register(register) | Location::Word(register, _) if !FIXED.contains(&register))
         {
@@ -197,8 +208,8 @@ impl Translator<'_> {
             self.claim(register);
         }
         self.code.load(Register::EAX, dividend);
-        self.code.plain("99/sign-extend-eax");
-        self.code.unary(form.instruction, divisor);
+        self.code.plain(&instructions::SIGN_EXTEND_EAX);
+        self.code.unary(divide, divisor);
         self.code.store(dividend, result);
     }
 }

@@ -1,9 +1,13 @@
-//! Writes x86 instructions as lines of SubX, and keeps count of the bytes that they will take.
+//! The one writer of SubX. It takes rows of the x86 table with their operands, appends a line for each, and keeps count
+//! of the bytes that they will take.
 
+use subx::x86::Condition;
+
+use crate::program::instructions::{self, ByRegister, Encoding, WithNumber};
 use crate::syntax::register::Register;
 
 /// Where an instruction finds an operand.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Location {
     Register(Register),
     /// A word at an offset from a register.
@@ -31,7 +35,7 @@ impl Location {
     pub fn register(self) -> Option<Register> {
         match self {
             Location::Register(register) | Location::Word(register, _) | Location::Byte(register, _) => Some(register),
-            _ => None,
+            Location::Element { .. } | Location::Number(_) | Location::Constant(_) => None,
         }
     }
 }
@@ -92,41 +96,33 @@ impl Code {
         }
     }
 
-    pub fn hex_byte(&mut self, byte: u8) {
-        self.put([HEX_DIGITS[usize::from(byte >> 4)], HEX_DIGITS[usize::from(byte & 0xf)]]);
-    }
-
     pub fn local_label(&mut self, kind: &str, number: u32) {
         self.text.extend_from_slice(&self.label_prefix);
         self.put(kind);
         self.decimal(number);
     }
 
+    /// Starts a line.
     #[inline(always)]
-    pub fn opcode(&mut self, instruction: &str) {
+    pub fn opcode(&mut self, encoding: &Encoding) {
         self.indent();
-        self.put(instruction);
-        self.size += match instruction.as_bytes() {
-            [b'f', b'3', ..] => 3,
-            [b'0', b'f', ..] => 2,
-            _ => 1,
-        };
+        let end = self.text.len() + usize::from(encoding.length);
+        self.text.extend_from_slice(&encoding.padded);
+        self.text.truncate(end);
+        self.size += u32::from(encoding.opcode_size);
     }
 
-    /// The same instruction under another one-byte opcode.
-    pub fn other_opcode(&mut self, opcode: &str, instruction: &str) {
-        self.opcode(opcode);
-        self.put(&instruction[2..]);
-    }
-
-    /// For the runs of eight opcodes that each stand for one register. Such a run starts at a digit 0 or 8.
     #[inline(always)]
-    pub fn opcode_with_register(&mut self, instruction: &str, register: Register) {
-        self.opcode(instruction);
-        let digit = self.text.len() - instruction.len() + 1;
-        self.text[digit] = HEX_DIGITS[usize::from(self.text[digit] - b'0' + register.number())];
-        self.put("/");
-        self.register_name(register);
+    pub fn opcode_with_register(&mut self, instruction: &ByRegister, register: Register) {
+        self.opcode(&instruction.0[usize::from(register.number())]);
+    }
+
+    /// Takes the short form if there is one and the number fits it, and tells whether it did.
+    #[inline(always)]
+    pub fn opcode_for_number(&mut self, instruction: &WithNumber, number: u32) -> bool {
+        let short = instruction.short.as_ref().filter(|_| fits_signed_byte(number));
+        self.opcode(short.unwrap_or(&instruction.long));
+        short.is_some()
     }
 
     #[inline(always)]
@@ -207,42 +203,46 @@ impl Code {
         self.put("/imm32");
         self.size += 4;
     }
+
+    pub fn label_imm32(&mut self, label: &[u8]) {
+        self.put(" ");
+        self.put(label);
+        self.put("/imm32");
+        self.size += 4;
+    }
 }
 
 /// Whole instructions.
 impl Code {
-    pub fn plain(&mut self, instruction: &str) {
+    pub fn plain(&mut self, instruction: &Encoding) {
         self.opcode(instruction);
         self.end_line();
     }
 
     #[inline(always)]
-    pub fn binary(&mut self, instruction: &str, location: Location, register: Register) {
+    pub fn binary(&mut self, instruction: &Encoding, location: Location, register: Register) {
         self.opcode(instruction);
         self.rm32(location);
         self.r32(register);
         self.end_line();
     }
 
-    /// An instruction of the 81 family, or of the 83 family if the number is small.
-    pub fn with_number(&mut self, instruction: &str, location: Location, number: u32) {
-        let is_short = fits_signed_byte(number);
-        self.other_opcode(if is_short { "83" } else { "81" }, instruction);
+    pub fn with_number(&mut self, instruction: &WithNumber, location: Location, number: u32) {
+        let is_short = self.opcode_for_number(instruction, number);
         self.rm32(location);
         self.immediate(number, is_short);
     }
 
-    pub fn multiply(&mut self, product: Register, factor: Register, number: u32) {
-        let is_short = fits_signed_byte(number);
-        self.opcode(if is_short { "6b/multiply" } else { "69/multiply" });
-        self.rm32(Location::Register(factor));
+    pub fn multiply(&mut self, product: Register, factor: Location, number: u32) {
+        let is_short = self.opcode_for_number(&instructions::MULTIPLY_BY_NUMBER, number);
+        self.rm32(factor);
         self.r32(product);
         self.immediate(number, is_short);
     }
 
     pub fn shift_right(&mut self, register: Register, count: u32) {
         if count > 0 {
-            self.opcode("c1 5/subop/shift-right");
+            self.opcode(&instructions::SHIFT_RIGHT);
             self.rm32(Location::Register(register));
             self.immediate(count, true);
         }
@@ -258,29 +258,29 @@ impl Code {
     }
 
     pub fn address(&mut self, register: Register, location: Location) {
-        self.binary("8d/address", location, register);
+        self.binary(&instructions::ADDRESS, location, register);
     }
 
     /// Keeps the flags, as do `store`, `push` and `pop`.
     pub fn load(&mut self, register: Register, from: Location) {
         match from {
             Location::Register(same) if same == register => {}
-            _ if register.is_float() => self.binary("f3 0f 10/->", from, register),
+            _ if register.is_float() => self.binary(&instructions::LOAD_FLOAT, from, register),
             Location::Number(number) => {
-                self.opcode_with_register("b8/copy", register);
+                self.opcode_with_register(&instructions::LOAD_NUMBER, register);
                 self.immediate(number, false);
             }
-            Location::Byte(..) => self.binary("0f b6/byte->", from, register),
-            _ => self.binary("8b/->", from, register),
+            Location::Byte(..) => self.binary(&instructions::LOAD_BYTE, from, register),
+            _ => self.binary(&instructions::LOAD, from, register),
         }
     }
 
     pub fn store(&mut self, to: Location, register: Register) {
         match to {
             Location::Register(to) => self.load(to, Location::Register(register)),
-            _ if register.is_float() => self.binary("f3 0f 11/<-", to, register),
-            Location::Byte(..) => self.binary("88/byte<-", to, register),
-            _ => self.binary("89/<-", to, register),
+            _ if register.is_float() => self.binary(&instructions::STORE_FLOAT, to, register),
+            Location::Byte(..) => self.binary(&instructions::STORE_BYTE, to, register),
+            _ => self.binary(&instructions::STORE, to, register),
         }
     }
 
@@ -291,15 +291,14 @@ impl Code {
                 self.store(STACK_TOP, register);
             }
             Location::Register(register) => {
-                self.opcode_with_register("50/push", register);
+                self.opcode_with_register(&instructions::PUSH_REGISTER, register);
                 self.end_line();
             }
             Location::Number(number) => {
-                let is_short = fits_signed_byte(number);
-                self.opcode(if is_short { "6a/push" } else { "68/push" });
+                let is_short = self.opcode_for_number(&instructions::PUSH_NUMBER, number);
                 self.immediate(number, is_short);
             }
-            _ => self.unary("ff 6/subop/push", from),
+            _ => self.unary(&instructions::PUSH_MEMORY, from),
         }
     }
 
@@ -308,15 +307,48 @@ impl Code {
             self.load(register, STACK_TOP);
             self.address(Register::ESP, Location::Word(Register::ESP, 4));
         } else {
-            self.opcode_with_register("58/pop", register);
+            self.opcode_with_register(&instructions::POP_REGISTER, register);
             self.end_line();
         }
     }
 
-    pub fn unary(&mut self, instruction: &str, location: Location) {
+    pub fn unary(&mut self, instruction: &Encoding, location: Location) {
         self.opcode(instruction);
         self.rm32(location);
         self.end_line();
+    }
+
+    pub fn call(&mut self, label: &[u8]) {
+        self.opcode(&instructions::CALL);
+        self.put(" ");
+        self.put(label);
+        self.displacement_to_label(false);
+    }
+
+    /// `condition` comes with the name to show for it. `write_target` appends the label.
+    #[inline(always)]
+    pub fn jump(&mut self, condition: Option<(Condition, &str)>, is_short: bool, write_target: impl FnOnce(&mut Self)) {
+        self.opcode(instructions::jump(condition.map(|(condition, _)| condition), is_short));
+        if let Some((_, name)) = condition {
+            self.put(name);
+        }
+        self.put(" ");
+        write_target(self);
+        self.displacement_to_label(is_short);
+    }
+
+    fn displacement_to_label(&mut self, is_short: bool) {
+        self.put(if is_short { "/disp8\n" } else { "/disp32\n" });
+        self.size += if is_short { 1 } else { 4 };
+    }
+
+    /// The function's float constants, which [`Location::Constant`] numbers.
+    pub fn float_constants(&mut self, constants: &[u32]) {
+        for (number, &bits) in (0..).zip(constants) {
+            self.local_label("float.", number);
+            self.put(":\n ");
+            self.immediate(bits, false);
+        }
     }
 }
 
