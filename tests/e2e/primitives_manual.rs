@@ -33,7 +33,7 @@ const SECTIONS: [(Operation, &str); 6] = [
 fn meaning(form: &Form) -> &'static str {
     use Operation::*;
     match form.operation {
-        Copy if form.name == "reinterpret" => "The same bits, as the other kind of number",
+        Reinterpret => "The same bits, as the other kind of number",
         Copy => "Copies a word",
         CopyByte => "Copies the low byte; a register gets zeros above it",
         Add | FloatAdd => "Adds",
@@ -81,7 +81,7 @@ fn meaning(form: &Form) -> &'static str {
 fn form_row(form: &Form) -> String {
     let spelling = describe_forms(&[form]).concat().replace('|', "\\|");
     let mark = if form.is_added { " +" } else { "" };
-    let instruction = match (form.instruction, form.short_opcode) {
+    let instruction = match (&*form.instruction(), form.short_opcode()) {
         ("", _) => "several".to_owned(),
         (instruction, None) => format!("`{instruction}`"),
         (instruction, Some(short)) => format!("`{instruction}`, or `{short}` for a small number"),

@@ -138,7 +138,7 @@ fn form_row(form: &Form, value: &impl Fn(String) -> String) -> String {
     for (shape, place) in form.inouts {
         columns.extend([value(format!("Shape{shape:?}")), field(format!("{place:?}"))]);
     }
-    columns.extend([form.instruction, form.short_opcode.unwrap_or_default()].map(str::to_owned));
+    columns.extend([form.instruction(), form.short_opcode().unwrap_or_default()]);
     columns.extend([value(format!("Flags{:?}", form.flags)), u8::from(form.is_added).to_string()]);
     columns.join("|") + "|"
 }

@@ -1,7 +1,7 @@
 //! Opening and closing blocks, and leaving out the code that follows an unconditional jump.
 
 use super::Checker;
-use super::flags::FlagState;
+use super::flags::{EarlyBranches, FlagState};
 use super::survey::Meaning;
 use crate::check::body::{Action, Block, BlockId, VariableId};
 use crate::problem::kinds;
@@ -17,10 +17,7 @@ pub struct OpenBlock<'a> {
     pub label: Option<Word<'a>>,
     /// What the breaks to its end bring with them.
     pub flags_at_end: FlagState<'a>,
-    /// The first branch that tests the flags with which the block began.
-    pub early_branch: Option<Word<'a>>,
-    /// The first such branch that tests a signed order.
-    pub early_signed_branch: Option<Word<'a>>,
+    pub early_branches: EarlyBranches<'a>,
     variables_mark: usize,
     labels_mark: usize,
     outer_holders: [Option<VariableId>; Register::COUNT],
@@ -61,8 +58,7 @@ impl<'a> Checker<'_, 'a> {
             id,
             label,
             flags_at_end: FlagState::UNREACHABLE,
-            early_branch: None,
-            early_signed_branch: None,
+            early_branches: EarlyBranches::default(),
             variables_mark: self.variables.mark(),
             labels_mark: self.labels.mark(),
             outer_holders: self.holders,

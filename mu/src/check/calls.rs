@@ -7,7 +7,6 @@ use super::operands::Value;
 use super::survey::Meaning;
 use crate::check::body::{Action, FunctionId, Home, Place};
 use crate::problem::{Checked, Refusal, kinds};
-use crate::program::primitives::Flags;
 use crate::program::types::{Base, Type};
 use crate::syntax::types::Constructors;
 
@@ -67,7 +66,7 @@ impl<'a> Checker<'_, 'a> {
                 return Err(self.refuse(&kinds::OUTPUTS_SHARE_REGISTER, output.word));
             }
         }
-        self.change_flags(Flags::Undefined);
+        self.undefine_flags();
         self.emit(Action::Call(id));
         Ok(())
     }

@@ -62,7 +62,7 @@ impl<'a> Checker<'_, 'a> {
         let ([_], &[base, name]) = (&self.outputs[..], words) else { return Err(self.no_such_form(&[form])) };
         self.inouts[0] = self.field(self.inouts[0], name, base)?;
         self.point_into(self.inouts[0], self.inouts[0].ty)?;
-        self.change_flags(form.flags);
+        self.change_flags(form);
         self.emit(Action::Primitive { form, size: 0 });
         Ok(())
     }

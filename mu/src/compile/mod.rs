@@ -17,7 +17,7 @@ use crate::options::{Options, Settings};
 use crate::program::{Input, Program};
 use crate::syntax::language::Language;
 use crate::target::Target;
-use crate::translate::Marks;
+use crate::writer::marks::Marks;
 
 /// Only a build finds all that the assembler refuses in a program's SubX.
 pub fn check(sources: &[Source], target: Target) -> Outcome<()> {

@@ -7,7 +7,7 @@ use super::worker::Worker;
 use crate::check::body::FunctionId;
 use crate::link::{Reach, Symbols};
 use crate::options::Settings;
-use crate::translate::Marks;
+use crate::writer::marks::Marks;
 use crate::writer::unit::{Labels, Piece};
 
 /// About this much source makes a batch, whose text then stays in the cache until it is assembled.

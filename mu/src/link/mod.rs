@@ -21,7 +21,7 @@ use self::library::Part;
 use self::symbols::RUN_TESTS;
 use crate::program::Program;
 use crate::target::{Addresses, Target};
-use crate::translate::{mark_file, mark_records};
+use crate::writer::marks::{mark_file, mark_records};
 use crate::writer::unit::Piece;
 
 /// Declares the segments, and describes the program's own records.

@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
-use subx::x86::{self, Bank, Condition, Op, Place, REGISTERS, ROWS, Row, Width};
+use subx::x86::{self, Condition, Op, Place, REGISTERS, ROWS, Row, Width};
 
 use self::Field::{Cl, Displacement, Displacement8, Imm, Imm8, Opcode, R8, R32, Rm8, Rm32, Signed8};
 
@@ -42,7 +42,7 @@ impl Field {
         const CL: u8 = 1;
         Some(match (operand.place, operand.width) {
             (Place::Rm | Place::Memory, Width::Bits32) => Rm32,
-            (Place::FloatRm | Place::Direct(Bank::Xmm), _) => Rm32,
+            (Place::FloatRm, _) => Rm32,
             (Place::Rm, Width::Bits8) => Rm8,
             (Place::Reg, Width::Bits32) | (Place::FloatReg, _) => R32,
             (Place::Reg, Width::Bits8) => R8,
@@ -152,7 +152,7 @@ const fn has_fields(row: &Row, fields: &[Field]) -> bool {
         }
         (operands, fields) = (later_operands, later_fields);
     }
-    operands.is_empty() && fields.is_empty() && !row.is_16_bit_form()
+    operands.is_empty() && fields.is_empty() && !matches!(row.width, Width::Bits16)
 }
 
 /// A row, and the words that its line starts with: `81 0/subop/add`.
@@ -211,7 +211,10 @@ impl Encoding {
 
     /// The size of a whole instruction that has no rm32.
     pub const fn size(&self) -> u32 {
-        let trailer = if let Some(trailer) = self.row.trailer() { trailer.width.bytes() as u32 } else { 0 };
+        let trailer = match self.row.operands() {
+            [.., last] if matches!(last.place, Place::Imm | Place::SignedImm | Place::Relative) => last.width as u32,
+            _ => 0,
+        };
         self.opcode_size as u32 + trailer
     }
 }

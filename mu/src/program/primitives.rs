@@ -23,6 +23,8 @@ pub struct Form {
     pub flags: Flags,
     /// The reference lacks this form, so a program's own function of this name wins over it.
     pub is_added: bool,
+    /// The routine that its translation calls.
+    pub routine: Option<Routine>,
     /// What errors and the manual call its inouts, where their shapes say too little.
     pub inout_names: &'static [&'static str],
 }
@@ -237,7 +239,8 @@ impl Signature {
             Some(_) => Flags::Set,
             None => Flags::Undefined,
         };
-        Form { name, operation, output, inouts, translation, flags, is_added: false, inout_names: &[] }
+        let routine = if let Translation::Call(routine) = translation { Some(routine) } else { None };
+        Form { name, operation, output, inouts, translation, flags, routine, is_added: false, inout_names: &[] }
     }
 }
 
@@ -258,11 +261,6 @@ impl Form {
     /// The row of the x86 table that does the work, if one does.
     pub fn row(&self) -> Option<&'static Row> {
         self.translation.encoding().map(|encoding| encoding.row)
-    }
-
-    /// The routine that does the work, if one does.
-    pub fn routine(&self) -> Option<Routine> {
-        if let Translation::Call(routine) = self.translation { Some(routine) } else { None }
     }
 
     /// How SubX starts the instruction's line, but for a register in the opcode. Empty where it takes several.

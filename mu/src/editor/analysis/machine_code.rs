@@ -8,7 +8,8 @@ use crate::check::Checker;
 use crate::check::body::Body;
 use crate::link::{OwnSubx, Parts, Symbols};
 use crate::syntax::language::{Language, lines};
-use crate::translate::{Marks, Translator};
+use crate::translate::Translator;
+use crate::writer::marks::Marks;
 
 /// A table of bytes is cut off here.
 const MOST_ROWS: usize = 40;

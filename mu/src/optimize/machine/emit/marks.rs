@@ -5,7 +5,7 @@ use crate::check::body::FunctionId;
 use crate::optimize::context::Context;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Function, Location, SiteId};
-use crate::translate::quote;
+use crate::writer::code::quote;
 
 /// A line may be marked once for each copy of it, so no more than this many of its bytes are quoted.
 const LONGEST_QUOTE: usize = 200;

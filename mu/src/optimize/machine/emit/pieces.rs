@@ -10,7 +10,7 @@ use super::assembly::{LINE, padding};
 use crate::check::body::{FunctionId, Place};
 use crate::optimize::context::Context;
 use crate::optimize::ir::Text;
-use crate::translate::mark_file;
+use crate::writer::marks::mark_file;
 use crate::writer::labels::write_local_prefix;
 use crate::writer::unit::{Callee, Piece};
 
