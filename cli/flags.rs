@@ -51,6 +51,9 @@ pub struct TraceFlags {
     /// Trace only the instructions of this function
     #[arg(long, value_name = "NAME")]
     pub trace_function: Option<String>,
+    /// Start the trace when the program first reaches this label
+    #[arg(long, value_name = "LABEL")]
+    pub trace_from: Option<String>,
     /// Trace only the last N instructions before the first fault, or before the end
     #[arg(long, value_name = "N")]
     pub trace_last: Option<usize>,
@@ -58,7 +61,7 @@ pub struct TraceFlags {
 
 impl TraceFlags {
     pub fn wanted(&self) -> bool {
-        self.trace || self.trace_function.is_some() || self.trace_last.is_some()
+        self.trace || self.trace_function.is_some() || self.trace_from.is_some() || self.trace_last.is_some()
     }
 }
 

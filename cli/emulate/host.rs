@@ -1,20 +1,35 @@
 //! Gives an emulated program this process's files, clock and terminal.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, ErrorKind, IsTerminal, Read, Seek, SeekFrom, Stderr, Write};
-use std::path::Path;
+use std::collections::HashMap;
+use std::fs::{self, File, Metadata, ReadDir};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use subx::internal::emulator::{Clock, Errno, FileStatus, Host, OpenMode, TerminalSettings};
+use subx::internal::emulator::{
+    Clock, Errno, FileStatus, FolderEntry, Host, OpenMode, Readiness, Target, TerminalSettings,
+};
 
 use super::platform;
+
+/// No descriptor is given out from here on.
+const DESCRIPTOR_LIMIT: u32 = 1 << 20;
 
 pub struct ProcessHost {
     /// By descriptor.
     files: Vec<Option<File>>,
+    /// The descriptors that were opened as folders.
+    folders: HashMap<u32, Folder>,
     started: Instant,
-    /// Flushed before the program reads, writes or sleeps, so that a trace and the output stay in order.
-    reports: BufWriter<Stderr>,
+    /// Flushed before the program reads, writes or sleeps, so that a trace and the output stay in order. It is a
+    /// copy of stderr, which the program may close.
+    reports: BufWriter<File>,
+}
+
+struct Folder {
+    path: PathBuf,
+    /// Absent until the first is asked for.
+    entries: Option<ReadDir>,
 }
 
 fn errno(error: io::Error) -> Errno {
@@ -42,29 +57,29 @@ fn errno(error: io::Error) -> Errno {
     }
 }
 
-/// Linux allows mixtures of flags that `OpenOptions` refuses, so creating and truncating may be steps of their own.
-fn open(path: &Path, mode: OpenMode) -> io::Result<File> {
-    let (mut create, mut create_new) = (mode.create, mode.create && mode.exclusive);
-    let append = mode.append && mode.write;
-    let options = || platform::creating_with(OpenOptions::new(), mode.permissions);
-    if mode.truncate && (append || !mode.write) || create && !mode.write && (create_new || !path.exists()) {
-        options().write(true).create(create).create_new(create_new).truncate(mode.truncate).open(path)?;
-        create_new = false;
-    }
-    create &= mode.write;
-    let truncate = mode.truncate && mode.write && !append;
-    let mut options = options();
-    options.read(mode.read).write(mode.write).append(append).create(create).create_new(create_new).truncate(truncate);
-    options.open(path)
-}
-
 impl ProcessHost {
-    pub fn new() -> Self {
-        ProcessHost {
-            files: platform::standard_files(),
-            started: Instant::now(),
-            reports: BufWriter::new(io::stderr()),
+    pub fn new() -> io::Result<Self> {
+        let files = platform::inherited_files();
+        let stderr = files.get(2).and_then(Option::as_ref).ok_or(ErrorKind::NotFound)?.try_clone()?;
+        platform::catch_signals();
+        Ok(ProcessHost { files, folders: HashMap::new(), started: Instant::now(), reports: BufWriter::new(stderr) })
+    }
+
+    fn add(&mut self, file: File, lowest: u32) -> u32 {
+        let is_free = |descriptor: &usize| self.files.get(*descriptor).is_none_or(Option::is_none);
+        let descriptor = (lowest as usize..).find(is_free).expect("the list ends");
+        self.files.resize_with(self.files.len().max(descriptor + 1), || None);
+        self.files[descriptor] = Some(file);
+        descriptor as u32
+    }
+
+    fn metadata(&mut self, target: Target) -> Result<Metadata, Errno> {
+        match target {
+            Target::Open(descriptor) => self.file(descriptor)?.metadata(),
+            Target::Path(path) => fs::metadata(platform::path(path)),
+            Target::Link(path) => fs::symlink_metadata(platform::path(path)),
         }
+        .map_err(errno)
     }
 
     fn file(&mut self, descriptor: u32) -> Result<&mut File, Errno> {
@@ -92,17 +107,20 @@ impl Host for ProcessHost {
     }
 
     fn open(&mut self, path: &[u8], mode: OpenMode) -> Result<u32, Errno> {
-        let file = open(&platform::path(path), mode).map_err(errno)?;
-        let descriptor = self.files.iter().position(Option::is_none).unwrap_or_else(|| {
-            self.files.push(None);
-            self.files.len() - 1
-        });
-        self.files[descriptor] = Some(file);
-        Ok(descriptor as u32)
+        let path = platform::path(path);
+        let file = platform::open(&path, mode).map_err(errno)?;
+        let is_folder = file.metadata().is_ok_and(|metadata| metadata.is_dir());
+        let descriptor = self.add(file, 0);
+        if is_folder {
+            self.folders.insert(descriptor, Folder { path: std::path::absolute(path).map_err(errno)?, entries: None });
+        }
+        Ok(descriptor)
     }
 
     fn close(&mut self, descriptor: u32) -> Result<(), Errno> {
-        self.files.get_mut(descriptor as usize).and_then(Option::take).map(drop).ok_or(Errno::BAD_DESCRIPTOR)
+        self.folders.remove(&descriptor);
+        let file = self.files.get_mut(descriptor as usize).and_then(Option::take).ok_or(Errno::BAD_DESCRIPTOR)?;
+        crate::files::replace::close(file).map_err(errno)
     }
 
     fn seek(&mut self, descriptor: u32, position: SeekFrom) -> Result<u64, Errno> {
@@ -117,22 +135,75 @@ impl Host for ProcessHost {
         fs::rename(platform::path(from), platform::path(to)).map_err(errno)
     }
 
-    fn status(&mut self, path: &[u8], follow_link: bool) -> Result<FileStatus, Errno> {
-        let path = platform::path(path);
-        let metadata = if follow_link { fs::metadata(path) } else { fs::symlink_metadata(path) }.map_err(errno)?;
-        Ok(FileStatus { mode: platform::mode(&metadata), size: metadata.len() })
+    fn status(&mut self, target: Target) -> Result<FileStatus, Errno> {
+        Ok(platform::status(&self.metadata(target)?))
     }
 
-    fn set_path_permissions(&mut self, path: &[u8], permissions: u32) -> Result<(), Errno> {
-        let path = platform::path(path);
-        let old = fs::metadata(&path).map_err(errno)?.permissions();
-        fs::set_permissions(&path, platform::permissions(old, permissions)).map_err(errno)
+    fn set_permissions(&mut self, target: Target, permissions: u32) -> Result<(), Errno> {
+        let permissions = platform::permissions(self.metadata(target)?.permissions(), permissions);
+        match target {
+            Target::Open(descriptor) => self.file(descriptor)?.set_permissions(permissions),
+            Target::Path(path) | Target::Link(path) => fs::set_permissions(platform::path(path), permissions),
+        }
+        .map_err(errno)
     }
 
-    fn set_permissions(&mut self, descriptor: u32, permissions: u32) -> Result<(), Errno> {
-        let file = self.file(descriptor)?;
-        let old = file.metadata().map_err(errno)?.permissions();
-        file.set_permissions(platform::permissions(old, permissions)).map_err(errno)
+    fn set_owner(&mut self, descriptor: u32, owner: Option<u32>, group: Option<u32>) -> Result<(), Errno> {
+        platform::set_owner(self.file(descriptor)?, owner, group).map_err(errno)
+    }
+
+    fn sync(&mut self, descriptor: u32) -> Result<(), Errno> {
+        self.file(descriptor)?.sync_all().map_err(errno)
+    }
+
+    fn duplicate(&mut self, descriptor: u32, lowest: u32) -> Result<u32, Errno> {
+        let twin = self.file(descriptor)?.try_clone().map_err(errno)?;
+        if lowest < DESCRIPTOR_LIMIT { Ok(self.add(twin, lowest)) } else { Err(Errno::INVALID) }
+    }
+
+    fn wait(&mut self, files: &mut [Readiness], limit: Option<Duration>) -> Result<(), Errno> {
+        const NOT_OPEN: u16 = 0x20;
+        self.flush_reports();
+        let (mut open, mut limit) = (Vec::new(), limit);
+        for readiness in files.iter_mut().filter(|readiness| readiness.descriptor as i32 >= 0) {
+            match self.files.get(readiness.descriptor as usize) {
+                Some(Some(file)) => open.push((file, readiness)),
+                _ => (readiness.found, limit) = (NOT_OPEN, Some(Duration::ZERO)),
+            }
+        }
+        platform::wait(&mut open, limit).map_err(errno)
+    }
+
+    fn read_link(&mut self, path: &[u8]) -> Result<Vec<u8>, Errno> {
+        Ok(fs::read_link(platform::path(path)).map_err(errno)?.into_os_string().into_encoded_bytes())
+    }
+
+    fn next_entry(&mut self, descriptor: u32) -> Result<Option<FolderEntry>, Errno> {
+        self.file(descriptor)?;
+        let folder = self.folders.get_mut(&descriptor).ok_or(Errno::NOT_A_DIRECTORY)?;
+        let entries = match &mut folder.entries {
+            Some(entries) => entries,
+            unread => unread.insert(fs::read_dir(&folder.path).map_err(errno)?),
+        };
+        let Some(entry) = entries.next().transpose().map_err(errno)? else { return Ok(None) };
+        let mode = entry.metadata().map_or(0, |metadata| platform::status(&metadata).mode);
+        Ok(Some(FolderEntry { name: entry.file_name().into_encoded_bytes(), mode }))
+    }
+
+    fn make_folder(&mut self, path: &[u8], permissions: u32) -> Result<(), Errno> {
+        platform::make_folder(&platform::path(path), permissions).map_err(errno)
+    }
+
+    fn remove_folder(&mut self, path: &[u8]) -> Result<(), Errno> {
+        fs::remove_dir(platform::path(path)).map_err(errno)
+    }
+
+    fn current_folder(&mut self) -> Result<Vec<u8>, Errno> {
+        Ok(std::env::current_dir().map_err(errno)?.into_os_string().into_encoded_bytes())
+    }
+
+    fn change_folder(&mut self, path: &[u8]) -> Result<(), Errno> {
+        std::env::set_current_dir(platform::path(path)).map_err(errno)
     }
 
     fn terminal_settings(&mut self, descriptor: u32) -> Result<TerminalSettings, Errno> {
@@ -154,9 +225,8 @@ impl Host for ProcessHost {
         }
     }
 
-    fn sleep(&mut self, duration: Duration) {
-        self.flush_reports();
-        std::thread::sleep(duration);
+    fn take_signal(&mut self) -> Option<u8> {
+        platform::take_signal()
     }
 
     fn process_id(&mut self) -> u32 {

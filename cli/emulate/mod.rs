@@ -7,7 +7,7 @@ mod platform;
 
 use crate::flags::TraceFlags;
 use std::ffi::OsString;
-use subx::internal::emulator::{self, Launch, Trace};
+use subx::internal::emulator::{self, Launch, Stop, Trace};
 
 /// Runs an executable on this process's files and environment, and returns its status. `argv` starts with its name.
 pub fn run(executable: &[u8], argv: &[OsString], flags: &TraceFlags) -> anyhow::Result<u8> {
@@ -15,7 +15,15 @@ pub fn run(executable: &[u8], argv: &[OsString], flags: &TraceFlags) -> anyhow::
     let launch = Launch {
         arguments: argv.iter().cloned().map(OsString::into_encoded_bytes).collect(),
         environment: variables.map(OsString::into_encoded_bytes).collect(),
-        trace: flags.wanted().then(|| Trace { function: flags.trace_function.clone(), last: flags.trace_last }),
+        trace: flags.wanted().then(|| Trace {
+            function: flags.trace_function.clone(),
+            from: flags.trace_from.clone(),
+            last: flags.trace_last,
+        }),
     };
-    Ok(emulator::run(executable, &launch, &mut host::ProcessHost::new())?)
+    let stop = emulator::run(executable, &launch, &mut host::ProcessHost::new()?)?;
+    if let Stop::Signal(signal) = stop {
+        platform::pass_on(signal);
+    }
+    Ok(stop.status())
 }

@@ -143,7 +143,7 @@ fn has_attributes(path: &Path) -> bool {
 }
 
 /// A network file system or a quota may refuse a write as late as this, and dropping the file would not say so.
-fn close(file: File) -> io::Result<()> {
+pub fn close(file: File) -> io::Result<()> {
     // SAFETY: the descriptor is open, and nothing else owns it.
     #[cfg(unix)]
     unsafe {

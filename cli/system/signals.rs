@@ -29,7 +29,7 @@ static SIGNAL_FLAGS: LazyLock<io::Result<SignalFlags>> = LazyLock::new(|| {
 });
 
 /// As under `nohup`, or in a script's background job.
-fn is_ignored(signal: i32) -> bool {
+pub fn is_ignored(signal: i32) -> bool {
     // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills it in.
     #[cfg(unix)]
     unsafe {

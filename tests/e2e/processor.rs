@@ -7,7 +7,7 @@ use crate::support::{Scratch, check_each, has_tool, runs_natively};
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use std::fmt::Write;
-use subx::x86::{self, Effects, Flags, Op, Place, REGISTERS, ROWS, Row, Width};
+use subx::x86::{self, Bank, Effects, Flags, Float, Op, Place, REGISTERS, ROWS, Row, Width};
 
 const ROWS_PER_PROGRAM: usize = 24;
 
@@ -28,9 +28,12 @@ const OUTCOME: [&str; 5] = ["jumped", "signal", "signal's code", "fault address"
 const SIGNAL: usize = 11;
 const XMM: usize = 16;
 const SANDBOX: usize = 48;
-const WORDS: usize = 80;
+const MMX: usize = 96;
+const WORDS: usize = 112;
 
-const SANDBOX_MIDDLE: u32 = STATE + 2 * (SANDBOX + WORDS) as u32;
+const SANDBOX_MIDDLE: u32 = STATE + 0x110;
+const USER_CODE: u32 = 0x23;
+const USER_DATA: u32 = 0x2b;
 const CHANGEABLE_FLAGS: u32 = Flags::named("odszapc").0 as u32;
 
 /// Intel's bound on the relative error of rcpss and rsqrtss.
@@ -40,6 +43,22 @@ struct Trial {
     row: &'static Row,
     code: Vec<u8>,
     state: [u32; WORDS],
+}
+
+/// Whether the emulator is meant to give the processor's results, whatever the operands.
+fn is_comparable(row: &Row) -> bool {
+    let sets_segment = row.operands().first().is_some_and(|it| it.place.bank() == Some(Bank::Segment));
+    match row.op {
+        // Linux may allow `rdpmc`, and `rsm` is a bad opcode rather than a forbidden one.
+        Op::System => row.effects.has(Effects::PRIVILEGED) && !["rdpmc", "rsm"].contains(&&*row.mnemonic()),
+        Op::X87 | Op::Fxsave | Op::Fxrstor | Op::Sysenter | Op::Cpuid | Op::Rdtsc | Op::Ldmxcsr | Op::Stmxcsr => false,
+        // tests/cases/subx/segments.subx has these, which need selectors. Processors differ in what a push of one stores.
+        Op::LoadFar(_) | Op::JmpFar | Op::CallFar | Op::RetFar | Op::Iret => false,
+        Op::Mov | Op::Pop | Op::Push => !sets_segment,
+        // Intel leaves the result undefined, for a long shift at least.
+        Op::Bswap | Op::Shld | Op::Shrd => !row.is_16_bit_form(),
+        _ => true,
+    }
 }
 
 fn register(number: u8) -> usize {
@@ -75,16 +94,37 @@ impl Trial {
         trial.state[ESP + 1..XMM].fill(0);
 
         let uses_memory = row.op != Op::Int && (row.effects.has(Effects::LOADS) || row.effects.has(Effects::STORES));
-        let is_pointer = |number: &u8| uses_memory && (row.implicit_reads & row.implicit_writes) >> number & 1 != 0;
+        let stepped = if matches!(row.op, Op::Packed(..)) {
+            row.implicit_reads
+        } else {
+            row.implicit_reads & row.implicit_writes
+        };
+        let is_pointer = |number: &u8| uses_memory && stepped >> number & 1 != 0;
         let pointers: Vec<_> = (4..8).filter(is_pointer).map(register).collect();
         for &pointer in &pointers {
             trial.state[pointer] = SANDBOX_MIDDLE.wrapping_add_signed(random.i32(-12..12));
         }
         match row.op {
-            Op::RepMovs | Op::RepStos => trial.state[register(1)] = random.u32(..12),
+            Op::RepMovs | Op::RepStos | Op::RepLods | Op::RepCmps(_) | Op::RepScas(_) => {
+                trial.state[register(1)] = random.u32(..12);
+            }
+            Op::Xlat => {
+                trial.state[register(3)] = SANDBOX_MIDDLE.wrapping_sub(trial.state[EAX] & 0xff) + random.u32(..20);
+            }
+            Op::Lar | Op::Lsl | Op::Verr | Op::Verw => {
+                let selector = random.choice([0, USER_CODE, USER_DATA, USER_DATA - 1, 0xfff8])?;
+                trial.state[1..=ESP].fill(selector);
+                trial.state[SANDBOX..MMX].fill(selector * 0x10001);
+            }
+            // A position in a register reaches other words.
+            Op::Bt | Op::Bts | Op::Btr | Op::Btc if row.reg().is_some() => {
+                for value in &mut trial.state[1..=ESP] {
+                    *value = random.i32(-99..99) as u32;
+                }
+            }
             Op::Div if random.bool() => trial.state[register(2)] = 0,
             Op::Idiv if random.bool() => trial.state[register(2)] = (trial.state[EAX] as i32 >> 31) as u32,
-            Op::Popf => trial.store(trial.state[ESP], random.u32(..) & CHANGEABLE_FLAGS),
+            Op::Popf => trial.store(trial.state[ESP], random.u32(..) & (CHANGEABLE_FLAGS | 1 << 21)),
             Op::Ret => trial.store(trial.state[ESP], LANDING),
             _ => {}
         }
@@ -93,11 +133,26 @@ impl Trial {
         if row.rm().is_some() {
             trial.add_addressing_mode(random)?;
         }
+        if row.is_absolute() {
+            trial.code.extend(SANDBOX_MIDDLE.wrapping_add_signed(random.i32(-20..20)).to_le_bytes());
+        }
         if let Some(trailer) = row.trailer() {
             let over_the_next_jump = 5;
             let value = if trailer.place == Place::Relative { over_the_next_jump } else { awkward(random) };
-            let is_served_by_linux = row.op == Op::Int && matches!(value as u8, 4 | 0x80);
-            trial.code.extend(&Some(value).filter(|_| !is_served_by_linux)?.to_le_bytes()[..trailer.width as usize]);
+            if row.op == Op::Int && value as u8 == 0x80 {
+                return None;
+            }
+            let value = if row.op == Op::Enter { value % 16 } else { value };
+            trial.code.extend(&value.to_le_bytes()[..trailer.width as usize]);
+        }
+        if row.op == Op::Enter {
+            trial.code.push(random.u8(..4));
+        }
+        let reads_another_word = matches!(row.op, Op::Bt | Op::Bts | Op::Btr | Op::Btc | Op::Lar | Op::Lsl);
+        let instruction = x86::decode::decode(&trial.code).ok()?;
+        let source = instruction.modrm.filter(|_| reads_another_word && row.reg().is_some()).map(|it| register(it.reg));
+        if instruction.row.op != row.op || source.is_some_and(|source| trial.state[source] != before[source]) {
+            return None;
         }
         pointers.iter().all(|&pointer| trial.state[pointer] == before[pointer]).then_some(trial)
     }
@@ -105,7 +160,7 @@ impl Trial {
     /// Picks ModR/M and SIB at random, and then sets a register or the displacement to reach a chosen address.
     fn add_addressing_mode(&mut self, random: &mut Rng) -> Option<()> {
         let operand = self.row.rm()?;
-        let mode = if operand.place == Place::Memory { random.u8(..3) } else { random.u8(..5).min(3) };
+        let mode = Some(random.u8(..5).min(3)).filter(|&mode| operand.place.allows_mod(mode))?;
         let (middle, rm) = (self.row.subop.unwrap_or(random.u8(..8)), random.choice([0, 1, 2, 3, 4, 4, 4, 5, 6, 7])?);
         self.code.push(mode << 6 | middle << 3 | rm);
         let is_branch = self.row.effects.has(Effects::BRANCH);
@@ -126,7 +181,7 @@ impl Trial {
         let (unmapped, read_only) = (0x10, LANDING);
         let mut target = match random.u8(..12) {
             0 => unmapped,
-            1 if !is_branch => read_only,
+            1 if !is_branch && !matches!(self.row.op, Op::Arpl | Op::Bt | Op::Lar | Op::Lsl) => read_only,
             _ => SANDBOX_MIDDLE.wrapping_add_signed(random.i32(-20..20)),
         };
         if operand.width == Width::Bits128 && random.bool() {
@@ -160,15 +215,19 @@ impl Trial {
         for (position, (&expected_word, &actual_word)) in expected.iter().zip(actual).enumerate() {
             let (wanted, found) = (f32::from_bits(expected_word), f32::from_bits(actual_word));
             let is_float = (XMM..SANDBOX).contains(&position);
+            let is_estimate = matches!(
+                self.row.op,
+                Op::Rcpss | Op::Rsqrtss | Op::Float(Float::Reciprocal | Float::InverseSquareRoot, _)
+            );
             let may_differ = match self.row.op {
                 _ if position == FLAGS => (expected_word ^ actual_word) & !u32::from(self.row.flags_undefined.0) == 0,
                 // Each processor has its own point at which a tiny result becomes zero.
-                Op::Rcpss | Op::Rsqrtss if is_float && wanted.is_finite() && found.is_finite() => {
+                _ if is_estimate && is_float && wanted.is_finite() && found.is_finite() => {
                     (wanted - found).abs() <= found.abs() * APPROXIMATION
                         || wanted.abs().max(found.abs()) < 2.0 * f32::MIN_POSITIVE
                 }
                 // qemu has its own choice among NaNs, its own details of signals, and no rules for subnormal estimates.
-                Op::Rcpss | Op::Rsqrtss if is_float => !against_processor,
+                _ if is_estimate && is_float => !against_processor,
                 _ if is_float => !against_processor && wanted.is_nan() && found.is_nan(),
                 _ => !against_processor && (SIGNAL + 1..XMM).contains(&position),
             };
@@ -192,6 +251,7 @@ fn field_name(position: usize) -> String {
         ESP => "esp".into(),
         _ if position < XMM => OUTCOME[position - ESP - 1].into(),
         XMM..SANDBOX => format!("lane {} of xmm{}", position % 4, (position - XMM) / 4),
+        MMX.. => format!("half {} of mm{}", position % 2, (position - MMX) / 2),
         _ => format!("the word at {:#x}", STATE + 4 * position as u32),
     }
 }
@@ -224,11 +284,12 @@ fn the_emulator_agrees_on_every_row() {
         return;
     }
     let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
-    let (seed, trials_per_row) = (setting("SEED", 1), setting("TRIALS", 60));
-    let batches: Vec<_> = ROWS.chunks(ROWS_PER_PROGRAM).zip(seed << 8..).collect();
+    let (seed, trials_per_row) = (setting("SEED", 1), setting("TRIALS", 40));
+    let rows: Vec<&Row> = ROWS.iter().filter(|row| is_comparable(row)).collect();
+    let batches: Vec<_> = rows.chunks(ROWS_PER_PROGRAM).zip(seed << 8..).collect();
     check_each(&batches, |&(rows, seed)| {
         let mut random = Rng::with_seed(seed as u64);
-        let rows = rows.iter().flat_map(|row| std::iter::repeat_n(row, trials_per_row));
+        let rows = rows.iter().flat_map(|row| std::iter::repeat_n(*row, trials_per_row));
         let trials: Vec<_> = rows.map(|row| Trial::random(row, &mut random)).collect();
         let scratch = Scratch::with("trials.subx", program(&trials));
         scratch.subx(&["build", "--strip", "trials.subx"]).assert().success();

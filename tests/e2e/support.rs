@@ -14,7 +14,7 @@ pub const MU: &str = env!("CARGO_BIN_EXE_mu");
 pub const SUBX: &str = env!("CARGO_BIN_EXE_subx");
 
 /// Ends a wait for something that hangs. It measures nothing, so it is far longer than any step takes on a busy host.
-pub const PATIENCE: Duration = Duration::from_secs(600);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub const HELLO_MU: &str = "\
 fn main -> _/ebx: int {

@@ -32,9 +32,13 @@ impl Terminal {
         let first_modes = tcgetattr(&device).unwrap().local_modes;
         let mut command = Command::new(SUBX);
         command.arg("run").arg(scratch.path("program")).args(["--", argument]);
-        let log_in =
-            move || if unsafe { libc::login_tty(theirs) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) };
-        // SAFETY: `login_tty` makes only system calls, which is allowed after a fork.
+        // SAFETY: these make only system calls, which is allowed after a fork.
+        let log_in = move || unsafe {
+            // Tests that run as a background job start with these ignored.
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            libc::signal(libc::SIGTSTP, libc::SIG_DFL);
+            if libc::login_tty(theirs) == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+        };
         let program = unsafe { command.pre_exec(log_in) }.spawn().unwrap();
         let (sender, screen) = channel();
         let output = io::BufReader::new(keyboard.try_clone().unwrap());

@@ -4,6 +4,7 @@
 //! ([`headers`]). What it refuses is kept and marked, so that no use of it draws a second error.
 
 mod headers;
+pub mod instructions;
 pub mod layout;
 pub mod primitives;
 mod records;

@@ -73,7 +73,10 @@ pub enum Shape {
 pub enum Translation {
     Instruction(Instruction),
     /// Divides edx:eax, and takes the result from the register that x86 leaves it in.
-    Division { divide: Encoding, leaves: Register },
+    Division {
+        divide: Encoding,
+        leaves: Register,
+    },
     Access(Access),
     /// Calls a routine with the inouts, and then the size of the element or object.
     Call(Routine),

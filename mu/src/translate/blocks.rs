@@ -5,10 +5,10 @@
 
 use super::Translator;
 use super::jumps::Label;
-use crate::writer::code::Location;
 use crate::check::body::{BlockId, Body, Home, Position, Statement, VariableId};
 use crate::program::primitives::Condition;
 use crate::syntax::register::Register;
+use crate::writer::code::Location;
 
 #[derive(Clone, Copy)]
 pub struct Hidden {

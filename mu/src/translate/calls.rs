@@ -3,11 +3,11 @@
 
 use super::Translator;
 use super::operands::ANY;
-use crate::program::instructions;
-use crate::writer::code::{Location, STACK_TOP};
 use crate::check::body::{Body, FunctionId, Operand, Place};
+use crate::program::instructions;
 use crate::program::runtime::Routine;
 use crate::syntax::register::{Register, RegisterSet};
+use crate::writer::code::{Location, STACK_TOP};
 use crate::writer::unit::Callee;
 
 /// A larger argument is copied by a routine, so that the code does not grow with the size of a record.
@@ -52,8 +52,8 @@ impl Translator<'_> {
                 self.push_large(body, argument, words);
             } else {
                 for word in (0..words).rev() {
- self.push_word(body, &word_of(argument, word));
-}
+                    self.push_word(body, &word_of(argument, word));
+                }
             }
             bytes = bytes.wrapping_add(4 * words);
         }
@@ -117,9 +117,9 @@ impl Translator<'_> {
             written.extend(self.register_of(output).filter(|&register| register != result));
         }
         if collides {
-for &result in results.iter().rev() {
-self.code.push(Location::Register(result));
-}
+            for &result in results.iter().rev() {
+                self.code.push(Location::Register(result));
+            }
         }
         for (&result, output) in results.iter().zip(outputs) {
             match self.locate(body, output) {

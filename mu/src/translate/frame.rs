@@ -6,11 +6,11 @@
 
 use super::Translator;
 use super::liveness::{Liveness, writing};
-use crate::program::instructions;
-use crate::writer::code::{Code, Location};
 use crate::check::body::{Body, Contents, Home, Position, VariableId};
+use crate::program::instructions;
 use crate::program::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
 use crate::syntax::register::{Register, RegisterSet};
+use crate::writer::code::{Code, Location};
 use crate::writer::unit::Callee;
 
 const FIRST_PARAMETER: u32 = 8;
@@ -116,9 +116,9 @@ impl Frame {
                 code.address(Register::ESP, Location::in_frame(-4 * saved.count() as i32));
             }
             for register in saved.iter().rev() {
-code.pop(register);
-}
-code.pop(Register::EBP);
+                code.pop(register);
+            }
+            code.pop(Register::EBP);
         }
         code.plain(&instructions::RETURN);
     }
@@ -129,8 +129,8 @@ impl Translator<'_> {
         self.code.push(Location::Register(Register::EBP));
         self.code.load(Register::EBP, Location::Register(Register::ESP));
         for register in saved.iter() {
-self.code.push(Location::Register(register));
-}
+            self.code.push(Location::Register(register));
+        }
         if self.frame.fixed_size > LARGEST_UNTOUCHED_STACK {
             self.push_zeros(self.frame.fixed_size / 4 - saved.count());
         } else if self.frame.has_slots() {
@@ -167,8 +167,8 @@ self.code.push(Location::Register(register));
     pub(super) fn push_zeros(&mut self, words: u32) {
         if words <= MOST_INLINE_ZEROS {
             for _ in 0..words {
-self.code.push(Location::Number(0));
-}
+                self.code.push(Location::Number(0));
+            }
         } else {
             self.code.push(Location::Number(words));
             self.call(Callee::Routine(Routine::PushZeros), 0);

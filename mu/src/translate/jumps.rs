@@ -2,10 +2,10 @@
 //! the end of the function, so each leaves a gap in the text that is filled then.
 
 use super::Translator;
-use crate::program::instructions;
-use crate::writer::code::{Code, fits_signed_byte};
 use crate::check::body::BlockId;
+use crate::program::instructions;
 use crate::program::primitives::Condition;
+use crate::writer::code::{Code, fits_signed_byte};
 
 #[derive(Clone, Copy)]
 pub enum Label {

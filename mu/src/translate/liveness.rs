@@ -112,8 +112,8 @@ impl Liveness {
                     self.loop_ends.push(writing(body.blocks[block as usize].close));
                 }
                 Action::Close(block) if self.jumps[block as usize].loops => {
-self.loop_ends.pop();
-}
+                    self.loop_ends.pop();
+                }
                 _ => {}
             }
             for variable in body.inouts(statement).iter().filter_map(|inout| inout.place.variable()) {

@@ -3,13 +3,13 @@
 use super::Translator;
 use super::jumps::{ABOVE_OR_EQUAL, BELOW_OR_EQUAL, EQUAL, Label, NOT_EQUAL, OVERFLOW};
 use super::operands::ANY;
-use crate::program::instructions;
-use crate::writer::code::Location;
 use crate::check::body::{Body, Operand};
+use crate::program::instructions;
 use crate::program::layout::{ALLOCATION_HEADER, ARRAY_HEADER, HANDLE_PAYLOAD, inverse};
 use crate::program::primitives::Access;
 use crate::program::runtime::Routine;
 use crate::syntax::register::Register;
+use crate::writer::code::Location;
 use crate::writer::unit::Callee;
 
 /// A call to make when a check fails.
@@ -50,14 +50,7 @@ impl Array {
 
 impl Translator<'_> {
     /// The operations that compute one word from an array or a handle.
-    pub(super) fn access(
-        &mut self,
-        body: &Body,
-        access: Access,
-        size: u32,
-        output: &Operand,
-        inouts: &[Operand],
-    ) {
+    pub(super) fn access(&mut self, body: &Body, access: Access, size: u32, output: &Operand, inouts: &[Operand]) {
         let home = self.locate(body, output);
         let result = self.register_of(output).unwrap_or_else(|| self.borrow(ANY));
         if home.register() != Some(result) {
@@ -230,8 +223,8 @@ impl Translator<'_> {
             self.define(Label::Fail(number as u32));
             self.mark_line(line, b"");
             for argument in arguments.into_iter().flatten().rev() {
-self.code.push(argument);
-}
+                self.code.push(argument);
+            }
             self.call(Callee::Routine(routine), 0);
         }
         self.failures.clear();

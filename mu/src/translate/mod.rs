@@ -17,8 +17,6 @@ use std::mem;
 
 use self::allocate::Allocation;
 use self::blocks::{Hidden, Outside};
-use crate::writer::code::Code;
-use crate::writer::marks::{Marks, mark_file};
 use self::frame::Frame;
 use self::jumps::{Gap, Label, LabelOffsets};
 use self::liveness::{Liveness, Moment};
@@ -27,7 +25,9 @@ use self::operands::Loans;
 use crate::check::body::{Action, BlockId, Body, FunctionId, Position, Statement, VariableId};
 use crate::program::Program;
 use crate::syntax::register::{Register, RegisterSet};
+use crate::writer::code::Code;
 use crate::writer::labels::write_local_prefix;
+use crate::writer::marks::{Marks, mark_file};
 use crate::writer::unit::{Callee, Labels};
 
 /// Translates one function after another, reusing its buffers.
@@ -157,12 +157,12 @@ impl<'p> Translator<'p> {
                 self.mark_statement(statement);
             }
             for id in new_variables.clone() {
-self.save_hidden(body, id);
-}
+                self.save_hidden(body, id);
+            }
             self.statement(body, statement);
             for id in new_variables {
-self.enter_scope(body, id);
-}
+                self.enter_scope(body, id);
+            }
         }
         self.write_failures();
     }

@@ -4,10 +4,10 @@
 
 use super::Translator;
 use super::liveness::{reading, writing};
-use crate::program::instructions;
-use crate::writer::code::Location;
 use crate::check::body::{Body, Operand, Place, VariableId};
+use crate::program::instructions;
 use crate::syntax::register::{Register, RegisterSet};
+use crate::writer::code::Location;
 
 /// The registers that one statement is working with.
 #[derive(Default)]

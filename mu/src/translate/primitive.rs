@@ -2,12 +2,12 @@
 
 use super::Translator;
 use super::operands::{ANY, WITH_LOW_BYTE, class_of};
-use crate::writer::code::{Location};
 use crate::check::body::{Body, Operand, Place};
-use crate::program::layout::is_inline_object;
 use crate::program::instructions::{self, Encoding, Field};
+use crate::program::layout::is_inline_object;
 use crate::program::primitives::{Form, Instruction, Operation, Shape, Translation};
 use crate::syntax::register::Register;
+use crate::writer::code::Location;
 
 /// The operands of one instruction, by field.
 #[derive(Default)]
@@ -59,7 +59,14 @@ impl Translator<'_> {
         self.repay_loans();
     }
 
-    fn instruction(&mut self, body: &Body, form: &Form, instruction: &Instruction, output: Option<&Operand>, inouts: &[Operand]) {
+    fn instruction(
+        &mut self,
+        body: &Body,
+        form: &Form,
+        instruction: &Instruction,
+        output: Option<&Operand>,
+        inouts: &[Operand],
+    ) {
         let mut fields = Fields::default();
 
         let has_count = form.inouts.last().is_some_and(|&(_, field)| field == Field::Cl);
@@ -195,8 +202,8 @@ impl Translator<'_> {
         const FIXED: [Register; 2] = [Register::EAX, Register::EDX];
         let dividend = self.locate(body, output);
         for register in FIXED {
-self.take(register);
-}
+            self.take(register);
+        }
         let mut divisor = self.locate(body, divisor);
         if !matches!(divisor, Location::Register(register) | Location::Word(register, _) if !FIXED.contains(&register))
         {

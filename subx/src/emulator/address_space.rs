@@ -28,6 +28,7 @@ const MAP_FIXED: u32 = 0x10;
 const MAP_ANONYMOUS: u32 = 0x20;
 const MAP_FIXED_NOREPLACE: u32 = 0x10_0000;
 const MREMAP_MAYMOVE: u32 = 1;
+const MADV_DONTNEED: u32 = 4;
 
 pub struct AddressSpace {
     /// From the first program break to the current one.
@@ -136,6 +137,16 @@ pub fn unmap(memory: &mut Memory, address: u32, size: u32) -> Result<(), Errno> 
         return Err(Errno::INVALID);
     }
     memory.unmap(aligned_pages(address, size)?);
+    Ok(())
+}
+
+/// Takes the arguments of `madvise`. Other advice is declined, as by a kernel without the feature.
+pub fn advise(memory: &mut Memory, [address, size, advice]: [u32; 3]) -> Result<(), Errno> {
+    let pages = aligned_pages(address, size)?;
+    if advice != MADV_DONTNEED {
+        return Err(Errno::INVALID);
+    }
+    memory.discard(pages);
     Ok(())
 }
 

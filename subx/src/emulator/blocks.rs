@@ -90,11 +90,11 @@ impl Blocks {
             let step = Step::new(&instruction, address);
             let is_direct = instruction.target(address).is_some();
             // A direct jump does nothing but lead to the step after it.
-            if self.steps[start..].last().is_some_and(|last| last.op == Op::Jmp) {
+            if self.steps[start..].last().is_some_and(|last| last.form.op == Op::Jmp) {
                 self.steps.pop();
             }
             self.steps.push(step);
-            if !is_direct && instruction.row.effects.has(Effects::BRANCH) || step.op == Op::Int {
+            if !is_direct && instruction.row.effects.has(Effects::BRANCH) || step.form.op == Op::Int {
                 break;
             }
             address = step.next;

@@ -1,7 +1,8 @@
 //! The state of the processor and its memory, and the reasons it stops running instructions.
 
-use super::flags::Flags;
+use super::flags::{Flags, truncated};
 use super::memory::{Memory, Violation};
+use super::segments;
 
 pub const EAX: usize = 0;
 pub const ECX: usize = 1;
@@ -22,12 +23,23 @@ pub enum Trap {
     SystemCall,
     /// Not a fault: eip is at the next instruction.
     Breakpoint,
+    /// Not a fault: eip is at the next instruction.
+    Overflow,
     /// `Cpu::violation` says which access.
     PageFault,
     DivideError,
     BadOpcode,
     Privileged,
     Misaligned,
+    OutOfBounds,
+    /// A processor would run the instruction, but the emulator cannot.
+    Unsupported,
+}
+
+impl Trap {
+    pub fn is_fault(self) -> bool {
+        !matches!(self, Trap::SystemCall | Trap::Breakpoint | Trap::Overflow)
+    }
 }
 
 /// A call that has not returned.
@@ -35,7 +47,8 @@ pub enum Trap {
 pub struct Call {
     /// The address of the call instruction.
     pub site: u32,
-    /// Where the return address is.
+    pub return_address: u32,
+    /// Where that is.
     pub slot: u32,
 }
 
@@ -43,6 +56,9 @@ pub struct Cpu {
     /// Eight are real. There are 256 so that a byte can index them unchecked.
     pub registers: [u32; 256],
     pub xmm: [[u32; 4]; 8],
+    pub mmx: [u64; 8],
+    pub segments: [u16; 6],
+    pub time_stamp: u64,
     pub eip: u32,
     pub flags: Flags,
     pub memory: Memory,
@@ -57,6 +73,9 @@ impl Cpu {
         Cpu {
             registers: [0; 256],
             xmm: [[0; 4]; 8],
+            mmx: [0; 8],
+            segments: segments::AT_START,
+            time_stamp: 0,
             eip: 0,
             flags: Flags::from_bits(0),
             memory: Memory::new(),
@@ -68,6 +87,38 @@ impl Cpu {
     pub fn page_fault(&mut self, violation: Violation) -> Trap {
         self.violation = violation;
         Trap::PageFault
+    }
+
+    /// Sets the low bits of a register, and keeps the rest.
+    #[inline(always)]
+    pub fn set_low(&mut self, register: usize, bits: u32, value: u32) {
+        self.registers[register] ^= truncated(bits, self.registers[register] ^ value);
+    }
+
+    pub fn vector(&self, register: usize) -> u128 {
+        self.xmm[register].iter().rfold(0, |vector, &word| vector << u32::BITS | u128::from(word))
+    }
+
+    pub fn set_vector(&mut self, register: usize, vector: u128) {
+        self.xmm[register] = [0, 32, 64, 96].map(|shift| (vector >> shift) as u32);
+    }
+
+    #[inline(always)]
+    pub fn load_bits(&mut self, bits: u32, address: u32) -> Result<u32, Trap> {
+        match bits {
+            8 => self.load::<1>(address),
+            16 => self.load::<2>(address),
+            _ => self.load::<4>(address),
+        }
+    }
+
+    #[inline(always)]
+    pub fn store_bits(&mut self, bits: u32, address: u32, value: u32) -> Result<(), Trap> {
+        match bits {
+            8 => self.store::<1>(address, value),
+            16 => self.store::<2>(address, value),
+            _ => self.store::<4>(address, value),
+        }
     }
 
     /// Reads a number of `SIZE` bytes.
@@ -103,18 +154,18 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, value: u32) -> Result<(), Trap> {
-        let esp = self.registers[ESP].wrapping_sub(4);
-        self.store::<4>(esp, value)?;
+    pub fn push(&mut self, bits: u32, value: u32) -> Result<(), Trap> {
+        let esp = self.registers[ESP].wrapping_sub(bits / 8);
+        self.store_bits(bits, esp, value)?;
         self.registers[ESP] = esp;
         Ok(())
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Result<u32, Trap> {
+    pub fn pop(&mut self, bits: u32) -> Result<u32, Trap> {
         let esp = self.registers[ESP];
-        let value = self.load::<4>(esp)?;
-        self.registers[ESP] = esp.wrapping_add(4);
+        let value = self.load_bits(bits, esp)?;
+        self.registers[ESP] = esp.wrapping_add(bits / 8);
         Ok(value)
     }
 
@@ -130,5 +181,12 @@ impl Cpu {
         while self.calls.last().is_some_and(|call| call.slot <= slot) {
             self.calls.pop();
         }
+    }
+
+    /// A return that finds its address below the latest call's slot has moved it there, as `__push-zeros` does.
+    #[inline(always)]
+    pub fn return_to(&mut self, target: u32, slot: u32) {
+        self.calls.pop_if(|call| call.slot > slot && call.return_address == target);
+        self.leave_calls(slot);
     }
 }

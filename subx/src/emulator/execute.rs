@@ -3,14 +3,15 @@
 //! Everything that can fault comes before the first change. `execute` is always inlined, so that a caller who passes
 //! constants gets only the few host instructions of that form.
 
-use super::cpu::{Call, Cpu, EAX, EBP, ECX, EDI, EDX, ESI, ESP, Trap};
+use super::cpu::{Call, Cpu, EAX, EBP, EDX, ESP, Trap};
 use super::flags::{Flags, signed, truncated};
-use super::float;
 use super::step::{Kind, Location, Step};
-use crate::x86::Op;
+use super::{float, rare, segments, strings, vector};
+use crate::x86::{Effects, Op};
 
 const SYSTEM_CALL_INTERRUPT: u32 = 0x80;
 const BREAKPOINT_INTERRUPT: u32 = 3;
+const OVERFLOW_INTERRUPT: u32 = 4;
 
 /// Where the program goes on.
 pub enum Flow {
@@ -19,9 +20,20 @@ pub enum Flow {
     Jump(u32),
 }
 
-/// `op` and the kinds must be the step's own.
+/// What `execute` branches on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Form {
+    pub op: Op,
+    /// Of the first two operands.
+    pub kinds: [Kind; 2],
+    /// The size of a word on the stack, and of the accumulator: 16 after the prefix 66, and otherwise 32.
+    pub word_bits: u32,
+}
+
+/// The form must be the step's own.
 #[inline(always)]
-pub fn execute(cpu: &mut Cpu, step: &Step, op: Op, first_kind: Kind, second_kind: Kind) -> Result<Flow, Trap> {
+pub fn execute(cpu: &mut Cpu, step: &Step, form: Form) -> Result<Flow, Trap> {
+    let Form { op, kinds: [first_kind, second_kind], word_bits } = form;
     let first = Location { kind: first_kind, register: step.registers[0], step };
     let second = Location { kind: second_kind, register: step.registers[1], step };
     let bits = first_kind.bits();
@@ -38,6 +50,8 @@ pub fn execute(cpu: &mut Cpu, step: &Step, op: Op, first_kind: Kind, second_kind
         Op::Neg => update(cpu, first, second, |flags, a, _| flags.subtract(bits, 0, a))?,
         Op::Not => update(cpu, first, second, |_, a, _| !a)?,
         Op::Bswap => update(cpu, first, second, |_, a, _| a.swap_bytes())?,
+        Op::Rcl => shift(cpu, first, second, Flags::rotate_left_with_carry)?,
+        Op::Rcr => shift(cpu, first, second, Flags::rotate_right_with_carry)?,
         Op::Cmp => {
             let (a, b) = (first.get(cpu)?, second.get(cpu)?);
             cpu.flags.subtract(bits, a, b);
@@ -57,35 +71,38 @@ pub fn execute(cpu: &mut Cpu, step: &Step, op: Op, first_kind: Kind, second_kind
 
         Op::Imul => update(cpu, first, second, |flags, a, b| {
             let factor = if step.has_third_operand { step.immediate } else { a };
-            let (product, too_large) = (b as i32).overflowing_mul(factor as i32);
-            flags.product(too_large);
+            let product = i64::from(signed(bits, b)) * i64::from(signed(bits, factor));
+            flags.product(product != signed(bits, product as u32).into());
             product as u32
         })?,
         Op::Mul => {
-            let product = u64::from(first.get(cpu)?) * u64::from(cpu.registers[EAX]);
-            cpu.flags.product(u32::try_from(product).is_err());
-            (cpu.registers[EDX], cpu.registers[EAX]) = ((product >> 32) as u32, product as u32);
+            let product = u64::from(first.get(cpu)?) * u64::from(truncated(bits, cpu.registers[EAX]));
+            cpu.flags.product(product >> bits != 0);
+            set_halves(cpu, bits, (product >> bits) as u32, product as u32);
         }
         Op::ImulWide => {
-            let product = i64::from(first.get(cpu)? as i32) * i64::from(cpu.registers[EAX] as i32);
-            cpu.flags.product(i32::try_from(product).is_err());
-            (cpu.registers[EDX], cpu.registers[EAX]) = ((product >> 32) as u32, product as u32);
+            let product = i64::from(signed(bits, first.get(cpu)?)) * i64::from(signed(bits, cpu.registers[EAX]));
+            cpu.flags.product(product != signed(bits, product as u32).into());
+            set_halves(cpu, bits, (product >> bits) as u32, product as u32);
         }
         Op::Div => {
-            let (divisor, dividend) = (u64::from(first.get(cpu)?), edx_eax(cpu));
-            let quotient = dividend.checked_div(divisor).and_then(|it| u32::try_from(it).ok());
-            (cpu.registers[EAX], cpu.registers[EDX]) =
-                (quotient.ok_or(Trap::DivideError)?, (dividend % divisor) as u32);
+            let (divisor, dividend) = (u64::from(first.get(cpu)?), dividend(cpu, bits));
+            let quotient = dividend.checked_div(divisor).filter(|quotient| quotient >> bits == 0);
+            let quotient = quotient.ok_or(Trap::DivideError)?;
+            set_halves(cpu, bits, (dividend % divisor) as u32, quotient as u32);
         }
         Op::Idiv => {
-            let (divisor, dividend) = (i64::from(first.get(cpu)? as i32), edx_eax(cpu) as i64);
-            let quotient = dividend.checked_div(divisor).and_then(|it| i32::try_from(it).ok());
-            (cpu.registers[EAX], cpu.registers[EDX]) =
-                (quotient.ok_or(Trap::DivideError)? as u32, (dividend % divisor) as u32);
+            let unused = u64::BITS - 2 * bits;
+            let divisor = i64::from(signed(bits, first.get(cpu)?));
+            let dividend = (dividend(cpu, bits) << unused) as i64 >> unused;
+            let quotient = dividend.checked_div(divisor).filter(|&it| it == signed(bits, it as u32).into());
+            let quotient = quotient.ok_or(Trap::DivideError)?;
+            set_halves(cpu, bits, (dividend % divisor) as u32, quotient as u32);
         }
-        Op::Cdq => cpu.registers[EDX] = (cpu.registers[EAX] as i32 >> 31) as u32,
+        Op::Cdq => cpu.set_low(EDX, word_bits, (signed(word_bits, cpu.registers[EAX]) >> 31) as u32),
+        Op::Cwde => cpu.set_low(EAX, word_bits, signed(word_bits / 2, cpu.registers[EAX]) as u32),
 
-        Op::Mov | Op::Movzx | Op::Movd => copy(cpu, first, second, |value| value)?,
+        Op::Mov | Op::Movzx => copy(cpu, first, second, |value| value)?,
         Op::Movsx => copy(cpu, first, second, |value| signed(second_kind.bits(), value) as u32)?,
         Op::Lea => first.set(cpu, step.memory_address(cpu))?,
         Op::Xchg => {
@@ -98,20 +115,25 @@ pub fn execute(cpu: &mut Cpu, step: &Step, op: Op, first_kind: Kind, second_kind
 
         Op::Push => {
             let value = first.get(cpu)?;
-            cpu.push(value)?;
+            cpu.push(word_bits, value)?;
         }
         Op::Pop => {
             // An address that uses esp sees it after the pop.
-            let (esp, value) = (cpu.registers[ESP], cpu.pop()?);
+            let (esp, value) = (cpu.registers[ESP], cpu.pop(word_bits)?);
             first.set(cpu, value).inspect_err(|_| cpu.registers[ESP] = esp)?;
         }
-        Op::Pushf => cpu.push(cpu.flags.bits())?,
-        Op::Popf => cpu.flags = Flags::from_bits(cpu.pop()?),
-        Op::Pusha => push_all(cpu)?,
-        Op::Popa => pop_all(cpu)?,
+        Op::Pushf => cpu.push(word_bits, cpu.flags.bits())?,
+        Op::Popf => {
+            let popped = cpu.pop(word_bits)?;
+            cpu.flags.set_low_bits(word_bits, popped);
+        }
+        Op::Pusha => push_all(cpu, word_bits)?,
+        Op::Popa => pop_all(cpu, word_bits)?,
         Op::Leave => {
             let frame = cpu.registers[EBP];
-            (cpu.registers[EBP], cpu.registers[ESP]) = (cpu.load::<4>(frame)?, frame.wrapping_add(4));
+            let outer = cpu.load_bits(word_bits, frame)?;
+            cpu.set_low(EBP, word_bits, outer);
+            cpu.registers[ESP] = frame.wrapping_add(word_bits / 8);
         }
 
         Op::Jcc(condition) if cpu.flags.holds(condition) => return Ok(Flow::Jump(step.immediate)),
@@ -119,16 +141,16 @@ pub fn execute(cpu: &mut Cpu, step: &Step, op: Op, first_kind: Kind, second_kind
         Op::Jmp | Op::Call => {
             let target = first.get(cpu)?;
             if op == Op::Call {
-                cpu.push(step.address.wrapping_add(step.length.into()))?;
-                cpu.enter_call(Call { site: step.address, slot: cpu.registers[ESP] });
+                cpu.push(word_bits, step.end())?;
+                cpu.enter_call(Call { site: step.address, return_address: step.end(), slot: cpu.registers[ESP] });
             }
             if first_kind != Kind::Immediate {
                 return Ok(Flow::Jump(target));
             }
         }
         Op::Ret => {
-            let (slot, target) = (cpu.registers[ESP], cpu.pop()?);
-            cpu.leave_calls(slot);
+            let (slot, target) = (cpu.registers[ESP], cpu.pop(word_bits)?);
+            cpu.return_to(target, slot);
             if first_kind == Kind::Immediate {
                 cpu.registers[ESP] = cpu.registers[ESP].wrapping_add(step.immediate);
             }
@@ -136,22 +158,71 @@ pub fn execute(cpu: &mut Cpu, step: &Step, op: Op, first_kind: Kind, second_kind
         }
         Op::Int if step.immediate == SYSTEM_CALL_INTERRUPT => return Err(Trap::SystemCall),
         Op::Int if step.immediate == BREAKPOINT_INTERRUPT => return Err(Trap::Breakpoint),
+        Op::Int if step.immediate == OVERFLOW_INTERRUPT => return Err(Trap::Overflow),
         Op::Int3 => return Err(Trap::Breakpoint),
         Op::Int | Op::Hlt | Op::Cli | Op::Sti => return Err(Trap::Privileged),
+        Op::System if step.row.effects.has(Effects::PRIVILEGED) => return Err(Trap::Privileged),
         Op::Ud2 => return Err(Trap::BadOpcode),
+        Op::System | Op::X87 | Op::Fxsave | Op::Fxrstor | Op::Sysenter => return Err(Trap::Unsupported),
 
-        Op::Movs | Op::Stos | Op::Lods => string_element(cpu, op, step.width as u32)?,
-        Op::RepMovs => repeat(cpu, Op::Movs, step.width as u32)?,
-        Op::RepStos => repeat(cpu, Op::Stos, step.width as u32)?,
+        Op::Movs | Op::Stos | Op::Lods | Op::Cmps | Op::Scas => strings::element(cpu, op, step.row.width as u32)?,
+        Op::RepMovs => strings::repeat(cpu, Op::Movs, step.row.width as u32, None)?,
+        Op::RepStos => strings::repeat(cpu, Op::Stos, step.row.width as u32, None)?,
+        Op::RepLods => strings::repeat(cpu, Op::Lods, step.row.width as u32, None)?,
+        Op::RepCmps(condition) => strings::repeat(cpu, Op::Cmps, step.row.width as u32, Some(condition))?,
+        Op::RepScas(condition) => strings::repeat(cpu, Op::Scas, step.row.width as u32, Some(condition))?,
         Op::Cld | Op::Std => cpu.flags.direction = op == Op::Std,
+        Op::Clc | Op::Stc => cpu.flags.carry = op == Op::Stc,
+        Op::Cmc => cpu.flags.carry = !cpu.flags.carry,
+        Op::Lahf => cpu.set_low(EAX, 16, cpu.flags.bits() << 8 | cpu.registers[EAX] & 0xff),
+        Op::Sahf => cpu.flags.set_low_bits(8, cpu.registers[EAX] >> 8),
+
+        Op::Daa | Op::Das => rare::adjust_packed(cpu, op == Op::Daa),
+        Op::Aaa | Op::Aas => rare::adjust_unpacked(cpu, op == Op::Aaa),
+        Op::Aam => rare::split_digits(cpu, step.immediate)?,
+        Op::Aad => rare::join_digits(cpu, step.immediate),
+        Op::Shld | Op::Shrd => rare::shift_double(cpu, first, second, op == Op::Shld)?,
+        Op::Bt => rare::test_bit(cpu, first, second, None)?,
+        Op::Bts => rare::test_bit(cpu, first, second, Some(|word, bit| word | bit))?,
+        Op::Btr => rare::test_bit(cpu, first, second, Some(|word, bit| word & !bit))?,
+        Op::Btc => rare::test_bit(cpu, first, second, Some(|word, bit| word ^ bit))?,
+        Op::Tzcnt => rare::count_trailing_zeros(cpu, first, second)?,
+        Op::Xadd => rare::swap_and_add(cpu, first, second)?,
+        Op::Cmpxchg => rare::compare_and_swap(cpu, first, second)?,
+        Op::Cmpxchg8b => rare::compare_and_swap_pair(cpu, step)?,
+        Op::Xlat => rare::translate(cpu)?,
+        Op::Enter => rare::enter(cpu, step)?,
+        Op::Bound => rare::check_bounds(cpu, first)?,
+        Op::Into if cpu.flags.overflow => return Err(Trap::Overflow),
+        Op::Into | Op::Emms => {}
+        Op::Jecxz | Op::Loop | Op::LoopIf(_) => return Ok(rare::branch_on_count(cpu, step)),
+        Op::Cpuid => rare::identify(cpu),
+        Op::Rdtsc => rare::read_time_stamp(cpu),
+        Op::Clflush => _ = first.get(cpu)?,
+
+        Op::LoadFar(segment) => segments::load_far(cpu, first, segment)?,
+        Op::JmpFar | Op::CallFar => return segments::jump_far(cpu, step).map(Flow::Jump),
+        Op::RetFar | Op::Iret => return segments::return_far(cpu, step).map(Flow::Jump),
+        Op::Arpl => segments::adjust_privilege(cpu, first, second)?,
+        Op::Lar | Op::Lsl | Op::Verr | Op::Verw => segments::inspect(cpu, op, first, second)?,
 
         // A load from memory clears the rest of the register.
         Op::Movss if second_kind.is_memory() => copy(cpu, Location { kind: Kind::Xmm128, ..first }, second, |it| it)?,
         Op::Movss => copy(cpu, first, second, |value| value)?,
-        Op::Movups | Op::Movaps | Op::Andps | Op::Xorps => vector(cpu, op, first, second)?,
+        Op::Movaps if form.kinds == [Kind::Xmm128; 2] => cpu.xmm[first.xmm()] = cpu.xmm[second.xmm()],
+        Op::Movups | Op::Movaps | Op::Movd | Op::Movsd => vector::copy(cpu, step)?,
+        Op::Andps => vector::combine(cpu, step, |a, b| a & b)?,
+        Op::Xorps => vector::combine(cpu, step, |a, b| a ^ b)?,
+        Op::Packed(packed, lane) => vector::integers(cpu, step, packed, lane)?,
+        Op::Float(float, number) => vector::floats(cpu, step, float, number)?,
+        Op::Convert(from, to) => vector::convert(cpu, step, from, to)?,
+        Op::Truncate(from) => vector::truncate(cpu, step, from)?,
+        Op::Ldmxcsr if first.get(cpu)? & !float::EXCEPTION_FLAGS == float::CONTROL => {}
+        Op::Ldmxcsr => return Err(Trap::Unsupported),
+        Op::Stmxcsr => first.set(cpu, float::CONTROL)?,
         Op::Comiss | Op::Ucomiss => {
             let (a, b) = (first.get(cpu)?, second.get(cpu)?);
-            cpu.flags.compare_floats(f32::from_bits(a), f32::from_bits(b));
+            cpu.flags.compare_floats(f32::from_bits(a).into(), f32::from_bits(b).into());
         }
         Op::Cvtsi2ss => copy(cpu, first, second, float::from_integer)?,
         Op::Cvtss2si => copy(cpu, first, second, float::to_nearest_integer)?,
@@ -165,7 +236,6 @@ pub fn execute(cpu: &mut Cpu, step: &Step, op: Op, first_kind: Kind, second_kind
         Op::Divss => update(cpu, first, second, |_, a, b| float::arithmetic(a, b, |a, b| a / b))?,
         Op::Minss => update(cpu, first, second, |_, a, b| float::minimum(a, b))?,
         Op::Maxss => update(cpu, first, second, |_, a, b| float::maximum(a, b))?,
-        _ => return Err(Trap::BadOpcode),
     }
     Ok(Flow::Next)
 }
@@ -202,99 +272,43 @@ fn find_bit(flags: &mut Flags, value: u32, position: fn(u32) -> u32) -> Option<u
     (value != 0).then(|| position(value))
 }
 
+/// edx:eax, dx:ax or ah:al.
 #[inline(always)]
-fn edx_eax(cpu: &Cpu) -> u64 {
-    u64::from(cpu.registers[EDX]) << 32 | u64::from(cpu.registers[EAX])
+fn dividend(cpu: &Cpu, bits: u32) -> u64 {
+    let high = if bits == 8 { cpu.registers[EAX] >> 8 } else { cpu.registers[EDX] };
+    u64::from(truncated(bits, high)) << bits | u64::from(truncated(bits, cpu.registers[EAX]))
 }
 
-fn push_all(cpu: &mut Cpu) -> Result<(), Trap> {
-    let esp = cpu.registers[ESP];
+/// Sets the registers of `dividend`.
+#[inline(always)]
+fn set_halves(cpu: &mut Cpu, bits: u32, high: u32, low: u32) {
+    if bits == 8 {
+        cpu.set_low(EAX, 16, high << 8 | low & 0xff);
+    } else {
+        cpu.set_low(EDX, bits, high);
+        cpu.set_low(EAX, bits, low);
+    }
+}
+
+fn push_all(cpu: &mut Cpu, bits: u32) -> Result<(), Trap> {
+    let mut top = cpu.registers[ESP];
     for register in 0..8 {
-        cpu.store::<4>(esp.wrapping_sub(4 + 4 * register as u32), cpu.registers[register])?;
+        top = top.wrapping_sub(bits / 8);
+        cpu.store_bits(bits, top, cpu.registers[register])?;
     }
-    cpu.registers[ESP] = esp.wrapping_sub(32);
+    cpu.registers[ESP] = top;
     Ok(())
 }
 
-fn pop_all(cpu: &mut Cpu) -> Result<(), Trap> {
-    let esp = cpu.registers[ESP].wrapping_add(32);
-    let mut saved = [0; 8];
+fn pop_all(cpu: &mut Cpu, bits: u32) -> Result<(), Trap> {
+    let (mut top, mut saved) = (cpu.registers[ESP], [0; 8]);
     for register in (0..8).rev() {
-        saved[register] = cpu.load::<4>(esp.wrapping_sub(4 + 4 * register as u32))?;
+        saved[register] = cpu.load_bits(bits, top)?;
+        top = top.wrapping_add(bits / 8);
     }
-    saved[ESP] = esp;
-    cpu.registers[..8].copy_from_slice(&saved);
+    for (register, value) in saved.into_iter().enumerate() {
+        cpu.set_low(register, bits, value);
+    }
+    cpu.registers[ESP] = top;
     Ok(())
-}
-
-#[inline(always)]
-fn vector(cpu: &mut Cpu, op: Op, to: Location, from: Location) -> Result<(), Trap> {
-    let uses_memory = to.kind.is_memory() || from.kind.is_memory();
-    if uses_memory && op != Op::Movups && !to.step.memory_address(cpu).is_multiple_of(16) {
-        return Err(Trap::Misaligned);
-    }
-    let mut result = from.get_vector(cpu)?;
-    if let Op::Andps | Op::Xorps = op {
-        for (lane, old) in result.iter_mut().zip(to.get_vector(cpu)?) {
-            *lane = if op == Op::Andps { *lane & old } else { *lane ^ old };
-        }
-    }
-    to.set_vector(cpu, result)
-}
-
-/// One `movs`, `stos` or `lods` of a byte or a word.
-fn string_element(cpu: &mut Cpu, op: Op, size: u32) -> Result<(), Trap> {
-    let (from, to) = (cpu.registers[ESI], cpu.registers[EDI]);
-    let value = match (op, size) {
-        (Op::Stos, _) => cpu.registers[EAX],
-        (_, 1) => cpu.load::<1>(from)?,
-        _ => cpu.load::<4>(from)?,
-    };
-    match (op, size) {
-        (Op::Lods, 1) => cpu.registers[EAX] = cpu.registers[EAX] & !0xff | value,
-        (Op::Lods, _) => cpu.registers[EAX] = value,
-        (_, 1) => cpu.store::<1>(to, value)?,
-        _ => cpu.store::<4>(to, value)?,
-    }
-    advance_pointers(cpu, op, if cpu.flags.direction { size.wrapping_neg() } else { size });
-    Ok(())
-}
-
-fn advance_pointers(cpu: &mut Cpu, op: Op, distance: u32) {
-    if op != Op::Stos {
-        cpu.registers[ESI] = cpu.registers[ESI].wrapping_add(distance);
-    }
-    if op != Op::Lods {
-        cpu.registers[EDI] = cpu.registers[EDI].wrapping_add(distance);
-    }
-}
-
-/// As on the processor, a fault leaves the registers at the element that caused it.
-fn repeat(cpu: &mut Cpu, op: Op, size: u32) -> Result<(), Trap> {
-    while cpu.registers[ECX] != 0 {
-        let done = match string_run(cpu, op, size) {
-            Some(count) => count,
-            None => string_element(cpu, op, size).map(|()| 1)?,
-        };
-        cpu.registers[ECX] -= done;
-    }
-    Ok(())
-}
-
-/// Does many elements at once if that has the same effect, and says how many.
-fn string_run(cpu: &mut Cpu, op: Op, size: u32) -> Option<u32> {
-    let mut words =
-        [cpu.registers[EAX].to_le_bytes().map(|byte| if size == 1 { cpu.registers[EAX] as u8 } else { byte }); 128];
-    let count = cpu.registers[ECX].min(size_of_val(&words) as u32 / size);
-    let (from, to, length) = (cpu.registers[ESI], cpu.registers[EDI], count * size);
-    if cpu.flags.direction || op == Op::Movs && to.wrapping_sub(from) < length {
-        return None;
-    }
-    let bytes = &mut words.as_flattened_mut()[..length as usize];
-    if op == Op::Movs {
-        cpu.memory.read(from, bytes).ok()?;
-    }
-    cpu.memory.write(to, bytes).ok()?;
-    advance_pointers(cpu, op, length);
-    Some(count)
 }

@@ -21,6 +21,8 @@ const OVERFLOW: u32 = flag("o");
 
 /// The reserved bit and the interrupt flag, which a program always sees set.
 const ALWAYS_SET: u32 = 0x202;
+/// Nested task, alignment check and identification: a program can change these, and they only read back.
+const INERT: u32 = 1 << 14 | 1 << 18 | 1 << 21;
 
 type Arithmetic = fn(&mut Flags, u32, u32, u32) -> u32;
 
@@ -34,6 +36,7 @@ pub struct Flags {
     pub carry: bool,
     pub overflow: bool,
     pub direction: bool,
+    inert: u32,
 }
 
 #[inline(always)]
@@ -56,7 +59,26 @@ impl Flags {
     pub fn from_bits(bits: u32) -> Self {
         let is = |flag| bits & flag != 0;
         let result = i64::from(is(SIGN)) << 63 | i64::from(!is(PARITY)) << 32 | i64::from(!is(ZERO)) << 8;
-        Flags { result, operands: bits & ADJUST, carry: is(CARRY), overflow: is(OVERFLOW), direction: is(DIRECTION) }
+        let (carry, overflow, direction) = (is(CARRY), is(OVERFLOW), is(DIRECTION));
+        Flags { result, operands: bits & ADJUST, carry, overflow, direction, inert: bits & INERT }
+    }
+
+    /// Sets as many of the low bits of eflags.
+    pub fn set_low_bits(&mut self, count: u32, value: u32) {
+        let old = self.bits();
+        *self = Flags::from_bits(old ^ truncated(count, old ^ value));
+    }
+
+    pub fn adjust(&self) -> bool {
+        (self.operands ^ self.result as u32) & ADJUST != 0
+    }
+
+    pub fn set_adjust(&mut self, is_set: bool) {
+        self.operands = self.result as u32 ^ if is_set { ADJUST } else { 0 };
+    }
+
+    pub fn set_only_zero(&mut self, is_set: bool) {
+        *self = Flags::from_bits(self.bits() & !ZERO | if is_set { ZERO } else { 0 });
     }
 
     /// The value of eflags.
@@ -64,13 +86,13 @@ impl Flags {
         let flags = [
             (self.carry, CARRY),
             (self.parity(), PARITY),
-            ((self.operands ^ self.result as u32) & ADJUST != 0, ADJUST),
+            (self.adjust(), ADJUST),
             (self.zero(), ZERO),
             (self.sign(), SIGN),
             (self.direction, DIRECTION),
             (self.overflow, OVERFLOW),
         ];
-        flags.iter().filter(|(set, _)| *set).fold(ALWAYS_SET, |bits, (_, flag)| bits | flag)
+        flags.iter().filter(|(set, _)| *set).fold(ALWAYS_SET | self.inert, |bits, (_, flag)| bits | flag)
     }
 
     #[inline(always)]
@@ -211,15 +233,34 @@ impl Flags {
         result
     }
 
+    pub fn rotate_left_with_carry(&mut self, bits: u32, value: u32, count: u32) -> u32 {
+        let result = self.rotate_through_carry(bits, value, count % (bits + 1));
+        self.overflow = self.carry != bit(result, bits - 1);
+        result
+    }
+
+    pub fn rotate_right_with_carry(&mut self, bits: u32, value: u32, count: u32) -> u32 {
+        self.overflow = self.carry != bit(value, bits - 1);
+        self.rotate_through_carry(bits, value, bits + 1 - count % (bits + 1))
+    }
+
+    /// Rotates left, with the carry as one more bit above the value.
+    fn rotate_through_carry(&mut self, bits: u32, value: u32, count: u32) -> u32 {
+        let extended = u64::from(self.carry) << bits | u64::from(value);
+        let rotated = extended << count | extended >> (bits + 1 - count);
+        self.carry = rotated >> bits & 1 != 0;
+        truncated(bits, rotated as u32)
+    }
+
     #[inline(always)]
-    pub fn compare_floats(&mut self, left: f32, right: f32) {
+    pub fn compare_floats(&mut self, left: f64, right: f64) {
         let bits = match left.partial_cmp(&right) {
             None => ZERO | PARITY | CARRY,
             Some(Ordering::Less) => CARRY,
             Some(Ordering::Equal) => ZERO,
             Some(Ordering::Greater) => 0,
         };
-        *self = Flags { direction: self.direction, ..Flags::from_bits(bits) };
+        *self = Flags { direction: self.direction, inert: self.inert, ..Flags::from_bits(bits) };
     }
 }
 

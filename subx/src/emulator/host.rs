@@ -30,6 +30,9 @@ impl Errno {
     pub const BROKEN_PIPE: Errno = Errno(32);
     pub const NAME_TOO_LONG: Errno = Errno(36);
     pub const NOT_EMPTY: Errno = Errno(39);
+    pub const OUT_OF_RANGE: Errno = Errno(34);
+    pub const NO_SUCH_CALL: Errno = Errno(38);
+    pub const LINK_LOOP: Errno = Errno(40);
     pub const OVERFLOW: Errno = Errno(75);
 }
 
@@ -42,15 +45,50 @@ pub struct OpenMode {
     pub exclusive: bool,
     pub truncate: bool,
     pub append: bool,
+    pub no_follow: bool,
+    pub folder: bool,
+    pub nonblocking: bool,
+    pub synchronous: bool,
     pub permissions: u32,
 }
 
-/// The parts of `struct stat` that every host has.
+/// The file that a call is about.
 #[derive(Clone, Copy, Debug)]
+pub enum Target<'a> {
+    Open(u32),
+    Path(&'a [u8]),
+    /// The path's last link is not followed.
+    Link(&'a [u8]),
+}
+
+/// The parts of `struct stat` that programs use. Those that a host lacks are zero.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct FileStatus {
     /// The type and the permissions.
     pub mode: u32,
     pub size: u64,
+    /// Seconds and nanoseconds since 1970.
+    pub modified: (i64, u32),
+    pub device: u64,
+    pub inode: u64,
+    pub links: u32,
+    pub owner: u32,
+    pub group: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct FolderEntry {
+    pub name: Vec<u8>,
+    /// The type, as in [`FileStatus::mode`].
+    pub mode: u32,
+}
+
+/// Linux's `struct pollfd`.
+#[derive(Clone, Copy, Debug)]
+pub struct Readiness {
+    pub descriptor: u32,
+    pub wanted: u16,
+    pub found: u16,
 }
 
 /// Linux's `struct termios`.
@@ -69,7 +107,7 @@ pub enum Clock {
     Monotonic,
 }
 
-/// Files, time and the terminal. Descriptors 0, 1 and 2 are open at the start.
+/// Files, time and the terminal. The program starts with the descriptors that the host has.
 pub trait Host {
     fn read(&mut self, descriptor: u32, buffer: &mut [u8]) -> Result<usize, Errno>;
     fn write(&mut self, descriptor: u32, bytes: &[u8]) -> Result<usize, Errno>;
@@ -79,17 +117,29 @@ pub trait Host {
     fn seek(&mut self, descriptor: u32, position: SeekFrom) -> Result<u64, Errno>;
     fn unlink(&mut self, path: &[u8]) -> Result<(), Errno>;
     fn rename(&mut self, from: &[u8], to: &[u8]) -> Result<(), Errno>;
-    /// Describes the file at a path, or the link itself unless `follow_link`.
-    fn status(&mut self, path: &[u8], follow_link: bool) -> Result<FileStatus, Errno>;
-    fn set_path_permissions(&mut self, path: &[u8], permissions: u32) -> Result<(), Errno>;
-    fn set_permissions(&mut self, descriptor: u32, permissions: u32) -> Result<(), Errno>;
+    fn status(&mut self, target: Target) -> Result<FileStatus, Errno>;
+    fn set_permissions(&mut self, target: Target, permissions: u32) -> Result<(), Errno>;
+    fn set_owner(&mut self, descriptor: u32, owner: Option<u32>, group: Option<u32>) -> Result<(), Errno>;
+    fn sync(&mut self, descriptor: u32) -> Result<(), Errno>;
+    /// Returns the lowest free descriptor from `lowest` on.
+    fn duplicate(&mut self, descriptor: u32, lowest: u32) -> Result<u32, Errno>;
+    /// Fills in what is found. With no time limit, waits until something is.
+    fn wait(&mut self, files: &mut [Readiness], limit: Option<Duration>) -> Result<(), Errno>;
+    fn read_link(&mut self, path: &[u8]) -> Result<Vec<u8>, Errno>;
+    /// The next of an open folder's entries.
+    fn next_entry(&mut self, descriptor: u32) -> Result<Option<FolderEntry>, Errno>;
+    fn make_folder(&mut self, path: &[u8], permissions: u32) -> Result<(), Errno>;
+    fn remove_folder(&mut self, path: &[u8]) -> Result<(), Errno>;
+    fn current_folder(&mut self) -> Result<Vec<u8>, Errno>;
+    fn change_folder(&mut self, path: &[u8]) -> Result<(), Errno>;
     fn terminal_settings(&mut self, descriptor: u32) -> Result<TerminalSettings, Errno>;
     fn set_terminal_settings(&mut self, descriptor: u32, settings: TerminalSettings) -> Result<(), Errno>;
     /// Rows and columns.
     fn terminal_size(&mut self, descriptor: u32) -> Result<(u16, u16), Errno>;
     fn now(&mut self, clock: Clock) -> Duration;
-    fn sleep(&mut self, duration: Duration);
     fn process_id(&mut self) -> u32;
+    /// A signal that has come from outside since the last call.
+    fn take_signal(&mut self) -> Option<u8>;
     /// Shows whole lines of a trace or a fault report. Returns false once nobody is reading them.
     fn report(&mut self, text: &str) -> bool;
     /// The text of a source file that the executable names, to quote from.

@@ -50,7 +50,7 @@ pub struct Memory {
     gaps: BTreeMap<usize, usize>,
     /// Set when code that could not be written may have changed or gone.
     pub code_changed: bool,
-    /// When present, gets the address and size of every write, with adjacent ones joined. Set it before any.
+    /// When present, gets the address and size of every write, with adjacent ones joined.
     pub journal: Option<Vec<(u32, usize)>>,
 }
 
@@ -111,6 +111,11 @@ impl Memory {
         frame[offset_of(address)..].first_chunk_mut()
     }
 
+    pub fn start_journal(&mut self) {
+        self.for_writing = table();
+        self.journal = Some(Vec::new());
+    }
+
     pub fn allows(&self, address: u32, needed: u8) -> bool {
         self.protections[page_of(address)] & needed == needed
     }
@@ -162,6 +167,21 @@ impl Memory {
 
     pub fn write_words(&mut self, address: u32, words: &[u32]) -> Result<(), Violation> {
         self.write(address, &words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>())
+    }
+
+    /// Makes pages read as zeros again, as `MADV_DONTNEED` does.
+    pub fn discard(&mut self, pages: Range<usize>) {
+        for page in pages {
+            self.set_protection(page, self.protections[page]);
+            self.release_frame(page);
+        }
+    }
+
+    fn release_frame(&mut self, page: usize) {
+        if self.own_frames[page] != 0 {
+            self.own_frame(page).fill(0);
+            self.spare_frames.push(std::mem::take(&mut self.own_frames[page]));
+        }
     }
 
     /// Reads without regard to protection.
@@ -221,10 +241,7 @@ impl Memory {
         }
         for page in pages.clone() {
             self.set_protection(page, 0);
-            if self.own_frames[page] != 0 {
-                self.own_frame(page).fill(0);
-                self.spare_frames.push(std::mem::take(&mut self.own_frames[page]));
-            }
+            self.release_frame(page);
         }
         let mut gap = pages;
         while let Some((&start, &end)) = self.gaps.range(..=gap.end).next_back().filter(|(_, end)| **end >= gap.start) {

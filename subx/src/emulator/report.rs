@@ -9,9 +9,10 @@ use super::kernel::Stop;
 use super::memory::protection::{EXECUTE, WRITE};
 use super::memory::{PAGE_SIZE, Violation};
 use super::places::Places;
+use super::signals::SIGINT;
 use crate::formats::executable::Executable;
 use crate::x86::notation::{flag_names, hex_bytes, instruction_text};
-use crate::x86::{self, FLOAT_REGISTERS, Op, REGISTERS};
+use crate::x86::{self, FLOAT_REGISTERS, Op, REGISTERS, Row};
 
 /// Of a longer chain of calls, only this many lines at each end are shown.
 const CALLS_AT_EACH_END: usize = 16;
@@ -19,7 +20,8 @@ const CALLS_AT_EACH_END: usize = 16;
 /// Gives none for the ends that a shell would not remark on either.
 pub fn describe_stop(stop: Stop, cpu: &Cpu, executable: &Executable, host: &mut dyn Host) -> Option<String> {
     let (problem, address) = match stop {
-        Stop::Exit(_) | Stop::BrokenPipe => return None,
+        Stop::Signal(SIGINT) => ("interrupted".to_owned(), cpu.eip),
+        Stop::Exit(_) | Stop::Signal(_) => return None,
         Stop::UnknownSystemCall => (format!("unknown system call {}", cpu.registers[EAX]), cpu.eip.wrapping_sub(2)),
         Stop::Fault(Trap::Breakpoint, _) => ("breakpoint".to_owned(), cpu.eip.wrapping_sub(1)),
         Stop::Fault(trap, _) => (describe_fault(trap, cpu), cpu.eip),
@@ -38,8 +40,12 @@ pub fn describe_stop(stop: Stop, cpu: &Cpu, executable: &Executable, host: &mut 
 }
 
 fn describe_fault(trap: Trap, cpu: &Cpu) -> String {
-    let op = decode_at(cpu, cpu.eip).map(|instruction| instruction.row.op);
+    let row = decode_at(cpu, cpu.eip).map(|instruction| instruction.row);
+    let op = row.map(|row| row.op);
     match trap {
+        Trap::Unsupported => format!("the emulator cannot run this `{}`", row.map(Row::mnemonic).unwrap_or_default()),
+        Trap::Overflow => "the program trapped on an overflow".to_owned(),
+        Trap::OutOfBounds => "a number is out of its bounds".to_owned(),
         Trap::PageFault => describe_violation(cpu),
         Trap::DivideError => "division by zero, or a quotient too large for eax".to_owned(),
         Trap::Misaligned => "wild access: the operand's address is not a multiple of 16".to_owned(),
@@ -47,7 +53,9 @@ fn describe_fault(trap: Trap, cpu: &Cpu) -> String {
         Trap::BadOpcode => {
             format!("bad opcode: no instruction of SubX starts {}", hex_bytes(cpu.memory.fetch(cpu.eip, &mut [0; 4])))
         }
-        _ => "bad opcode: Linux does not let a program run this instruction".to_owned(),
+        Trap::Privileged | Trap::SystemCall | Trap::Breakpoint => {
+            "bad opcode: Linux does not let a program run this instruction".to_owned()
+        }
     }
 }
 

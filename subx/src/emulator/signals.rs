@@ -7,6 +7,7 @@ use super::host::Errno;
 use super::memory::protection::{EXECUTE, WRITE};
 use super::memory::{Memory, PAGE_SIZE, Violation, pages_of};
 
+pub const SIGINT: u8 = 2;
 const SIGILL: u8 = 4;
 const SIGTRAP: u8 = 5;
 const SIGFPE: u8 = 8;
@@ -15,6 +16,9 @@ pub const SIGSEGV: u8 = 11;
 pub const SIGPIPE: u8 = 13;
 const SIGSTOP: u8 = 19;
 pub const SIGSYS: u8 = 31;
+pub const LAST_SIGNAL: u32 = 64;
+/// SIGCHLD, SIGCONT, those that would stop the program, SIGURG and SIGWINCH.
+const HARMLESS: [u8; 8] = [17, 18, SIGSTOP, 20, 21, 22, 23, 28];
 
 const SIG_DFL: u32 = 0;
 const SIG_IGN: u32 = 1;
@@ -94,7 +98,9 @@ impl Signal {
         match trap {
             Trap::DivideError => signal(SIGFPE, 1, cpu.eip, 0),
             Trap::Breakpoint => signal(SIGTRAP, SI_KERNEL, 0, 3),
-            Trap::BadOpcode => signal(SIGILL, 2, cpu.eip, 6),
+            Trap::Overflow => signal(SIGSEGV, SI_KERNEL, 0, 4),
+            Trap::OutOfBounds => signal(SIGSEGV, SI_KERNEL, 0, 5),
+            Trap::BadOpcode | Trap::Unsupported => signal(SIGILL, 2, cpu.eip, 6),
             Trap::Privileged | Trap::Misaligned | Trap::SystemCall => signal(SIGSEGV, SI_KERNEL, 0, 13),
             Trap::PageFault => {
                 let Violation { address, needed } = cpu.violation;
@@ -121,6 +127,8 @@ struct Action {
 pub struct Signals {
     actions: [Action; 65],
     blocked: u64,
+    /// Those that were sent, and wait for their turn.
+    pending: u64,
     stack_start: u32,
     stack_size: u32,
 }
@@ -137,12 +145,12 @@ impl Signals {
     pub fn new(memory: &mut Memory) -> Self {
         memory.map(pages_of(KERNEL_CODE, PAGE_SIZE).expect("the page is inside the address space"), EXECUTE);
         memory.poke(KERNEL_CODE, RETURN_CODE.as_flattened());
-        Signals { actions: [Action::default(); 65], blocked: 0, stack_start: 0, stack_size: 0 }
+        Signals { actions: [Action::default(); 65], blocked: 0, pending: 0, stack_start: 0, stack_size: 0 }
     }
 
     /// `sigaction` and `rt_sigaction`.
     pub fn set_action(&mut self, memory: &mut Memory, style: Style, [number, new, old]: [u32; 3]) -> Result<(), Errno> {
-        if !(1..=64).contains(&number) || new != 0 && [SIGKILL, SIGSTOP].contains(&(number as u8)) {
+        if !(1..=LAST_SIGNAL).contains(&number) || new != 0 && [SIGKILL, SIGSTOP].contains(&(number as u8)) {
             return Err(Errno::INVALID);
         }
         let action = &mut self.actions[number as usize];
@@ -204,7 +212,23 @@ impl Signals {
         [self.stack_start, state, self.stack_size]
     }
 
-    pub fn is_ignored(&self, signal: Signal) -> bool {
+    pub fn send(&mut self, number: u8) {
+        self.pending |= Signal::sent(number).bit();
+    }
+
+    /// Enters the handler of each signal that was sent and is not blocked. Gives the first that is fatal.
+    pub fn deliver_pending(&mut self, cpu: &mut Cpu) -> Option<u8> {
+        while self.pending & !self.blocked != 0 {
+            let signal = Signal::sent((self.pending & !self.blocked).trailing_zeros() as u8 + 1);
+            self.pending &= !signal.bit();
+            if !self.is_ignored(signal) && !self.deliver(cpu, signal) && !HARMLESS.contains(&signal.number) {
+                return Some(signal.number);
+            }
+        }
+        None
+    }
+
+    fn is_ignored(&self, signal: Signal) -> bool {
         self.actions[usize::from(signal.number)].handler == SIG_IGN || self.blocked & signal.bit() != 0
     }
 
@@ -217,7 +241,7 @@ impl Signals {
         let style = if action.flags & SA_SIGINFO == 0 { Style::Old } else { Style::Realtime };
         let Some(frame) = self.push_frame(cpu, signal, action, style) else { return false };
 
-        cpu.calls.push(Call { site: cpu.eip, slot: frame });
+        cpu.calls.push(Call { site: cpu.eip, return_address: cpu.eip, slot: frame });
         cpu.eip = action.handler;
         cpu.registers[ESP] = frame;
         cpu.registers[EAX] = signal.number.into();

@@ -4,41 +4,53 @@
 //! by calling the next step's, which the compiler turns into a jump that the host predicts separately.
 
 use super::cpu::{Cpu, Trap};
-use super::execute::{Flow, execute};
-use super::step::Kind::{self, Absent, Immediate, Memory8, Memory32, Register8, Register32, Xmm32, Xmm128};
+use super::execute::{Flow, Form, execute};
+use super::step::Kind::{Absent, Immediate, Memory8, Memory32, Register8, Register32, Xmm32, Xmm128};
 use super::step::Step;
 use crate::x86::Condition;
-use crate::x86::Op::{self, *};
+use crate::x86::Op::*;
 
 /// Runs a step and those after it until one jumps or traps or none is left, and then sets eip.
 pub type Runner = fn(&mut Cpu, &Step, &[Step]) -> Result<(), Trap>;
 
 #[inline(always)]
-fn run(cpu: &mut Cpu, step: &Step, rest: &[Step], op: Op, first: Kind, second: Kind) -> Result<(), Trap> {
-    match (execute(cpu, step, op, first, second), rest) {
+fn run(cpu: &mut Cpu, step: &Step, rest: &[Step], form: Form) -> Result<(), Trap> {
+    match (execute(cpu, step, form), rest) {
         (Ok(Flow::Next), [next, rest @ ..]) => return (next.run)(cpu, next, rest),
         (Ok(Flow::Next), []) => cpu.eip = step.next,
         (Ok(Flow::Jump(target)), _) => cpu.eip = target,
         (Err(trap), _) => {
-            cpu.eip = if matches!(trap, Trap::SystemCall | Trap::Breakpoint) { step.next } else { step.address };
+            cpu.eip = if trap.is_fault() { step.address } else { step.next };
             return Err(trap);
         }
     }
     Ok(())
 }
 
+#[inline(never)]
+fn run_any(cpu: &mut Cpu, step: &Step, rest: &[Step]) -> Result<(), Trap> {
+    run(cpu, step, rest, step.form)
+}
+
+/// For a step with a prefix for the size of an address, or for a segment.
+pub fn run_with_prefixes(cpu: &mut Cpu, step: &Step, rest: &[Step]) -> Result<(), Trap> {
+    cpu.eip = step.address;
+    let plain = step.without_prefixes(cpu)?;
+    run_any(cpu, &plain, rest)
+}
+
 /// Returns a copy of `run` if the form is one of the listed operations on one of the listed pairs of operands.
 macro_rules! specialize {
     ($form:ident, [$($op:expr),+] on $pairs:tt) => { $(specialize!($form, $op, $pairs);)+ };
-    ($form:ident, $op:expr, [$(($first:ident, $second:ident)),+]) => {$(
-        if $form == ($op, [$first, $second]) {
-            return |cpu, step, rest| run(cpu, step, rest, $op, $first, $second);
+    ($form:ident, $op:expr, [$(($first:ident, $second:ident)),+]) => {$({
+        const FORM: Form = Form { op: $op, kinds: [$first, $second], word_bits: 32 };
+        if $form == FORM {
+            return |cpu, step, rest| run(cpu, step, rest, FORM);
         }
-    )+};
+    })+};
 }
 
-pub fn runner_for(op: Op, kinds: [Kind; 2]) -> Runner {
-    let form = (op, kinds);
+pub fn runner_for(form: Form) -> Runner {
     specialize!(form, [Mov, Add, Sub, Cmp, And, Or, Xor] on [
         (Register32, Register32), (Register32, Memory32), (Register32, Immediate),
         (Memory32, Register32), (Memory32, Immediate)
@@ -60,5 +72,5 @@ pub fn runner_for(op: Op, kinds: [Kind; 2]) -> Runner {
     specialize!(form, [Movss, Addss, Subss, Mulss, Divss, Comiss] on [(Xmm32, Xmm32), (Xmm32, Memory32)]);
     specialize!(form, [Movss] on [(Memory32, Xmm32)]);
     specialize!(form, [Movaps] on [(Xmm128, Xmm128)]);
-    |cpu, step, rest| run(cpu, step, rest, step.op, step.kinds[0], step.kinds[1])
+    run_any
 }

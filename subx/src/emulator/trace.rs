@@ -23,6 +23,8 @@ const BYTES_SHOWN: usize = 16;
 pub struct Trace {
     /// Only those of this function.
     pub function: Option<String>,
+    /// Only those from when the program first reaches this label.
+    pub from: Option<String>,
     /// Only this many, leading up to the first fault or else to the end.
     pub last: Option<usize>,
 }
@@ -66,6 +68,8 @@ pub struct Tracer<'a> {
     current: Option<(Event, Registers)>,
     held_back: VecDeque<Event>,
     last_line: Option<Line>,
+    /// The address at which the trace starts.
+    start: Option<u32>,
     /// Set once nothing more will be shown.
     pub finished: bool,
 }
@@ -73,16 +77,33 @@ pub struct Tracer<'a> {
 impl<'a> Tracer<'a> {
     pub fn new(wanted: &'a Trace, executable: &'a Executable<'a>) -> Result<Self, ElfError> {
         let places = Places::new(executable);
+        let why = if executable.symbols.is_empty() { ", because it has no symbols" } else { "" };
         if let Some(name) = wanted.function.as_ref().filter(|name| !places.has_function(name)) {
-            let why = if executable.symbols.is_empty() { ", because it has no symbols" } else { "" };
             return Err(ElfError(format!("the program has no function `{name}` to trace{why}")));
         }
-        Ok(Tracer { wanted, places, current: None, held_back: VecDeque::new(), last_line: None, finished: false })
+        let address_of = |name: &String| {
+            let symbol = executable.symbols.iter().find(|symbol| symbol.name == name.as_bytes());
+            symbol
+                .map(|it| it.address)
+                .ok_or_else(|| ElfError(format!("the program has no label `{name}` to trace from{why}")))
+        };
+        let start = wanted.from.as_ref().map(address_of).transpose()?;
+        Ok(Tracer {
+            wanted,
+            places,
+            current: None,
+            held_back: VecDeque::new(),
+            last_line: None,
+            start,
+            finished: false,
+        })
     }
 
     pub fn before_step(&mut self, cpu: &mut Cpu) {
         cpu.memory.journal.get_or_insert_default().clear();
-        if self.wanted.function.as_ref().is_none_or(|name| self.places.function(cpu.eip) == Some(name.as_bytes())) {
+        self.start.take_if(|start| *start == cpu.eip);
+        let is_in_function = |name: &String| self.places.function(cpu.eip) == Some(name.as_bytes());
+        if self.start.is_none() && self.wanted.function.as_ref().is_none_or(is_in_function) {
             let (address, depth, instruction) = (cpu.eip, cpu.calls.len(), decode_at(cpu, cpu.eip).ok());
             let event = Event { address, depth, instruction, changes: Vec::new(), faulted: false };
             self.current = Some((event, Registers::of(cpu)));

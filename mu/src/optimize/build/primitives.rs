@@ -57,7 +57,9 @@ impl Builder<'_> {
         let operands = WordOperands::of(form, output, inouts);
         let shift = |op| (Apply(op), Some(FlagRule::Shift(op)));
         let (formula, flag_rule) = match form.operation {
-            Operation::Copy => (First(Class::float_if(operands.destination.is_some_and(|it| it.is_float))), None),
+            Operation::Copy | Operation::Reinterpret => {
+                (First(Class::float_if(operands.destination.is_some_and(|it| it.is_float))), None)
+            }
             Operation::CopyByte => (WithNumber(Op::And, 0xff), None),
             Operation::Add => (Apply(Op::Add), Some(FlagRule::Add)),
             Operation::Subtract => (Apply(Op::Subtract), Some(FlagRule::Subtract)),

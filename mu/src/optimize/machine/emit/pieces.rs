@@ -10,8 +10,8 @@ use super::assembly::{LINE, padding};
 use crate::check::body::{FunctionId, Place};
 use crate::optimize::context::Context;
 use crate::optimize::ir::Text;
-use crate::writer::marks::mark_file;
 use crate::writer::labels::write_local_prefix;
+use crate::writer::marks::mark_file;
 use crate::writer::unit::{Callee, Piece};
 
 /// The code follows the ELF header and the headers of three segments. With more, loops are aligned less well.
