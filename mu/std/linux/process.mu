@@ -76,8 +76,12 @@ fn __handle-signal signal: int, handler: int -> _: int {
   copy-to action.flags, 0x48000004/SA_NODEFER-SA_ONSTACK-SA_SIGINFO
   var action-address: (addr __signal-action) <- address action
   var request: int <- copy action-address
-  __raw-system-call __Sys-rt-sigaction, signal, request, request, 8/mask-size, 0
-  return action.handler
+  # qemu writes the old action before it reads the new one, so they cannot share their memory.
+  var old: __signal-action
+  action-address <- address old
+  var answer: int <- copy action-address
+  __raw-system-call __Sys-rt-sigaction, signal, request, answer, 8/mask-size, 0
+  return old.handler
 }
 
 # Lets a signal do what it does to a program with no handler.

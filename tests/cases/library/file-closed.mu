@@ -6,6 +6,6 @@ fn main -> _: int {
   populate-buffered-file-containing "text", out
   var file: (addr buffered-file) <- lookup storage
   close-file file
-  read-byte-buffered file  #~ abort
+  read-byte-buffered file  #~ abort the file is closed
   return 0
 }

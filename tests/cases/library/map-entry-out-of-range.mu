@@ -4,6 +4,6 @@ fn main -> _: int {
   var storage: int-map
   var map: (addr int-map) <- address storage
   int-map-put map, 1, 2
-  int-map-entry map, 1  #~ abort
+  int-map-entry map, 1  #~ abort there is no entry 1 in a map of size 1
   return 0
 }

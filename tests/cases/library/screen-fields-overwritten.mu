@@ -5,6 +5,6 @@ fn main -> _: int {
   var fake: (addr screen) <- address storage
   initialize-screen fake, 2, 2
   copy-to storage.top-index, -1000
-  print-string fake, "text"  #~ abort
+  print-string fake, "text"  #~ abort index -1000 is out of bounds for an array of length 4
   return 0
 }

@@ -3,6 +3,6 @@
 fn main -> _: int {
   var storage: screen
   var fake: (addr screen) <- address storage
-  print-string fake, "text"  #~ abort
+  print-string fake, "text"  #~ abort screen not initialized
   return 0
 }

@@ -4,7 +4,7 @@ fn main -> _: int {
   outer: {
     {
       var n: int
-      kept <- address n  #~ error
+      kept <- address n  #~ error addr-outlives-target
       break outer
     }
   }

@@ -7,7 +7,7 @@ fn main -> _: int {
     var p: (addr int) <- address n
     var inner: (addr int)
     copy-to inner, p
-    var from: (addr addr int) <- address inner  #~ error
+    var from: (addr addr int) <- address inner  #~ error addr-outlives-target
     copy-object from, to
   }
   return *kept

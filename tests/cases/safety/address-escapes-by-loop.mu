@@ -5,7 +5,7 @@ fn main -> _: int {
     var n: int
     var inner: (addr int) <- copy 0
     {
-      kept <- copy inner  #~ error
+      kept <- copy inner  #~ error addr-outlives-target
       inner <- address n
       loop-if kept = 0
     }

@@ -2,7 +2,7 @@
 fn spin kept: (addr int) {
   var n: int
   var p: (addr int) <- address n
-  copy-to kept, p  #~ error
+  copy-to kept, p  #~ error addr-outlives-target
   loop
 }
 

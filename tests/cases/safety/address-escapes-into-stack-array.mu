@@ -5,7 +5,7 @@ fn main -> _: int {
     var n: int
     var p: (addr int) <- address n
     var slot: (addr addr int) <- index kept, 0
-    copy-to *slot, p  #~ error
+    copy-to *slot, p  #~ error addr-outlives-target
   }
   return 0
 }

@@ -10,7 +10,7 @@ fn main -> _: int {
     var storage: (array point 2)
     var points: (addr array point) <- address storage
     var second: (addr point) <- index points, 1
-    kept <- get second, y  #~ error
+    kept <- get second, y  #~ error addr-outlives-target
   }
   return *kept
 }

@@ -2,6 +2,6 @@
 fn main -> _: int {
   var storage: (handle buffered-file)
   var file: (addr handle buffered-file) <- address storage
-  allocate file  #~ error
+  allocate file  #~ error unknown-size
   return 0
 }

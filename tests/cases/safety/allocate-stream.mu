@@ -2,6 +2,6 @@
 fn main -> _: int {
   var storage: (handle stream int)
   var items: (addr handle stream int) <- address storage
-  allocate items  #~ error
+  allocate items  #~ error unknown-size
   return 0
 }

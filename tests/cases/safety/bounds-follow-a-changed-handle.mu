@@ -7,7 +7,7 @@ fn main -> _: int {
   populate cell, count
   {
     var items: (addr array int) <- lookup *cell
-    var element: (addr int) <- index items, 5  #~ abort
+    var element: (addr int) <- index items, 5  #~ abort index 5 is out of bounds for an array of length 4
     count <- subtract 4
     populate alias, count
     loop-if count > 0

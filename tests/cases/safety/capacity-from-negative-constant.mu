@@ -2,6 +2,6 @@
 const Count -4
 
 fn main -> _: int {
-  var items: (stream byte Count)  #~ error
+  var items: (stream byte Count)  #~ error invalid-capacity
   return 0
 }

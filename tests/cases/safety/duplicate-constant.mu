@@ -1,6 +1,6 @@
 # Which value would win?
 const Size 4
-const Size 400  #~ error
+const Size 400  #~ error defined-twice
 
 fn main -> _: int {
   return 0

@@ -4,7 +4,7 @@ fn main -> _: int {
   var n: int <- copy 1
   compare n, 1
   {
-    break-if-=  #~ warning
+    break-if-=  #~ warning undefined-flags
     n <- length items
     loop
   }

@@ -7,7 +7,7 @@ fn main -> _: int {
     print-string 0/screen, ""
   }
   {
-    break-if-<  #~ warning
+    break-if-<  #~ warning undefined-flags
   }
   return 0
 }

@@ -2,6 +2,6 @@
 fn main -> _: int {
   var p: (addr int)
   var slot: (addr addr int) <- address p
-  copy-byte-to *slot, 0x40  #~ error
+  copy-byte-to *slot, 0x40  #~ error type-mismatch
   return *p
 }

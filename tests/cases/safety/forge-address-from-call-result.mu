@@ -4,6 +4,6 @@ fn number -> _: int {
 }
 
 fn main -> _: int {
-  var p: (addr int) <- number  #~ error
+  var p: (addr int) <- number  #~ error wrong-output-type
   return *p
 }

@@ -2,6 +2,6 @@
 const Screen-memory 0x09000000
 
 fn main -> _: int {
-  var p: (addr int) <- copy Screen-memory  #~ error
+  var p: (addr int) <- copy Screen-memory  #~ error type-mismatch
   return *p
 }

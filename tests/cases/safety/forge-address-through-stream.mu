@@ -4,6 +4,6 @@ fn main -> _: int {
   var numbers: (addr stream int) <- address storage
   var p: (addr int)
   var slot: (addr addr int) <- address p
-  read-from-stream numbers, slot  #~ error
+  read-from-stream numbers, slot  #~ error type-mismatch
   return *p
 }

@@ -6,6 +6,6 @@ type holder {
 
 fn main -> _: int {
   var all: holder
-  var bytes: (addr handle array byte) <- address all.items  #~ error
+  var bytes: (addr handle array byte) <- address all.items  #~ error wrong-output-type
   return 0
 }

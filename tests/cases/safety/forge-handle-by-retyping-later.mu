@@ -2,6 +2,6 @@
 fn main -> _: int {
   var items: (handle array handle int)
   var typed: (addr handle array handle int) <- address items
-  var bytes: (addr handle array byte) <- address items  #~ error
+  var bytes: (addr handle array byte) <- address items  #~ error wrong-output-type
   return 0
 }

@@ -4,6 +4,6 @@ fn main -> _: int {
   var numbers: (addr stream int) <- address storage
   var handles: (handle array handle int)
   var to: (addr handle array handle int) <- address handles
-  stream-to-array numbers, to  #~ error
+  stream-to-array numbers, to  #~ error type-mismatch
   return 0
 }

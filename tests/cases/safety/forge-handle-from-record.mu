@@ -6,6 +6,6 @@ type pair {
 
 fn main -> _: int {
   var fake: pair
-  var p: (addr int) <- lookup fake  #~ error
+  var p: (addr int) <- lookup fake  #~ error type-mismatch
   return *p
 }

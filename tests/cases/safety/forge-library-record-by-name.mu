@@ -6,6 +6,6 @@ type screen {
 fn main -> _: int {
   var storage: screen
   var fake: (addr screen) <- address storage
-  print-string fake, "x"  #~ error
+  print-string fake, "x"  #~ error type-mismatch
   return 0
 }

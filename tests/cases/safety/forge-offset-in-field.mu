@@ -5,6 +5,6 @@ type cursor {
 
 fn main -> _: int {
   var here: cursor
-  add-to here.position, 4  #~ error
+  add-to here.position, 4  #~ error not-a-number
   return 0
 }

@@ -5,6 +5,6 @@ type cursor {
 
 fn main -> _: int {
   var here: cursor
-  copy-to here, 4  #~ error
+  copy-to here, 4  #~ error type-mismatch
   return 0
 }

@@ -5,6 +5,6 @@ fn same position: (offset _T) -> _: (offset _T) {
 
 fn main -> _: int {
   var small: (offset byte) <- copy 0
-  var large: (offset int) <- same small  #~ error
+  var large: (offset int) <- same small  #~ error wrong-output-type
   return 0
 }

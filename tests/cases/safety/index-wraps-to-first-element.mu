@@ -6,7 +6,7 @@ type triple {
 }
 
 fn element-of triples: (addr array triple), position: int -> _: int {
-  var element: (addr triple) <- index triples, position  #~ abort
+  var element: (addr triple) <- index triples, position  #~ abort index 357913942 is out of bounds for an array of length 4
   return element.a
 }
 

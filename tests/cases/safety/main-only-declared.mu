@@ -1,2 +1,2 @@
 # Nothing defines it.
-sig main -> _/ebx: int  #~ error
+sig main -> _/ebx: int  #~ error missing-main

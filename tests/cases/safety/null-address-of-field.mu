@@ -6,6 +6,6 @@ type point {
 
 fn main -> _: int {
   var p: (addr point) <- copy 0
-  var y: (addr int) <- address p.y  #~ abort
+  var y: (addr int) <- address p.y  #~ abort null address
   return 0
 }

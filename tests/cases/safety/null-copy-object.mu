@@ -8,6 +8,6 @@ fn main -> _: int {
   var storage: point
   var from: (addr point) <- address storage
   var to: (addr point) <- copy 0
-  copy-object from, to  #~ abort
+  copy-object from, to  #~ abort null address
   return 0
 }

@@ -8,6 +8,6 @@ type holder {
 
 fn main -> _: int {
   var p: (addr holder) <- copy 0
-  var gap: (addr nothing) <- get p, gap  #~ abort
+  var gap: (addr nothing) <- get p, gap  #~ abort null address
   return 0
 }

@@ -2,6 +2,6 @@
 fn main -> _: int {
   var storage: (handle array int)
   var items: (addr array int) <- lookup storage
-  var far: (addr int) <- index items, 0x2400000  #~ abort
+  var far: (addr int) <- index items, 0x2400000  #~ abort null address
   return *far
 }

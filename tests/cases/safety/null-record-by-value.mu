@@ -9,6 +9,6 @@ fn ignore p: point {
 
 fn main -> _: int {
   var p: (addr point) <- copy 0
-  ignore *p  #~ abort
+  ignore *p  #~ abort null address
   return 0
 }

@@ -6,6 +6,6 @@ type node {
 
 fn main -> _: int {
   var first: node
-  copy-to first, 7  #~ error
+  copy-to first, 7  #~ error not-one-word
   return 0
 }

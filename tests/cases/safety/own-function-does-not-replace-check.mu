@@ -13,6 +13,6 @@ fn exit status: int {
 
 fn main -> _: int {
   var items: (array int 2)
-  var element: (addr int) <- index items, 2  #~ abort
+  var element: (addr int) <- index items, 2  #~ abort index 2 is out of bounds for an array of length 2
   return *element
 }

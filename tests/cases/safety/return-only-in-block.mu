@@ -1,5 +1,5 @@
 # The `break` skips the only `return`.
-fn sign n: int -> _: int {  #~ error
+fn sign n: int -> _: int {  #~ error missing-return
   {
     break-if n < 0
     return 1

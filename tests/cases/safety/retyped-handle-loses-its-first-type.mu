@@ -2,6 +2,6 @@
 fn main -> _: int {
   var items: (handle array handle int)
   var bytes: (addr handle array byte) <- address items
-  var typed: (addr array handle int) <- lookup items  #~ error
+  var typed: (addr array handle int) <- lookup items  #~ error wrong-output-type
   return 0
 }

@@ -5,7 +5,7 @@ fn main -> _: int {
   compare n, 0
   {
     {
-      break-if-<  #~ error
+      break-if-<  #~ error signed-branch-on-floats
       return 0
     }
     compare x, 2.0

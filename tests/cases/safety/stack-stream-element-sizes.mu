@@ -13,6 +13,6 @@ fn main -> _: int {
   write-to-stream triples, item
   write-to-stream triples, item
   print-string 0/screen, "two fit\n"
-  write-to-stream triples, item  #~ abort
+  write-to-stream triples, item  #~ abort stream full: no room for a write of size 12 in a capacity of 24
   return 0
 }

@@ -1,5 +1,5 @@
 # `run-tests` passes nothing, so the addr would be whatever is on the stack.
-fn test-store p: (addr int) {  #~ warning
+fn test-store p: (addr int) {  #~ warning test-not-run
   copy-to *p, 1
 }
 

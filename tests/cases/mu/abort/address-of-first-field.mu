@@ -8,6 +8,6 @@ type point {
 fn main -> _: int {
   var p: (addr point) <- copy 0
   var same: (addr point) <- address *p
-  var x: (addr int) <- address same.x  #~ abort
+  var x: (addr int) <- address same.x  #~ abort null address
   return 0
 }

@@ -22,7 +22,7 @@ fn carry-kept-round-a-loop n: int {
   {
     k <- increment
     break-if-=
-    break-if-carry  #~ warning
+    break-if-carry  #~ warning undefined-flags
     defined k, 1
     k <- decrement
     loop

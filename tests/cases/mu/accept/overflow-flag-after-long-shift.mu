@@ -4,7 +4,7 @@ fn main args: (addr array addr array byte) -> _: int {
   var n: int <- length args
   n <- shift-left 2
   {
-    break-if-<  #~ warning
+    break-if-<  #~ warning undefined-flags
   }
   return 0
 }

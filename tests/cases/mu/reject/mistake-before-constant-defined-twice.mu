@@ -1,6 +1,6 @@
 # The second definition does not excuse a use that is wrong with the first.
 fn main -> _: int {
-  var items: (array int Count)  #~ error
+  var items: (array int Count)  #~ error invalid-capacity
   return 0
 }
 
