@@ -1,5 +1,6 @@
 #!/bin/sh
 # Makes the seed, and runs each step of bootstrap/chain.kaem in the way that VIA names. See docs/bootstrap.md.
+# With the argument `renew`, it rewrites bootstrap/SHA256SUMS before it checks that file.
 
 . bootstrap/shared.sh
 
@@ -21,11 +22,17 @@ choose_via $out/seed native qemu
 
 # shellcheck disable=SC2162  # a backslash joins two lines, as it does for the shell
 while read step; do
-  case $step in '' | '#'*) continue ;; esac
+  case ${1:-}:$step in
+    *: | *:'#'*) continue ;;
+    renew:*' bootstrap/SHA256SUMS '*) run $out/utility hash bootstrap/hashed.list bootstrap/SHA256SUMS ;;
+  esac
   # shellcheck disable=SC2086  # a step is plain words
   if ! run $step; then
     echo "this step failed:" $step >&2
-    blame_a_line
+    case $step in
+      *' bootstrap/SHA256SUMS '*) echo "If you have changed the sources, run 'make sums'." >&2 ;;
+      *) blame_a_line ;;
+    esac
     exit 1
   fi
 done < bootstrap/chain.kaem

@@ -10,6 +10,8 @@ fn start-reach self: (addr translator) {
     break-if own? != 0/false
     reach-name self, entry, Side-library
   }
+  var layouts: int <- name-for self, "__Layouts"
+  reach-name self, layouts, Side-library
   var sources: (addr source-set) <- address self.program.sources
   var file: int <- copy self.linker.own-files
   {

@@ -2,9 +2,10 @@
 #
 #   utility compare A B         fails, and shows where, unless the files are the same
 #   utility embed LIST OUT      writes the library's files as SubX data, for the compiler to carry
+#   utility hash LIST OUT       writes the SHA-256 of each file, as sha256sum does
 #   utility install FROM TO     copies an executable
 
-const Usage "utility compare A B | embed LIST OUT | install FROM TO"
+const Usage "utility compare A B | embed LIST OUT | hash LIST OUT | install FROM TO"
 
 fn main arguments: (addr array addr array byte) -> _: int {
   var count: int <- length arguments
@@ -25,6 +26,12 @@ fn main arguments: (addr array addr array byte) -> _: int {
     var chosen?: boolean <- string-equal? *job, "embed"
     break-if chosen? = 0/false
     embed-library *first, *second
+    return 0
+  }
+  {
+    var chosen?: boolean <- string-equal? *job, "hash"
+    break-if chosen? = 0/false
+    hash-files *first, *second
     return 0
   }
   {

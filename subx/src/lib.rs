@@ -26,7 +26,6 @@ mod diagnostic;
 mod emulator;
 mod formats;
 mod link;
-mod marks;
 mod options;
 mod parallel;
 mod pipeline;

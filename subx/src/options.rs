@@ -1,5 +1,8 @@
 //! What the caller chooses about a build.
 
+/// The label at which a program starts.
+pub const ENTRY: &str = "Entry";
+
 /// How much an executable holds besides its segments. Every label has the same address in all three.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,6 +34,6 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Options { flavour: Flavour::Default, entry: crate::syntax::ENTRY.to_owned() }
+        Options { flavour: Flavour::Default, entry: ENTRY.to_owned() }
     }
 }

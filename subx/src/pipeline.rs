@@ -1,9 +1,9 @@
 //! The ways into the assembler. Each cuts the sources into fragments, links them, and presents the result.
 
 use crate::assemble::{Fragment, Recording, split};
-use crate::formats::output;
+use crate::formats::{linux, output};
 use crate::link::{self, Program};
-use crate::syntax::ENTRY;
+use crate::options::ENTRY;
 use crate::{Diagnostic, Options, Outcome, Source, Span};
 
 /// With this limit, every offset within a fragment fits in 32 bits.
@@ -57,7 +57,7 @@ pub fn listing(sources: &[Source]) -> Outcome<String> {
 /// Gives the same bytes as assembling the joined text from stdin. In a diagnostic, `file` is the fragment's position.
 pub fn link(mut fragments: Vec<Fragment>, options: &Options) -> Outcome<Vec<u8>> {
     (0..).zip(&mut fragments).for_each(|(position, fragment)| fragment.file = position);
-    let program = link::link(fragments, &options.entry, options.flavour.into());
+    let program = link::link(fragments, &linux::RULES, &options.entry, options.flavour.into());
     then(program, |program| output::executable(program, options.flavour, &[]))
 }
 
@@ -67,7 +67,7 @@ fn link_sources(sources: &[Source], entry: &str, recording: Recording) -> Outcom
         let error = Diagnostic::error("source-too-large", span, "this file is larger than 1 GiB").with_help("split it");
         return Outcome { output: None, diagnostics: vec![error] };
     }
-    link::link(split::assemble(sources, recording), entry, recording)
+    link::link(split::assemble(sources, recording), &linux::RULES, entry, recording)
 }
 
 fn then<T>(linked: Outcome<Program>, present: impl FnOnce(&Program) -> Result<T, Vec<Diagnostic>>) -> Outcome<T> {

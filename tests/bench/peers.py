@@ -104,7 +104,7 @@ def self_hosted() -> Iterator[Figure]:
 
 def bootstrap() -> Iterator[Figure]:
     self_hosted_tools()
-    for target, limit in (("bootstrap", 5), ("from-seed", 10)):
+    for target, limit in (("bootstrap", 5), ("from-seed", 3)):
         seconds = race(make(f"--always-make {target}"), rounds=2)[0]
         yield in_readme(Figure(f"make {target}", seconds, "s", limit, "once the Rust tools are built"))
 

@@ -3,7 +3,7 @@
 
 use crate::seed::way_to_run;
 use crate::support::{
-    HELLO_MU, MU, SUBX, Scratch, has_tool, read_text, repository, runs_natively, sources_under, stdout,
+    HELLO_MU, MU, SUBX, Scratch, has_tool, read_text, repository, runs_natively, sha256, sources_under, stdout,
 };
 use assert_cmd::Command;
 use predicates::str::contains;
@@ -158,6 +158,33 @@ fn a_slip_in_a_source_is_located_by_the_last_good_tools() {
     outcome.stderr(contains("this step failed: build/from-seed/stage0-mu")).stderr(contains(&place));
     assert!(scratch.read("build/from-seed/mu") == good, "the last good compiler is gone");
     make(&scratch, "self-hosted", MU).assert().failure().stderr(contains(&place));
+}
+
+#[test]
+fn the_chain_checks_its_hashes_and_can_renew_them() {
+    if way_to_run().is_none() {
+        return;
+    }
+    let scratch = checkout();
+    edit(&scratch, "bootstrap/subx/main.mu", "const Usage \"", "const Usage \"changed ");
+    let outcome = make(&scratch, "from-seed", MU).assert().failure();
+    outcome.stderr(contains("build/from-seed/stage0-subx`")).stderr(contains("make sums"));
+    make(&scratch, "sums", MU).assert().success();
+
+    // Each length from none to three blocks, for every way that the padding can fall.
+    let contents: Vec<Vec<u8>> = (0..=192).map(|size| (0..size).map(|byte| 255 - byte).collect()).collect();
+    for (number, bytes) in contents.iter().enumerate() {
+        scratch.write(&format!("{number}.bin"), bytes);
+    }
+    scratch.write("all.list", (0..contents.len()).map(|number| format!("{number}.bin\n")).collect::<String>());
+    stdout(scratch.run("build/from-seed/utility").args(["hash", "all.list", "all.sums"]));
+    for (sums, count) in [("all.sums", contents.len()), ("bootstrap/SHA256SUMS", 11)] {
+        let text = String::from_utf8(scratch.read(sums)).unwrap();
+        assert_eq!(text.lines().count(), count);
+        for (hash, name) in text.lines().map(|line| line.split_once("  ").unwrap()) {
+            assert_eq!(hash, sha256(&scratch.read(name)), "{name}");
+        }
+    }
 }
 
 #[test]

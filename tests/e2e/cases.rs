@@ -1,9 +1,8 @@
 //! Runs the programs in tests/cases/, whose README gives the notation, in every way that we can build and run them.
 
-use crate::support::{Scratch, check_each, has_tool, repository, runs_natively, sources_under};
+use crate::support::{Scratch, check_each, has_tool, repository, runs_natively, sha256, sources_under};
 use anyhow::{Context, Result, ensure};
 use assert_cmd::Command;
-use sha2::{Digest, Sha256};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Output;
@@ -194,8 +193,7 @@ fn have_the_classic_bytes() {
         |case| case.directive("sha256").is_some(),
         |case, scratch| {
             case.build(scratch, &["--classic"])?;
-            let hash: String =
-                Sha256::digest(scratch.read("program")).iter().map(|byte| format!("{byte:02x}")).collect();
+            let hash = sha256(&scratch.read("program"));
             ensure!(Some(&hash) == case.directive("sha256").as_ref(), "the hash is {hash}");
             Ok(())
         },

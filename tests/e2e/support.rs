@@ -2,6 +2,7 @@
 
 use assert_cmd::Command;
 use rayon::prelude::*;
+use sha2::{Digest, Sha256};
 use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
@@ -187,4 +188,9 @@ fn announce_skip(reason: &str) {
     // Unlike `eprintln!`, this is seen when the test passes.
     let line = format!("skipping {}: {reason}\n", std::thread::current().name().unwrap_or("a test"));
     std::io::stderr().write_all(line.as_bytes()).unwrap();
+}
+
+/// In hex.
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -7,6 +7,9 @@ use super::symbols::{Definition, Symbols};
 use crate::check::body::FunctionId;
 use crate::writer::unit::Callee;
 
+/// The part whose marks describe the built-in types.
+const LAYOUTS: &[u8] = b"__Layouts";
+
 pub struct Reach<'p> {
     symbols: &'p Symbols<'p>,
     /// By part.
@@ -35,7 +38,10 @@ impl<'p> Reach<'p> {
         if !symbols.own.labels.contains(entry) && symbols.resolve(b"main", false).is_some() {
             reach.add(symbols.resolve(entry, true));
         }
-        symbols.own.names.iter().for_each(|name| reach.add(symbols.resolve(name, false)));
+        reach.add(symbols.resolve(LAYOUTS, true));
+        for name in &symbols.own.names {
+            reach.add(symbols.resolve(name, false));
+        }
         reach
     }
 

@@ -8,7 +8,6 @@ mod build;
 mod context;
 mod duplicate;
 mod inspection;
-#[allow(dead_code)] // Until the vectorizer uses its opcodes.
 mod ir;
 mod machine;
 mod passes;

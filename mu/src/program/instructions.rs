@@ -99,6 +99,15 @@ impl Rows {
         None
     }
 
+    /// The row with the highest opcode, which has the operation's full width.
+    pub const fn last(&self) -> &'static Row {
+        let mut count = 0;
+        while self.rows[count].is_some() {
+            count += 1;
+        }
+        self.rows[count - 1].expect("it was counted")
+    }
+
     pub const fn row(&self, fields: &[Field]) -> &'static Row {
         self.find(fields, 0).expect("x86 has no such instruction")
     }
@@ -239,6 +248,16 @@ pub struct WithNumber {
     pub short: Option<Encoding>,
 }
 
+impl WithNumber {
+    /// Like [`Encoding::find`], for an operation on rm32 and a number.
+    pub fn find(op: Op) -> Option<WithNumber> {
+        Some(WithNumber {
+            long: *Encoding::find(op, &[Rm32, Imm])?,
+            short: Encoding::find(op, &[Rm32, Signed8]).copied(),
+        })
+    }
+}
+
 /// An instruction that has an opcode for each general register, in the order of their numbers.
 #[derive(Debug)]
 pub struct ByRegister(pub [Encoding; 8]);
@@ -275,6 +294,16 @@ pub static PUSH_MEMORY: Encoding = PUSHES.encoding(&[Rm32], "push");
 pub static POP_REGISTER: ByRegister = POPS.by_register(&[Opcode], "pop");
 pub static POP_MEMORY: Encoding = POPS.encoding(&[Rm32], "pop");
 pub static CALL: Encoding = rows!(Call).encoding(&[Displacement], "call");
+pub static NEGATE: Encoding = rows!(Neg).encoding(&[Rm32], "negate");
+pub static NOT: Encoding = rows!(Not).encoding(&[Rm32], "not");
+pub static XOR: Encoding = rows!(Xor).encoding(&[R32, Rm32], "xor");
+pub static XOR_FLOATS: Encoding = rows!(Xorps).encoding(&[R32, Rm32], "xor");
+pub static SWAP: Encoding = rows!(Xchg).encoding(&[Rm32, R32], "swap");
+/// Between registers it is quicker than [`LOAD_FLOAT`], which keeps the rest of its destination.
+pub static COPY_VECTOR: Encoding = rows!(Movaps).encoding(&[R32, Rm32], "->");
+pub static STORE_BYTE_NUMBER: Encoding = MOV.encoding(&[Rm8, Imm8], "copy-byte");
+pub static NO_OP: Encoding = rows!(Nop).encoding(&[], "no-op");
+pub static LONG_NO_OP: Encoding = rows!(Nop).encoding(&[Rm32], "no-op");
 pub static LEAVE: Encoding = rows!(Leave).encoding(&[], "leave");
 pub static RETURN: Encoding = rows!(Ret).encoding(&[], "return");
 

@@ -204,10 +204,11 @@ impl Code {
         self.size += 4;
     }
 
+    /// Ends the line.
     pub fn label_imm32(&mut self, label: &[u8]) {
         self.put(" ");
         self.put(label);
-        self.put("/imm32");
+        self.put("/imm32\n");
         self.size += 4;
     }
 }
@@ -233,6 +234,24 @@ impl Code {
         self.immediate(number, is_short);
     }
 
+    pub fn with_imm8(&mut self, instruction: &Encoding, location: Location, number: u32) {
+        self.opcode(instruction);
+        self.rm32(location);
+        self.immediate(number, true);
+    }
+
+    pub fn with_imm32(&mut self, instruction: &Encoding, location: Location, number: u32) {
+        self.opcode(instruction);
+        self.rm32(location);
+        self.immediate(number, false);
+    }
+
+    pub fn with_label(&mut self, instruction: &Encoding, location: Location, label: &[u8]) {
+        self.opcode(instruction);
+        self.rm32(location);
+        self.label_imm32(label);
+    }
+
     pub fn multiply(&mut self, product: Register, factor: Location, number: u32) {
         let is_short = self.opcode_for_number(&instructions::MULTIPLY_BY_NUMBER, number);
         self.rm32(factor);
@@ -242,9 +261,7 @@ impl Code {
 
     pub fn shift_right(&mut self, register: Register, count: u32) {
         if count > 0 {
-            self.opcode(&instructions::SHIFT_RIGHT);
-            self.rm32(Location::Register(register));
-            self.immediate(count, true);
+            self.with_imm8(&instructions::SHIFT_RIGHT, Location::Register(register), count);
         }
     }
 
@@ -340,6 +357,23 @@ impl Code {
     fn displacement_to_label(&mut self, is_short: bool) {
         self.put(if is_short { "/disp8\n" } else { "/disp32\n" });
         self.size += if is_short { 1 } else { 4 };
+    }
+
+    /// Instructions that do nothing, and take this many bytes.
+    pub fn padding(&mut self, size: u32) {
+        const NEAR: i32 = 1;
+        const FAR: i32 = 0x80;
+        let end = self.size + size;
+        while self.size < end {
+            match end - self.size {
+                8.. => self.unary(&instructions::LONG_NO_OP, Location::Word(Register::ESP, FAR)),
+                7 => self.unary(&instructions::LONG_NO_OP, Location::Word(Register::EAX, FAR)),
+                5 => self.unary(&instructions::LONG_NO_OP, Location::Word(Register::ESP, NEAR)),
+                4 => self.unary(&instructions::LONG_NO_OP, Location::Word(Register::EAX, NEAR)),
+                3 | 6 => self.unary(&instructions::LONG_NO_OP, Location::Word(Register::EAX, 0)),
+                0..=2 => self.plain(&instructions::NO_OP),
+            }
+        }
     }
 
     /// The function's float constants, which [`Location::Constant`] numbers.

@@ -5,7 +5,7 @@ use super::{
     Brace, Context, Edge, Fragment, Label, MOST_ERRORS, Name, Opening, Recording, Reference, Section, Target, Usage,
 };
 use crate::Diagnostic;
-use crate::marks::record::Recorder;
+use crate::assemble::marks::Recorder;
 use crate::syntax::field::{self, Field, Value};
 use crate::syntax::instruction::{self, Code, Instruction};
 use crate::syntax::word::{Word, Words};
@@ -269,7 +269,7 @@ impl<'a> Builder<'a> {
             self.errors.push(habits::reword(error, line));
         }
         if let Some(name) = syntax::segment_opened_by(line) {
-            self.header(name, Some(crate::link::UNKNOWN_ADDRESS));
+            self.header(name, Some(super::UNKNOWN_ADDRESS));
         }
         let is_alone = Words(line).nth(1).is_none();
         for word in Words(line) {

@@ -5,12 +5,16 @@
 
 mod builder;
 mod cache;
+pub mod marks;
 mod recall;
 pub mod split;
 
-use crate::marks::record::Marks;
+use crate::assemble::marks::Marks;
 use crate::syntax::word::Kind;
 use crate::{Diagnostic, Flavour, Span};
+
+/// Stands for the address of a header that is in error.
+pub const UNKNOWN_ADDRESS: u32 = 0x0900_0000;
 use std::hash::BuildHasher;
 use std::ops::Range;
 

@@ -3,7 +3,8 @@
 //! The segments start where a classic file has them, after one program header each. The other flavours need one more
 //! header, so they leave that room zero and put their table after the segments. No address depends on the flavour.
 
-use crate::link::{PAGE, Segment};
+use super::linux::PAGE;
+use crate::link::Segment;
 use goblin::elf32::header::{self, Header, SIZEOF_EHDR};
 use goblin::elf32::program_header::{PF_R, PF_W, PF_X, PT_GNU_STACK, PT_LOAD, ProgramHeader, SIZEOF_PHDR};
 use goblin::elf32::section_header::{self as section, SIZEOF_SHDR, SectionHeader};

@@ -3,4 +3,7 @@
 mod dwarf;
 pub mod elf;
 pub mod executable;
+mod line_table;
+pub mod linux;
+mod locations;
 pub mod output;

@@ -2,9 +2,9 @@
 
 use crate::formats::dwarf;
 use crate::formats::elf::{self, Symbol, SymbolTable};
+use crate::formats::line_table;
+use crate::formats::locations::Locations;
 use crate::link::{Program, Segment};
-use crate::marks::line_table;
-use crate::marks::locations::Locations;
 use crate::syntax::label;
 use crate::{Diagnostic, Flavour, Source, parallel};
 
@@ -41,7 +41,7 @@ fn image_with_line_table(program: &Program, locations: &Locations) -> Result<(Ve
         image.truncate(last.file_offset as usize);
         line_table::write(locations, last.address as u32, &mut image);
         last.size = image.len() as u64 - last.file_offset;
-        let errors = crate::link::check_segments(&segments);
+        let errors = super::linux::check_segments(&segments);
         if !errors.is_empty() {
             return Err(errors);
         }

@@ -1,20 +1,22 @@
 //! Gathers the fragments' sections into segments, and gives each its place in the file and in memory.
 
-use crate::assemble::{Fragment, Opening};
-use crate::formats::elf;
+use crate::assemble::{Fragment, Opening, UNKNOWN_ADDRESS};
 use crate::syntax::{CODE, DATA, word::shown};
 use crate::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
-/// Stands for the address of a header that is in error.
-pub const UNKNOWN_ADDRESS: u32 = 0x0900_0000;
-pub const PAGE: u64 = 0x1000;
-/// Linux maps nothing below this.
-const LOWEST_ADDRESS: u64 = 0x1_0000;
-/// A 32-bit kernel keeps what is above this for the stack and for itself.
-const HIGHEST_ADDRESS: u64 = 0xbf00_0000;
 /// Older kernels read one page of program headers, which is 128.
 const MOST_SEGMENTS: usize = 100;
+
+/// What a kind of file asks of the layout.
+pub struct Rules {
+    /// The bytes before the first segment, given how many there are.
+    pub headers_size: fn(usize) -> u64,
+    /// Each segment is moved to the address within this many bytes that agrees with its offset in the file.
+    pub page: u64,
+    /// The errors of segments that such a file cannot hold.
+    pub check: fn(&[Segment]) -> Vec<Diagnostic>,
+}
 
 #[derive(Clone)]
 pub struct Segment {
@@ -33,11 +35,6 @@ impl Segment {
 
     pub fn file_offset_of(&self, address: u32) -> usize {
         (self.file_offset + u64::from(address) - self.address) as usize
-    }
-
-    /// The first and last page that it takes. An empty segment takes one.
-    fn pages(&self) -> (u64, u64) {
-        (self.address / PAGE, (self.address + self.size.max(1) - 1) / PAGE)
     }
 }
 
@@ -67,7 +64,7 @@ pub struct Layout {
 
 impl Layout {
     /// If there are errors the addresses mean nothing, but distances within a segment still do.
-    pub fn new(fragments: &[Fragment], errors: &mut Vec<Diagnostic>) -> Layout {
+    pub fn new(fragments: &[Fragment], rules: &Rules, errors: &mut Vec<Diagnostic>) -> Layout {
         let mut layout = Layout::gather(fragments, errors);
         // Literals are stored in the order of the segments that they occur in.
         let mut literal_starts = vec![0; layout.segments.len()];
@@ -80,11 +77,11 @@ impl Layout {
             literals_size += std::mem::replace(start, literals_size);
         }
 
-        let mut file_offset = elf::headers_size(layout.segments.len());
+        let mut file_offset = (rules.headers_size)(layout.segments.len());
         let mut literals_address = 0;
         for segment in &mut layout.segments {
             segment.file_offset = file_offset;
-            segment.address = segment.address / PAGE * PAGE + file_offset % PAGE;
+            segment.address = segment.address / rules.page * rules.page + file_offset % rules.page;
             if segment.name == DATA {
                 literals_address = segment.address + segment.size;
                 segment.size += literals_size;
@@ -162,34 +159,6 @@ impl Layout {
         let Placement { address, in_code, .. } = self.placements[fragment][section];
         Point { address: address.wrapping_add(offset - fragments[fragment].sections[section].bytes.start), in_code }
     }
-}
-
-/// The errors of a program that has too few segments, or that Linux could not load.
-pub fn check_segments(segments: &[Segment]) -> Vec<Diagnostic> {
-    let mut errors = Vec::new();
-    for (name, example) in [(CODE, "== code 0x09000000"), (DATA, "== data 0x0a000000")] {
-        if segments.iter().all(|segment| segment.name != name) {
-            let message = format!("the program has no `{}` segment", shown(name));
-            let error = Diagnostic::error("missing-segment", Span::default(), message);
-            errors.push(error.with_help(format!("add the line `{example}`, even if nothing follows it")));
-        }
-    }
-    for (position, segment) in segments.iter().enumerate() {
-        let (name, start, end) = (shown(&segment.name), segment.address, segment.address + segment.size);
-        let overlaps = |other: &&Segment| other.pages().0 <= segment.pages().1 && segment.pages().0 <= other.pages().1;
-        if start < LOWEST_ADDRESS || end > HIGHEST_ADDRESS {
-            let message = format!("`{name}` would lie at {start:#x}..{end:#x}, where Linux may not load it");
-            let help = format!("keep each segment between {LOWEST_ADDRESS:#x} and {HIGHEST_ADDRESS:#x}");
-            errors.push(Diagnostic::error("segment-out-of-range", segment.span, message).with_help(help));
-        } else if let Some(other) = segments[..position].iter().find(overlaps) {
-            let message = format!("`{name}` shares a page of memory with `{}`", shown(&other.name));
-            let extent = format!("that lies at {:#x}..{:#x}", other.address, other.address + other.size);
-            let error = Diagnostic::error("overlapping-segments", segment.span, message).with_note(other.span, extent);
-            let free = (other.address + other.size + 1).next_multiple_of(1 << 24);
-            errors.push(error.with_help(format!("give it an address past that one, such as {free:#010x}")));
-        }
-    }
-    errors
 }
 
 fn check_first_header(name: &[u8], span: Span, address: Option<u32>, earlier: usize) -> Option<Diagnostic> {

@@ -6,7 +6,7 @@ mod labels;
 mod layout;
 mod patch;
 
-pub use layout::{Layout, PAGE, Placement, Segment, UNKNOWN_ADDRESS, check_segments};
+pub use layout::{Layout, Placement, Rules, Segment};
 
 use crate::assemble::{Fragment, MOST_ERRORS, Recording};
 use crate::{Diagnostic, Outcome, Severity, Span, parallel};
@@ -29,14 +29,14 @@ pub struct Program {
 }
 
 /// The faults of single lines are listed first, so that an assembler which stops at one error names the same line.
-pub fn link(mut fragments: Vec<Fragment>, entry: &str, recording: Recording) -> Outcome<Program> {
+pub fn link(mut fragments: Vec<Fragment>, rules: &Rules, entry: &str, recording: Recording) -> Outcome<Program> {
     let mut diagnostics = line_diagnostics(&mut fragments);
     if fragments.iter().any(|fragment| fragment.abandoned) {
         return Outcome { output: None, diagnostics };
     }
     let lines_are_valid = diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
     let mut errors = Vec::new();
-    let output = resolve(fragments, entry, recording, lines_are_valid, &mut errors);
+    let output = resolve(fragments, rules, entry, recording, lines_are_valid, &mut errors);
     errors.sort_by_key(|error| error.span);
     diagnostics.extend(errors);
     Outcome { output, diagnostics }
@@ -44,15 +44,16 @@ pub fn link(mut fragments: Vec<Fragment>, entry: &str, recording: Recording) -> 
 
 fn resolve(
     mut fragments: Vec<Fragment>,
+    rules: &Rules,
     entry: &str,
     recording: Recording,
     lines_are_valid: bool,
     errors: &mut Vec<Diagnostic>,
 ) -> Option<Program> {
-    let mut layout = Layout::new(&fragments, errors);
+    let mut layout = Layout::new(&fragments, rules, errors);
     if let Some(text) = run_tests(&fragments, &layout) {
         fragments.push(Fragment { file: GENERATED, ..Fragment::in_code(&text, recording) });
-        layout = Layout::new(&fragments, &mut Vec::new());
+        layout = Layout::new(&fragments, rules, &mut Vec::new());
     }
 
     let is_large = is_large(&fragments);
@@ -69,7 +70,7 @@ fn resolve(
     }
 
     // A mistake on some line could be the cause of any of these, so they wait until there is none.
-    errors.extend(check_segments(&layout.segments));
+    errors.extend((rules.check)(&layout.segments));
     let entry = entry_point(&resolver, entry).map_err(|error| errors.push(*error)).ok()?;
     fragments.iter_mut().zip(contents).for_each(|(fragment, bytes)| fragment.bytes = bytes);
     errors.is_empty().then_some(Program { fragments, layout, entry })

@@ -8,6 +8,7 @@ pub mod field;
 pub mod habits;
 pub mod instruction;
 pub mod label;
+pub mod marks;
 mod opcode;
 pub mod outline;
 pub mod scan;
@@ -24,8 +25,6 @@ pub type Parsed<T> = Result<T, Box<Diagnostic>>;
 pub const CODE: &[u8] = b"code";
 /// The name of the segment that string literals go in.
 pub const DATA: &[u8] = b"data";
-/// The label at which a program starts.
-pub const ENTRY: &str = "Entry";
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub enum Statement<'a> {

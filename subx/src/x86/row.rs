@@ -147,13 +147,13 @@ impl Row {
     }
 
     /// Whether it reads memory in some addressing mode.
-    pub fn may_load(&self) -> bool {
-        self.effects.has(Effects::LOADS) || self.memory().is_some_and(|memory| memory.access.reads())
+    pub const fn may_load(&self) -> bool {
+        self.effects.has(Effects::LOADS) || matches!(self.memory(), Some(memory) if memory.access.reads())
     }
 
     /// Whether it writes memory in some addressing mode.
-    pub fn may_store(&self) -> bool {
-        self.effects.has(Effects::STORES) || self.memory().is_some_and(|memory| memory.access.writes())
+    pub const fn may_store(&self) -> bool {
+        self.effects.has(Effects::STORES) || matches!(self.memory(), Some(memory) if memory.access.writes())
     }
 
     pub const fn condition(&self) -> Option<Condition> {

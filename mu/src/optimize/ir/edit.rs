@@ -21,10 +21,6 @@ impl Function {
         self.floating(match class {
             Class::Int => Op::Constant(bits),
             Class::Float => Op::FloatConstant(bits.cast_unsigned()),
-            Class::Vector => {
-                assert_eq!(bits, 0, "the only constant vector is zero");
-                Op::ZeroVector
-            }
         })
     }
 

@@ -28,8 +28,6 @@ pub enum Width {
     Byte,
     Word,
     Float,
-    /// Sixteen bytes, with any alignment.
-    Vector,
 }
 
 impl Width {
@@ -38,7 +36,6 @@ impl Width {
         match class {
             Class::Int => Width::Word,
             Class::Float => Width::Float,
-            Class::Vector => Width::Vector,
         }
     }
 
@@ -46,7 +43,6 @@ impl Width {
         match self {
             Width::Byte => 1,
             Width::Word | Width::Float => 4,
-            Width::Vector => 16,
         }
     }
 
@@ -54,7 +50,6 @@ impl Width {
         match self {
             Width::Byte | Width::Word => Class::Int,
             Width::Float => Class::Float,
-            Width::Vector => Class::Vector,
         }
     }
 }

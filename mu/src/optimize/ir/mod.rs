@@ -13,7 +13,6 @@ mod graph;
 mod memory;
 mod opcode;
 mod predicate;
-mod sse;
 pub mod table;
 pub mod text;
 pub mod verify;
@@ -25,7 +24,6 @@ pub use self::evaluate::evaluate;
 pub use self::memory::{Access, Regions, WORD, Width};
 pub use self::opcode::{Call, Class, Effects, Op, Text};
 pub use self::predicate::{Predicate, Relation, Setter};
-pub use self::sse::Sse;
 use self::table::{Table, id};
 use crate::check::body::{FunctionId, Position};
 use crate::writer::unit::Callee;
@@ -35,7 +33,6 @@ id!(Block);
 id!(SlotId);
 id!(SiteId);
 id!(Variable);
-id!(JumpTableId);
 
 /// x86 scales an index by shifting it this far at most.
 pub const LARGEST_SCALE: i32 = 3;
@@ -184,8 +181,6 @@ pub struct Function {
     size: usize,
     pub slots: Table<SlotId, Slot>,
     pub sites: Table<SiteId, Site>,
-    /// For each value of a switch's operand, the index of the successor that it goes to.
-    pub jump_tables: Table<JumpTableId, Vec<u32>>,
 }
 
 impl Function {
@@ -204,7 +199,6 @@ impl Function {
             size: 0,
             slots: Table::default(),
             sites: Table::filled(1, Site { function: id, call: SourceLocation::default() }),
-            jump_tables: Table::default(),
         }
     }
 
@@ -361,15 +355,5 @@ impl Function {
     pub fn block_of_use(&self, user: Value, index: usize) -> Block {
         let block = self.home(user);
         if self.op(user).is_phi() { self.predecessors(block)[index].block } else { block }
-    }
-}
-
-/// The former names, until `machine` has switched.
-pub type Test = Predicate;
-pub type Location = SourceLocation;
-
-impl Op {
-    pub fn row(self) -> opcode::OpInfo {
-        self.info()
     }
 }

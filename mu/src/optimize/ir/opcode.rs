@@ -1,9 +1,11 @@
 //! The opcodes of the intermediate form, and the one table that states what each takes, gives and does.
 
 use bitflags::bitflags;
+use subx::x86;
 
-use super::{Access, JumpTableId, Predicate, Regions, SlotId, Sse, Variable};
+use super::{Access, Predicate, Regions, SlotId, Variable};
 use crate::check::body::FunctionId;
+use crate::program::instructions::{self, Rows, rows};
 use crate::program::runtime::Routine;
 use crate::syntax::register::RegisterSet;
 use crate::writer::unit::Callee;
@@ -13,8 +15,6 @@ use crate::writer::unit::Callee;
 pub enum Class {
     Int,
     Float,
-    /// All 16 bytes of an xmm register. None is live across a call.
-    Vector,
 }
 
 impl Class {
@@ -25,7 +25,7 @@ impl Class {
     pub fn registers(self) -> RegisterSet {
         match self {
             Class::Int => RegisterSet::GENERAL,
-            Class::Float | Class::Vector => RegisterSet::FLOAT,
+            Class::Float => RegisterSet::FLOAT,
         }
     }
 }
@@ -35,7 +35,6 @@ pub enum Op {
     Constant(i32),
     /// Its bits.
     FloatConstant(u32),
-    ZeroVector,
     /// The address of a piece of the frame.
     Slot(SlotId),
     /// The address of a string literal.
@@ -61,13 +60,10 @@ pub enum Op {
     And,
     Or,
     Xor,
-    /// Shifts and rotates take their count modulo 32.
+    /// Shifts take their count modulo 32.
     ShiftLeft,
     ShiftRight,
     ShiftRightSigned,
-    RotateLeft,
-    RotateRight,
-    ByteSwap,
     FloatAdd,
     FloatSubtract,
     FloatMultiply,
@@ -82,24 +78,6 @@ pub enum Op {
     Truncate,
     BitsToFloat,
     FloatToBits,
-    /// An SSE2 instruction that combines two vectors. The first operand is the one that it overwrites.
-    Packed(Sse),
-    /// An SSE2 instruction that makes one vector from another.
-    PackedUnary(Sse),
-    /// An SSE2 shift of each lane by a constant.
-    PackedShift(Sse, u8),
-    /// `cmpps`, with its immediate.
-    PackedCompare(u8),
-    /// `pshufd`, with its immediate.
-    Shuffle(u8),
-    /// The lowest word is the operand, and the others are zero.
-    IntToVector,
-    /// The lowest word is the operand, and the others are unknown.
-    FloatToVector,
-    /// The lowest word.
-    VectorToInt,
-    /// The top bit of each of the 16 bytes.
-    SignMask,
     /// 1 if the test holds of the operands, and otherwise 0.
     Compare(Predicate),
     /// The third operand if the test holds of the first two, and otherwise the fourth.
@@ -123,8 +101,6 @@ pub enum Op {
     Jump,
     /// Goes to the first successor if the test holds, and otherwise to the second.
     Branch(Predicate),
-    /// Goes to the successor that the table has for its operand, which is within the table. Only the last passes see it.
-    Switch(JumpTableId),
     Return,
     Unreachable,
 }
@@ -154,7 +130,6 @@ bitflags! {
         const FLOATING = 1 << 0;
         /// Its value depends on where it stands.
         const PINNED = 1 << 1;
-        /// Float arithmetic is not: the first operand's NaN wins.
         const COMMUTATIVE = 1 << 2;
         const MAY_LOAD = 1 << 3;
         const MAY_STORE = 1 << 4;
@@ -163,6 +138,31 @@ bitflags! {
         const SIDE_EFFECTS = 1 << 6;
         const TERMINATOR = 1 << 7;
     }
+}
+
+impl Effects {
+    /// Those that the x86 table gives an instruction whose operands are all in registers.
+    const fn of_instruction(rows: Rows) -> Effects {
+        let effects = rows.last().effects;
+        let commutative = Effects::COMMUTATIVE.when(effects.has(x86::Effects::COMMUTATIVE));
+        commutative.union(Effects::MAY_ABORT.when(effects.has(x86::Effects::SIDE_EFFECTS)))
+    }
+
+    /// Those of an instruction whose rm32 is memory.
+    const fn of_access(row: &x86::Row) -> Effects {
+        Effects::MAY_LOAD.when(row.may_load()).union(Effects::MAY_STORE.when(row.may_store()))
+    }
+
+    const fn when(self, holds: bool) -> Effects {
+        if holds { self } else { Effects::empty() }
+    }
+}
+
+/// The x86 operation that computes an opcode, with its effects.
+macro_rules! by {
+    ($operation:ident) => {
+        const { (x86::Op::$operation, Effects::of_instruction(rows!($operation))) }
+    };
 }
 
 /// One line of the table.
@@ -175,6 +175,8 @@ pub struct OpInfo {
     pub is_variadic: bool,
     pub output: Option<Class>,
     pub effects: Effects,
+    /// The x86 operation that computes it, if one does.
+    pub instruction: Option<x86::Op>,
     /// About how many cycles it takes.
     pub latency: u32,
 }
@@ -183,27 +185,26 @@ impl Op {
     #[rustfmt::skip]
     #[inline(always)]
     pub fn info(self) -> OpInfo {
-        use Class::{Float as F, Int as I, Vector as V};
+        use Class::{Float as F, Int as I};
         const PURE: Effects = Effects::empty();
         const FLOATING: Effects = Effects::FLOATING;
         const PINNED: Effects = Effects::PINNED;
-        const COMMUTES: Effects = Effects::COMMUTATIVE;
-        const LOADS: Effects = Effects::MAY_LOAD;
-        const STORES: Effects = Effects::MAY_STORE;
+        const LOADS: Effects = Effects::of_access(instructions::LOAD.row);
+        const STORES: Effects = Effects::of_access(instructions::STORE.row);
         const ABORTS: Effects = Effects::MAY_ABORT;
         const ACTS: Effects = Effects::SIDE_EFFECTS;
         const ANYTHING: Effects = LOADS.union(STORES).union(ABORTS).union(ACTS);
         const ENDS: Effects = Effects::TERMINATOR;
 
-        let row = |name, inputs, output, effects, latency| OpInfo { name, inputs, is_variadic: false, output, effects, latency };
-        let variadic = |name, inputs, output, effects, latency| OpInfo { name, inputs, is_variadic: true, output, effects, latency };
+        let row = |name, inputs, output, effects, latency| OpInfo { name, inputs, is_variadic: false, output, effects, instruction: None, latency };
+        let variadic = |name, inputs, output, effects, latency| OpInfo { is_variadic: true, ..row(name, inputs, output, effects, latency) };
+        let x86 = |name, inputs, output, (op, effects), latency| OpInfo { instruction: Some(op), ..row(name, inputs, output, effects, latency) };
         let tested = |test: Predicate| -> &'static [Class] { if test.class() == F { &[F, F] } else { &[I, I] } };
         let chosen = |test: Predicate| -> &'static [Class] { if test.class() == F { &[F, F, I, I] } else { &[I, I, I, I] } };
-        let stored = |access: Access| -> &'static [Class] { match access.width.class() { I => &[I, I], F => &[I, F], V => &[I, V] } };
+        let stored = |access: Access| -> &'static [Class] { match access.width.class() { I => &[I, I], F => &[I, F] } };
         match self {
             Op::Constant(_)         => row("constant",            &[],            Some(I),     FLOATING, 0),
             Op::FloatConstant(_)    => row("float-constant",      &[],            Some(F),     FLOATING, 0),
-            Op::ZeroVector          => row("zero-vector",         &[],            Some(V),     FLOATING, 0),
             Op::Slot(_)             => row("slot",                &[],            Some(I),     FLOATING, 0),
             Op::Text(_)             => row("text",                &[],            Some(I),     FLOATING, 0),
             Op::Parameter(_, class) => row("parameter",           &[],            Some(class), PINNED,   0),
@@ -211,45 +212,33 @@ impl Op {
             Op::Phi(class)          => variadic("phi",            &[],            Some(class), PINNED,   0),
             Op::Read(_, class)      => row("read",                &[],            Some(class), PINNED,   0),
             Op::Write(_)            => variadic("write",          &[],            None,        ACTS,     0),
-            Op::Add                 => row("add",                 &[I, I],        Some(I),     COMMUTES, 1),
+            Op::Add                 => x86("add",                 &[I, I],        Some(I),     by!(Add),       1),
             Op::Offset              => row("offset",              &[I, I],        Some(I),     PURE,     1),
-            Op::Subtract            => row("subtract",            &[I, I],        Some(I),     PURE,     1),
-            Op::Multiply            => row("multiply",            &[I, I],        Some(I),     COMMUTES, 3),
-            Op::MultiplyHigh        => row("multiply-high",       &[I, I],        Some(I),     COMMUTES, 4),
-            Op::Divide              => row("divide",              &[I, I],        Some(I),     ABORTS,   12),
-            Op::Remainder           => row("remainder",           &[I, I],        Some(I),     ABORTS,   12),
-            Op::And                 => row("and",                 &[I, I],        Some(I),     COMMUTES, 1),
-            Op::Or                  => row("or",                  &[I, I],        Some(I),     COMMUTES, 1),
-            Op::Xor                 => row("xor",                 &[I, I],        Some(I),     COMMUTES, 1),
-            Op::ShiftLeft           => row("shift-left",          &[I, I],        Some(I),     PURE,     1),
-            Op::ShiftRight          => row("shift-right",         &[I, I],        Some(I),     PURE,     1),
-            Op::ShiftRightSigned    => row("shift-right-signed",  &[I, I],        Some(I),     PURE,     1),
-            Op::RotateLeft          => row("rotate-left",         &[I, I],        Some(I),     PURE,     1),
-            Op::RotateRight         => row("rotate-right",        &[I, I],        Some(I),     PURE,     1),
-            Op::ByteSwap            => row("byte-swap",           &[I],           Some(I),     PURE,     1),
-            Op::FloatAdd            => row("float-add",           &[F, F],        Some(F),     PURE,     3),
-            Op::FloatSubtract       => row("float-subtract",      &[F, F],        Some(F),     PURE,     3),
-            Op::FloatMultiply       => row("float-multiply",      &[F, F],        Some(F),     PURE,     3),
-            Op::FloatDivide         => row("float-divide",        &[F, F],        Some(F),     PURE,     10),
-            Op::FloatMin            => row("float-min",           &[F, F],        Some(F),     PURE,     1),
-            Op::FloatMax            => row("float-max",           &[F, F],        Some(F),     PURE,     1),
-            Op::Reciprocal          => row("reciprocal",          &[F],           Some(F),     PURE,     4),
-            Op::SquareRoot          => row("square-root",         &[F],           Some(F),     PURE,     14),
-            Op::InverseSquareRoot   => row("inverse-square-root", &[F],           Some(F),     PURE,     4),
-            Op::IntToFloat          => row("int-to-float",        &[I],           Some(F),     PURE,     5),
-            Op::Round               => row("round",               &[F],           Some(I),     PURE,     5),
-            Op::Truncate            => row("truncate",            &[F],           Some(I),     PURE,     5),
-            Op::BitsToFloat         => row("bits-to-float",       &[I],           Some(F),     PURE,     3),
-            Op::FloatToBits         => row("float-to-bits",       &[F],           Some(I),     PURE,     3),
-            Op::Packed(_)           => row("packed",              &[V, V],        Some(V),     PURE,     1),
-            Op::PackedUnary(_)      => row("packed-unary",        &[V],           Some(V),     PURE,     4),
-            Op::PackedShift(..)     => row("packed-shift",        &[V],           Some(V),     PURE,     1),
-            Op::PackedCompare(_)    => row("packed-compare",      &[V, V],        Some(V),     PURE,     3),
-            Op::Shuffle(_)          => row("shuffle",             &[V],           Some(V),     PURE,     1),
-            Op::IntToVector         => row("int-to-vector",       &[I],           Some(V),     PURE,     3),
-            Op::FloatToVector       => row("float-to-vector",     &[F],           Some(V),     PURE,     1),
-            Op::VectorToInt         => row("vector-to-int",       &[V],           Some(I),     PURE,     3),
-            Op::SignMask            => row("sign-mask",           &[V],           Some(I),     PURE,     3),
+            Op::Subtract            => x86("subtract",            &[I, I],        Some(I),     by!(Sub),       1),
+            Op::Multiply            => x86("multiply",            &[I, I],        Some(I),     by!(Imul),      3),
+            Op::MultiplyHigh        => x86("multiply-high",       &[I, I],        Some(I),     by!(ImulWide),  4),
+            Op::Divide              => x86("divide",              &[I, I],        Some(I),     by!(Idiv),      12),
+            Op::Remainder           => x86("remainder",           &[I, I],        Some(I),     by!(Idiv),      12),
+            Op::And                 => x86("and",                 &[I, I],        Some(I),     by!(And),       1),
+            Op::Or                  => x86("or",                  &[I, I],        Some(I),     by!(Or),        1),
+            Op::Xor                 => x86("xor",                 &[I, I],        Some(I),     by!(Xor),       1),
+            Op::ShiftLeft           => x86("shift-left",          &[I, I],        Some(I),     by!(Shl),       1),
+            Op::ShiftRight          => x86("shift-right",         &[I, I],        Some(I),     by!(Shr),       1),
+            Op::ShiftRightSigned    => x86("shift-right-signed",  &[I, I],        Some(I),     by!(Sar),       1),
+            Op::FloatAdd            => x86("float-add",           &[F, F],        Some(F),     by!(Addss),     3),
+            Op::FloatSubtract       => x86("float-subtract",      &[F, F],        Some(F),     by!(Subss),     3),
+            Op::FloatMultiply       => x86("float-multiply",      &[F, F],        Some(F),     by!(Mulss),     3),
+            Op::FloatDivide         => x86("float-divide",        &[F, F],        Some(F),     by!(Divss),     10),
+            Op::FloatMin            => x86("float-min",           &[F, F],        Some(F),     by!(Minss),     1),
+            Op::FloatMax            => x86("float-max",           &[F, F],        Some(F),     by!(Maxss),     1),
+            Op::Reciprocal          => x86("reciprocal",          &[F],           Some(F),     by!(Rcpss),     4),
+            Op::SquareRoot          => x86("square-root",         &[F],           Some(F),     by!(Sqrtss),    14),
+            Op::InverseSquareRoot   => x86("inverse-square-root", &[F],           Some(F),     by!(Rsqrtss),   4),
+            Op::IntToFloat          => x86("int-to-float",        &[I],           Some(F),     by!(Cvtsi2ss),  5),
+            Op::Round               => x86("round",               &[F],           Some(I),     by!(Cvtss2si),  5),
+            Op::Truncate            => x86("truncate",            &[F],           Some(I),     by!(Cvttss2si), 5),
+            Op::BitsToFloat         => x86("bits-to-float",       &[I],           Some(F),     by!(Movd),      3),
+            Op::FloatToBits         => x86("float-to-bits",       &[F],           Some(I),     by!(Movd),      3),
             Op::Compare(test)       => row("compare",             tested(test),   Some(I),     PURE,     2),
             Op::Select(test)        => row("select",              chosen(test),   Some(I),     PURE,     2),
             Op::Load(access)        => row("load",                &[I],           Some(access.width.class()), LOADS, 4),
@@ -263,7 +252,6 @@ impl Op {
             Op::Rarely              => row("rarely",              &[],            None,        ACTS,     0),
             Op::Jump                => row("jump",                &[],            None,        ENDS,     0),
             Op::Branch(test)        => row("branch",              tested(test),   None,        ENDS,     1),
-            Op::Switch(_)           => row("switch",              &[I],           None,        ENDS,     2),
             Op::Return              => variadic("return",         &[],            None,        ENDS,     1),
             Op::Unreachable         => row("unreachable",         &[],            None,        ENDS,     0),
         }

@@ -24,6 +24,7 @@ pub enum Setter {
     FloatComparison,
 }
 
+#[cfg(test)]
 impl Setter {
     pub const ALL: [Setter; 5] =
         [Setter::Difference, Setter::Sum, Setter::Product, Setter::Mask, Setter::FloatComparison];

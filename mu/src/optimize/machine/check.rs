@@ -6,8 +6,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Shape;
-use super::code::{Code, Home, InMemory, Instruction, Kind, Place, Temp, Tie};
+use super::ControlFlow;
+use super::code::{Allocation, Home, InMemory, Instruction, MachineFunction, Opcode, Temp, Tie};
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Function};
 use crate::syntax::register::Register;
@@ -18,20 +18,20 @@ struct Contents {
     homes: FxHashMap<Home, Temp>,
 }
 
-pub fn check(code: &Code, shape: &Shape) -> Result<(), String> {
-    let mut at_start: Table<Block, Option<Contents>> = shape.function.per_block(None);
+pub fn check(code: &MachineFunction, control: &ControlFlow) -> Result<(), String> {
+    let mut at_start: Table<Block, Option<Contents>> = control.function.per_block(None);
     at_start[Function::ENTRY] = Some(Contents::default());
     let mut is_settled = false;
     while !std::mem::replace(&mut is_settled, true) {
-        for &block in &shape.flow.order {
+        for &block in &control.flow.order {
             // Contents only shrink from round to round, so what is missing now is missing in the end.
             let mut contents = at_start[block].clone().unwrap_or_default();
             for instruction in &code.blocks[block] {
                 contents.run(code, instruction).map_err(|fault| format!("{block:?}: {fault}: {instruction:?}"))?;
             }
-            for edge in shape.function.successors(block) {
+            for edge in control.function.successors(block) {
                 let known = at_start[edge.block].get_or_insert_with(|| contents.clone());
-                is_settled &= !(known.narrow_to(&contents) && shape.flow.is_back_edge(block, edge.block));
+                is_settled &= !(known.narrow_to(&contents) && control.flow.is_back_edge(block, edge.block));
             }
         }
     }
@@ -49,11 +49,11 @@ impl Contents {
         *self != before
     }
 
-    fn run(&mut self, code: &Code, instruction: &Instruction) -> Result<(), &'static str> {
+    fn run(&mut self, code: &MachineFunction, instruction: &Instruction) -> Result<(), &'static str> {
         for input in &instruction.inputs {
-            let found = match input.place {
-                Place::Register(register) => self.registers[register.index()],
-                Place::Memory => self.homes.get(&code.temps[input.temp].home).copied(),
+            let found = match input.allocation {
+                Allocation::Register(register) => self.registers[register.index()],
+                Allocation::Memory => self.homes.get(&code.temps[input.temp].home).copied(),
             };
             if found != Some(input.temp) {
                 return Err("an input is not in its place");
@@ -62,45 +62,52 @@ impl Contents {
         if !places_are_allowed(code, instruction) {
             return Err("a place is not allowed");
         }
-        if let (Kind::Exchange, &[one, other]) = (instruction.kind, &instruction.inputs[..])
-            && let (Place::Register(one), Place::Register(other)) = (one.place, other.place)
+        if let (Opcode::Exchange, &[one, other]) = (instruction.opcode, &instruction.inputs[..])
+            && let (Allocation::Register(one), Allocation::Register(other)) = (one.allocation, other.allocation)
         {
             self.registers.swap(one.index(), other.index());
         }
         instruction.clobbers.iter().for_each(|register| self.registers[register.index()] = None);
         for output in &instruction.outputs {
             let home = code.temps[output.temp].home;
-            if instruction.kind != Kind::Transfer {
+            if instruction.opcode != Opcode::Transfer {
                 self.registers.iter_mut().for_each(|held| *held = held.filter(|&temp| temp != output.temp));
                 if self.homes.get(&home) == Some(&output.temp) {
                     self.homes.remove(&home);
                 }
             }
-            match output.place {
-                Place::Register(register) => self.registers[register.index()] = Some(output.temp),
-                Place::Memory if home == Home::Unneeded => return Err("an output has no home"),
-                Place::Memory => drop(self.homes.insert(home, output.temp)),
+            match output.allocation {
+                Allocation::Register(register) => self.registers[register.index()] = Some(output.temp),
+                Allocation::Memory if home == Home::Unneeded => return Err("an output has no home"),
+                Allocation::Memory => {
+                    self.homes.insert(home, output.temp);
+                }
             }
         }
         Ok(())
     }
 }
 
-fn places_are_allowed(code: &Code, instruction: &Instruction) -> bool {
-    let Instruction { kind, tie, ref inputs, ref outputs, .. } = *instruction;
-    let in_memory = || inputs.iter().filter(|input| input.place == Place::Memory);
-    let inputs_fit = inputs.iter().all(|input| match input.place {
-        Place::Register(register) => input.registers.within(code.usable).contains(register),
-        Place::Memory => input.in_memory != InMemory::Never,
+fn places_are_allowed(code: &MachineFunction, instruction: &Instruction) -> bool {
+    let Instruction { opcode, tie, ref inputs, ref outputs, .. } = *instruction;
+    let in_memory = || inputs.iter().filter(|input| input.allocation == Allocation::Memory);
+    let inputs_fit = inputs.iter().all(|input| match input.allocation {
+        Allocation::Register(register) => input.registers.within(code.usable).contains(register),
+        Allocation::Memory => input.in_memory != InMemory::Never,
     });
-    let outputs_fit = outputs.iter().all(|output| match output.place {
-        Place::Register(register) => {
-            let is_tied = tie == Tie::Strict || tie == Tie::Loose && inputs[0].place == Place::Memory;
-            output.registers.within(code.usable).contains(register) && (!is_tied || inputs[0].place == output.place)
+    let outputs_fit = outputs.iter().all(|output| match output.allocation {
+        Allocation::Register(register) => {
+            let is_tied = tie == Tie::Strict || tie == Tie::Loose && inputs[0].allocation == Allocation::Memory;
+            output.registers.within(code.usable).contains(register)
+                && (!is_tied || inputs[0].allocation == output.allocation)
         }
-        Place::Memory if tie != Tie::None => inputs[0].place == Place::Memory && inputs[0].temp == output.temp,
-        Place::Memory if kind == Kind::Enter => output.registers.count() == 0,
-        Place::Memory => (kind == Kind::Transfer || instruction.can_store_result()) && in_memory().count() == 0,
+        Allocation::Memory if tie != Tie::None => {
+            inputs[0].allocation == Allocation::Memory && inputs[0].temp == output.temp
+        }
+        Allocation::Memory if opcode == Opcode::Enter => output.registers.count() == 0,
+        Allocation::Memory => {
+            (opcode == Opcode::Transfer || instruction.can_store_result()) && in_memory().count() == 0
+        }
     });
     inputs_fit && outputs_fit && in_memory().filter(|input| input.in_memory == InMemory::Alone).count() <= 1
 }
@@ -110,43 +117,45 @@ mod tests {
     use super::check;
     use crate::optimize::ir::flow::Flow;
     use crate::optimize::ir::table::Table;
-    use crate::optimize::ir::{At, Class, Function, Location, Op};
-    use crate::optimize::machine::Shape;
-    use crate::optimize::machine::code::{Code, Home, InMemory, Instruction, Kind, Place, Temp, TempInfo};
+    use crate::optimize::ir::{At, Class, Function, Op, SourceLocation};
+    use crate::optimize::machine::ControlFlow;
+    use crate::optimize::machine::code::{
+        Allocation, Home, InMemory, Instruction, MachineFunction, Opcode, Temp, TempInfo,
+    };
     use crate::syntax::register::{Register, RegisterSet};
 
-    const EAX: Place = Place::Register(Register::EAX);
-    const EBX: Place = Place::Register(Register::EBX);
+    const EAX: Allocation = Allocation::Register(Register::EAX);
+    const EBX: Allocation = Allocation::Register(Register::EBX);
 
     /// Judges a parameter in eax that is kept in `refuge` while something overwrites eax, and is then returned in eax.
-    fn judge(refuge: Place, damage: fn(&mut Vec<Instruction>)) -> Result<(), String> {
-        let (mut function, at, temp) = (Function::new(0), Location::default(), Temp(0));
+    fn judge(refuge: Allocation, damage: fn(&mut Vec<Instruction>)) -> Result<(), String> {
+        let (mut function, at, temp) = (Function::new(0), SourceLocation::default(), Temp(0));
         function.insert(At::End(Function::ENTRY), Op::Return, &[], at);
         let eax = RegisterSet::only(Register::EAX);
         let [mut enter, mut overwrite, mut exit] =
-            [Kind::Enter, Kind::Release(0), Kind::Return].map(|kind| Instruction::new(kind, at));
+            [Opcode::Enter, Opcode::Release(0), Opcode::Return].map(|opcode| Instruction::new(opcode, at));
         enter.write(temp, eax);
         exit.read(temp, eax, InMemory::Never);
-        (enter.outputs[0].place, overwrite.clobbers, exit.inputs[0].place) = (EAX, eax, EAX);
+        (enter.outputs[0].allocation, overwrite.clobbers, exit.inputs[0].allocation) = (EAX, eax, EAX);
         let transfer = |from, to| Instruction::transfer(temp, Class::Int, from, to, at);
         let mut instructions = vec![enter, transfer(EAX, refuge), overwrite, transfer(refuge, EAX), exit];
         damage(&mut instructions);
         let temps = Table::filled(1, TempInfo { class: Class::Int, home: Home::Spill(0) });
-        let code = Code { blocks: Table::filled(1, instructions), temps, usable: RegisterSet::GENERAL };
-        check(&code, &Shape::of(&function, &Flow::of(&function)))
+        let code = MachineFunction { blocks: Table::filled(1, instructions), temps, usable: RegisterSet::GENERAL };
+        check(&code, &ControlFlow::of(&function, &Flow::of(&function)))
     }
 
     #[test]
     fn accepts_a_register_or_a_home() {
-        assert_eq!([judge(EBX, |_| {}), judge(Place::Memory, |_| {})], [Ok(()), Ok(())]);
+        assert_eq!([judge(EBX, |_| {}), judge(Allocation::Memory, |_| {})], [Ok(()), Ok(())]);
     }
 
     #[test]
     fn finds_a_lost_or_misplaced_value() {
         let finds = |fault: &str, verdict: Result<(), String>| verdict.is_err_and(|report| report.contains(fault));
         assert!(finds("not in its place", judge(EAX, |_| {})));
-        assert!(finds("not in its place", judge(Place::Memory, |code| drop(code.remove(1)))));
+        assert!(finds("not in its place", judge(Allocation::Memory, |code| drop(code.remove(1)))));
         assert!(finds("not in its place", judge(EBX, |code| drop(code.remove(3)))));
-        assert!(finds("not allowed", judge(EBX, |code| code[4].inputs[0].place = EBX)));
+        assert!(finds("not allowed", judge(EBX, |code| code[4].inputs[0].allocation = EBX)));
     }
 }

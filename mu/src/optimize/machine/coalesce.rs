@@ -5,21 +5,23 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::Shape;
-use super::code::{Code, Home, Instruction, Kind, Operand, Temp, TempInfo, Tie};
+use super::ControlFlow;
+use super::code::{Home, Instruction, MachineFunction, Opcode, Operand, Temp, TempInfo, Tie};
 use super::liveness::Liveness;
 use crate::optimize::ir::Effects;
 use crate::optimize::ir::table::Table;
 
-pub fn coalesce(code: &mut Code, shape: &Shape) {
+/// A move on an edge may cost a jump as well.
+const COST_OF_MOVE_ON_EDGE: f32 = 2.0;
+
+pub fn coalesce(code: &mut MachineFunction, control: &ControlFlow) {
     let mut links = Vec::new();
-    for &block in &shape.flow.order {
-        let weight = shape.frequency[block];
+    for &block in &control.flow.order {
+        let weight = control.frequency[block];
         for instruction in &code.blocks[block] {
-            if instruction.kind == Kind::ParallelMove {
-                // A move on an edge may cost a jump as well.
+            if instruction.opcode == Opcode::ParallelMove {
                 let moves = instruction.inputs.iter().zip(&instruction.outputs);
-                links.extend(moves.map(|(from, to)| (2.0 * weight, from.temp, to.temp)));
+                links.extend(moves.map(|(from, to)| (COST_OF_MOVE_ON_EDGE * weight, from.temp, to.temp)));
             } else if instruction.tie != Tie::None {
                 let tied = if commutes(instruction) { &instruction.inputs[..] } else { &instruction.inputs[..1] };
                 links.extend(tied.iter().map(|input| (weight, input.temp, instruction.outputs[0].temp)));
@@ -28,7 +30,7 @@ pub fn coalesce(code: &mut Code, shape: &Shape) {
     }
     links.sort_by(|a, b| b.0.total_cmp(&a.0));
 
-    let intervals = Liveness::of(code, shape).intervals(code, shape);
+    let intervals = Liveness::of(code, control).intervals(code, control);
     let mut groups =
         Groups { parents: code.temps.ids().collect(), ranges: Table::filled(code.temps.len(), BTreeMap::new()) };
     for temp in links.iter().flat_map(|&(_, a, b)| [a, b]) {
@@ -38,18 +40,24 @@ pub fn coalesce(code: &mut Code, shape: &Shape) {
     }
     // A caller's word is not the callee's to write.
     links.retain(|&(_, from, _)| code.temps[from].home == Home::Unneeded);
-    links.into_iter().for_each(|(_, a, b)| groups.try_to_join(a, b));
+    for (_, a, b) in links {
+        groups.try_to_join(a, b);
+    }
 
-    for &block in &shape.flow.order {
+    for &block in &control.flow.order {
         for mut instruction in std::mem::take(&mut code.blocks[block]) {
-            instruction.inputs.iter_mut().for_each(|input| input.temp = groups.leader(input.temp));
-            instruction.outputs.iter_mut().for_each(|output| output.temp = groups.leader(output.temp));
+            for input in &mut instruction.inputs {
+                input.temp = groups.leader(input.temp);
+            }
+            for output in &mut instruction.outputs {
+                output.temp = groups.leader(output.temp);
+            }
             if commutes(&instruction) && instruction.inputs[1].temp == instruction.outputs[0].temp {
                 let inputs = &mut instruction.inputs;
                 (inputs[0].temp, inputs[1].temp) = (inputs[1].temp, inputs[0].temp);
             }
-            match instruction.kind {
-                Kind::ParallelMove => sequence(&instruction, &mut code.temps, &mut code.blocks[block]),
+            match instruction.opcode {
+                Opcode::ParallelMove => sequence(&instruction, &mut code.temps, &mut code.blocks[block]),
                 _ => code.blocks[block].push(instruction),
             }
         }
@@ -57,7 +65,7 @@ pub fn coalesce(code: &mut Code, shape: &Shape) {
 }
 
 fn commutes(instruction: &Instruction) -> bool {
-    matches!(instruction.kind, Kind::Binary(op) if op.has(Effects::COMMUTATIVE))
+    matches!(instruction.opcode, Opcode::Binary(op) if op.has(Effects::COMMUTATIVE))
         && instruction.tie != Tie::None
         && instruction.operands[1] == Operand::Input(1)
 }
@@ -97,7 +105,9 @@ fn sequence(parallel: &Instruction, temps: &mut Table<Temp, TempInfo>, moves: &m
     let pairs: Vec<(Temp, Temp)> = pairs.filter(|(to, from)| to != from).collect();
     let mut sources: FxHashMap<Temp, Temp> = pairs.iter().copied().collect();
     let mut readers: FxHashMap<Temp, u32> = FxHashMap::default();
-    pairs.iter().for_each(|&(_, from)| *readers.entry(from).or_default() += 1);
+    for &(_, from) in &pairs {
+        *readers.entry(from).or_default() += 1;
+    }
     for &(mut to, _) in &pairs {
         while readers.get(&to).is_none_or(|&count| count == 0)
             && let Some(from) = sources.remove(&to)

@@ -5,7 +5,7 @@
 use smallvec::SmallVec;
 
 use crate::optimize::ir::table::{Table, id};
-use crate::optimize::ir::{Block, Class, Location, Op, SlotId, Test, Text, Width};
+use crate::optimize::ir::{Block, Class, Op, Predicate, SlotId, SourceLocation, Text, Width};
 use crate::program::runtime::Routine;
 use crate::syntax::register::{Register, RegisterSet};
 use crate::writer::unit::Callee;
@@ -13,7 +13,7 @@ use crate::writer::unit::Callee;
 id!(Temp);
 
 /// The blocks and their edges are those of the function that it was selected from.
-pub struct Code {
+pub struct MachineFunction {
     pub blocks: Table<Block, Vec<Instruction>>,
     pub temps: Table<Temp, TempInfo>,
     /// The registers that the allocator may use.
@@ -37,7 +37,7 @@ pub enum Home {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum Allocation {
     Register(Register),
     /// The temporary's home.
     Memory,
@@ -45,7 +45,7 @@ pub enum Place {
 
 /// In the comments, a to d are the operands and `out` is the output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum Opcode {
     /// Its outputs are the parameters.
     Enter,
     /// out = a
@@ -71,13 +71,13 @@ pub enum Kind {
     /// out = -a
     Negate,
     /// out = whether the test holds of a and b
-    Set(Test),
+    Set(Predicate),
     /// out = if the test holds of b and c then d else a
-    Select(Test),
+    Select(Predicate),
     /// Faults if a is at a null address.
     Touch,
     /// Unless the test holds of a and b, calls the routine with the other operands.
-    Check(Test, Routine),
+    Check(Predicate, Routine),
     /// Pushes a, or if the size is more than a word, that many bytes from the address a.
     Push(u32),
     /// Then pops this many bytes.
@@ -85,7 +85,7 @@ pub enum Kind {
     Reserve(SlotId),
     Release(u32),
     Jump,
-    Branch(Test),
+    Branch(Predicate),
     Return,
     Unreachable,
 }
@@ -131,7 +131,7 @@ pub struct Input {
     pub temp: Temp,
     pub registers: RegisterSet,
     pub in_memory: InMemory,
-    pub place: Place,
+    pub allocation: Allocation,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -139,7 +139,7 @@ pub struct Output {
     pub temp: Temp,
     /// With none, it is made in its home.
     pub registers: RegisterSet,
-    pub place: Place,
+    pub allocation: Allocation,
 }
 
 /// How the output's place depends on that of the first input.
@@ -154,19 +154,19 @@ pub enum Tie {
 /// It reads all its inputs before it writes an output or a clobbered register.
 #[derive(Clone, Debug)]
 pub struct Instruction {
-    pub kind: Kind,
+    pub opcode: Opcode,
     pub operands: SmallVec<[Operand; 2]>,
     pub inputs: SmallVec<[Input; 3]>,
     pub outputs: SmallVec<[Output; 1]>,
     pub tie: Tie,
     pub clobbers: RegisterSet,
-    pub location: Location,
+    pub location: SourceLocation,
 }
 
 impl Instruction {
-    pub fn new(kind: Kind, location: Location) -> Self {
+    pub fn new(opcode: Opcode, location: SourceLocation) -> Self {
         Instruction {
-            kind,
+            opcode,
             operands: SmallVec::new(),
             inputs: SmallVec::new(),
             outputs: SmallVec::new(),
@@ -178,35 +178,35 @@ impl Instruction {
 
     /// Gives the input's index.
     pub fn read(&mut self, temp: Temp, registers: RegisterSet, in_memory: InMemory) -> u8 {
-        self.inputs.push(Input { temp, registers, in_memory, place: Place::Memory });
+        self.inputs.push(Input { temp, registers, in_memory, allocation: Allocation::Memory });
         (self.inputs.len() - 1) as u8
     }
 
     pub fn write(&mut self, temp: Temp, registers: RegisterSet) {
-        self.outputs.push(Output { temp, registers, place: Place::Memory });
+        self.outputs.push(Output { temp, registers, allocation: Allocation::Memory });
     }
 
-    pub fn copy(to: Temp, from: Temp, class: Class, location: Location) -> Self {
-        let mut copy = Instruction::new(Kind::Move, location);
+    pub fn copy(to: Temp, from: Temp, class: Class, location: SourceLocation) -> Self {
+        let mut copy = Instruction::new(Opcode::Move, location);
         let input = copy.read(from, class.registers(), InMemory::Alone);
         copy.operands.push(Operand::Input(input));
         copy.write(to, class.registers());
         copy
     }
 
-    pub fn transfer(temp: Temp, class: Class, from: Place, to: Place, location: Location) -> Self {
-        let mut transfer = Instruction { kind: Kind::Transfer, ..Instruction::copy(temp, temp, class, location) };
-        (transfer.inputs[0].place, transfer.outputs[0].place) = (from, to);
+    pub fn transfer(temp: Temp, class: Class, from: Allocation, to: Allocation, location: SourceLocation) -> Self {
+        let mut transfer = Instruction { opcode: Opcode::Transfer, ..Instruction::copy(temp, temp, class, location) };
+        (transfer.inputs[0].allocation, transfer.outputs[0].allocation) = (from, to);
         transfer
     }
 
     /// The registers that it changes.
     pub fn written(&self) -> RegisterSet {
-        let outputs = self.outputs.iter().filter(|_| self.kind != Kind::Enter).map(|output| output.place);
-        let exchanged = self.inputs.iter().filter(|_| self.kind == Kind::Exchange).map(|input| input.place);
+        let outputs = self.outputs.iter().filter(|_| self.opcode != Opcode::Enter).map(|output| output.allocation);
+        let exchanged = self.inputs.iter().filter(|_| self.opcode == Opcode::Exchange).map(|input| input.allocation);
         let registers = outputs.chain(exchanged).filter_map(|place| match place {
-            Place::Register(register) => Some(register),
-            Place::Memory => None,
+            Allocation::Register(register) => Some(register),
+            Allocation::Memory => None,
         });
         registers.collect::<RegisterSet>() | self.clobbers
     }
@@ -217,18 +217,20 @@ impl Instruction {
             self.inputs.iter().map(|input| input.registers).chain(self.outputs.iter().map(|output| output.registers));
         wanted.fold(self.clobbers, |claimed, registers| match registers {
             RegisterSet::WITH_LOW_BYTE => claimed | RegisterSet::only(Register::EAX),
-            _ if registers.count() == 1 && self.kind != Kind::Enter => claimed | registers,
+            _ if registers.count() == 1 && self.opcode != Opcode::Enter => claimed | registers,
             _ => claimed,
         })
     }
 
     /// Whether it copies a temporary to the place that it is in.
     pub fn is_idle_move(&self) -> bool {
-        self.can_store_result() && self.inputs.first().is_some_and(|input| input.place == self.outputs[0].place)
+        self.can_store_result()
+            && self.inputs.first().is_some_and(|input| input.allocation == self.outputs[0].allocation)
     }
 
     /// Whether its output may be put straight in its home, when its source is not in memory too.
     pub fn can_store_result(&self) -> bool {
-        self.kind == Kind::Move && matches!(self.operands[0], Operand::Input(_) | Operand::Number(_) | Operand::Text(_))
+        self.opcode == Opcode::Move
+            && matches!(self.operands[0], Operand::Input(_) | Operand::Number(_) | Operand::Text(_))
     }
 }

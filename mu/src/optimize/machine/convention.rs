@@ -42,7 +42,7 @@ impl Convention {
             let register = match piece.class {
                 _ if piece.size > 4 => None,
                 Class::Int => ints.next(),
-                Class::Float | Class::Vector => floats.next(),
+                Class::Float => floats.next(),
             };
             words += if register.is_none() { piece.size / 4 } else { 0 };
             register.map_or_else(|| Passed::OnStack(words - piece.size / 4), |&register| Passed::In(register))

@@ -2,14 +2,16 @@
 //!
 //! Everything is found from esp, which leaves ebp free, unless the function needs a frame pointer.
 
-use super::Shape;
-use super::code::{Code, Home, Kind};
+use super::ControlFlow;
+use super::code::{Home, MachineFunction, Opcode};
 use super::convention::{Convention, Passed};
 use super::prologues::framed_blocks;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Call, Function, Op, SlotId, Value};
 use crate::syntax::register::{Register, RegisterSet};
 
+/// As a distance in the frame, which has a sign.
+pub const WORD: i32 = crate::optimize::ir::WORD as i32;
 /// A `frame` mark has room for nine digits.
 const DEEPEST_MARKED_FRAME: u32 = 1 << 29;
 
@@ -33,24 +35,24 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(shape: &Shape, code: &Code, convention: &Convention, spill_words: u32) -> Self {
-        let function = shape.function;
+    pub fn new(control: &ControlFlow, code: &MachineFunction, convention: &Convention, spill_words: u32) -> Self {
+        let function = control.function;
         let has_pointer = !code.usable.contains(Register::EBP);
         let instructions = || code.blocks.iter().flatten();
         let written = instructions().fold(RegisterSet::NONE, |written, instruction| written | instruction.written());
         // A function that never returns owes its caller only ebp, by which the chain of calls is found.
-        let returns = instructions().any(|instruction| instruction.kind == Kind::Return);
+        let returns = instructions().any(|instruction| instruction.opcode == Opcode::Return);
         let saved = if returns { written.without(convention.clobbers) } else { RegisterSet::NONE };
         let ebp = (has_pointer || written.contains(Register::EBP)).then_some(Register::EBP);
         let others = saved.within(RegisterSet::GENERAL).iter().filter(|&register| register != Register::EBP);
         let pushed: Vec<Register> = ebp.into_iter().chain(others).collect();
 
-        let mut depth = 4 * pushed.len() as i32;
+        let mut depth = WORD * pushed.len() as i32;
         let mut reserve = |size: u32| {
             depth = depth.wrapping_add(size as i32);
             depth
         };
-        let stored = saved.within(RegisterSet::FLOAT).iter().map(|register| (register, reserve(4))).collect();
+        let stored = saved.within(RegisterSet::FLOAT).iter().map(|register| (register, reserve(WORD as u32))).collect();
         let mut slot_depths = Table::filled(function.slots.len(), 0);
         let is_used = |&id: &SlotId| {
             let slot = function.slots[id];
@@ -58,8 +60,10 @@ impl Frame {
         };
         let mut early: Vec<SlotId> = function.slots.ids().filter(is_used).collect();
         early.sort_by_key(|&id| std::cmp::Reverse(function.slots[id].size));
-        early.into_iter().for_each(|id| slot_depths[id] = reserve(function.slots[id].size));
-        let depth = reserve(4 * spill_words);
+        for id in early {
+            slot_depths[id] = reserve(function.slots[id].size);
+        }
+        let depth = reserve(WORD as u32 * spill_words);
         for id in function.slots.ids() {
             if let Some(late_depth) = function.slots[id].late_depth {
                 slot_depths[id] = depth.wrapping_add(late_depth as i32);
@@ -70,7 +74,7 @@ impl Frame {
                 slot_depths[id] = depth_of_argument(word);
             }
         }
-        let is_in_place = framed_blocks(code, shape, convention.clobbers.without(RegisterSet::only(Register::EBP)));
+        let is_in_place = framed_blocks(code, control, convention.clobbers.without(RegisterSet::only(Register::EBP)));
         Frame { has_pointer, is_in_place, pushed, stored, depth, slot_depths }
     }
 
@@ -80,7 +84,7 @@ impl Frame {
 
     pub fn depth_of_home(&self, home: Home) -> i32 {
         match home {
-            Home::Spill(word) => self.depth - 4 * word as i32,
+            Home::Spill(word) => self.depth - WORD * word as i32,
             Home::Argument(word) => depth_of_argument(word),
             Home::Unneeded => unreachable!("a temporary that is in memory has a home"),
         }
@@ -88,5 +92,5 @@ impl Frame {
 }
 
 fn depth_of_argument(word: u32) -> i32 {
-    -4 - 4 * word as i32
+    -WORD * (word as i32 + 1)
 }

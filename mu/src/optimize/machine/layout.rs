@@ -1,7 +1,7 @@
 //! Orders the blocks so that the most frequent edges need no jump, with the paths to run-time errors last.
 
-use super::Shape;
-use super::code::{Code, Kind};
+use super::ControlFlow;
+use super::code::{MachineFunction, Opcode};
 use super::frame::Frame;
 use super::prologues::has_prologue;
 use crate::optimize::ir::table::Table;
@@ -9,6 +9,11 @@ use crate::optimize::ir::{Block, Function};
 
 /// A block of up to this many instructions is written out again in the place of a jump to it.
 const LARGEST_REPEATED_BLOCK: usize = 5;
+
+/// Falling through saves a jump its whole cost, but a branch only that of being taken.
+const SHARE_SAVED_OF_BRANCH: f32 = 0.75;
+/// A jump that a copy of its target can replace costs only the room for that copy.
+const SHARE_SAVED_OF_REPLACED_JUMP: f32 = 0.5;
 
 pub struct Layout {
     pub order: Vec<Block>,
@@ -18,10 +23,10 @@ pub struct Layout {
     pub is_repeatable: Table<Block, bool>,
 }
 
-pub fn lay_out(code: &Code, shape: &Shape, frame: &Frame) -> Layout {
-    let Shape { function, flow, frequency, is_cold, .. } = shape;
+pub fn lay_out(code: &MachineFunction, control: &ControlFlow, frame: &Frame) -> Layout {
+    let ControlFlow { function, flow, frequency, is_cold, .. } = control;
     let is_empty = |block: Block| {
-        code.blocks[block].iter().all(|instruction| instruction.kind == Kind::Jump || instruction.is_idle_move())
+        code.blocks[block].iter().all(|instruction| instruction.opcode == Opcode::Jump || instruction.is_idle_move())
     };
     let mut destination: Table<Block, Block> = code.blocks.ids().collect();
     for &block in flow.order[1..].iter().rev() {
@@ -48,15 +53,16 @@ pub fn lay_out(code: &Code, shape: &Shape, frame: &Frame) -> Layout {
         let successors = function.successors(from);
         for edge in successors.iter().rev() {
             let to = destination[edge.block];
-            // Falling through saves a jump its whole cost, but a branch only that of being taken.
             let follows_loop = || function.predecessors(from).iter().any(|source| flow.leaves_loop(source.block, from));
             let weight = match successors {
-                [_] if is_repeatable[to] && follows_loop() => 0.5 * frequency[from],
+                [_] if is_repeatable[to] && follows_loop() => SHARE_SAVED_OF_REPLACED_JUMP * frequency[from],
                 [_] => frequency[from],
-                _ => 0.75 * frequency[edge.block],
+                _ => SHARE_SAVED_OF_BRANCH * frequency[edge.block],
             };
             let ends_loop = successors.len() > 1 && flow.is_back_edge(from, to);
-            edges.extend((is_cold[from] == is_cold[to] && !ends_loop).then_some((weight, from, to)));
+            if is_cold[from] == is_cold[to] && !ends_loop {
+                edges.push((weight, from, to));
+            }
         }
     }
     edges.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::Shape;
-use super::code::{Code, Temp};
+use super::ControlFlow;
+use super::code::{MachineFunction, Temp};
 use crate::optimize::ir::Block;
 use crate::optimize::ir::table::Table;
 
@@ -28,9 +28,9 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    pub fn of(code: &Code, shape: &Shape) -> Self {
+    pub fn of(code: &MachineFunction, control: &ControlFlow) -> Self {
         let mut mentions: Table<Temp, Mentions> = Table::filled(code.temps.len(), Mentions::new());
-        for &block in &shape.flow.order {
+        for &block in &control.flow.order {
             for (position, instruction) in (0..).zip(&code.blocks[block]) {
                 for input in &instruction.inputs {
                     if mentions[input.temp].last().is_none_or(|last| last.0 != block) {
@@ -44,8 +44,8 @@ impl Liveness {
                 }
             }
         }
-        let mut at_start: Table<Block, Vec<(Temp, u32)>> = shape.function.per_block(Vec::new());
-        let mut written = shape.function.per_block(None);
+        let mut at_start: Table<Block, Vec<(Temp, u32)>> = control.function.per_block(Vec::new());
+        let mut written = control.function.per_block(None);
         let mut nearest = BinaryHeap::new();
         for temp in mentions.ids() {
             for &(block, position) in &mentions[temp] {
@@ -59,8 +59,9 @@ impl Liveness {
                     continue;
                 }
                 at_start[block].push((temp, distance));
-                for edge in shape.function.predecessors(block).iter().filter(|edge| written[edge.block] != Some(temp)) {
-                    let further = code.blocks[edge.block].len() as u32 + edge_length(shape, edge.block, block);
+                for edge in control.function.predecessors(block).iter().filter(|edge| written[edge.block] != Some(temp))
+                {
+                    let further = code.blocks[edge.block].len() as u32 + edge_length(control, edge.block, block);
                     nearest.push(Reverse(((distance + further).min(FARTHEST), edge.block)));
                 }
             }
@@ -78,23 +79,23 @@ impl Liveness {
     }
 
     /// Those live at a block's end, with distances from there. One may come twice.
-    pub fn at_end(&self, shape: &Shape, block: Block) -> impl Iterator<Item = (Temp, u32)> {
-        shape.function.successors(block).iter().flat_map(move |edge| {
-            let length = edge_length(shape, block, edge.block);
+    pub fn at_end(&self, control: &ControlFlow, block: Block) -> impl Iterator<Item = (Temp, u32)> {
+        control.function.successors(block).iter().flat_map(move |edge| {
+            let length = edge_length(control, block, edge.block);
             self.at_start[edge.block].iter().map(move |&(temp, distance)| (temp, distance + length))
         })
     }
 
-    pub fn intervals(&self, code: &Code, shape: &Shape) -> Table<Temp, Interval> {
+    pub fn intervals(&self, code: &MachineFunction, control: &ControlFlow) -> Table<Temp, Interval> {
         let mut intervals: Table<Temp, Interval> = Table::filled(code.temps.len(), Interval::new());
-        let mut end = 2 * shape.flow.order.iter().map(|&block| code.blocks[block].len() as u32).sum::<u32>();
-        for &block in shape.flow.order.iter().rev() {
+        let mut end = 2 * control.flow.order.iter().map(|&block| code.blocks[block].len() as u32).sum::<u32>();
+        for &block in control.flow.order.iter().rev() {
             let start = end - 2 * code.blocks[block].len() as u32;
             let reach_back = |interval: &mut Interval, from: u32| match interval.last_mut() {
                 Some(next) if next.start <= from => next.start = start,
                 _ => interval.push(start..from),
             };
-            self.at_end(shape, block).for_each(|(temp, _)| reach_back(&mut intervals[temp], end));
+            self.at_end(control, block).for_each(|(temp, _)| reach_back(&mut intervals[temp], end));
             for instruction in code.blocks[block].iter().rev() {
                 end -= 2;
                 for output in &instruction.outputs {
@@ -111,10 +112,10 @@ impl Liveness {
     }
 }
 
-fn edge_length(shape: &Shape, from: Block, to: Block) -> u32 {
-    if shape.is_cold[to] && !shape.is_cold[from] {
+fn edge_length(control: &ControlFlow, from: Block, to: Block) -> u32 {
+    if control.is_cold[to] && !control.is_cold[from] {
         COLD_DISTANCE
-    } else if shape.flow.leaves_loop(from, to) {
+    } else if control.flow.leaves_loop(from, to) {
         LOOP_EXIT_DISTANCE
     } else {
         0

@@ -24,7 +24,7 @@ use super::ir::{Block, Function};
 use crate::writer::unit::Callee;
 
 /// A function's control flow, which stays as it is from selection on.
-struct Shape<'a> {
+struct ControlFlow<'a> {
     function: &'a Function,
     flow: &'a Flow,
     frequency: Table<Block, f32>,
@@ -32,23 +32,23 @@ struct Shape<'a> {
     late_depths: Table<Block, LateDepth>,
 }
 
-impl<'a> Shape<'a> {
+impl<'a> ControlFlow<'a> {
     fn of(function: &'a Function, flow: &'a Flow) -> Self {
         let (frequency, is_cold) = (flow.frequencies(function), flow.cold_blocks(function));
-        Shape { function, flow, frequency, is_cold, late_depths: late_depths(function, flow) }
+        ControlFlow { function, flow, frequency, is_cold, late_depths: late_depths(function, flow) }
     }
 }
 
 /// No edge may go from a branch to a block with several predecessors.
 pub fn generate(function: &Function, context: &Context) -> Emitted {
     let flow = &Flow::of(function);
-    let shape = Shape::of(function, flow);
-    let mut code = select::select(&shape, context);
-    coalesce::coalesce(&mut code, &shape);
-    let spill_words = allocate::allocate(&mut code, &shape);
+    let control = ControlFlow::of(function, flow);
+    let mut code = select::select(&control, context);
+    coalesce::coalesce(&mut code, &control);
+    let spill_words = allocate::allocate(&mut code, &control);
     if context.options.verify_passes {
-        context.insist(function, "allocate", check::check(&code, &shape));
+        context.insist(function, "allocate", check::check(&code, &control));
     }
-    let frame = Frame::new(&shape, &code, &Convention::of(context, Callee::Function(function.id())), spill_words);
-    emit::emit(context, &shape, &code, &frame, &layout::lay_out(&code, &shape, &frame))
+    let frame = Frame::new(&control, &code, &Convention::of(context, Callee::Function(function.id())), spill_words);
+    emit::emit(context, &control, &code, &frame, &layout::lay_out(&code, &control, &frame))
 }

@@ -3,8 +3,9 @@
 use super::bytes::Bytes;
 use super::register_number;
 use super::unwind::{self, Base, Rule, WORD};
-use crate::marks::locations::{Function, Row};
-use crate::marks::variables::{Output, REGISTER_COUNT};
+use crate::formats::locations::variables::Output;
+use crate::formats::locations::{Function, Row};
+use crate::syntax::marks::REGISTER_COUNT;
 use gimli::X86;
 use gimli::constants::*;
 

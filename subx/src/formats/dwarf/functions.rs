@@ -3,11 +3,12 @@
 use super::bytes::Bytes;
 use super::entries::Entry;
 use super::lines::Lines;
-use super::types::{Records, Types};
+use super::types::{KnownTypes, Types};
 use super::unwind::WORD;
 use super::{ADDRESS_SIZE, Unit, VERSION, register_number};
-use crate::marks::locations::{Function, Locations, Row, Site};
-use crate::marks::variables::{Declarations, Storage, Variable};
+use crate::formats::locations::variables::{Declarations, Variable};
+use crate::formats::locations::{Function, Locations, Row, Site};
+use crate::syntax::marks::Storage;
 use gimli::constants::*;
 use gimli::{SectionId, X86};
 use rustc_hash::FxHashMap;
@@ -64,7 +65,7 @@ impl InlinedCall {
 
 impl<'a> Functions<'a> {
     /// `name` is that of the unit's first file.
-    pub fn new(locations: &'a Locations<'a>, records: &'a Records<'a>, addresses: Range<u32>, name: &[u8]) -> Self {
+    pub fn new(locations: &'a Locations<'a>, known: &'a KnownTypes<'a>, addresses: Range<u32>, name: &[u8]) -> Self {
         let (unknown_length, abbreviations, line_program) = (0, 0, 0);
         let mut head = Bytes::default();
         head.u32(unknown_length).u16(VERSION).u32(abbreviations).u8(ADDRESS_SIZE);
@@ -76,7 +77,7 @@ impl<'a> Functions<'a> {
             locations,
             out: Unit { info: Bytes::with_capacity(2 * addresses.len()), ..Unit::default() },
             addresses,
-            types: Types::new(records, head),
+            types: Types::new(known, head),
             inline_functions: FxHashMap::default(),
             line_reference,
             scopes: Vec::new(),

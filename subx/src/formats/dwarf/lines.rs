@@ -2,7 +2,7 @@
 
 use super::VERSION;
 use super::bytes::Bytes;
-use crate::marks::locations::{Function, Locations, Place, Row};
+use crate::formats::locations::{Function, Locations, Place, Row};
 use gimli::constants::*;
 use rustc_hash::FxHashMap;
 use std::ops::Range;

@@ -12,15 +12,16 @@ mod types;
 mod unwind;
 
 use crate::formats::elf::Section;
-use crate::marks::locations::{Function, Locations};
-use crate::marks::variables::{Declarations, FIRST_FLOAT_REGISTER};
+use crate::formats::locations::variables::Declarations;
+use crate::formats::locations::{Function, Locations};
 use crate::parallel;
+use crate::syntax::marks::FIRST_FLOAT_REGISTER;
 use bytes::Bytes;
 use functions::Functions;
 use gimli::{SectionId, X86};
 use lines::Lines;
 use std::ops::Range;
-use types::Records;
+use types::KnownTypes;
 
 const VERSION: u16 = 4;
 const ADDRESS_SIZE: u8 = 4;
@@ -29,7 +30,7 @@ const UNIT_SIZE: u32 = 64 * 1024;
 
 /// `entry` is the address at which the program starts.
 pub fn sections(locations: &Locations, entry: u32, is_large: bool) -> Vec<Section> {
-    let program = Program { locations, records: types::by_name(&locations.records), entry };
+    let program = Program { locations, types: KnownTypes::of(locations), entry };
     let unit_of = |function: &Function| (function.addresses.start - locations.code.start) / UNIT_SIZE;
     let units: Vec<_> = locations.functions.chunk_by(|a, b| unit_of(a) == unit_of(b)).collect();
     join(parallel::map(is_large, units, |_, functions| program.unit(functions)))
@@ -38,7 +39,7 @@ pub fn sections(locations: &Locations, entry: u32, is_large: bool) -> Vec<Sectio
 /// What all units are made from.
 struct Program<'a> {
     locations: &'a Locations<'a>,
-    records: Records<'a>,
+    types: KnownTypes<'a>,
     entry: u32,
 }
 
@@ -66,7 +67,7 @@ impl Program<'_> {
             Some(&*self.locations.files[function.declaration(&rows)?.0 as usize])
         });
         let name = first_file.unwrap_or_default();
-        let mut functions = Functions::new(self.locations, &self.records, addresses.clone(), name);
+        let mut functions = Functions::new(self.locations, &self.types, addresses.clone(), name);
         let mut declarations = Declarations::default();
         for function in all {
             self.locations.read_rows(function, &mut rows);

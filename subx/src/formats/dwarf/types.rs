@@ -1,34 +1,64 @@
-//! Takes types as Mu writes them, and returns the offsets of their entries in a unit. Each is described once.
+//! Takes types as marks spell them, and returns the offsets of their entries in a unit. Each is described once.
 //!
-//! A type is some constructors and then a base: `(addr array int)`. Parentheses and capacities change no layout that
-//! matters here, since an array's length is read from the array.
+//! A type is some generic names and then a base: `(addr array int)`. Marks say how each of those lies in memory.
+//! Parentheses and what follows the base change nothing, since an array's length is read from the array.
 
 use super::bytes::Bytes;
 use super::entries::Entry;
 use super::unwind::WORD;
-use crate::marks::locations::Record;
+use crate::formats::locations::{Locations, Record};
+use crate::syntax::marks::{Definition, Layout, Mark, Scalar};
 use gimli::constants::*;
 use rustc_hash::FxHashMap;
 
-/// gdb knows a wide character by this name.
-const UNICODE_CHARACTER: &[u8] = b"char32_t";
-const SCALARS: [(&[u8], u32, DwAte); 6] = [
-    (b"int", 4, DW_ATE_signed),
-    (b"boolean", 4, DW_ATE_boolean),
-    (b"byte", 1, DW_ATE_unsigned_char),
-    (UNICODE_CHARACTER, 4, DW_ATE_UTF),
-    (b"code-point-utf8", 4, DW_ATE_unsigned),
-    (b"float", 4, DW_ATE_float),
-];
-const CONSTRUCTORS: [&[u8]; 5] = [b"addr", b"handle", b"array", b"stream", b"offset"];
-/// Mu allows fewer. Without a limit, the names of a long type's parts would take quadratic room.
-const MOST_CONSTRUCTORS: usize = 32;
+/// Without a limit, the names of a long type's parts would take quadratic room.
+const MOST_GENERICS: usize = 32;
+/// One type is described with no more than this many layouts, however they refer to each other.
+const MOST_LAYOUTS_IN_A_TYPE: u32 = 8 * MOST_GENERICS as u32;
+/// In a generic layout, the type that follows its name.
+const ARGUMENT: &[u8] = b"_";
 
-pub type Records<'a> = FxHashMap<&'a [u8], &'a Record<'a>>;
+/// Version 1 of the marks had no layouts, and took these for granted.
+const VERSION_1_LAYOUTS: &str = include_str!("version-1-layouts.txt");
 
-/// Of two records with one name, the first counts.
-pub fn by_name<'a>(records: &'a [Record<'a>]) -> Records<'a> {
-    records.iter().rev().map(|record| (record.name, record)).collect()
+/// All that the marks define. Of two with one name, the first counts.
+pub struct KnownTypes<'a> {
+    layouts: FxHashMap<&'a [u8], Layout<'a>>,
+    records: FxHashMap<&'a [u8], &'a Record<'a>>,
+}
+
+impl<'a> KnownTypes<'a> {
+    pub fn of(locations: &'a Locations<'a>) -> Self {
+        let mut layouts = locations.layouts.clone();
+        if layouts.is_empty() {
+            for line in VERSION_1_LAYOUTS.lines() {
+                if let Some(Mark::Layout(layout)) = line.as_bytes().strip_prefix(b"#@").and_then(Mark::parse) {
+                    layouts.push(layout);
+                }
+            }
+        }
+        KnownTypes {
+            layouts: layouts.into_iter().rev().map(|layout| (layout.name, layout)).collect(),
+            records: locations.records.iter().rev().map(|record| (record.name, record)).collect(),
+        }
+    }
+
+    /// The generic names and the base, with `argument` in the place of [`ARGUMENT`].
+    fn words(&self, text: &'a [u8], argument: &[&'a [u8]]) -> Vec<&'a [u8]> {
+        let is_separator = |byte: &u8| matches!(byte, b'(' | b')') || byte.is_ascii_whitespace();
+        let mut words = Vec::new();
+        for word in text.split(is_separator).filter(|word| !word.is_empty()) {
+            if word == ARGUMENT && !argument.is_empty() {
+                words.extend(argument);
+                break;
+            }
+            words.push(word);
+            if words.len() > MOST_GENERICS || !self.layouts.get(word).is_some_and(|layout| layout.is_generic) {
+                break;
+            }
+        }
+        words
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -47,7 +77,9 @@ enum Size {
 }
 
 pub struct Types<'a> {
-    records: &'a Records<'a>,
+    known: &'a KnownTypes<'a>,
+    /// What is left of [`MOST_LAYOUTS_IN_A_TYPE`].
+    layouts_left: u32,
     /// The unit from its first byte.
     out: Bytes,
     /// By the text in a mark, and the size of the value.
@@ -61,9 +93,9 @@ pub struct Types<'a> {
 }
 
 impl<'a> Types<'a> {
-    pub fn new(records: &'a Records<'a>, unit: Bytes) -> Self {
+    pub fn new(known: &'a KnownTypes<'a>, unit: Bytes) -> Self {
         let (of_values, of_copies, named, open_fields) = Default::default();
-        Types { records, out: unit, of_values, of_copies, named, open_fields }
+        Types { known, layouts_left: 0, out: unit, of_values, of_copies, named, open_fields }
     }
 
     /// Adds an entry of any kind, and returns its offset.
@@ -93,9 +125,10 @@ impl<'a> Types<'a> {
     /// A value of an unknown type is shown as the words that it takes.
     fn of_new_copy(&mut self, text: &'a [u8], size: u32) -> u32 {
         self.of_values.get(&(text, size)).copied().unwrap_or_else(|| {
-            let entry = match self.parse(text) {
+            self.layouts_left = MOST_LAYOUTS_IN_A_TYPE;
+            let entry = match self.parse(text, &[]) {
                 Type { size: Size::Unknown, .. } => {
-                    let word = self.parse(b"int");
+                    let word = self.scalar(b"word", Scalar::Signed, WORD);
                     self.array(word, 0, |count| count.u8(DW_OP_constu.0).unsigned(size)).entry
                 }
                 known => known.entry,
@@ -105,67 +138,63 @@ impl<'a> Types<'a> {
         })
     }
 
-    fn parse(&mut self, text: &[u8]) -> Type {
-        let is_separator = |byte: &u8| matches!(byte, b'(' | b')') || byte.is_ascii_whitespace();
-        let mut words: Vec<_> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
-        words.truncate(words.iter().take(MOST_CONSTRUCTORS).take_while(|word| CONSTRUCTORS.contains(word)).count() + 1);
-        self.of_words(&words)
-    }
-
-    fn of_words(&mut self, words: &[&[u8]]) -> Type {
+    fn parse(&mut self, text: &'a [u8], argument: &[&'a [u8]]) -> Type {
+        let words = self.known.words(text, argument);
         let name = words.join(&b' ');
-        if let Some(&known) = self.named.get(&name) {
-            return known;
+        if let Some(&described) = self.named.get(&name) {
+            return described;
         }
-        let described = match words {
-            [constructor, inner @ ..] if !inner.is_empty() => {
-                let inner = self.of_words(inner);
-                self.constructed(constructor, inner, &name)
+        let (first, argument) = words.split_first().map_or((&b""[..], &[][..]), |(first, rest)| (first, rest));
+        let layout = self.known.layouts.get(first).filter(|layout| layout.is_generic != argument.is_empty());
+        let described = match (layout, self.known.records.get(first)) {
+            (Some(layout), _) if self.layouts_left > 0 => {
+                self.layouts_left -= 1;
+                self.laid_out(&name, &layout.definition, argument)
             }
-            _ => self.base(&name),
+            (None, Some(record)) => self.marked_record(record),
+            _ => Type { entry: self.add(Entry::UndefinedRecord, |out| out.string(&name)), size: Size::Unknown },
         };
         self.named.insert(name, described);
         described
     }
 
-    fn base(&mut self, name: &[u8]) -> Type {
-        if let Some(&(_, size, encoding)) = SCALARS.iter().find(|(scalar, ..)| *scalar == name) {
-            let entry = self.add(Entry::Scalar, |out| out.string(name).unsigned(size).u8(encoding.0));
-            Type { entry, size: Size::Bytes(size) }
-        } else if name == b"code-point" {
-            let character = self.parse(UNICODE_CHARACTER);
-            self.alias(name, character)
-        } else if name == b"slice" {
-            let address = self.parse(b"addr byte");
-            self.built_in_record(name, &[("start", address), ("end", address)])
-        } else if let Some(record) = self.records.get(name) {
-            self.marked_record(record)
-        } else {
-            Type { entry: self.add(Entry::UndefinedRecord, |out| out.string(name)), size: Size::Unknown }
+    fn laid_out(&mut self, name: &[u8], definition: &Definition<'a>, argument: &[&'a [u8]]) -> Type {
+        match *definition {
+            Definition::Scalar { kind, size } => self.scalar(name, kind, size),
+            Definition::Alias(text) => {
+                let other = self.parse(text, argument);
+                self.alias(name, other)
+            }
+            Definition::Pointer => {
+                let target = self.parse(ARGUMENT, argument);
+                let pointer = self.pointer(target);
+                self.alias(name, pointer)
+            }
+            Definition::Fields(ref fields) => {
+                let fields: Vec<_> = fields.iter().map(|&(field, text)| (field, self.parse(text, argument))).collect();
+                self.record_of_words(name, &fields)
+            }
+            Definition::Elements { start, size_at } => {
+                let element = self.parse(ARGUMENT, argument);
+                self.array(element, start, |size| {
+                    size.bytes([DW_OP_push_object_address.0, DW_OP_consts.0]).signed(size_at.into());
+                    size.bytes([DW_OP_plus.0, DW_OP_deref.0])
+                })
+            }
         }
     }
 
-    fn constructed(&mut self, constructor: &[u8], inner: Type, name: &[u8]) -> Type {
-        let int = self.parse(b"int");
-        match constructor {
-            b"addr" => {
-                let pointer = self.pointer(inner);
-                self.alias(name, pointer)
-            }
-            b"handle" => {
-                let payload = self.built_in_record(b"payload", &[("id", int), ("value", inner)]);
-                let payload = self.pointer(payload);
-                self.built_in_record(name, &[("id", int), ("payload", payload)])
-            }
-            b"array" => self.array(inner, WORD, |size| size.bytes([DW_OP_push_object_address.0, DW_OP_deref.0])),
-            b"stream" => {
-                // The field `data` shows as many bytes as `write`, three words before it, says.
-                let write = [DW_OP_push_object_address.0, DW_OP_lit12.0, DW_OP_minus.0, DW_OP_deref.0];
-                let data = self.array(inner, 0, |size| size.bytes(write));
-                self.built_in_record(name, &[("write", int), ("read", int), ("size", int), ("data", data)])
-            }
-            _ => self.alias(name, int),
-        }
+    fn scalar(&mut self, name: &[u8], kind: Scalar, size: u32) -> Type {
+        let encoding = match kind {
+            Scalar::Signed => DW_ATE_signed,
+            Scalar::Unsigned => DW_ATE_unsigned,
+            Scalar::Boolean => DW_ATE_boolean,
+            Scalar::Byte => DW_ATE_unsigned_char,
+            Scalar::Character => DW_ATE_UTF,
+            Scalar::Float => DW_ATE_float,
+        };
+        let entry = self.add(Entry::Scalar, |out| out.string(name).unsigned(size).u8(encoding.0));
+        Type { entry, size: Size::Bytes(size) }
     }
 
     fn alias(&mut self, name: &[u8], of: Type) -> Type {
@@ -179,7 +208,7 @@ impl<'a> Types<'a> {
     /// The elements start `header` bytes in, and the expression `size` gives how many bytes they take.
     fn array(&mut self, element: Type, header: u32, size: impl FnOnce(&mut Bytes) -> &mut Bytes) -> Type {
         let Size::Bytes(element_size @ 1..) = element.size else {
-            let byte = self.parse(b"byte");
+            let byte = self.scalar(b"byte", Scalar::Byte, 1);
             return self.array(byte, header, size);
         };
         let entry = self.add(Entry::Array, |out| out.u32(element.entry));
@@ -190,7 +219,7 @@ impl<'a> Types<'a> {
     }
 
     /// Each field but the last takes a word.
-    fn built_in_record(&mut self, name: &[u8], fields: &[(&str, Type)]) -> Type {
+    fn record_of_words(&mut self, name: &[u8], fields: &[(&[u8], Type)]) -> Type {
         let last_offset = WORD * (fields.len() as u32 - 1);
         let (least, size) = match fields[fields.len() - 1].1.size {
             Size::Bytes(last) => (last_offset.saturating_add(last), Size::Bytes(last_offset.saturating_add(last))),
@@ -198,7 +227,7 @@ impl<'a> Types<'a> {
         };
         let entry = self.add(Entry::Record, |out| out.string(name).unsigned(least));
         for (position, (name, of)) in (0..).zip(fields) {
-            self.out.start(Entry::Field).string(name.as_bytes()).unsigned(WORD * position).u32(of.entry);
+            self.out.start(Entry::Field).string(name).unsigned(WORD * position).u32(of.entry);
         }
         self.out.end_children();
         self.alias(name, Type { entry, size })

@@ -3,8 +3,8 @@
 //! Frame marks are believed if the function has any. Otherwise the code is followed from its start, instruction by
 //! instruction, until it sets up the usual ebp frame. From there only the ways out of that frame are looked at.
 
-use crate::marks::locations::{Frame, Row};
-use crate::marks::variables::{FIRST_FLOAT_REGISTER, REGISTER_COUNT};
+use crate::formats::locations::Row;
+use crate::syntax::marks::{FIRST_FLOAT_REGISTER, Frame, REGISTER_COUNT};
 use crate::x86::decode::{Address, Instruction, decode};
 use crate::x86::{Bank, EBP, ESP, Effects, Op, Size, Width};
 use std::collections::BTreeMap;

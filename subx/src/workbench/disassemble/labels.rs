@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::survey::{Survey, Use};
 use crate::formats::executable::Executable;
-use crate::syntax::{ENTRY, label};
+use crate::options::ENTRY;
+use crate::syntax::label;
 
 pub struct Labels {
     /// The position of the segment that defines them, and the labels, by address.

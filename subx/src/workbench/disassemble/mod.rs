@@ -13,12 +13,12 @@ use std::fmt::Write;
 use labels::Labels;
 use survey::{Piece, Survey};
 
-use crate::formats::elf;
 use crate::formats::executable::{ElfError, Executable, Segment};
+use crate::formats::{elf, linux};
 use crate::x86::notation::{hex_bytes, instruction_text_with, trailer_datum};
 use crate::{Span, link};
 
-const PAGE_MASK: u32 = link::PAGE as u32 - 1;
+const PAGE_MASK: u32 = linux::PAGE as u32 - 1;
 
 /// The column of the comments that give addresses.
 const COMMENT_COLUMN: usize = 56;
@@ -103,7 +103,7 @@ fn check_layout(executable: &Executable) -> Result<(), ElfError> {
         address: segment.address.into(),
         size: segment.size.into(),
     });
-    if let Some(error) = link::check_segments(&placed.collect::<Vec<_>>()).first() {
+    if let Some(error) = linux::check_segments(&placed.collect::<Vec<_>>()).first() {
         return foreign(&error.message);
     }
     if !segments

@@ -69,7 +69,6 @@ impl Printer<'_> {
         match (self.function.op(value), self.numbers[value]) {
             (Op::Constant(number), _) => number.to_string(),
             (Op::FloatConstant(bits), _) => format!("{:?}", f32::from_bits(bits)),
-            (Op::ZeroVector, _) => "zeros".into(),
             (Op::Slot(slot), _) => format!("slot{}", slot.0),
             (Op::Text(text), _) => format!("text{}/{}", text.operand, text.size),
             (_, Some(number)) => format!("v{number}"),
@@ -97,7 +96,7 @@ impl Printer<'_> {
         format!("  {}", words.join(" "))
     }
 
-    /// The opcode's name, and then its predicate, callee or x86 instruction.
+    /// The opcode's name, and then its predicate or callee.
     fn head(&self, op: Op) -> String {
         let name = op.info().name;
         if let Some(test) = op.predicate() {
@@ -109,9 +108,6 @@ impl Printer<'_> {
                 format!("{name}{}", class_suffix(class))
             }
             Op::Call(call) => format!("{name} {}", (self.label)(call.callee)),
-            Op::Packed(packed) | Op::PackedUnary(packed) | Op::PackedShift(packed, _) => {
-                format!("{name} {}", packed.mnemonic())
-            }
             _ => name.into(),
         }
     }
@@ -124,7 +120,6 @@ impl Printer<'_> {
             Op::Parameter(number, _) | Op::Result(number, _) | Op::Release(number) | Op::Record(number) => {
                 words.push(number.to_string());
             }
-            Op::PackedShift(_, byte) | Op::PackedCompare(byte) | Op::Shuffle(byte) => words.push(byte.to_string()),
             Op::Read(variable, _) | Op::Write(variable) => words.push(format!("variable{}", variable.0)),
             Op::Reserve(slot) => words.push(format!("slot{}", slot.0)),
             Op::Check(_, routine) => words.insert(2, format!("else {}", (self.label)(Callee::Routine(routine)))),
@@ -133,11 +128,6 @@ impl Printer<'_> {
                 let mut ways: Vec<_> = function.predecessors(block).iter().zip(words).collect();
                 ways.sort_by_key(|(edge, _)| self.flow.position(edge.block));
                 return ways.iter().map(|(edge, word)| format!("{}:{word}", self.block(edge.block))).collect();
-            }
-            Op::Switch(table) => {
-                let successors = function.successors(block);
-                let targets = function.jump_tables[table].iter().map(|&index| successors[index as usize].block);
-                words.extend(targets.map(|target| self.block(target)));
             }
             Op::Jump | Op::Branch(_) => {
                 words.extend(function.successors(block).iter().map(|edge| self.block(edge.block)));
@@ -153,7 +143,6 @@ fn width_suffix(width: Width) -> &'static str {
         Width::Byte => "-byte",
         Width::Word => "",
         Width::Float => "-float",
-        Width::Vector => "-vector",
     }
 }
 

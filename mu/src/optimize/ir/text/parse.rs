@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{class_suffix, width_suffix};
 use crate::check::body::FunctionId;
 use crate::optimize::ir::{
-    Access, At, Block, Call, Class, Function, Op, Predicate, Regions, Setter, Slot, SlotId, SourceLocation, Sse, Text,
+    Access, At, Block, Call, Class, Function, Op, Predicate, Regions, Setter, Slot, SlotId, SourceLocation, Text,
     Value, Width,
 };
 use crate::program::runtime::Routine;
@@ -18,11 +18,9 @@ use crate::writer::unit::Callee;
 const PLAIN_OPS: &[Op] = &[
     Op::Add, Op::Offset, Op::Subtract, Op::Multiply, Op::MultiplyHigh, Op::Divide, Op::Remainder,
     Op::And, Op::Or, Op::Xor, Op::ShiftLeft, Op::ShiftRight, Op::ShiftRightSigned,
-    Op::RotateLeft, Op::RotateRight, Op::ByteSwap,
     Op::FloatAdd, Op::FloatSubtract, Op::FloatMultiply, Op::FloatDivide, Op::FloatMin, Op::FloatMax,
     Op::Reciprocal, Op::SquareRoot, Op::InverseSquareRoot,
     Op::IntToFloat, Op::Round, Op::Truncate, Op::BitsToFloat, Op::FloatToBits,
-    Op::IntToVector, Op::FloatToVector, Op::VectorToInt, Op::SignMask,
     Op::CheckNull, Op::Rarely, Op::Jump, Op::Return, Op::Unreachable,
 ];
 
@@ -120,7 +118,7 @@ impl<'a> Parser<'a> {
         for target in words.extract_if(.., |word| word.starts_with('b') && word[1..].parse::<u32>().is_ok()) {
             targets.push(self.block(target));
         }
-        let op = if name == "switch" { self.switch(&mut targets) } else { self.opcode(name, &mut words, regions) };
+        let op = self.opcode(name, &mut words, regions);
         let value = self.function.insert(At::End(block), op, &[], SourceLocation::default());
         for target in targets {
             self.function.add_edge(block, target, &[]);
@@ -131,22 +129,13 @@ impl<'a> Parser<'a> {
         (value, words)
     }
 
-    /// Leaves one of each target.
-    fn switch(&mut self, targets: &mut Vec<Block>) -> Op {
-        let entries = targets.clone();
-        targets.sort();
-        targets.dedup();
-        let table = entries.iter().map(|entry| targets.partition_point(|target| target < entry) as u32).collect();
-        Op::Switch(self.function.jump_tables.push(table))
-    }
-
     /// Takes from `words` all that is not an operand.
     fn opcode(&mut self, name: &str, words: &mut Vec<&'a str>, regions: Regions) -> Op {
         if let Some(&op) = PLAIN_OPS.iter().find(|op| op.info().name == name) {
             return op;
         }
         let last = |words: &mut Vec<&'a str>| words.pop().expect("it ends with a number or a slot");
-        for width in [Width::Byte, Width::Word, Width::Float, Width::Vector] {
+        for width in [Width::Byte, Width::Word, Width::Float] {
             if let Some(kind @ ("load" | "store")) = name.strip_suffix(width_suffix(width)) {
                 let address = words[0].trim_matches(['[', ']']);
                 let (base, offset) = address.split_at(address.rfind(['+', '-']).expect("an address has an offset"));
@@ -155,7 +144,7 @@ impl<'a> Parser<'a> {
                 return if kind == "load" { Op::Load(access) } else { Op::Store(access) };
             }
         }
-        for class in [Class::Int, Class::Float, Class::Vector] {
+        for class in [Class::Int, Class::Float] {
             match name.strip_suffix(class_suffix(class)) {
                 Some("phi") => return Op::Phi(class),
                 Some("parameter") => return Op::Parameter(number(last(words)), class),
@@ -176,11 +165,6 @@ impl<'a> Parser<'a> {
             "record" => Op::Record(number(last(words))),
             "reserve" => Op::Reserve(SlotId(number(&last(words)["slot".len()..]))),
             "release" => Op::Release(number(last(words))),
-            "packed" => Op::Packed(packed(words.remove(0))),
-            "packed-unary" => Op::PackedUnary(packed(words.remove(0))),
-            "packed-shift" => Op::PackedShift(packed(words.remove(0)), number(last(words))),
-            "packed-compare" => Op::PackedCompare(number(last(words))),
-            "shuffle" => Op::Shuffle(number(last(words))),
             _ => panic!("`{name}` is no opcode"),
         }
     }
@@ -204,9 +188,7 @@ impl<'a> Parser<'a> {
         if let Some(&value) = self.values.get(word) {
             return value;
         }
-        let op = if word == "zeros" {
-            Op::ZeroVector
-        } else if let Some(slot) = word.strip_prefix("slot") {
+        let op = if let Some(slot) = word.strip_prefix("slot") {
             Op::Slot(SlotId(number(slot)))
         } else if let Some((operand, size)) = word.strip_prefix("text").and_then(|rest| rest.split_once('/')) {
             Op::Text(Text { function: self.function.id(), operand: number(operand), size: number(size) })
@@ -230,11 +212,6 @@ fn predicate(word: &str) -> Predicate {
 
 fn routine(name: &str) -> Option<Routine> {
     Routine::ALL.iter().find(|(_, other)| *other == name).map(|&(routine, _)| routine)
-}
-
-fn packed(word: &str) -> Sse {
-    let found = Sse::ALL.iter().map(|&(packed, ..)| packed).find(|packed| packed.mnemonic() == word);
-    found.unwrap_or_else(|| panic!("`{word}` is no x86 instruction"))
 }
 
 /// `a|b}`

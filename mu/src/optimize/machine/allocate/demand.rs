@@ -2,8 +2,8 @@
 
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Class};
-use crate::optimize::machine::Shape;
-use crate::optimize::machine::code::{Code, Instruction, Kind, Temp, Tie};
+use crate::optimize::machine::ControlFlow;
+use crate::optimize::machine::code::{Instruction, MachineFunction, Opcode, Temp, Tie};
 use crate::optimize::machine::liveness::Liveness;
 use crate::syntax::register::{Register, RegisterSet};
 
@@ -26,16 +26,16 @@ struct Live {
 }
 
 impl Demand {
-    pub fn of(code: &Code, shape: &Shape, liveness: &Liveness) -> Self {
+    pub fn of(code: &MachineFunction, control: &ControlFlow, liveness: &Liveness) -> Self {
         let mut demand = Demand {
-            next_uses: shape.function.per_block(Vec::new()),
-            pressure: shape.function.per_block([0; 2]),
+            next_uses: control.function.per_block(Vec::new()),
+            pressure: control.function.per_block([0; 2]),
             avoided: Table::filled(code.temps.len(), RegisterSet::NONE),
             wanted: Table::filled(code.temps.len(), None),
         };
         let mut live = Table::filled(code.temps.len(), None);
-        for &block in shape.flow.order.iter().rev() {
-            demand.walk(code, shape, liveness, block, &mut live);
+        for &block in control.flow.order.iter().rev() {
+            demand.walk(code, control, liveness, block, &mut live);
         }
         demand
     }
@@ -56,8 +56,8 @@ impl Demand {
 
     fn walk(
         &mut self,
-        code: &Code,
-        shape: &Shape,
+        code: &MachineFunction,
+        control: &ControlFlow,
         liveness: &Liveness,
         block: Block,
         live: &mut Table<Temp, Option<Live>>,
@@ -65,7 +65,7 @@ impl Demand {
         let length = code.blocks[block].len() as u32;
         let class = |temp: Temp| code.temps[temp].class as usize;
         let mut counts = [0; 2];
-        for (temp, distance) in liveness.at_end(shape, block) {
+        for (temp, distance) in liveness.at_end(control, block) {
             counts[class(temp)] += usize::from(live[temp].is_none());
             let next_use = live[temp].map_or(u32::MAX, |live| live.next_use).min(length + distance);
             live[temp] = Some(Live { next_use, last_use: length });
@@ -84,7 +84,7 @@ impl Demand {
                     self.avoided[output.temp] |= clobbered_before(&next_clobbers, ended.last_use);
                 }
             }
-            if !shape.is_cold[block] {
+            if !control.is_cold[block] {
                 instruction.claimed().iter().for_each(|register| next_clobbers[register.index()] = position);
                 self.note_wishes(instruction);
             }
@@ -99,7 +99,7 @@ impl Demand {
             let mut needed = counts;
             if is_copied {
                 needed[class(instruction.inputs[0].temp)] += 1;
-            } else if matches!(instruction.kind, Kind::Binary(_)) && instruction.clobbers != RegisterSet::NONE {
+            } else if matches!(instruction.opcode, Opcode::Binary(_)) && instruction.clobbers != RegisterSet::NONE {
                 needed[Class::Int as usize] = passing[Class::Int as usize] + instruction.clobbers.count() as usize + 1;
             }
             self.pressure[block] = [0, 1].map(|class| self.pressure[block][class].max(needed[class]));

@@ -2,7 +2,7 @@
 
 use super::Scan;
 use crate::optimize::ir::Block;
-use crate::optimize::machine::code::{InMemory, Instruction, Kind, Place};
+use crate::optimize::machine::code::{Allocation, InMemory, Instruction, Opcode};
 use crate::syntax::register::{Register, RegisterSet};
 
 impl Scan<'_> {
@@ -14,7 +14,7 @@ impl Scan<'_> {
             let needs_home =
                 wanted_in.map_or(self.liveness.distance(to, temp).is_some(), |there| goal.saved.contains(there));
             if needs_home && !self.state.saved.contains(register) {
-                self.transfer(temp, Place::Register(register), Place::Memory);
+                self.transfer(temp, Allocation::Register(register), Allocation::Memory);
             }
             if wanted_in.is_none() {
                 self.state.clear(register);
@@ -27,23 +27,23 @@ impl Scan<'_> {
             .min_by_key(|&(_, _, target)| self.state.holder(target).is_some())
         {
             match self.state.holder(target) {
-                None => self.transfer(temp, Place::Register(source), Place::Register(target)),
+                None => self.transfer(temp, Allocation::Register(source), Allocation::Register(target)),
                 Some(_) => self.exchange(source, target),
             }
             self.state.holders.swap(source.index(), target.index());
         }
         for (register, temp) in goal.held() {
             if self.state.holder(register).is_none() {
-                self.transfer(temp, Place::Memory, Place::Register(register));
+                self.transfer(temp, Allocation::Memory, Allocation::Register(register));
             }
         }
     }
 
     fn exchange(&mut self, one: Register, other: Register) {
-        let mut exchange = Instruction::new(Kind::Exchange, self.location);
+        let mut exchange = Instruction::new(Opcode::Exchange, self.location);
         for (register, temp) in self.state.held().filter(|&(register, _)| register == one || register == other) {
             let index = exchange.read(temp, RegisterSet::only(register), InMemory::Never);
-            exchange.inputs[usize::from(index)].place = Place::Register(register);
+            exchange.inputs[usize::from(index)].allocation = Allocation::Register(register);
         }
         self.done.push(exchange);
     }

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::optimize::ir::table::Table;
-use crate::optimize::machine::code::{Code, Home, Place, Temp};
+use crate::optimize::machine::code::{Allocation, Home, MachineFunction, Temp};
 use crate::optimize::machine::liveness::Interval;
 
 /// Returns how many words it has given.
-pub fn assign(code: &mut Code, intervals: &Table<Temp, Interval>) -> u32 {
+pub fn assign(code: &mut MachineFunction, intervals: &Table<Temp, Interval>) -> u32 {
     let outputs = code.blocks.iter().flatten().flat_map(|instruction| &instruction.outputs);
-    let stored =
-        outputs.filter(|output| output.place == Place::Memory && code.temps[output.temp].home == Home::Unneeded);
+    let stored = outputs
+        .filter(|output| output.allocation == Allocation::Memory && code.temps[output.temp].home == Home::Unneeded);
     let lifetime = |temp: Temp| Some((intervals[temp].first()?.start, intervals[temp].last()?.end, temp));
     let mut lifetimes: Vec<_> = stored.filter_map(|output| lifetime(output.temp)).collect();
     lifetimes.sort_unstable();

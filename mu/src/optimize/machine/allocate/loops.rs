@@ -8,11 +8,20 @@ use crate::optimize::ir::flow::LoopId;
 use crate::optimize::ir::frequency::ITERATIONS;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, Class};
-use crate::optimize::machine::code::{InMemory, Instruction, Kind, Temp};
+use crate::optimize::machine::code::{InMemory, Instruction, Opcode, Temp};
 use crate::syntax::register::RegisterSet;
 
 /// A loop is read once for each loop around it, up to this many. The outer loops of a deeper nest are not planned.
 const HIGHEST_PLANNED_LOOP: u32 = 5;
+
+// What each mention of a temporary costs if it has no register, in loads.
+const COST_OF_RELOAD: f32 = 1.0;
+/// The instruction reads it from memory itself, which takes no register and no further instruction.
+const COST_OF_MEMORY_OPERAND: f32 = 0.5;
+/// It is read only by a move or on the way to an error. This just breaks ties.
+const COST_OF_RARE_READ: f32 = 0.01;
+/// A store, and a wait for it when the value is next read.
+const COST_OF_WRITE: f32 = 1.5;
 
 #[derive(Clone, Copy)]
 struct Candidate {
@@ -50,7 +59,7 @@ impl Survey {
 
 impl Scan<'_> {
     pub(super) fn plan_loop(&mut self, id: LoopId, blocks: &Table<Block, Vec<Instruction>>) {
-        if self.shape.flow.loops[id].height > HIGHEST_PLANNED_LOOP {
+        if self.control.flow.loops[id].height > HIGHEST_PLANNED_LOOP {
             self.state.saved = RegisterSet::NONE;
             return;
         }
@@ -87,7 +96,7 @@ impl Scan<'_> {
     }
 
     fn survey(&self, id: LoopId, blocks: &Table<Block, Vec<Instruction>>) -> (Vec<Candidate>, Survey) {
-        let flow = self.shape.flow;
+        let flow = self.control.flow;
         let live = self.liveness.at_start(flow.loops[id].header);
         let mut candidates: Vec<_> =
             live.iter().map(|&(temp, _)| Candidate { temp, gain: 0.0, is_written: false }).collect();
@@ -96,22 +105,23 @@ impl Scan<'_> {
             // An inner loop has a plan of its own, so it costs this one as much as one of its rounds.
             let around = std::iter::successors(flow.loop_of(block), |&inner| flow.loops[inner].parent);
             let depth = around.take_while(|&inner| inner != id).count();
-            let frequency = self.shape.frequency[block] / ITERATIONS.powi(depth as i32);
+            let frequency = self.control.frequency[block] / ITERATIONS.powi(depth as i32);
             survey.pressures.push((self.demand.pressure[block], frequency));
             for it in &blocks[block] {
                 let reads = it.inputs.iter().map(|input| match input.in_memory {
-                    InMemory::Never => (input.temp, 1.0, false),
-                    InMemory::Alone => (input.temp, 0.5, false),
-                    InMemory::Always => (input.temp, 0.01, false),
+                    InMemory::Never => (input.temp, COST_OF_RELOAD, false),
+                    InMemory::Alone => (input.temp, COST_OF_MEMORY_OPERAND, false),
+                    InMemory::Always => (input.temp, COST_OF_RARE_READ, false),
                 });
-                for (temp, cost, is_written) in reads.chain(it.outputs.iter().map(|output| (output.temp, 1.5, true))) {
+                let writes = it.outputs.iter().map(|output| (output.temp, COST_OF_WRITE, true));
+                for (temp, cost, is_written) in reads.chain(writes) {
                     if let Ok(index) = candidates.binary_search_by_key(&temp, |candidate| candidate.temp) {
                         candidates[index].gain += cost * frequency;
                         candidates[index].is_written |= is_written;
                     }
                 }
                 survey.clobbers |= it.claimed();
-                if matches!(it.kind, Kind::Call(..)) && it.clobbers != RegisterSet::NONE {
+                if matches!(it.opcode, Opcode::Call(..)) && it.clobbers != RegisterSet::NONE {
                     survey.call_clobbers |= it.clobbers;
                     survey.calls += frequency;
                 }

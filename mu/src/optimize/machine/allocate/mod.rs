@@ -13,24 +13,24 @@ mod step;
 use smallvec::SmallVec;
 
 use self::demand::Demand;
-use super::Shape;
-use super::code::{Code, Instruction, Temp, TempInfo};
+use super::ControlFlow;
+use super::code::{Instruction, MachineFunction, Temp, TempInfo};
 use super::liveness::Liveness;
 use crate::optimize::ir::flow::LoopId;
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{Block, Location};
+use crate::optimize::ir::{Block, SourceLocation};
 use crate::syntax::register::{Register, RegisterSet};
 
 /// At a join with more ways in, the most frequent one decides.
 const MOST_WEIGHED_EDGES: usize = 6;
 
 /// Gives every input and output its place, and returns how many words the spills take.
-pub fn allocate(code: &mut Code, shape: &Shape) -> u32 {
-    let liveness = Liveness::of(code, shape);
-    let intervals = liveness.intervals(code, shape);
-    let demand = Demand::of(code, shape, &liveness);
+pub fn allocate(code: &mut MachineFunction, control: &ControlFlow) -> u32 {
+    let liveness = Liveness::of(code, control);
+    let intervals = liveness.intervals(code, control);
+    let demand = Demand::of(code, control, &liveness);
     let mut scan = Scan {
-        shape,
+        control,
         liveness: &liveness,
         demand: &demand,
         temps: &code.temps,
@@ -40,13 +40,13 @@ pub fn allocate(code: &mut Code, shape: &Shape) -> u32 {
         next_use: Table::filled(code.temps.len(), 0),
         preferred: demand.wanted.clone(),
 
-        at_start: shape.function.per_block(State::default()),
-        at_end: shape.function.per_block(State::default()),
+        at_start: control.function.per_block(State::default()),
+        at_end: control.function.per_block(State::default()),
         current_loop: None,
-        location: Location::default(),
+        location: SourceLocation::default(),
         done: Vec::new(),
     };
-    for &block in &shape.flow.order {
+    for &block in &control.flow.order {
         scan.enter(block, &code.blocks);
         let mut uses = demand.next_uses[block].iter().copied();
         for instruction in std::mem::take(&mut code.blocks[block]) {
@@ -55,8 +55,8 @@ pub fn allocate(code: &mut Code, shape: &Shape) -> u32 {
         code.blocks[block] = std::mem::take(&mut scan.done);
         scan.at_end[block] = scan.state;
     }
-    for &block in &shape.flow.order {
-        if let [edge] = *shape.function.successors(block)
+    for &block in &control.flow.order {
+        if let [edge] = *control.function.successors(block)
             && let Some(jump) = code.blocks[block].pop()
         {
             scan.location = jump.location;
@@ -105,7 +105,7 @@ impl State {
 }
 
 struct Scan<'a> {
-    shape: &'a Shape<'a>,
+    control: &'a ControlFlow<'a>,
     liveness: &'a Liveness,
     demand: &'a Demand,
     temps: &'a Table<Temp, TempInfo>,
@@ -121,13 +121,13 @@ struct Scan<'a> {
     at_start: Table<Block, State>,
     at_end: Table<Block, State>,
     current_loop: Option<LoopId>,
-    location: Location,
+    location: SourceLocation,
     done: Vec<Instruction>,
 }
 
 impl Scan<'_> {
     fn enter(&mut self, block: Block, blocks: &Table<Block, Vec<Instruction>>) {
-        let Shape { function, flow, .. } = self.shape;
+        let ControlFlow { function, flow, .. } = self.control;
         let sources = function.predecessors(block).iter().map(|edge| edge.block);
         let sources: SmallVec<[Block; 4]> = sources.filter(|&source| !flow.is_back_edge(source, block)).collect();
         self.current_loop = flow.loop_of(block);
@@ -157,7 +157,7 @@ impl Scan<'_> {
     /// The predecessor whose state a block starts with: the one that needs the fewest moves on the other edges, and on
     /// the way back to the loop's header.
     fn model(&self, block: Block, sources: &[Block]) -> Option<Block> {
-        let frequency = &self.shape.frequency;
+        let frequency = &self.control.frequency;
         if sources.len() < 2 || sources.len() > MOST_WEIGHED_EDGES {
             return sources.iter().copied().max_by(|&a, &b| frequency[a].total_cmp(&frequency[b]));
         }
@@ -170,7 +170,7 @@ impl Scan<'_> {
                 .filter(|&(register, temp)| !from.saved.contains(register) && to.register_of(temp).is_none());
             (brought.count() + stored.count()) as f32
         };
-        let plan = self.plan().filter(|_| self.shape.flow.loop_headed_by(block).is_none());
+        let plan = self.plan().filter(|_| self.control.flow.loop_headed_by(block).is_none());
         let cost = |model: Block| {
             let state = &self.at_end[model];
             let on_edges: f32 =
@@ -185,7 +185,7 @@ impl Scan<'_> {
 
     /// What the registers hold at the header of the current loop.
     fn plan(&self) -> Option<&State> {
-        self.current_loop.map(|id| &self.at_start[self.shape.flow.loops[id].header])
+        self.current_loop.map(|id| &self.at_start[self.control.flow.loops[id].header])
     }
 
     fn is_planned(&self, temp: Temp) -> bool {
@@ -194,7 +194,7 @@ impl Scan<'_> {
 
     /// Whether the header of the current loop has left it in memory.
     fn is_demoted(&self, temp: Temp) -> bool {
-        let header = self.current_loop.map(|id| self.shape.flow.loops[id].header);
+        let header = self.current_loop.map(|id| self.control.flow.loops[id].header);
         header.is_some_and(|header| self.liveness.distance(header, temp).is_some()) && !self.is_planned(temp)
     }
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Scan;
-use crate::optimize::machine::code::{InMemory, Input, Instruction, Kind, Place, Temp, Tie};
+use crate::optimize::machine::code::{Allocation, InMemory, Input, Instruction, Opcode, Temp, Tie};
 use crate::syntax::register::{Register, RegisterSet};
 
 type NextUses = SmallVec<[Option<u32>; 6]>;
@@ -30,8 +30,8 @@ impl Scan<'_> {
         self.locked = RegisterSet::NONE;
         for (index, next) in after_writing.into_iter().enumerate() {
             let (temp, place) = (instruction.outputs[index].temp, self.place_output(&instruction, index));
-            instruction.outputs[index].place = place;
-            if let (Place::Register(register), Some(next)) = (place, next) {
+            instruction.outputs[index].allocation = place;
+            if let (Allocation::Register(register), Some(next)) = (place, next) {
                 self.occupy(register, temp, false);
                 self.next_use[temp] = next;
             }
@@ -72,7 +72,7 @@ impl Scan<'_> {
                 InMemory::Alone => true,
             };
             if let Some(register) = current.filter(|&register| allowed.contains(register)) {
-                instruction.inputs[index].place = Place::Register(register);
+                instruction.inputs[index].allocation = Allocation::Register(register);
                 self.locked |= RegisterSet::only(register);
             } else if may_stay && current.is_none() {
                 has_memory_operand |= in_memory == InMemory::Alone;
@@ -99,7 +99,7 @@ impl Scan<'_> {
             let allowed = if input.registers.count() == 1 { input.registers } else { input.registers.without(wanted) };
             let register = self.state.register_of(input.temp).filter(|&register| allowed.contains(register));
             if let Some(register) = register {
-                input.place = Place::Register(register);
+                input.allocation = Allocation::Register(register);
                 self.locked |= RegisterSet::only(register);
             }
             register.is_none()
@@ -114,20 +114,20 @@ impl Scan<'_> {
     /// instruction.
     fn bring(&mut self, input: &mut Input, register: Register, is_last_use: bool) {
         let old = self.state.register_of(input.temp);
-        self.transfer(input.temp, old.map_or(Place::Memory, Place::Register), Place::Register(register));
+        self.transfer(input.temp, old.map_or(Allocation::Memory, Allocation::Register), Allocation::Register(register));
         match old {
             None => self.occupy(register, input.temp, true),
             Some(old) if is_last_use && !self.locked.contains(old) => self.relocate(old, register, input.temp),
             Some(_) => {}
         }
-        input.place = Place::Register(register);
+        input.allocation = Allocation::Register(register);
         self.locked |= RegisterSet::only(register);
     }
 
     /// The first input's register is about to be overwritten, so one of the two values needs another.
     fn untie(&mut self, instruction: &mut Instruction) {
         let (input, output) = (instruction.inputs[0], instruction.outputs[0]);
-        let Place::Register(register) = input.place else { return };
+        let Allocation::Register(register) = input.allocation else { return };
         let Some(temp) = self.state.holder(register) else { return };
         let allowed = output.registers.within(self.usable);
         let others = self.state.held().filter(|&(other, _)| allowed.without(self.locked).contains(other));
@@ -136,28 +136,30 @@ impl Scan<'_> {
             return self.evict(register);
         }
         let fresh = self.take(output.temp, allowed);
-        self.transfer(temp, input.place, Place::Register(fresh));
-        instruction.inputs[0].place = Place::Register(fresh);
+        self.transfer(temp, input.allocation, Allocation::Register(fresh));
+        instruction.inputs[0].allocation = Allocation::Register(fresh);
     }
 
-    fn place_output(&mut self, instruction: &Instruction, index: usize) -> Place {
+    fn place_output(&mut self, instruction: &Instruction, index: usize) -> Allocation {
         let (output, tie) = (instruction.outputs[index], instruction.tie);
         let (temp, allowed) = (output.temp, output.registers.within(self.usable));
-        let source = instruction.inputs.first().map(|input| input.place);
+        let source = instruction.inputs.first().map(|input| input.allocation);
         let hint = match source {
-            Some(place) if tie == Tie::Strict || tie == Tie::Loose && place == Place::Memory => return place,
-            Some(Place::Register(register)) if tie == Tie::Loose || instruction.kind == Kind::Move => Some(register),
+            Some(place) if tie == Tie::Strict || tie == Tie::Loose && place == Allocation::Memory => return place,
+            Some(Allocation::Register(register)) if tie == Tie::Loose || instruction.opcode == Opcode::Move => {
+                Some(register)
+            }
             _ => None,
         };
-        let can_store = instruction.can_store_result() && source != Some(Place::Memory);
+        let can_store = instruction.can_store_result() && source != Some(Allocation::Memory);
         if allowed == RegisterSet::NONE || can_store && self.is_demoted(temp) {
-            return Place::Memory;
+            return Allocation::Memory;
         }
-        Place::Register(self.choose(temp, self.free(allowed), hint).unwrap_or_else(|| {
+        Allocation::Register(self.choose(temp, self.free(allowed), hint).unwrap_or_else(|| {
             // What makes way moves before the instruction runs, so not to a register that is yet to be read.
-            let read = instruction.inputs.iter().fold(RegisterSet::NONE, |read, input| match input.place {
-                Place::Register(register) => read | RegisterSet::only(register),
-                Place::Memory => read,
+            let read = instruction.inputs.iter().fold(RegisterSet::NONE, |read, input| match input.allocation {
+                Allocation::Register(register) => read | RegisterSet::only(register),
+                Allocation::Memory => read,
             });
             self.make_way(allowed, read)
         }))
@@ -211,7 +213,7 @@ impl Scan<'_> {
         let free = self.free(self.temps[temp].class.registers().without(excluded));
         match self.choose(temp, free, None).filter(|_| !self.is_demoted(temp)) {
             Some(other) => {
-                self.transfer(temp, Place::Register(register), Place::Register(other));
+                self.transfer(temp, Allocation::Register(register), Allocation::Register(other));
                 self.relocate(register, other, temp);
             }
             None => self.evict(register),
@@ -220,7 +222,7 @@ impl Scan<'_> {
 
     fn evict(&mut self, register: Register) {
         if let Some(temp) = self.state.holder(register).filter(|_| !self.state.saved.contains(register)) {
-            self.transfer(temp, Place::Register(register), Place::Memory);
+            self.transfer(temp, Allocation::Register(register), Allocation::Memory);
         }
         self.state.clear(register);
     }
@@ -235,7 +237,7 @@ impl Scan<'_> {
         self.preferred[temp] = Some(register);
     }
 
-    pub(super) fn transfer(&mut self, temp: Temp, from: Place, to: Place) {
+    pub(super) fn transfer(&mut self, temp: Temp, from: Allocation, to: Allocation) {
         self.done.push(Instruction::transfer(temp, self.temps[temp].class, from, to, self.location));
     }
 }

@@ -1,325 +1,232 @@
-//! Spells each allocated instruction in SubX.
+//! Chooses the rows of the x86 table for each allocated instruction that neither branches nor moves esp.
+
+use subx::x86;
 
 use super::Emitter;
-use super::assembly::{Immediate, Rm, fits_byte};
-use super::pieces::{float_label, text_label};
-use crate::optimize::ir::{Op, Setter, Test, Width};
-use crate::optimize::machine::code::{Address, Base, Instruction, Kind, Operand, Place, Temp};
+use super::pieces::text_label;
+use crate::optimize::ir::{COUNT_MASK, Op, Predicate, Setter, Width};
+use crate::optimize::machine::code::{Address, Allocation, Base, Instruction, Operand, Temp};
+use crate::program::instructions::Field::{self, Cl, Imm8, R32, Rm8, Rm32};
+use crate::program::instructions::{self, Encoding, WithNumber};
 use crate::syntax::register::Register;
+use crate::writer::code::Location;
 
 /// An operand, now that its place is known.
 pub enum Located {
-    Rm(Rm),
-    Number(i32),
-    Label(String),
+    At(Location),
+    /// The address of a string.
+    Label(Vec<u8>),
 }
 
-/// x86's six forms of one arithmetic operation differ only by a constant, which is eight times its subop.
-#[derive(Clone, Copy)]
-struct Arithmetic(u8, &'static str);
-
-const COMPARE: Arithmetic = Arithmetic(7, "compare");
-
-enum Spelling {
-    Arithmetic(Arithmetic),
-    /// The subop of a shift.
-    Shift(&'static str),
-    /// An opcode that writes r32, and reads rm32.
-    IntoRegister(&'static str),
-}
-
-fn spelling(op: Op) -> Spelling {
-    match op {
-        Op::Add => Spelling::Arithmetic(Arithmetic(0, "add")),
-        Op::Or => Spelling::Arithmetic(Arithmetic(1, "or")),
-        Op::And => Spelling::Arithmetic(Arithmetic(4, "and")),
-        Op::Subtract => Spelling::Arithmetic(Arithmetic(5, "subtract")),
-        Op::Xor => Spelling::Arithmetic(Arithmetic(6, "xor")),
-        Op::ShiftLeft => Spelling::Shift("4/subop/shift-left"),
-        Op::ShiftRight => Spelling::Shift("5/subop/shift-right"),
-        Op::ShiftRightSigned => Spelling::Shift("7/subop/shift-right-signed"),
-        Op::Multiply => Spelling::IntoRegister("0f af/multiply"),
-        Op::FloatAdd => Spelling::IntoRegister("f3 0f 58/add"),
-        Op::FloatSubtract => Spelling::IntoRegister("f3 0f 5c/subtract"),
-        Op::FloatMultiply => Spelling::IntoRegister("f3 0f 59/multiply"),
-        Op::FloatDivide => Spelling::IntoRegister("f3 0f 5e/divide"),
-        Op::FloatMin => Spelling::IntoRegister("f3 0f 5d/min"),
-        Op::FloatMax => Spelling::IntoRegister("f3 0f 5f/max"),
-        Op::Reciprocal => Spelling::IntoRegister("f3 0f 53/reciprocal"),
-        Op::SquareRoot => Spelling::IntoRegister("f3 0f 51/square-root"),
-        Op::InverseSquareRoot => Spelling::IntoRegister("f3 0f 52/inverse-square-root"),
-        Op::IntToFloat => Spelling::IntoRegister("f3 0f 2a/convert-to-float"),
-        Op::Round => Spelling::IntoRegister("f3 0f 2d/convert-to-int"),
-        Op::Truncate => Spelling::IntoRegister("f3 0f 2c/truncate"),
-        Op::BitsToFloat => Spelling::IntoRegister("66 0f 6e/reinterpret"),
-        _ => unreachable!("{op:?} is not selected as one instruction"),
+pub fn register_in(allocation: Allocation) -> Register {
+    match allocation {
+        Allocation::Register(register) => register,
+        Allocation::Memory => unreachable!("the allocator gives a register where one is asked for"),
     }
 }
 
-fn register_in(place: Place) -> Register {
-    match place {
-        Place::Register(register) => register,
-        Place::Memory => unreachable!("the allocator gives a register where one is asked for"),
-    }
+fn operation_of(op: Op) -> x86::Op {
+    op.info().instruction.expect("it was selected as one instruction")
+}
+
+fn encoding(operation: x86::Op, fields: &[Field]) -> &'static Encoding {
+    Encoding::find(operation, fields).expect("selection gives only operands that x86 takes")
 }
 
 /// Operands.
 impl Emitter<'_> {
-    fn rm_of(&self, temp: Temp, place: Place) -> Rm {
-        match place {
-            Place::Register(register) => Rm::Register(register),
-            Place::Memory => self.at_depth(self.frame.depth_of_home(self.code.temps[temp].home)),
+    fn location_of(&self, temp: Temp, allocation: Allocation) -> Location {
+        match allocation {
+            Allocation::Register(register) => Location::Register(register),
+            Allocation::Memory => self.at_depth(self.frame.depth_of_home(self.machine.temps[temp].home)),
         }
     }
 
-    fn memory(&self, instruction: &Instruction, address: Address) -> Rm {
-        let register = |input: u8| register_in(instruction.inputs[usize::from(input)].place);
-        let (base, offset) = match address.base {
+    fn memory(&self, instruction: &Instruction, address: Address) -> Location {
+        let register = |input: u8| register_in(instruction.inputs[usize::from(input)].allocation);
+        let (base, start) = match address.base {
             Base::Input(input) => (register(input), 0),
             Base::Slot(slot) => self.in_frame(self.frame.depth_of_slot(slot)),
         };
-        let index = address.index.map(|(input, shift)| (register(input), shift));
-        Rm::Memory { base, index, offset: offset.wrapping_add(address.offset) }
+        let offset = start.wrapping_add(address.offset);
+        match address.index {
+            Some((input, shift)) => Location::Element { base, index: register(input), shift, offset },
+            None => Location::Word(base, offset),
+        }
     }
 
     pub(super) fn operand(&mut self, instruction: &Instruction, index: usize) -> Located {
-        let id = self.shape.function.id();
-        match instruction.operands[index] {
+        Located::At(match instruction.operands[index] {
             Operand::Sum(Base::Slot(_), _) => unreachable!("`push` takes a slot's address"),
             Operand::Input(input) | Operand::Sum(Base::Input(input), _) => {
                 let input = instruction.inputs[usize::from(input)];
-                Located::Rm(self.rm_of(input.temp, input.place))
+                self.location_of(input.temp, input.allocation)
             }
-            Operand::Memory(address) => Located::Rm(self.memory(instruction, address)),
-            Operand::Number(number) => Located::Number(number),
+            Operand::Memory(address) => self.memory(instruction, address),
+            Operand::Number(number) => Location::Number(number.cast_unsigned()),
+            Operand::Float(bits) => {
+                let next = self.floats.len() as u32;
+                Location::Constant(*self.floats.entry(bits).or_insert(next))
+            }
             Operand::Text(text) => {
                 self.texts.insert(text);
-                Located::Label(text_label(self.context, id, text))
+                return Located::Label(text_label(self.context, self.control.function.id(), text));
             }
-            Operand::Float(bits) => {
-                self.floats.insert(bits);
-                Located::Rm(Rm::Label(float_label(self.context, id, bits)))
-            }
-        }
+        })
     }
 
-    fn rm(&mut self, instruction: &Instruction, index: usize) -> Rm {
+    /// An operand that is a register or memory.
+    pub(super) fn rm32(&mut self, instruction: &Instruction, index: usize) -> Location {
         match self.operand(instruction, index) {
-            Located::Rm(rm) => rm,
-            _ => unreachable!("selection gives an immediate only where x86 takes one"),
+            Located::At(location) => location,
+            Located::Label(_) => unreachable!("selection gives an immediate only where x86 takes one"),
         }
+    }
+
+    pub(super) fn output(&self, instruction: &Instruction) -> Location {
+        self.location_of(instruction.outputs[0].temp, instruction.outputs[0].allocation)
     }
 }
 
-/// The shapes of an instruction.
+/// One method for each opcode.
 impl Emitter<'_> {
-    pub(super) fn binary(&mut self, opcode: &str, rm: &Rm, register: Register) {
-        self.assembly.instruction(opcode, Some(rm), Some(register), Immediate::None);
-    }
-
-    pub(super) fn unary(&mut self, opcode: &str, rm: &Rm) {
-        self.assembly.instruction(opcode, Some(rm), None, Immediate::None);
-    }
-
-    /// For an opcode to which the register's number is added.
-    pub(super) fn with_register(&mut self, opcode: u8, name: &str, register: Register, immediate: Immediate) {
-        let opcode = format!("{:x}/{name}{}", opcode + register.number(), register.name());
-        self.assembly.instruction(&opcode, None, None, immediate);
-    }
-
-    pub(super) fn with_number(&mut self, subop: &str, rm: &Rm, number: i32) {
-        let (opcode, immediate) = shortest("83", "81", number);
-        self.assembly.instruction(&format!("{opcode} {subop}"), Some(rm), None, immediate);
-    }
-
-    fn arithmetic(&mut self, Arithmetic(subop, name): Arithmetic, target: &Rm, source: Located) {
+    pub(super) fn copy(&mut self, target: Location, source: Located) {
+        use Location::{Number, Register};
         match (target, source) {
-            (_, Located::Number(number)) => self.with_number(&format!("{subop}/subop/{name}"), target, number),
-            (_, Located::Label(label)) => {
-                self.assembly.instruction(
-                    &format!("81 {subop}/subop/{name}"),
-                    Some(target),
-                    None,
-                    Immediate::Label(label),
-                );
+            (Register(to), Located::At(Number(0))) => self.code.binary(&instructions::XOR, target, to),
+            (Register(to), Located::At(from @ Register(_))) if to.is_float() => {
+                self.code.binary(&instructions::COPY_VECTOR, from, to);
             }
-            (&Rm::Register(register), Located::Rm(rm)) => {
-                self.binary(&format!("{:02x}/{name}", 8 * subop + 3), &rm, register)
+            (Register(to), Located::At(from)) => self.code.load(to, from),
+            (Register(to), Located::Label(label)) => {
+                self.code.opcode_with_register(&instructions::LOAD_NUMBER, to);
+                self.code.label_imm32(&label);
             }
-            (_, Located::Rm(Rm::Register(register))) => {
-                self.binary(&format!("{:02x}/{name}", 8 * subop + 1), target, register)
-            }
-            _ => unreachable!("only one operand is in memory"),
+            (_, Located::At(Register(from))) => self.code.store(target, from),
+            (_, Located::At(Number(number))) => self.code.with_imm32(&instructions::STORE_NUMBER, target, number),
+            (_, Located::Label(label)) => self.code.with_label(&instructions::STORE_NUMBER, target, &label),
+            (_, Located::At(_)) => unreachable!("only one operand is in memory"),
         }
     }
 
-    fn copy(&mut self, target: &Rm, source: Located) {
-        let immediate = match (target, source) {
-            (&Rm::Register(register), Located::Rm(rm)) => {
-                let opcode = match rm {
-                    _ if !register.is_float() => "8b/->",
-                    Rm::Register(_) => "0f 28/->",
-                    _ => "f3 0f 10/->",
-                };
-                return self.binary(opcode, &rm, register);
-            }
-            (_, Located::Rm(Rm::Register(register))) => {
-                return self.binary(if register.is_float() { "f3 0f 11/<-" } else { "89/<-" }, target, register);
-            }
-            (_, Located::Rm(_)) => unreachable!("only one operand is in memory"),
-            (&Rm::Register(register), Located::Number(0)) => return self.binary("33/xor", target, register),
-            (_, Located::Number(number)) => Immediate::Word(number),
-            (_, Located::Label(label)) => Immediate::Label(label),
-        };
-        match *target {
-            Rm::Register(register) => self.with_register(0xb8, "copy-to-", register, immediate),
-            _ => self.assembly.instruction("c7 0/subop/copy", Some(target), None, immediate),
-        }
+    pub(super) fn clear_float(&mut self, register: Register) {
+        self.code.binary(&instructions::XOR_FLOATS, Location::Register(register), register);
     }
-}
 
-pub fn shortest(short: &'static str, long: &'static str, number: i32) -> (&'static str, Immediate) {
-    if fits_byte(number) { (short, Immediate::Byte(number)) } else { (long, Immediate::Word(number)) }
-}
-
-/// Instructions.
-impl Emitter<'_> {
-    /// Those that neither branch nor move esp.
-    pub(super) fn compute(&mut self, instruction: &Instruction) {
-        let output = instruction.outputs.first().map(|output| (self.rm_of(output.temp, output.place), output.place));
-        match (instruction.kind, output) {
-            (Kind::Move, Some((target, place))) if instruction.operands[0] == Operand::Float(0) => {
-                self.binary("0f 57/xor", &target, register_in(place));
+    pub(super) fn store(&mut self, instruction: &Instruction, width: Width) {
+        let target = self.rm32(instruction, 0);
+        match (width, self.operand(instruction, 1)) {
+            (Width::Byte, Located::At(Location::Number(number))) => {
+                self.code.with_imm8(&instructions::STORE_BYTE_NUMBER, target, (number as u8).into());
             }
-            (Kind::Move | Kind::Transfer, Some((target, _))) => {
-                let source = self.operand(instruction, 0);
-                self.copy(&target, source);
+            (Width::Byte, Located::At(Location::Register(register))) => {
+                self.code.binary(&instructions::STORE_BYTE, target, register);
             }
-            (Kind::Binary(op), Some((target, _))) => self.operation(instruction, op, &target),
-            (Kind::Negate, Some((target, _))) => self.unary("f7 3/subop/negate", &target),
-            (Kind::Update(op), _) => {
-                let target = self.rm(instruction, 0);
-                self.operation(instruction, op, &target);
-            }
-            (_, Some((_, place))) => self.compute_in(instruction, register_in(place)),
-            (Kind::Store(width), _) => self.store(instruction, width),
-            (Kind::Touch, _) => {
-                let address = self.rm(instruction, 0);
-                self.binary("84/fault-if-null", &address, Register::EAX);
-            }
-            _ => self.exchange(register_in(instruction.inputs[0].place), register_in(instruction.inputs[1].place)),
+            (_, source) => self.copy(target, source),
         }
     }
 
-    fn compute_in(&mut self, instruction: &Instruction, register: Register) {
-        let (target, source) = (Rm::Register(register), self.rm(instruction, 0));
-        match instruction.kind {
-            Kind::Set(test) => {
-                self.compare(instruction, test, 0);
-                self.unary(&format!("0f {:x}/set-if-{}", 0x90 + test.condition().0, test.name()), &target);
-                self.binary("0f b6/byte->", &target, register);
+    pub(super) fn exchange(&mut self, one: Register, other: Register) {
+        if one.is_float() {
+            for (source, target) in [(one, other), (other, one), (one, other)] {
+                self.code.binary(&instructions::XOR_FLOATS, Location::Register(source), target);
             }
-            Kind::Select(test) => {
-                self.compare(instruction, test, 1);
-                let chosen = self.rm(instruction, 3);
-                self.binary(&format!("0f {:x}/copy-if-{}", 0x40 + test.condition().0, test.name()), &chosen, register);
+        } else {
+            self.code.binary(&instructions::SWAP, Location::Register(one), other);
+        }
+    }
+
+    pub(super) fn set(&mut self, instruction: &Instruction, test: Predicate, output: Register) {
+        self.compare(instruction, test, 0);
+        self.code.unary(encoding(x86::Op::Set(test.condition()), &[Rm8]), Location::Register(output));
+        self.code.binary(&instructions::LOAD_BYTE, Location::Register(output), output);
+    }
+
+    pub(super) fn select(&mut self, instruction: &Instruction, test: Predicate, output: Register) {
+        self.compare(instruction, test, 1);
+        let chosen = self.rm32(instruction, 3);
+        self.code.binary(encoding(x86::Op::Cmov(test.condition()), &[R32, Rm32]), chosen, output);
+    }
+
+    pub(super) fn unary(&mut self, op: Op, source: Location, output: Register) {
+        match (op, source) {
+            (Op::FloatToBits, Location::Register(float)) => {
+                self.code.binary(encoding(operation_of(op), &[Rm32, R32]), Location::Register(output), float);
             }
-            Kind::Unary(Op::FloatToBits) => match source {
-                Rm::Register(float) => self.binary("66 0f 7e/reinterpret", &target, float),
-                memory => self.binary("8b/->", &memory, register),
-            },
-            Kind::Unary(op) => {
+            (Op::FloatToBits, memory) => self.code.load(output, memory),
+            _ => {
                 // The conversion keeps the rest of its register, and would wait for whatever was in it.
                 if op == Op::IntToFloat {
-                    self.binary("0f 57/xor", &target, register);
+                    self.clear_float(output);
                 }
-                if let Spelling::IntoRegister(opcode) = spelling(op) {
-                    self.binary(opcode, &source, register);
-                }
+                self.code.binary(encoding(operation_of(op), &[R32, Rm32]), source, output);
             }
-            Kind::LoadByte => self.binary("0f b6/byte->", &source, register),
-            _ => self.binary("8d/address", &source, register),
         }
     }
 
-    fn operation(&mut self, instruction: &Instruction, op: Op, target: &Rm) {
-        let (left, right) = (self.rm(instruction, 0), self.operand(instruction, 1));
+    /// The left operand is in `target` already, unless x86 has a form that takes it from elsewhere.
+    pub(super) fn binary(&mut self, instruction: &Instruction, op: Op, target: Location) {
+        use Location::{Element, Number, Register, Word};
+        let (left, right) = (self.rm32(instruction, 0), self.operand(instruction, 1));
         match (op, target, left, right) {
-            (Op::MultiplyHigh, _, _, Located::Rm(factor)) => self.unary("f7 5/subop/multiply-into-edx-eax", &factor),
-            (Op::Divide | Op::Remainder, _, _, Located::Rm(divisor)) => {
-                self.assembly.instruction("99/sign-extend-eax", None, None, Immediate::None);
-                self.unary("f7 7/subop/divide", &divisor);
-            }
-            (Op::Multiply, &Rm::Register(register), left, Located::Number(number)) => {
-                let (opcode, immediate) = shortest("6b/multiply", "69/multiply", number);
-                self.assembly.instruction(opcode, Some(&left), Some(register), immediate);
-            }
-            (Op::Xor, _, _, Located::Number(-1)) => self.unary("f7 2/subop/not", target),
-            (Op::Add, &Rm::Register(register), Rm::Register(base), right) if register != base => match right {
-                Located::Number(offset) => {
-                    self.binary("8d/address", &Rm::Memory { base, index: None, offset }, register)
+            (Op::MultiplyHigh | Op::Divide | Op::Remainder, _, _, Located::At(right)) => {
+                if op != Op::MultiplyHigh {
+                    self.code.plain(&instructions::SIGN_EXTEND_EAX);
                 }
-                Located::Rm(Rm::Register(index)) => {
-                    self.binary("8d/address", &Rm::Memory { base, index: Some((index, 0)), offset: 0 }, register);
-                }
+                self.code.unary(encoding(operation_of(op), &[Rm32]), right);
+            }
+            (Op::Multiply, Register(product), left, Located::At(Number(number))) => {
+                self.code.multiply(product, left, number);
+            }
+            (Op::Xor, _, _, Located::At(Number(u32::MAX))) => self.code.unary(&instructions::NOT, target),
+            (Op::Add, Register(sum), Register(base), right) if sum != base => match right {
+                Located::At(Number(offset)) => self.code.address(sum, Word(base, offset.cast_signed())),
+                Located::At(Register(index)) => self.code.address(sum, Element { base, index, shift: 0, offset: 0 }),
                 right => {
-                    self.copy(target, Located::Rm(Rm::Register(base)));
-                    self.update(op, target, right);
+                    self.code.load(sum, left);
+                    self.update(operation_of(op), target, right);
                 }
             },
-            (_, _, _, right) => self.update(op, target, right),
+            (_, _, _, Located::At(Number(count))) if op.is_shift() => {
+                self.code.with_imm8(encoding(operation_of(op), &[Rm32, Imm8]), target, count & COUNT_MASK as u32);
+            }
+            _ if op.is_shift() => self.code.unary(encoding(operation_of(op), &[Rm32, Cl]), target),
+            (_, _, _, right) => self.update(operation_of(op), target, right),
         }
     }
 
-    fn update(&mut self, op: Op, target: &Rm, source: Located) {
-        match (spelling(op), target, source) {
-            (Spelling::Arithmetic(arithmetic), _, source) => self.arithmetic(arithmetic, target, source),
-            (Spelling::Shift(subop), _, Located::Number(count)) => {
-                self.assembly.instruction(&format!("c1 {subop}"), Some(target), None, Immediate::Byte(count & 31));
+    /// Writes the form of the operation that takes these two operands.
+    pub(super) fn update(&mut self, operation: x86::Op, target: Location, source: Located) {
+        let with_number =
+            || WithNumber::find(operation).expect("selection gives an immediate only where x86 takes one");
+        match (target, source) {
+            (_, Located::At(Location::Number(number))) => self.code.with_number(&with_number(), target, number),
+            (_, Located::Label(label)) => self.code.with_label(&with_number().long, target, &label),
+            (Location::Register(register), Located::At(source)) => {
+                self.code.binary(encoding(operation, &[R32, Rm32]), source, register);
             }
-            (Spelling::Shift(subop), ..) => self.unary(&format!("d3 {subop}"), target),
-            (Spelling::IntoRegister(opcode), &Rm::Register(register), Located::Rm(rm)) => {
-                self.binary(opcode, &rm, register)
+            (_, Located::At(Location::Register(register))) => {
+                self.code.binary(encoding(operation, &[Rm32, R32]), target, register);
             }
-            _ => unreachable!("{op:?} works on a register, and takes no immediate"),
+            (_, Located::At(_)) => unreachable!("only one operand is in memory"),
         }
     }
 
     /// Sets the flags by the two operands from `first` on.
-    pub(super) fn compare(&mut self, instruction: &Instruction, test: Test, first: usize) {
-        let (left, right) = (self.rm(instruction, first), self.operand(instruction, first + 1));
-        match (test.setter, &left, right) {
-            (Setter::Sum, _, right) => self.update(Op::Add, &left, right),
-            (Setter::Product, _, right) => self.update(Op::Multiply, &left, right),
-            (Setter::FloatComparison, &Rm::Register(register), Located::Rm(rm)) => {
-                self.binary("0f 2f/compare", &rm, register)
+    pub(super) fn compare(&mut self, instruction: &Instruction, test: Predicate, first: usize) {
+        let (left, right) = (self.rm32(instruction, first), self.operand(instruction, first + 1));
+        let operation = match test.setter {
+            Setter::Difference => x86::Op::Cmp,
+            Setter::Sum => x86::Op::Add,
+            Setter::Product => x86::Op::Imul,
+            Setter::Mask => x86::Op::Test,
+            Setter::FloatComparison => x86::Op::Comiss,
+        };
+        match (operation, left, right) {
+            (x86::Op::Cmp, Location::Register(register), Located::At(Location::Number(0))) => {
+                self.code.binary(&instructions::TEST, left, register);
             }
-            (Setter::Mask, _, Located::Number(mask)) => {
-                self.assembly.instruction("f7 0/subop/test", Some(&left), None, Immediate::Word(mask));
-            }
-            (_, &Rm::Register(register), Located::Number(0)) => self.binary("85/test", &left, register),
-            (_, _, right) => self.arithmetic(COMPARE, &left, right),
-        }
-    }
-
-    fn store(&mut self, instruction: &Instruction, width: Width) {
-        let target = self.rm(instruction, 0);
-        match (width, self.operand(instruction, 1)) {
-            (Width::Byte, Located::Number(number)) => {
-                self.assembly.instruction("c6 0/subop/copy-byte", Some(&target), None, Immediate::Byte(number & 0xff));
-            }
-            (Width::Byte, Located::Rm(Rm::Register(register))) => self.binary("88/byte<-", &target, register),
-            (_, source) => self.copy(&target, source),
-        }
-    }
-
-    fn exchange(&mut self, one: Register, other: Register) {
-        if one.is_float() {
-            for (source, target) in [(one, other), (other, one), (one, other)] {
-                self.binary("0f 57/xor", &Rm::Register(source), target);
-            }
-        } else {
-            self.binary("87/swap", &Rm::Register(one), other);
+            (_, _, right) => self.update(operation, left, right),
         }
     }
 }

@@ -1,97 +1,105 @@
 //! All that moves esp. Each move is followed by a mark, so that the caller can be found from any instruction.
 
+use subx::x86;
+
 use super::Emitter;
-use super::assembly::{Immediate, Rm};
-use super::instructions::{Located, shortest};
-use crate::optimize::ir::{Location, SlotId};
+use super::instructions::Located;
+use crate::optimize::ir::{SlotId, SourceLocation};
 use crate::optimize::machine::code::{Base, Instruction, Operand};
+use crate::optimize::machine::frame::WORD;
+use crate::program::instructions::{ADD_NUMBER, PUSH_NUMBER};
 use crate::program::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
 use crate::syntax::register::Register;
+use crate::writer::code::{Location, STACK_TOP};
 use crate::writer::unit::Callee;
 
-const ESP: Rm = Rm::Register(Register::ESP);
-const TOP_OF_STACK: Rm = Rm::Memory { base: Register::ESP, index: None, offset: 0 };
+const ESP: Location = Location::Register(Register::ESP);
 
 impl Emitter<'_> {
     /// The memory at a depth in the frame.
     pub(super) fn in_frame(&self, depth: i32) -> (Register, i32) {
         if self.frame.has_pointer {
-            (Register::EBP, 4_i32.wrapping_sub(depth))
+            (Register::EBP, WORD.wrapping_sub(depth))
         } else {
             (Register::ESP, self.depth.wrapping_sub(depth))
         }
     }
 
-    pub(super) fn at_depth(&self, depth: i32) -> Rm {
+    pub(super) fn at_depth(&self, depth: i32) -> Location {
         let (base, offset) = self.in_frame(depth);
-        Rm::Memory { base, index: None, offset }
+        Location::Word(base, offset)
     }
 
     /// Records where esp now is, for a run-time error to find the caller by.
     pub(super) fn set_depth(&mut self, depth: i32) {
-        if std::mem::replace(&mut self.depth, depth) != depth && !self.frame.has_pointer {
-            let has_ebp = self.frame.pushed.first() == Some(&Register::EBP) && depth > 0;
-            let ebp = if has_ebp { format!(" {}", depth - 4) } else { String::new() };
-            self.assembly.comment(format!("#@ frame {depth}{ebp}").as_bytes());
+        if std::mem::replace(&mut self.depth, depth) == depth || self.frame.has_pointer {
+            return;
         }
+        self.code.put("  #@ frame ");
+        self.code.decimal(depth);
+        if self.frame.pushed.first() == Some(&Register::EBP) && depth > 0 {
+            self.code.put(" ");
+            self.code.decimal(depth - WORD);
+        }
+        self.code.end_line();
     }
 
-    pub(super) fn deepen(&mut self, bytes: i32) {
+    fn deepen(&mut self, bytes: i32) {
         self.set_depth(self.depth.wrapping_add(bytes));
     }
 
     pub(super) fn move_esp(&mut self, down: i32) {
         if down != 0 {
-            self.with_number(if down > 0 { "5/subop/subtract" } else { "0/subop/add" }, &ESP, down.abs());
+            let operation = if down > 0 { x86::Op::Sub } else { x86::Op::Add };
+            self.update(operation, ESP, Located::At(Location::Number(down.unsigned_abs())));
             self.deepen(down);
         }
     }
 
     pub(super) fn set_esp(&mut self, depth: i32) {
         if depth != self.depth {
-            self.binary("8d/address", &self.at_depth(depth), Register::ESP);
+            self.code.address(Register::ESP, self.at_depth(depth));
             self.set_depth(depth);
         }
     }
 
     fn push_zeros(&mut self, size: u32) {
-        self.assembly.instruction("68/push", None, None, Immediate::Word((size / 4) as i32));
-        self.deepen(4);
+        self.push_word(Location::Number(size / WORD as u32));
         self.call(Callee::Routine(Routine::PushZeros));
-        self.deepen(size as i32 - 4);
+        self.deepen(size as i32 - WORD);
     }
 
+    /// Makes room for the record, and has the library copy it there.
     pub(super) fn push_record(&mut self, instruction: &Instruction, size: u32) {
         self.push_zeros(size);
-        self.assembly.instruction("68/push", None, None, Immediate::Word(size as i32));
-        self.deepen(4);
-        self.push_sum(Register::ESP, 4);
+        let depth = self.depth;
+        self.push_word(Location::Number(size));
+        self.push_sum(Register::ESP, WORD);
         self.push(instruction, 0);
         self.call(Callee::Routine(Routine::CopyBytes));
-        self.move_esp(-12);
+        self.move_esp(depth.wrapping_sub(self.depth));
     }
 
     pub(super) fn reserve(&mut self, slot: SlotId) {
-        let size = self.shape.function.slots[slot].size;
+        let size = self.control.function.slots[slot].size;
         self.set_esp(self.frame.depth_of_slot(slot).wrapping_sub(size as i32));
         self.push_zeros(size);
     }
 
     pub(super) fn start(&mut self) {
-        self.marks.locate(&mut self.assembly, Location::default());
+        self.marks.locate(&mut self.code, SourceLocation::default());
         if !self.frame.has_pointer {
-            self.assembly.comment(b"#@ frame 0");
+            self.code.put("  #@ frame 0\n");
         }
     }
 
     pub(super) fn prologue(&mut self) {
-        self.marks.locate(&mut self.assembly, Location::default());
+        self.marks.locate(&mut self.code, SourceLocation::default());
         self.set_depth(0);
         for &register in &self.frame.pushed {
-            self.with_register(0x50, "push-", register, Immediate::None);
-            self.deepen(4);
+            self.push_word(Location::Register(register));
             if self.frame.has_pointer && register == Register::EBP {
-                self.binary("8b/->", &ESP, Register::EBP);
+                self.code.load(Register::EBP, ESP);
             }
         }
         match (self.frame.depth - self.depth) as u32 {
@@ -99,57 +107,55 @@ impl Emitter<'_> {
             size => self.push_zeros(size),
         }
         for &(register, depth) in &self.frame.stored {
-            self.binary("f3 0f 11/<-", &self.at_depth(depth), register);
+            self.code.store(self.at_depth(depth), register);
         }
     }
 
     pub(super) fn epilogue(&mut self) {
         for &(register, depth) in &self.frame.stored {
-            self.binary("f3 0f 10/->", &self.at_depth(depth), register);
+            self.code.load(register, self.at_depth(depth));
         }
-        let saved = 4 * self.frame.pushed.len() as i32;
+        let saved = WORD * self.frame.pushed.len() as i32;
         if self.frame.has_pointer {
             self.set_esp(saved);
         } else {
             self.move_esp(saved - self.depth);
         }
         for &register in self.frame.pushed.iter().rev() {
-            self.with_register(0x58, "pop-to-", register, Immediate::None);
-            self.deepen(-4);
+            self.code.pop(register);
+            self.deepen(-WORD);
         }
     }
 
-    pub fn push(&mut self, instruction: &Instruction, index: usize) {
+    pub(super) fn push(&mut self, instruction: &Instruction, index: usize) {
         if let Operand::Sum(Base::Slot(slot), offset) = instruction.operands[index] {
             let (base, start) = self.in_frame(self.frame.depth_of_slot(slot));
             return self.push_sum(base, start.wrapping_add(offset));
         }
-        let operand = self.operand(instruction, index);
-        self.push_located(operand);
+        match self.operand(instruction, index) {
+            Located::At(Location::Register(register)) if register.is_float() => {
+                self.move_esp(WORD);
+                self.code.store(STACK_TOP, register);
+            }
+            Located::At(location) => self.push_word(location),
+            Located::Label(label) => {
+                self.code.opcode(&PUSH_NUMBER.long);
+                self.code.label_imm32(&label);
+                self.deepen(WORD);
+            }
+        }
         if let Operand::Sum(_, offset) = instruction.operands[index] {
-            self.with_number("0/subop/add", &TOP_OF_STACK, offset);
+            self.code.with_number(&ADD_NUMBER, STACK_TOP, offset.cast_unsigned());
         }
     }
 
-    pub(super) fn push_sum(&mut self, base: Register, offset: i32) {
-        self.push_located(Located::Rm(Rm::Register(base)));
-        self.with_number("0/subop/add", &TOP_OF_STACK, offset);
+    fn push_sum(&mut self, base: Register, offset: i32) {
+        self.push_word(Location::Register(base));
+        self.code.with_number(&ADD_NUMBER, STACK_TOP, offset.cast_unsigned());
     }
 
-    fn push_located(&mut self, operand: Located) {
-        match operand {
-            Located::Number(number) => {
-                let (opcode, immediate) = shortest("6a/push", "68/push", number);
-                self.assembly.instruction(opcode, None, None, immediate);
-            }
-            Located::Label(label) => self.assembly.instruction("68/push", None, None, Immediate::Label(label)),
-            Located::Rm(Rm::Register(register)) if register.is_float() => {
-                self.move_esp(4);
-                return self.binary("f3 0f 11/<-", &TOP_OF_STACK, register);
-            }
-            Located::Rm(Rm::Register(register)) => self.with_register(0x50, "push-", register, Immediate::None),
-            Located::Rm(memory) => self.unary("ff 6/subop/push", &memory),
-        }
-        self.deepen(4);
+    fn push_word(&mut self, word: Location) {
+        self.code.push(word);
+        self.deepen(WORD);
     }
 }

@@ -4,7 +4,7 @@
 //! load that is used once may be the operand of its user. Neither may pass anything that could be seen to come first.
 
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{Block, Effects, Function, Location, Op, Value, Width};
+use crate::optimize::ir::{Block, Effects, Function, Op, SourceLocation, Value, Width};
 
 /// Nothing is mapped this far above a null address.
 const LARGEST_FAULTING_OFFSET: i32 = 0xffff;
@@ -13,7 +13,7 @@ pub struct Merges {
     /// A null check that an access makes, or a load that may wait until its user.
     is_merged: Table<Value, bool>,
     /// For an access that makes a null check, where that check was.
-    checks: Table<Value, Option<Location>>,
+    checks: Table<Value, Option<SourceLocation>>,
 }
 
 impl Merges {
@@ -74,7 +74,7 @@ impl Merges {
         self.is_merged[value]
     }
 
-    pub fn check_made_by(&self, access: Value) -> Option<Location> {
+    pub fn check_made_by(&self, access: Value) -> Option<SourceLocation> {
         self.checks[access]
     }
 }

@@ -6,13 +6,13 @@ mod operands;
 mod transfers;
 
 use self::merge::Merges;
-use super::Shape;
-use super::code::{Code, InMemory, Instruction, Kind, Operand, Temp, TempInfo, Tie};
+use super::ControlFlow;
+use super::code::{InMemory, Instruction, MachineFunction, Opcode, Operand, Temp, TempInfo, Tie};
 use super::convention::Convention;
 use super::frame::needs_frame_pointer;
 use crate::optimize::context::Context;
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{Block, Class, Effects, Function, Op, Setter, Test, Value, Width};
+use crate::optimize::ir::{Block, Class, Effects, Function, Op, Predicate, Setter, Value, Width};
 use crate::program::runtime::Routine;
 use crate::syntax::register::{Register, RegisterSet};
 use crate::writer::unit::Callee;
@@ -21,14 +21,14 @@ const EAX: RegisterSet = RegisterSet::only(Register::EAX);
 const ECX: RegisterSet = RegisterSet::only(Register::ECX);
 const EDX: RegisterSet = RegisterSet::only(Register::EDX);
 
-pub fn select(shape: &Shape, context: &Context) -> Code {
-    let Shape { function, flow, .. } = *shape;
+pub fn select(control: &ControlFlow, context: &Context) -> MachineFunction {
+    let ControlFlow { function, flow, .. } = *control;
     let values = function.values_in(&flow.order);
     let reserved =
         if needs_frame_pointer(function, &values) { RegisterSet::only(Register::EBP) } else { RegisterSet::NONE };
     let mut selector = Selector {
         function,
-        shape,
+        control,
         context,
         convention: Convention::of(context, Callee::Function(function.id())),
         merges: Merges::find(function, &flow.order),
@@ -51,12 +51,16 @@ pub fn select(shape: &Shape, context: &Context) -> Code {
         backwards.reverse();
         blocks[block] = backwards;
     }
-    Code { blocks, temps: selector.temps, usable: (RegisterSet::GENERAL | RegisterSet::FLOAT).without(reserved) }
+    MachineFunction {
+        blocks,
+        temps: selector.temps,
+        usable: (RegisterSet::GENERAL | RegisterSet::FLOAT).without(reserved),
+    }
 }
 
 struct Selector<'a> {
     function: &'a Function,
-    shape: &'a Shape<'a>,
+    control: &'a ControlFlow<'a>,
     context: &'a Context<'a>,
     convention: Convention,
     merges: Merges,
@@ -71,19 +75,19 @@ impl Selector<'_> {
     fn select(&mut self, value: Value) {
         let (function, op) = (self.function, self.function.op(value));
         let operands = function.operands(value);
-        let mut instruction = Instruction::new(Kind::Move, function.location(value));
+        let mut instruction = Instruction::new(Opcode::Move, function.location(value));
         let mut output = function.class(value).registers();
-        instruction.kind = match op {
+        instruction.opcode = match op {
             Op::Phi(_) | Op::Parameter(..) | Op::Result(..) | Op::Rarely => return,
             Op::CheckNull if self.merges.has(value) => return,
             Op::CheckNull => {
                 let address = self.address(&mut instruction, operands[0], 0, false);
                 instruction.operands.push(Operand::Memory(address));
-                Kind::Touch
+                Opcode::Touch
             }
             Op::Load(access) => {
                 self.add_access(&mut instruction, value);
-                if access.width == Width::Byte { Kind::LoadByte } else { Kind::Move }
+                if access.width == Width::Byte { Opcode::LoadByte } else { Opcode::Move }
             }
             Op::Store(access) => self.store(&mut instruction, value, access.width),
             Op::Divide | Op::Remainder | Op::MultiplyHigh => {
@@ -92,11 +96,11 @@ impl Selector<'_> {
                 self.add_fixed(&mut instruction, first, EAX, InMemory::Never);
                 self.add_fixed(&mut instruction, second, RegisterSet::GENERAL.without(EAX | EDX), InMemory::Alone);
                 (instruction.clobbers, output) = (EAX | EDX, if op == Op::Divide { EAX } else { EDX });
-                Kind::Binary(op)
+                Opcode::Binary(op)
             }
             Op::Compare(test) => {
                 output = RegisterSet::WITH_LOW_BYTE;
-                Kind::Set(self.add_test(&mut instruction, test, function.pair(value)))
+                Opcode::Set(self.add_test(&mut instruction, test, function.pair(value)))
             }
             Op::Select(test) => {
                 let is_own = |at: usize| function.use_count(operands[at]) == 1;
@@ -106,56 +110,75 @@ impl Selector<'_> {
                 let test = self.add_test(&mut instruction, test, function.pair(value));
                 self.add_input(&mut instruction, operands[then], InMemory::Always);
                 instruction.tie = Tie::Strict;
-                Kind::Select(test)
+                Opcode::Select(test)
             }
             Op::Check(test, routine) => self.check(&mut instruction, value, test, routine),
             Op::Call(call) => self.call(&mut instruction, value, call),
-            Op::Reserve(slot) => Kind::Reserve(slot),
-            Op::Release(depth) => Kind::Release(depth),
+            Op::Reserve(slot) => Opcode::Reserve(slot),
+            Op::Release(depth) => Opcode::Release(depth),
             Op::Jump => self.jump(&instruction),
-            Op::Branch(test) => Kind::Branch(self.add_test(&mut instruction, test, function.pair(value))),
+            Op::Branch(test) => Opcode::Branch(self.add_test(&mut instruction, test, function.pair(value))),
             Op::Return => {
                 for (&result, register) in operands.iter().zip(self.convention.results.clone()) {
                     self.input(&mut instruction, result, RegisterSet::only(register), InMemory::Never);
                 }
-                Kind::Return
+                Opcode::Return
             }
-            Op::Unreachable => Kind::Unreachable,
+            Op::Unreachable => Opcode::Unreachable,
             Op::Reciprocal | Op::SquareRoot | Op::InverseSquareRoot => {
                 // These keep the rest of their output register, and would wait for whatever was in it.
                 self.add_input(&mut instruction, operands[0], InMemory::Never);
                 instruction.tie = Tie::Strict;
-                Kind::Unary(op)
+                Opcode::Unary(op)
             }
-            _ if operands.len() == 1 => {
+            Op::IntToFloat | Op::Round | Op::Truncate | Op::BitsToFloat | Op::FloatToBits => {
                 self.add_register_or_memory(&mut instruction, operands[0]);
-                Kind::Unary(op)
+                Opcode::Unary(op)
             }
-            _ => self.binary(&mut instruction, value),
+            Op::Add
+            | Op::Offset
+            | Op::Subtract
+            | Op::Multiply
+            | Op::And
+            | Op::Or
+            | Op::Xor
+            | Op::ShiftLeft
+            | Op::ShiftRight
+            | Op::ShiftRightSigned
+            | Op::FloatAdd
+            | Op::FloatSubtract
+            | Op::FloatMultiply
+            | Op::FloatDivide
+            | Op::FloatMin
+            | Op::FloatMax => self.binary(&mut instruction, value),
+            Op::Constant(_) | Op::FloatConstant(_) | Op::Slot(_) | Op::Text(_) | Op::Record(_) => {
+                unreachable!("{op:?} is selected with each of its users")
+            }
+            Op::Read(..) | Op::Write(_) => unreachable!("SSA construction leaves no variables"),
         };
-        if op.row().output.is_some() {
+        if op.info().output.is_some() {
             let temp = self.temp(&instruction, value);
             instruction.write(temp, output);
         }
         self.selected.push(instruction);
     }
 
-    fn binary(&mut self, instruction: &mut Instruction, value: Value) -> Kind {
+    fn binary(&mut self, instruction: &mut Instruction, value: Value) -> Opcode {
         let (function, (mut left, mut right)) = (self.function, self.function.pair(value));
         let op = if function.op(value) == Op::Offset { Op::Add } else { function.op(value) };
         if op == Op::Add && self.sum_as_address(instruction, value) {
-            return Kind::Address;
+            return Opcode::Address;
         }
         instruction.tie = Tie::Strict;
         if op == Op::Subtract && function.as_constant(left) == Some(0) {
             self.add_input(instruction, right, InMemory::Alone);
-            return Kind::Negate;
+            return Opcode::Negate;
         }
         if op == Op::Multiply && function.as_constant(right).is_some() {
             instruction.tie = Tie::None;
             self.add_register_or_memory(instruction, left);
             self.add_any(instruction, right);
-            return Kind::Binary(op);
+            return Opcode::Binary(op);
         }
 
         if op.has(Effects::COMMUTATIVE) && self.is_in_memory(left) && self.immediate(right).is_none() {
@@ -172,7 +195,7 @@ impl Selector<'_> {
         if op == Op::Add && !reads_memory && !matches!(instruction.operands[1], Operand::Text(_)) {
             instruction.tie = Tie::Loose;
         }
-        Kind::Binary(op)
+        Opcode::Binary(op)
     }
 
     /// Takes a sum that has a scaled part, a slot, or three parts.
@@ -194,7 +217,7 @@ impl Selector<'_> {
         true
     }
 
-    fn store(&mut self, instruction: &mut Instruction, store: Value, width: Width) -> Kind {
+    fn store(&mut self, instruction: &mut Instruction, store: Value, width: Width) -> Opcode {
         let (function, stored) = (self.function, self.function.operand(store, 1));
         let op = function.op(stored);
         if self.merges.has(store) && matches!(op, Op::Add | Op::Subtract | Op::And | Op::Or | Op::Xor) {
@@ -208,7 +231,7 @@ impl Selector<'_> {
             if let Some((load, other)) = orders.into_iter().flatten().find(|&(load, _)| is_target(load)) {
                 self.add_access(instruction, load);
                 self.add_input_or_immediate(instruction, other, InMemory::Never);
-                return Kind::Update(op);
+                return Opcode::Update(op);
             }
         }
         self.add_access(instruction, store);
@@ -217,10 +240,10 @@ impl Selector<'_> {
             (None, Width::Byte) => self.add_fixed(instruction, stored, RegisterSet::WITH_LOW_BYTE, InMemory::Never),
             (None, _) => self.add_input_or_immediate(instruction, stored, InMemory::Never),
         }
-        Kind::Store(width)
+        Opcode::Store(width)
     }
 
-    fn check(&mut self, instruction: &mut Instruction, value: Value, test: Test, routine: Routine) -> Kind {
+    fn check(&mut self, instruction: &mut Instruction, value: Value, test: Predicate, routine: Routine) -> Opcode {
         let (left, right) = self.function.pair(value);
         // One location cannot stand for both a fault and a failure.
         let may_fault = |&operand: &Value| self.is_merged_load(operand) && self.merges.check_made_by(operand).is_some();
@@ -234,6 +257,6 @@ impl Selector<'_> {
         for &argument in &self.function.operands(value)[2..] {
             self.add_for_failure(instruction, argument);
         }
-        Kind::Check(test, routine)
+        Opcode::Check(test, routine)
     }
 }

@@ -1,9 +1,14 @@
 //! Gives an instruction its operands: temporaries, immediates, and memory with its addressing mode.
 
 use super::Selector;
-use crate::optimize::ir::{Class, Effects, Op, Setter, Test, Value};
-use crate::optimize::machine::code::{Address, Base, Home, InMemory, Instruction, Kind, Operand, Temp, TempInfo, Tie};
+use crate::optimize::ir::{Class, Effects, LARGEST_SCALE, Op, Predicate, Setter, Value};
+use crate::optimize::machine::code::{
+    Address, Base, Home, InMemory, Instruction, Opcode, Operand, Temp, TempInfo, Tie,
+};
 use crate::syntax::register::RegisterSet;
+
+/// An address with more uses than this is computed once, rather than in each use's addressing mode.
+const MOST_USES_OF_FOLDED_ADDRESS: u32 = 8;
 
 impl Selector<'_> {
     fn new_temp(&mut self, class: Class) -> Temp {
@@ -23,14 +28,14 @@ impl Selector<'_> {
     }
 
     pub(super) fn materialize(&mut self, user: &Instruction, temp: Temp, value: Value) {
-        let (kind, operand) = match self.function.op(value) {
+        let (opcode, operand) = match self.function.op(value) {
             Op::Slot(slot) => {
-                (Kind::Address, Operand::Memory(Address { base: Base::Slot(slot), index: None, offset: 0 }))
+                (Opcode::Address, Operand::Memory(Address { base: Base::Slot(slot), index: None, offset: 0 }))
             }
-            Op::FloatConstant(bits) => (Kind::Move, Operand::Float(bits)),
-            _ => (Kind::Move, self.immediate(value).expect("the other floating values are immediates")),
+            Op::FloatConstant(bits) => (Opcode::Move, Operand::Float(bits)),
+            _ => (Opcode::Move, self.immediate(value).expect("the other floating values are immediates")),
         };
-        let mut instruction = Instruction::new(kind, user.location);
+        let mut instruction = Instruction::new(opcode, user.location);
         instruction.operands.push(operand);
         instruction.write(temp, self.function.class(value).registers());
         self.selected.push(instruction);
@@ -117,7 +122,8 @@ impl Selector<'_> {
         let (base, offset) =
             (self.function.operand(access, 0), self.function.op(access).access().map_or(0, |at| at.offset));
         let is_only_address = |(user, index): (Value, usize)| index == 0 && self.function.op(user).access().is_some();
-        let is_inner = self.function.use_count(base) <= 8 && self.function.users(base).all(is_only_address);
+        let is_inner = self.function.use_count(base) <= MOST_USES_OF_FOLDED_ADDRESS
+            && self.function.users(base).all(is_only_address);
         let address = self.address(user, base, offset, is_inner && self.is_near(base));
         user.operands.push(Operand::Memory(address));
         user.location = self.merges.check_made_by(access).unwrap_or(user.location);
@@ -127,12 +133,12 @@ impl Selector<'_> {
     fn is_near(&self, value: Value) -> bool {
         self.function
             .block_of(value)
-            .is_some_and(|home| self.shape.flow.loop_of(home) == self.shape.flow.loop_of(self.block))
+            .is_some_and(|home| self.control.flow.loop_of(home) == self.control.flow.loop_of(self.block))
     }
 
     pub(super) fn scaled(&self, value: Value) -> Option<(Value, u8)> {
         let (index, shift) = self.function.made_with_constant(value, Op::ShiftLeft)?;
-        ((0..=3).contains(&shift) && self.is_near(value)).then_some((index, shift as u8))
+        ((0..=LARGEST_SCALE).contains(&shift) && self.is_near(value)).then_some((index, shift as u8))
     }
 
     pub(super) fn summands(&self, value: Value) -> Option<(Value, Value)> {
@@ -168,19 +174,19 @@ impl Selector<'_> {
     pub(super) fn add_test(
         &mut self,
         user: &mut Instruction,
-        mut test: Test,
+        mut test: Predicate,
         (mut left, mut right): (Value, Value),
-    ) -> Test {
+    ) -> Predicate {
         if matches!(test.setter, Setter::Sum | Setter::Product) {
             let answer = self.new_temp(Class::Int);
-            let mut set = Instruction::new(Kind::Set(test), user.location);
+            let mut set = Instruction::new(Opcode::Set(test), user.location);
             self.add_fixed(&mut set, left, RegisterSet::WITH_LOW_BYTE, InMemory::Never);
             self.add_input(&mut set, right, InMemory::Alone);
             set.write(answer, RegisterSet::WITH_LOW_BYTE);
             self.selected.push(Instruction { tie: Tie::Strict, ..set });
             let input = user.read(answer, RegisterSet::GENERAL, InMemory::Alone);
             user.operands.extend([Operand::Input(input), Operand::Number(0)]);
-            return Test::UNEQUAL;
+            return Predicate::UNEQUAL;
         }
         if test.setter == Setter::Difference
             && self.function.as_constant(right) == Some(0)

@@ -2,12 +2,12 @@
 
 use super::Selector;
 use crate::optimize::ir::{Call, Effects, Op, Value};
-use crate::optimize::machine::code::{Home, InMemory, Instruction, Kind, Operand};
+use crate::optimize::machine::code::{Home, InMemory, Instruction, Opcode, Operand};
 use crate::optimize::machine::convention::{Convention, Passed};
 use crate::syntax::register::{Register, RegisterSet};
 
 impl Selector<'_> {
-    pub(super) fn call(&mut self, instruction: &mut Instruction, value: Value, call: Call) -> Kind {
+    pub(super) fn call(&mut self, instruction: &mut Instruction, value: Value, call: Call) -> Opcode {
         let (function, convention) = (self.function, Convention::of(self.context, call.callee));
         let named = call.named.unwrap_or(RegisterSet::NONE);
         let (arguments, held) =
@@ -15,7 +15,7 @@ impl Selector<'_> {
         let mut bytes = 0;
         for (_, &argument) in arguments.iter().enumerate().rev().filter(|&(at, _)| convention.argument(at).is_none()) {
             let size = if let Op::Record(size) = function.op(argument) { size } else { 4 };
-            let mut push = Instruction::new(Kind::Push(size), instruction.location);
+            let mut push = Instruction::new(Opcode::Push(size), instruction.location);
             match function.as_bits(argument) {
                 _ if size > 4 => self.add_input(&mut push, function.operand(argument, 0), InMemory::Never),
                 Some(bits) => push.operands.push(Operand::Number(bits)),
@@ -37,15 +37,15 @@ impl Selector<'_> {
             }
         }
         instruction.clobbers = convention.clobbers;
-        Kind::Call(call.callee, bytes)
+        Opcode::Call(call.callee, bytes)
     }
 
-    pub(super) fn jump(&mut self, jump: &Instruction) -> Kind {
+    pub(super) fn jump(&mut self, jump: &Instruction) -> Opcode {
         let edge = self.function.successors(self.block)[0];
         let pairs = self.function.phis(edge.block).into_iter().zip(self.function.arguments(edge));
         let (floating, computed): (Vec<_>, Vec<_>) =
             pairs.partition(|&(_, argument)| self.function.op(argument).has(Effects::FLOATING));
-        let mut moves = Instruction::new(Kind::ParallelMove, jump.location);
+        let mut moves = Instruction::new(Opcode::ParallelMove, jump.location);
         for (phi, argument) in computed {
             let (registers, temp) = (self.function.class(phi).registers(), self.temp(jump, phi));
             self.input(&mut moves, argument, registers, InMemory::Always);
@@ -56,15 +56,15 @@ impl Selector<'_> {
             let temp = self.temp(jump, phi);
             self.materialize(jump, temp, argument);
         }
-        let depth = self.shape.late_depths[edge.block].at_start;
-        if depth != self.shape.late_depths[self.block].at_end {
-            self.selected.push(Instruction::new(Kind::Release(depth), jump.location));
+        let depth = self.control.late_depths[edge.block].at_start;
+        if depth != self.control.late_depths[self.block].at_end {
+            self.selected.push(Instruction::new(Opcode::Release(depth), jump.location));
         }
-        Kind::Jump
+        Opcode::Jump
     }
 
     pub(super) fn enter(&mut self, values: &[Value]) -> Instruction {
-        let mut enter = Instruction::new(Kind::Enter, Default::default());
+        let mut enter = Instruction::new(Opcode::Enter, Default::default());
         for &value in values {
             if let (Op::Parameter(index, _), Some(temp)) = (self.function.op(value), self.temp_of[value]) {
                 match self.convention.parameters[index as usize] {

@@ -1,11 +1,11 @@
 //! Takes a linked program, and follows its marks in order to find its files, functions, sites and records.
 
-use super::{Field, Frame, Function, Locations, Place, Record, Run, Site};
+use super::{Field, Function, Locations, Place, Record, Run, Site};
 use crate::Source;
+use crate::assemble::marks::{Lines, Step, What};
+use crate::formats::locations::variables::Cursor;
 use crate::link::{GENERATED, Placement, Program};
-use crate::marks::record::{Lines, Step, What};
-use crate::marks::variables::Cursor;
-use crate::marks::{Mark, Text};
+use crate::syntax::marks::{Frame, Mark, Text};
 use crate::syntax::{CODE, label};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -79,6 +79,7 @@ impl<'a> Replay<'a> {
                 runs: Vec::with_capacity(2 * labels),
                 pieces: Vec::new(),
                 records: Vec::new(),
+                layouts: Vec::new(),
                 table_segment: None,
             },
             file_numbers: FxHashMap::default(),
@@ -234,6 +235,7 @@ impl<'a> Replay<'a> {
                     record.fields.push(Field { name, offset, type_name });
                 }
             }
+            Mark::Layout(layout) => self.out.layouts.push(layout),
             Mark::Table => self.out.table_segment = segment,
         }
     }

@@ -1,7 +1,8 @@
 //! Takes the marks that declare a function's outputs and variables, and works out when a register holds which.
 
-use super::record::{Change, Description, Marks};
+use crate::assemble::marks::{Change, Description, Marks};
 use crate::link::Program;
+use crate::syntax::marks::{REGISTER_COUNT, Storage};
 use std::ops::Range;
 
 /// Those of one function, in order.
@@ -47,16 +48,6 @@ impl Variable<'_> {
         self.gaps.is_empty() && self.lost_at.is_none()
     }
 }
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Storage {
-    Register(u8),
-    /// At this offset from ebp.
-    Frame(i32),
-}
-
-pub const FIRST_FLOAT_REGISTER: u8 = 8;
-pub const REGISTER_COUNT: usize = 16;
 
 /// A fragment, and a position in its `scope_marks`.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! Writes the table from which a running program names the line of an address. `docs/marks.md` gives its format.
 
-use super::locations::{Frame, Function, Locations, Place};
+use super::locations::{Function, Locations, Place};
+use crate::syntax::marks::Frame;
 use rustc_hash::FxHashMap;
 
 const ROW_SIZE: usize = 12;

@@ -5,12 +5,13 @@
 //! name.
 
 mod replay;
+pub mod variables;
 
-use super::Text;
-use super::record::Step;
-use super::variables::{self, Cursor, Declarations};
+use self::variables::{Cursor, Declarations};
 use crate::Source;
+use crate::assemble::marks::Step;
 use crate::link::Program;
+use crate::syntax::marks::{Frame, Layout, Text};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -27,6 +28,7 @@ pub struct Locations<'a> {
     /// The code in pieces, each with its address.
     pieces: Vec<(u32, &'a [u8])>,
     pub records: Vec<Record<'a>>,
+    pub layouts: Vec<Layout<'a>>,
     /// The segment that holds a `#@ table` mark.
     pub table_segment: Option<usize>,
 }
@@ -57,15 +59,6 @@ pub struct Place {
     pub file: u32,
     pub site: Option<u32>,
     pub frame: Frame,
-}
-
-/// How to find the caller.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Frame {
-    /// ebp points at the caller's ebp, with the return address above it.
-    Ebp,
-    /// Both are offsets from esp. If ebp is not saved, it is still the caller's.
-    Esp { return_address: u32, saved_ebp: Option<u32> },
 }
 
 /// It holds up to the next row, or to the end of its function.

@@ -3,8 +3,7 @@
 //! A large program has millions of these, and touching fresh memory costs more than reading them. So a line takes two
 //! bytes, and a variable shares all but its name with those like it.
 
-use super::variables::Storage;
-use super::{Reader, plain_line};
+use crate::syntax::marks::{Reader, Storage, plain_line, register};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -205,7 +204,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn output(&mut self, mut words: Reader) -> Option<Change> {
-        let register = super::register(words.word()?)?;
+        let register = register(words.word()?)?;
         Some(Change::Output { register, type_name: self.out.keep(words.remainder().unwrap_or_default()) })
     }
 }
