@@ -91,7 +91,7 @@ impl ProcessHost {
         Some(self.file(descriptor)?).filter(|file| file.is_terminal()).ok_or(Errno::NOT_A_TERMINAL)
     }
 
-    fn flush_reports(&mut self) {
+    pub fn flush_reports(&mut self) {
         // The program's result does not depend on whether anyone sees its trace.
         let _ = self.reports.flush();
     }

@@ -21,7 +21,10 @@ pub fn run(executable: &[u8], argv: &[OsString], flags: &TraceFlags) -> anyhow::
             last: flags.trace_last,
         }),
     };
-    let stop = emulator::run(executable, &launch, &mut host::ProcessHost::new()?)?;
+    // The host owns stderr, which must stay open for the error of a program that cannot start.
+    let mut host = std::mem::ManuallyDrop::new(host::ProcessHost::new()?);
+    let stop = emulator::run(executable, &launch, &mut *host)?;
+    host.flush_reports();
     if let Stop::Signal(signal) = stop {
         platform::pass_on(signal);
     }

@@ -104,8 +104,7 @@ pub fn run(executable: &[u8], name: &OsStr, flags: &RunFlags, reports_faults: bo
     if reports_faults && matches!(image, Image::Nameless { .. }) {
         return Err(via.explain(std::os::unix::process::CommandExt::exec(&mut command)));
     }
-    let program = child::spawn(command).map_err(|error| via.explain(error))?;
-    let status = child::wait_in_its_stead(program)?;
+    let status = child::run_in_our_stead(command).map_err(|error| via.explain(error))?;
     drop(image);
     if let Some(fault) = child::fatal_signal(status).and_then(describe_fault) {
         streams::write_stderr(&format!("error: {fault}; `--via emulator` shows where\n"));

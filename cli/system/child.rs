@@ -19,8 +19,12 @@ pub fn spawn(mut command: Command) -> io::Result<Child> {
     command.spawn()
 }
 
-/// Waits for the child, and passes it the signals that are sent to this process meanwhile.
-pub fn wait_in_its_stead(mut child: Child) -> io::Result<ExitStatus> {
+/// Runs the command to its end, and passes it the signals that are sent to this process meanwhile.
+pub fn run_in_our_stead(command: Command) -> io::Result<ExitStatus> {
+    // The child may be at work before `spawn` returns, and our death would kill it with no time to tidy up.
+    #[cfg(target_os = "linux")]
+    forwarding::catch_signals();
+    let mut child = spawn(command)?;
     #[cfg(target_os = "linux")]
     forwarding::begin(&child);
     child.wait()
@@ -61,14 +65,26 @@ mod forwarding {
     use std::ffi::{c_int, c_void};
     use std::sync::atomic::{AtomicI32, Ordering};
 
+    /// Zero until there is one.
     static CHILD: AtomicI32 = AtomicI32::new(0);
+    /// A signal that came before that, or zero.
+    static EARLY_SIGNAL: AtomicI32 = AtomicI32::new(0);
 
     pub fn begin(child: &std::process::Child) {
         CHILD.store(child.id() as i32, Ordering::SeqCst);
+        super::send(child, EARLY_SIGNAL.load(Ordering::SeqCst));
+    }
+
+    /// An ignored signal stays so, for the child too.
+    pub fn catch_signals() {
         for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2] {
             // SAFETY: zeros are a valid `sigaction`, and the handler calls only `kill`, which is async-signal-safe.
             unsafe {
                 let mut action: libc::sigaction = std::mem::zeroed();
+                libc::sigaction(signal, std::ptr::null(), &mut action);
+                if action.sa_sigaction == libc::SIG_IGN {
+                    continue;
+                }
                 action.sa_sigaction = forward as *const () as libc::sighandler_t;
                 action.sa_flags = libc::SA_SIGINFO | libc::SA_RESTART;
                 libc::sigaction(signal, &action, std::ptr::null_mut());
@@ -79,9 +95,12 @@ mod forwarding {
     extern "C" fn forward(signal: c_int, origin: &libc::siginfo_t, _context: *mut c_void) {
         // The terminal has signalled the child too.
         let is_from_keyboard = matches!(signal, SIGINT | SIGQUIT) && origin.si_code == libc::SI_KERNEL;
-        if !is_from_keyboard {
+        let child = CHILD.load(Ordering::SeqCst);
+        if child == 0 {
+            EARLY_SIGNAL.store(signal, Ordering::SeqCst);
+        } else if !is_from_keyboard {
             // SAFETY: it takes only numbers.
-            unsafe { libc::kill(CHILD.load(Ordering::SeqCst), signal) };
+            unsafe { libc::kill(child, signal) };
         }
     }
 }

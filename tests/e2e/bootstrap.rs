@@ -166,7 +166,7 @@ fn the_chain_checks_its_hashes_and_can_renew_them() {
         return;
     }
     let scratch = checkout();
-    edit(&scratch, "bootstrap/subx/main.mu", "const Usage \"", "const Usage \"changed ");
+    edit(&scratch, "bootstrap/subx/main.mu", "\"subx FILE", "\"changed FILE");
     let outcome = make(&scratch, "from-seed", MU).assert().failure();
     outcome.stderr(contains("build/from-seed/stage0-subx`")).stderr(contains("make sums"));
     make(&scratch, "sums", MU).assert().success();

@@ -74,6 +74,34 @@ fn a_trace_can_be_limited_to_a_function() {
 }
 
 #[test]
+fn a_trace_can_start_at_a_label() {
+    let scratch = nested("");
+    let trace = stderr_of(&scratch, &["--trace-from", "inner"], 0);
+    assert_eq!(instructions_in(&trace), ["c3/return", "c3/return", "b8/copy-to-eax", "cd/syscall"]);
+    assert!(errors(&mut scratch.subx(&["run", "main.subx", "--trace-from", "absent"])).contains("`absent`"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_shows_the_last_steps_and_the_calls() {
+    let send_sigint = "b8 0x14/imm32/getpid\ncd 0x80/imm8\n89 %ebx 0/r32\nb9 2/imm32\nb8 0x25/imm32/kill\ncd 0x80/imm8";
+    let scratch = nested(&format!("{send_sigint}\n$spin:\neb/jump $spin/disp8"));
+    let mut command = std::process::Command::new(crate::support::SUBX);
+    command.args(["run", "main.subx", "--via", "emulator"]).current_dir(scratch.path(""));
+    // A background job starts with SIGINT ignored.
+    let heed_interrupts = || {
+        // SAFETY: one system call, which is allowed after a fork.
+        unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
+        Ok(())
+    };
+    // SAFETY: as above.
+    let output =
+        unsafe { std::os::unix::process::CommandExt::pre_exec(&mut command, heed_interrupts) }.output().unwrap();
+    let report = String::from_utf8(output.stderr).unwrap();
+    assert_in_order(&report, &["eb/jump", "eb/jump", "interrupted", "inner", "outer (main.subx:7)", "Entry"]);
+}
+
+#[test]
 fn a_trace_can_be_limited_to_the_steps_before_a_fault() {
     let trace = stderr_of(&nested(&format!("{COUNTING}\n8b/copy *ebx 0/r32")), &["--trace-last", "2"], 139);
     assert_eq!(instructions_in(&trace), ["4b/decrement-ebx", "8b/copy"]);

@@ -194,7 +194,7 @@ fn the_list_has_every_file_but_the_tests() {
 /// The words of a file's code, but for the variables and fields that it declares.
 fn words(file: &str) -> HashSet<String> {
     let text = read(file);
-    let code = text.lines().map(|line| line.split_once("# ").map_or(line, |(code, _)| code));
+    let code = text.lines().map(|line| line.split_once("# ").or(line.split_once("#@")).map_or(line, |(code, _)| code));
     let outside_strings = code.flat_map(|line| line.split('"').step_by(2));
     let words = outside_strings.flat_map(|code| code.split([' ', ',', '(', ')', '*']));
     let words: HashSet<_> = words.map(|word| word.split('/').next().unwrap().to_owned()).collect();

@@ -4,7 +4,7 @@
 //! `SEED=7 TRIALS=1000 cargo test --test e2e processor` tries other operands, and more for each row.
 
 use crate::support::{Scratch, check_each, has_tool, runs_natively};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use std::fmt::Write;
 use subx::x86::{self, Bank, Effects, Flags, Float, Op, Place, REGISTERS, ROWS, Row, Width};
@@ -52,7 +52,7 @@ fn is_comparable(row: &Row) -> bool {
         // Linux may allow `rdpmc`, and `rsm` is a bad opcode rather than a forbidden one.
         Op::System => row.effects.has(Effects::PRIVILEGED) && !["rdpmc", "rsm"].contains(&&*row.mnemonic()),
         Op::X87 | Op::Fxsave | Op::Fxrstor | Op::Sysenter | Op::Cpuid | Op::Rdtsc | Op::Ldmxcsr | Op::Stmxcsr => false,
-        // tests/cases/subx/segments.subx has these, which need selectors. Processors differ in what a push of one stores.
+        // The case segments.subx has these, which need selectors. Processors differ in what a push of one stores.
         Op::LoadFar(_) | Op::JmpFar | Op::CallFar | Op::RetFar | Op::Iret => false,
         Op::Mov | Op::Pop | Op::Push => !sets_segment,
         // Intel leaves the result undefined, for a long shift at least.
@@ -294,7 +294,10 @@ fn the_emulator_agrees_on_every_row() {
         let scratch = Scratch::with("trials.subx", program(&trials));
         scratch.subx(&["build", "--strip", "trials.subx"]).assert().success();
 
-        let expected = final_states(&scratch, if against_processor { "native" } else { "qemu" }, trials.len())?;
+        let batch =
+            || trials.iter().step_by(trials_per_row).map(|trial| trial.row.mnemonic() + " ").collect::<String>();
+        let expected = final_states(&scratch, if against_processor { "native" } else { "qemu" }, trials.len());
+        let expected = expected.with_context(batch)?;
         let actual = final_states(&scratch, "emulator", trials.len())?;
         let mut results = trials.iter().zip(expected.chunks(WORDS).zip(actual.chunks(WORDS)));
         results.try_for_each(|(trial, (expected, actual))| trial.check(expected, actual, against_processor))

@@ -8,13 +8,15 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use subx::x86::{self, Condition, Op, Place, REGISTERS, ROWS, Row, Width};
 
-use self::Field::{Cl, Displacement, Displacement8, Imm, Imm8, Opcode, R8, R32, Rm8, Rm32, Signed8};
+use self::Field::{Cl, Displacement, Displacement8, GeneralRm32, Imm, Imm8, Opcode, R8, R32, Rm8, Rm32, Signed8};
 
 /// Where an operand goes in an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Field {
     /// A general or an xmm register, or memory.
     Rm32,
+    /// A general register or memory, where an operation also has a row for an xmm register.
+    GeneralRm32,
     Rm8,
     /// A general or an xmm register.
     R32,
@@ -156,7 +158,11 @@ impl Rows {
 const fn has_fields(row: &Row, fields: &[Field]) -> bool {
     let (mut operands, mut fields) = (row.operands(), fields);
     while let ([operand, later_operands @ ..], [field, later_fields @ ..]) = (operands, fields) {
-        if !matches!(Field::of(operand), Some(found) if found as u8 == *field as u8) {
+        let fits = match field {
+            GeneralRm32 => matches!((operand.place, operand.width), (Place::Rm, Width::Bits32)),
+            _ => matches!(Field::of(operand), Some(found) if found as u8 == *field as u8),
+        };
+        if !fits {
             return false;
         }
         (operands, fields) = (later_operands, later_fields);

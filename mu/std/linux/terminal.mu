@@ -320,13 +320,16 @@ fn __on-signal signal: int {
 fn __undo-terminal {
   var terminal: (addr __terminal) <- __terminal
   break-if terminal.restored? != 0/false
-  copy-to terminal.restored?, 1/true
   __send-to-terminal terminal.cursor-hidden?, __Show-cursor
   __send-to-terminal terminal.alternate-screen?, __Plain-text
   __send-to-terminal terminal.alternate-screen?, __Leave-alternate-screen
-  break-if terminal.immediate? = 0/false
-  var found: (addr __terminal-settings) <- get terminal, found
-  __exchange-settings __Set-terminal-settings, found
+  {
+    break-if terminal.immediate? = 0/false
+    var found: (addr __terminal-settings) <- get terminal, found
+    __exchange-settings __Set-terminal-settings, found
+  }
+  # Only now, so that a second signal meanwhile does it all again.
+  copy-to terminal.restored?, 1/true
 }
 
 # Writes past the buffer, which a signal may have found half changed. A file or a pipe gets nothing.

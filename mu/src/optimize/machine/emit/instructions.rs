@@ -6,7 +6,7 @@ use super::Emitter;
 use super::pieces::text_label;
 use crate::optimize::ir::{COUNT_MASK, Op, Predicate, Setter, Width};
 use crate::optimize::machine::code::{Address, Allocation, Base, Instruction, Operand, Temp};
-use crate::program::instructions::Field::{self, Cl, Imm8, R32, Rm8, Rm32};
+use crate::program::instructions::Field::{self, Cl, GeneralRm32, Imm8, R32, Rm8, Rm32};
 use crate::program::instructions::{self, Encoding, WithNumber};
 use crate::syntax::register::Register;
 use crate::writer::code::Location;
@@ -151,9 +151,10 @@ impl Emitter<'_> {
     pub(super) fn unary(&mut self, op: Op, source: Location, output: Register) {
         match (op, source) {
             (Op::FloatToBits, Location::Register(float)) => {
-                self.code.binary(encoding(operation_of(op), &[Rm32, R32]), Location::Register(output), float);
+                self.code.binary(encoding(operation_of(op), &[GeneralRm32, R32]), Location::Register(output), float);
             }
             (Op::FloatToBits, memory) => self.code.load(output, memory),
+            (Op::BitsToFloat, _) => self.code.binary(encoding(operation_of(op), &[R32, GeneralRm32]), source, output),
             _ => {
                 // The conversion keeps the rest of its register, and would wait for whatever was in it.
                 if op == Op::IntToFloat {
