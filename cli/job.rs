@@ -44,14 +44,16 @@ impl Job {
         output::write_executable(&destination, &self.settle(self.compile(&sources, flavour, None))?)
     }
 
-    pub fn run(&self, flags: &RunFlags) -> Result<()> {
-        match &self.inputs[..] {
+    /// The process ends with the program, so nothing needs freeing.
+    pub fn run(self, flags: &RunFlags) -> Result<()> {
+        let job: &'static Job = Box::leak(Box::new(self));
+        match &job.inputs[..] {
             [built] if built.is_executable() => launch::run(built.bytes(), built.path.as_os_str(), flags, false),
             inputs => {
-                let is_all_mu = matches!(self.pipeline, Pipeline::Mu { .. })
+                let is_all_mu = matches!(job.pipeline, Pipeline::Mu { .. })
                     && inputs.iter().all(|input| Language::of_file(&input.shown) == Language::Mu);
-                let executable = self.executable(Flavour::Default, None)?;
-                launch::run(&executable, output::default_name(inputs).as_os_str(), flags, is_all_mu)
+                let executable = job.executable(Flavour::Default, None)?;
+                launch::run(executable.leak(), output::default_name(inputs).as_os_str(), flags, is_all_mu)
             }
         }
     }

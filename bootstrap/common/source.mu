@@ -172,21 +172,14 @@ fn put-source-path out: (addr byte-buffer), sources: (addr source-set), file: in
   put-range out, names, start, end
 }
 
-# Appends a file's name as output shows it. An absolute path is cut to its last component,
-# so that output does not depend on where the sources are kept.
+# Appends a file's name as output shows it, which is never an absolute path.
 fn put-source-name out: (addr byte-buffer), sources: (addr source-set), file: int {
   var start: int, end: int <- source-name-range sources, file
   var names: (addr array byte) <- lookup sources.names.bytes
   {
     var absolute?: boolean <- range-starts-with? names, start, end, "/"
     break-if absolute? = 0/false
-    {
-      var slash: int <- find-byte names, start, end, '/'
-      break-if slash = end
-      start <- copy slash
-      start <- increment
-      loop
-    }
+    start <- put-way-up out, names, start, end
   }
   put-as-utf8 out, names, start, end
 }

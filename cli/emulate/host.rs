@@ -11,6 +11,7 @@ use subx::internal::emulator::{
 };
 
 use super::platform;
+use crate::report::printable::printable_lines;
 
 /// No descriptor is given out from here on.
 const DESCRIPTOR_LIMIT: u32 = 1 << 20;
@@ -234,7 +235,7 @@ impl Host for ProcessHost {
     }
 
     fn report(&mut self, text: &str) -> bool {
-        self.reports.write_all(text.as_bytes()).is_ok()
+        self.reports.write_all(printable_lines(text).as_bytes()).is_ok()
     }
 
     fn source(&mut self, name: &str) -> Option<Vec<u8>> {

@@ -10,7 +10,7 @@ use std::ffi::OsString;
 use subx::internal::emulator::{self, Launch, Stop, Trace};
 
 /// Runs an executable on this process's files and environment, and returns its status. `argv` starts with its name.
-pub fn run(executable: &[u8], argv: &[OsString], flags: &TraceFlags) -> anyhow::Result<u8> {
+pub fn run(executable: &'static [u8], argv: &[OsString], flags: &TraceFlags) -> anyhow::Result<u8> {
     let variables = std::env::vars_os().map(|(name, value)| [name, value].join("=".as_ref()));
     let launch = Launch {
         arguments: argv.iter().cloned().map(OsString::into_encoded_bytes).collect(),

@@ -6,7 +6,7 @@ use memmap2::Mmap;
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::ops::Deref;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use subx::Source;
 
 /// The most that one command reads, over all its files.
@@ -146,9 +146,25 @@ fn explain_read_error(path: &Path, error: &io::Error) -> Refusal {
     }
 }
 
+/// The way from the current folder to an absolute path, by which a debugger finds the file. Where that way leads through
+/// the root, and would spell the whole path, it is only the last part. The self-hosted compiler does the same.
+fn relative_name(path: &Path) -> String {
+    let (name, current) = (shown_name(path), std::env::current_dir().unwrap_or_default());
+    for (steps_up, folder) in current.ancestors().enumerate() {
+        let is_root = folder.parent().is_none();
+        let start = format!("{}{MAIN_SEPARATOR}", shown_name(folder).trim_end_matches(MAIN_SEPARATOR));
+        if let Some(rest) = name.strip_prefix(&start)
+            && (!is_root || steps_up == 0 && folder.has_root())
+        {
+            return "../".repeat(steps_up) + rest.trim_start_matches(MAIN_SEPARATOR);
+        }
+    }
+    shown_name(path.file_name().map_or(path, Path::new))
+}
+
 impl Input {
     fn new(path: &Path, bytes: Bytes) -> Self {
-        let name = shown_name(if path.is_absolute() { path.file_name().map_or(path, Path::new) } else { path });
+        let name = if path.is_absolute() { relative_name(path) } else { shown_name(path) };
         Input { path: path.to_owned(), shown: shown_name(path), name, bytes }
     }
 

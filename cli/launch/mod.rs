@@ -84,7 +84,7 @@ impl Via {
 /// Runs the program, so that signals reach it and its end is ours. Returns only on failure.
 ///
 /// `reports_faults` says that its own run-time errors tell where it went wrong.
-pub fn run(executable: &[u8], name: &OsStr, flags: &RunFlags, reports_faults: bool) -> Result<()> {
+pub fn run(executable: &'static [u8], name: &OsStr, flags: &RunFlags, reports_faults: bool) -> Result<()> {
     let via = match flags.via {
         Some(Via::Native | Via::Qemu) if flags.trace.wanted() => bail!(Usage("only --via emulator can trace".into())),
         _ if flags.trace.wanted() => Via::Emulator,

@@ -4,7 +4,7 @@
 mod human;
 mod json;
 mod place;
-mod printable;
+pub mod printable;
 
 use crate::files::input::{Input, Refusal};
 use crate::files::output;

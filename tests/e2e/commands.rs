@@ -150,11 +150,17 @@ fn support_files_land_where_man_and_the_shells_look() {
 }
 
 #[test]
-fn output_names_a_relative_path_as_typed_and_an_absolute_one_by_its_last_part() {
+fn output_names_a_relative_path_as_typed_and_an_absolute_one_by_the_way_there() {
     let scratch = Scratch::with("src/hello.mu", HELLO_MU);
     assert!(stdout(&mut scratch.mu(&["emit", "src/hello.mu"])).contains("#@ file \"src/hello.mu\""));
-    let absolute = stdout(scratch.mu(&["emit"]).arg(scratch.path("src/hello.mu")));
-    assert_eq!(absolute, stdout(&mut Scratch::with("hello.mu", HELLO_MU).mu(&["emit", "hello.mu"])));
+    scratch.write("source/deep/other", "");
+    let file = scratch.path("src/hello.mu").canonicalize().unwrap();
+    for (folder, name) in
+        [("", "src/hello.mu"), ("src", "hello.mu"), ("source/deep", "../../src/hello.mu"), ("/dev", "hello.mu")]
+    {
+        let text = stdout(scratch.mu(&["emit"]).arg(&file).current_dir(scratch.path(folder)));
+        assert!(text.contains(&format!("#@ file \"{name}\"")), "from {folder:?}");
+    }
 }
 
 #[test]

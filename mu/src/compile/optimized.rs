@@ -14,6 +14,9 @@ use crate::writer::unit::{Callee, Piece, Reached};
 
 const PIECES_PER_STRETCH: usize = 128;
 
+/// It records where the next call's return address will lie, and `stop` later returns there with no register restored.
+const NEEDS_DIRECT_FRAMES: &[u8] = b"tailor-exit-descriptor";
+
 impl<'p> Pipeline<'p> {
     pub fn optimize<T: Send>(
         self,
@@ -23,9 +26,15 @@ impl<'p> Pipeline<'p> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Vec<Piece> {
         let program = self.symbols.program;
+        let checked_before = diagnostics.len();
         let functions = self.check_all_within_reach(diagnostics);
         if has_error(diagnostics) {
             return Vec::new();
+        }
+        let mut callees = functions.iter().flat_map(|reached| reached.body.callees()).map(|id| program.function(id));
+        if callees.any(|callee| callee.name == NEEDS_DIRECT_FRAMES && !callee.has_body) {
+            diagnostics.truncate(checked_before);
+            return self.translate(reach, finish, stretches, diagnostics);
         }
         let inspection = optimize::Inspection {
             dump_after: self.settings.dump_after.clone(),
@@ -34,7 +43,7 @@ impl<'p> Pipeline<'p> {
         let (library, own): (Vec<_>, Vec<_>) = optimize::translate(program, self.labels, &functions, &inspection)
             .into_iter()
             .partition(|piece| program.function(piece.function).is_in_library);
-        own.iter().flat_map(|piece| &piece.callees).for_each(|&callee| reach.add_callee(callee));
+        reach.add_callees(own.iter().flat_map(|piece| piece.callees.iter().copied()));
         let finish_all =
             |pieces: &[Piece]| finish(&pieces.iter().map(|piece| &piece.text[..]).collect::<Vec<_>>().concat());
         if own.len() > PIECES_PER_STRETCH {
@@ -45,9 +54,10 @@ impl<'p> Pipeline<'p> {
         let mut library: FxHashMap<_, _> = library.into_iter().map(|piece| (piece.function, piece)).collect();
         let mut reached = Vec::new();
         while let Some(function) = reach.next_function() {
-            let piece = library.remove(&function);
-            piece.iter().flat_map(|piece| &piece.callees).for_each(|&callee| reach.add_callee(callee));
-            reached.extend(piece);
+            if let Some(piece) = library.remove(&function) {
+                reach.add_callees(piece.callees.iter().copied());
+                reached.push(piece);
+            }
         }
         reached
     }
@@ -55,19 +65,16 @@ impl<'p> Pipeline<'p> {
     /// The program's functions, and those of the library that they or any [`Routine`] may reach.
     fn check_all_within_reach(self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Reached<'p>> {
         let mut reach = Reach::new(self.symbols, self.settings.entry_label().as_bytes());
-        Routine::ALL.iter().for_each(|&(routine, _)| reach.add_callee(Callee::Routine(routine)));
+        reach.add_callees(Routine::ALL.iter().map(|&(routine, _)| Callee::Routine(routine)));
         let batches = self.for_each_batch(diagnostics, |worker, batch| {
             batch.iter().filter_map(|&function| worker.check_and_keep(function)).collect::<Vec<_>>()
         });
         let mut functions: Vec<_> = batches.into_iter().flatten().collect();
-        functions
-            .iter()
-            .flat_map(|reached| reached.body.callees())
-            .for_each(|id| reach.add_callee(Callee::Function(id)));
+        reach.add_callees(functions.iter().flat_map(|reached| reached.body.callees()).map(Callee::Function));
         let mut worker = Worker::new(self);
         while let Some(function) = reach.next_function() {
             if let Some(reached) = worker.check_and_keep(function) {
-                reached.body.callees().for_each(|id| reach.add_callee(Callee::Function(id)));
+                reach.add_callees(reached.body.callees().map(Callee::Function));
                 functions.push(reached);
             }
         }

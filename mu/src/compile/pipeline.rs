@@ -39,13 +39,13 @@ impl<'p> Pipeline<'p> {
         });
         for (stretch, callees) in batches {
             stretches.push(stretch);
-            callees.into_iter().for_each(|callee| reach.add_callee(callee));
+            reach.add_callees(callees);
         }
         let mut worker = Worker::new(self);
         let mut library = Vec::new();
         while let Some(function) = reach.next_function() {
             worker.translate(function);
-            worker.translator.callees.drain(..).for_each(|callee| reach.add_callee(callee));
+            reach.add_callees(worker.translator.callees.drain(..));
             library.push(Piece { function, text: std::mem::take(&mut worker.text), callees: Vec::new() });
         }
         diagnostics.append(&mut worker.diagnostics);

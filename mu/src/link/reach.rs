@@ -45,10 +45,12 @@ impl<'p> Reach<'p> {
         reach
     }
 
-    pub fn add_callee(&mut self, callee: Callee) {
-        match callee {
-            Callee::Function(id) if self.symbols.program.function(id).has_body => self.add_function(id),
-            _ => self.add(self.symbols.resolve_callee(callee)),
+    pub fn add_callees(&mut self, callees: impl IntoIterator<Item = Callee>) {
+        for callee in callees {
+            match callee {
+                Callee::Function(id) if self.symbols.program.function(id).has_body => self.add_function(id),
+                _ => self.add(self.symbols.resolve_callee(callee)),
+            }
         }
     }
 

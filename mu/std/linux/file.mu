@@ -213,3 +213,18 @@ fn __seek descriptor: int, offset: (addr __two-words), origin: int -> _: int {
   var status: int <- __raw-system-call __Sys-llseek, descriptor, offset.high, offset.low, answer, origin
   return status
 }
+
+# Points `out` at the full name of the folder that relative names start from.
+fn current-folder out: (addr handle array byte) -> _/eax/must-use: int {
+  var storage: (array byte __Longest-path)
+  var text: (addr array byte) <- address storage
+  var start: int <- __data text
+  var size: int <- __system-call __Sys-getcwd, start, __Longest-path, 0
+  {
+    break-if size >= 0
+    return size
+  }
+  size <- decrement  # the terminating zero
+  __copy-to-array start, size, out
+  return 0
+}

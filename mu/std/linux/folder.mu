@@ -67,21 +67,6 @@ fn remove-folder name: (addr array byte) -> _/eax/must-use: int {
   return status
 }
 
-# Points `out` at the full name of the folder that relative names start from.
-fn current-folder out: (addr handle array byte) -> _/eax/must-use: int {
-  var storage: (array byte __Longest-path)
-  var text: (addr array byte) <- address storage
-  var start: int <- __data text
-  var size: int <- __system-call __Sys-getcwd, start, __Longest-path, 0
-  {
-    break-if size >= 0
-    return size
-  }
-  size <- decrement  # the terminating zero
-  __copy-to-array start, size, out
-  return 0
-}
-
 # Makes relative names start from the folder `name`.
 fn change-folder name: (addr array byte) -> _/eax/must-use: int {
   var status: int <- __call-on-path __Sys-chdir, name, 0, 0

@@ -56,7 +56,7 @@ fn address_of(pages: &Range<usize>) -> u32 {
 }
 
 impl AddressSpace {
-    pub fn load(cpu: &mut Cpu, file: &[u8], executable: &Executable) -> Result<Self, ElfError> {
+    pub fn load(cpu: &mut Cpu, file: &'static [u8], executable: &Executable) -> Result<Self, ElfError> {
         let implied_by_read = if executable.executable_stack.is_none() { EXECUTE } else { 0 };
         let mut end = LOWEST_ADDRESS;
         for segment in executable.segments.iter().filter(|segment| segment.size > 0) {
@@ -75,7 +75,7 @@ impl AddressSpace {
             let shown = &file[(segment.file_offset - lead) as usize..];
             let has_zeros = segment.size as usize > segment.bytes.len();
             let size = if has_zeros { lead as usize + segment.bytes.len() } else { pages.len() * PAGE_SIZE as usize };
-            cpu.memory.poke(address_of(&pages), &shown[..size.min(shown.len())]);
+            cpu.memory.show_file(address_of(&pages), &shown[..size.min(shown.len())]);
             end = end.max(pages.end as u32 * PAGE_SIZE);
         }
         let stack = pages_of(STACK_TOP - STACK_SIZE, STACK_SIZE).expect("the stack is inside the address space");

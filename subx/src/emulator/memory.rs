@@ -1,9 +1,11 @@
 //! The guest's 4 GB address space, in pages.
 //!
-//! A page costs host memory only once it is written. An access either happens whole or changes nothing.
+//! A page costs host memory only once it is used. An access either happens whole or changes nothing.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 pub const PAGE_SIZE: u32 = 0x1000;
 const PAGE_COUNT: usize = 1 << 20;
@@ -43,6 +45,8 @@ pub struct Memory {
     spare_frames: Vec<FrameNumber>,
     protections: Box<[u8; PAGE_COUNT]>,
     own_frames: Box<[FrameNumber; PAGE_COUNT]>,
+    /// The pages of the executable that have no frame yet. A test touches few of them, however many tests there are.
+    file_pages: FxHashMap<usize, &'static Frame>,
     /// Shortcuts, for the pages whose protection has been checked already.
     for_reading: Box<[FrameNumber; PAGE_COUNT]>,
     for_writing: Box<[FrameNumber; PAGE_COUNT]>,
@@ -89,6 +93,7 @@ impl Memory {
             spare_frames: Vec::new(),
             protections: table(),
             own_frames: table(),
+            file_pages: FxHashMap::default(),
             for_reading: table(),
             for_writing: table(),
             gaps: BTreeMap::from([(0, PAGE_COUNT)]),
@@ -134,6 +139,7 @@ impl Memory {
     pub fn read(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), Violation> {
         self.check(address, bytes.len(), READ)?;
         for (here, _) in pieces(address, bytes.len()) {
+            self.page_in(page_of(here));
             self.for_reading[page_of(here)] = self.own_frames[page_of(here)].max(ZEROS);
         }
         self.peek(address, bytes);
@@ -177,7 +183,21 @@ impl Memory {
         }
     }
 
+    /// Makes the bytes show from the start of a page on, in freshly mapped memory.
+    pub fn show_file(&mut self, address: u32, bytes: &'static [u8]) {
+        let (whole, rest) = bytes.as_chunks();
+        self.file_pages.extend((page_of(address)..).zip(whole));
+        self.poke(address.wrapping_add((bytes.len() - rest.len()) as u32), rest);
+    }
+
+    fn page_in(&mut self, page: usize) {
+        if let Some(contents) = self.file_pages.remove(&page) {
+            *self.own_frame(page) = *contents;
+        }
+    }
+
     fn release_frame(&mut self, page: usize) {
+        self.file_pages.remove(&page);
         if self.own_frames[page] != 0 {
             self.own_frame(page).fill(0);
             self.spare_frames.push(std::mem::take(&mut self.own_frames[page]));
@@ -187,7 +207,8 @@ impl Memory {
     /// Reads without regard to protection.
     pub fn peek(&self, address: u32, bytes: &mut [u8]) {
         for (here, part) in pieces(address, bytes.len()) {
-            let frame = &self.frames[self.own_frames[page_of(here)].max(ZEROS) as usize - 1];
+            let own = &self.frames[self.own_frames[page_of(here)].max(ZEROS) as usize - 1];
+            let frame = self.file_pages.get(&page_of(here)).copied().unwrap_or(own);
             bytes[part.clone()].copy_from_slice(&frame[offset_of(here)..][..part.len()]);
         }
     }
@@ -195,6 +216,7 @@ impl Memory {
     /// Writes without regard to protection.
     pub fn poke(&mut self, address: u32, bytes: &[u8]) {
         for (here, part) in pieces(address, bytes.len()) {
+            self.page_in(page_of(here));
             let part = &bytes[part];
             let clears_fresh_page =
                 part.len() >= BULK && self.own_frames[page_of(here)] == 0 && part.iter().all(|byte| *byte == 0);
@@ -259,6 +281,7 @@ impl Memory {
     /// Moves the contents of some pages to as many freshly mapped ones, and unmaps them.
     pub fn relocate(&mut self, pages: Range<usize>, first_new_page: usize) {
         for (old, new) in pages.clone().zip(first_new_page..) {
+            self.page_in(old);
             if self.own_frames[old] != 0 {
                 self.own_frames.swap(old, new);
             }

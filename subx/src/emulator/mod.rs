@@ -54,7 +54,7 @@ pub struct Launch {
 }
 
 /// Runs a program to its end.
-pub fn run(file: &[u8], launch: &Launch, host: &mut dyn Host) -> Result<Stop, ElfError> {
+pub fn run(file: &'static [u8], launch: &Launch, host: &mut dyn Host) -> Result<Stop, ElfError> {
     let executable = Executable::read(file)?;
     let mut cpu = Cpu::new();
     let address_space = AddressSpace::load(&mut cpu, file, &executable)?;

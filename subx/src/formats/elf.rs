@@ -1,7 +1,8 @@
 //! Completes an executable around the bytes of its segments.
 //!
-//! The segments start where a classic file has them, after one program header each. The other flavours need one more
-//! header, so they leave that room zero and put their table after the segments. No address depends on the flavour.
+//! The segments start where a classic file has them, after one program header each. No address depends on the flavour,
+//! though the others need one more header. A stripped file has its table after the segments. Tools that rewrite sections
+//! expect it at the start, so a file with sections has it there, and its segments one page later.
 
 use super::linux::PAGE;
 use crate::link::Segment;
@@ -52,6 +53,9 @@ pub struct Section {
     /// Its contents, in pieces.
     pub parts: Vec<Vec<u8>>,
 }
+
+/// Enough for the headers of as many segments as a program can have.
+pub const HEADER_PAGE: u64 = PAGE;
 
 pub fn headers_size(segment_count: usize) -> u64 {
     (SIZEOF_EHDR + SIZEOF_PHDR * segment_count) as u64
@@ -110,13 +114,34 @@ impl<'a> File<'a> {
         self
     }
 
-    pub fn with_stack_header(mut self) -> Self {
-        self.header.e_phoff = self.align();
-        self.header.e_phnum += 1;
-        let stack =
-            ProgramHeader { p_type: PT_GNU_STACK, p_flags: PF_R | PF_W, p_align: 0x10, ..ProgramHeader::default() };
-        self.loads().chain([stack]).for_each(|header| push(&mut self.bytes, header));
+    /// The segments must start after [`HEADER_PAGE`].
+    pub fn with_headers_first(mut self) -> Self {
+        for (position, header) in self.program_headers().enumerate() {
+            put(&mut self.bytes, headers_size(position) as usize, header);
+        }
         self
+    }
+
+    pub fn with_headers_last(mut self) -> Self {
+        self.header.e_phoff = self.align();
+        for header in self.program_headers() {
+            push(&mut self.bytes, header);
+        }
+        self
+    }
+
+    /// The segments in order of address, as ELF demands, and then the stack.
+    fn program_headers(&mut self) -> impl Iterator<Item = ProgramHeader> + use<> {
+        let mut headers: Vec<_> = self.loads().collect();
+        headers.sort_by_key(|load| load.p_vaddr);
+        headers.push(ProgramHeader {
+            p_type: PT_GNU_STACK,
+            p_flags: PF_R | PF_W,
+            p_align: 0x10,
+            ..ProgramHeader::default()
+        });
+        self.header.e_phnum = headers.len() as u16;
+        headers.into_iter()
     }
 
     /// Adds a section for each segment, the symbols, and the `extra` sections.

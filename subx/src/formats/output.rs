@@ -15,10 +15,10 @@ const ROOM_PER_BYTE_OF_CODE: usize = 8;
 
 /// `sources` is empty if the fragments were not cut from sources. The errors are those of a line table with no room.
 pub fn executable(program: &Program, flavour: Flavour, sources: &[Source]) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    let bare = || elf::File::new(program.image(), &program.layout.segments, program.entry);
+    let bare = || elf::File::new(program.image(0), &program.layout.segments, program.entry);
     match flavour {
         Flavour::Classic => Ok(bare().with_classic_headers().finish()),
-        Flavour::Strip => Ok(bare().with_stack_header().finish()),
+        Flavour::Strip => Ok(bare().with_headers_last().finish()),
         Flavour::Default => with_locations(program, &Locations::new(program, sources)),
     }
 }
@@ -29,12 +29,15 @@ fn with_locations(program: &Program, locations: &Locations) -> Result<Vec<u8>, V
     let describe = || dwarf::sections(locations, program.entry, is_large);
     let ((loaded, symbols), sections) = parallel::join(is_large, load, describe);
     let (image, segments) = loaded?;
-    let file = elf::File::new(image, &segments, program.entry).with_stack_header();
+    let file = elf::File::new(image, &segments, program.entry).with_headers_first();
     Ok(file.with_sections(symbols, &sections).finish())
 }
 
 fn image_with_line_table(program: &Program, locations: &Locations) -> Result<(Vec<u8>, Vec<Segment>), Vec<Diagnostic>> {
-    let (mut image, mut segments) = (program.image(), program.layout.segments.clone());
+    let (mut image, mut segments) = (program.image(elf::HEADER_PAGE as usize), program.layout.segments.clone());
+    for segment in &mut segments {
+        segment.file_offset += elf::HEADER_PAGE;
+    }
     make_room(&mut image, locations.code.len().saturating_mul(ROOM_PER_BYTE_OF_CODE));
     let holds_table = locations.table_segment == Some(segments.len() - 1);
     if let Some(last) = segments.last_mut().filter(|last| holds_table && last.size == 4 && !last.is_code()) {

@@ -6,12 +6,12 @@ use crate::syntax::DATA;
 use std::ops::Range;
 
 impl Program {
-    /// The file up to the end of its last segment, with room left for the headers.
-    pub fn image(&self) -> Vec<u8> {
+    /// The file up to the end of its last segment, with room left for the headers, after `lead` further bytes.
+    pub fn image(&self, lead: usize) -> Vec<u8> {
         let size = self.layout.segments.last().map_or(0, |last| last.file_offset + last.size);
-        let mut image = vec![0; size as usize];
+        let mut image = vec![0; lead + size as usize];
         // Most of the cost is in touching fresh memory, so each piece gets a slice that any thread can fill.
-        let mut unfilled = &mut image[..];
+        let mut unfilled = &mut image[lead..];
         let pieces = self.pieces().into_iter().rev();
         let places = pieces.filter_map(|(offset, bytes)| Some((unfilled.split_off_mut(offset..)?, bytes))).collect();
         parallel::map(is_large(&self.fragments), places, |_, (place, bytes)| place.copy_from_slice(bytes));

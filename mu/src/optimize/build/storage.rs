@@ -1,5 +1,7 @@
 //! Where each variable lives, and how an operand is read and written.
 
+use std::collections::BTreeSet;
+
 use super::Builder;
 use crate::check::body::{Action, Body, Contents, Home, Operand, Place, Position, VariableId};
 use crate::optimize::context::{LARGEST_SMALL_OBJECT, piece_sizes};
@@ -19,21 +21,37 @@ pub enum Storage {
     Slot(SlotId),
 }
 
+/// Which variables stay in memory: the large ones, and where too many are in use at once, those that last longest.
+/// A sweep in order of declaration keeps the ones that are followed in order of their last need.
+fn pinned_variables(body: &Body) -> Vec<bool> {
+    let mut is_pinned: Vec<bool> = body.variables.iter().map(|variable| variable.size > LARGEST_SMALL_OBJECT).collect();
+    let words = |id: usize| body.variables[id].size.div_ceil(WORD);
+    let (mut followed, mut followed_words) = (BTreeSet::new(), 0);
+    for (id, (variable, last)) in body.variables.iter().zip(last_needs(body)).enumerate() {
+        while let Some(&(end, ended)) = followed.first()
+            && end < variable.declared_at
+        {
+            followed.pop_first();
+            followed_words -= words(ended);
+        }
+        if !is_pinned[id] {
+            followed.insert((last, id));
+            followed_words += words(id);
+        }
+        while followed_words > MOST_FOLLOWED_WORDS
+            && let Some((_, longest)) = followed.pop_last()
+        {
+            is_pinned[longest] = true;
+            followed_words -= words(longest);
+        }
+    }
+    is_pinned
+}
+
 impl Builder<'_> {
-    /// A sweep over the variables in order of declaration counts the words that are in use at each.
     pub(super) fn assign_storage(&mut self) {
-        let body = self.body;
-        let mut words_ending_at = vec![0; body.statements.len()];
-        let (mut followed, mut position) = (0, 0);
-        for (variable, last) in body.variables.iter().zip(last_needs(body)) {
-            followed -= words_ending_at[position..variable.declared_at as usize].iter().sum::<u32>();
-            position = variable.declared_at as usize;
+        for (variable, is_pinned) in self.body.variables.iter().zip(pinned_variables(self.body)) {
             let words = variable.size.div_ceil(WORD);
-            let is_pinned = variable.size > LARGEST_SMALL_OBJECT || followed + words > MOST_FOLLOWED_WORDS;
-            if !is_pinned {
-                followed += words;
-                words_ending_at[last as usize] += words;
-            }
             let storage = if is_pinned || matches!(variable.home, Home::Parameter(_) | Home::Stack(_)) {
                 let array_size =
                     (variable.home == Home::Stack(Contents::Array)).then(|| variable.size - ARRAY_HEADER as u32);

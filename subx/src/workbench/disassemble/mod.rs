@@ -39,7 +39,8 @@ const COMMENT_COLUMN: usize = 56;
 ///
 /// The file is damaged, is not for i386, or has segments that SubX cannot describe.
 pub fn disassemble(file: &[u8]) -> Result<String, ElfError> {
-    let executable = Executable::read(file)?;
+    let mut executable = Executable::read(file)?;
+    executable.segments.sort_by_key(|segment| (segment.file_offset, segment.size));
     check_layout(&executable)?;
     let survey = Survey::new(&executable);
     let labels = Labels::new(&executable, &survey);
@@ -87,6 +88,9 @@ fn check_layout(executable: &Executable) -> Result<(), ElfError> {
         return foreign("it does not have one segment of code and some of writable data");
     }
     let mut offset = elf::headers_size(segments.len()) as usize;
+    if segments[0].file_offset as usize > offset {
+        offset += elf::HEADER_PAGE as usize;
+    }
     for segment in segments {
         if segment.file_offset as usize != offset || segment.size as usize != segment.bytes.len() {
             return foreign("its segments do not follow one another in the file");
