@@ -36,7 +36,7 @@ mod workbench;
 pub use diagnostic::{Diagnostic, Note, Outcome, Severity, Span};
 pub use formats::executable::ElfError;
 pub use options::{Flavour, Options};
-pub use pipeline::{assemble, expand, listing};
+pub use pipeline::{assemble, expand, expand_with, listing, listing_with};
 pub use source::Source;
 pub use workbench::disassemble::disassemble;
 pub use workbench::explain::{ExplainError, explain};

@@ -3,7 +3,6 @@
 use crate::assemble::{Fragment, Recording, split};
 use crate::formats::{linux, output};
 use crate::link::{self, Program};
-use crate::options::ENTRY;
 use crate::{Diagnostic, Options, Outcome, Source, Span};
 
 /// With this limit, every offset within a fragment fits in 32 bits.
@@ -38,7 +37,12 @@ pub fn assemble(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
 /// assert!(String::from_utf8(bare).unwrap().contains("ff 0/subop/increment 0/mod 1/rm32/ecx"));
 /// ```
 pub fn expand(sources: &[Source]) -> Outcome<Vec<u8>> {
-    let program = link_sources(sources, ENTRY, Recording::Nothing);
+    expand_with(sources, &Options::default())
+}
+
+/// [`expand`], for a program that is to be assembled with these options.
+pub fn expand_with(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
+    let program = link_sources(sources, &options.entry, Recording::Nothing);
     then(program, |program| crate::workbench::expand::expand(program, sources).map_err(|error| vec![*error]))
 }
 
@@ -50,13 +54,20 @@ pub fn expand(sources: &[Source]) -> Outcome<Vec<u8>> {
 /// assert!(listing.contains("09000074  eb fe"));
 /// ```
 pub fn listing(sources: &[Source]) -> Outcome<String> {
-    let program = link_sources(sources, ENTRY, Recording::Lines);
+    listing_with(sources, &Options::default())
+}
+
+/// [`listing`], for a program that is to be assembled with these options.
+pub fn listing_with(sources: &[Source], options: &Options) -> Outcome<String> {
+    let program = link_sources(sources, &options.entry, Recording::Lines);
     then(program, |program| Ok(crate::workbench::listing::listing(program, sources)))
 }
 
 /// Gives the same bytes as assembling the joined text from stdin. In a diagnostic, `file` is the fragment's position.
 pub fn link(mut fragments: Vec<Fragment>, options: &Options) -> Outcome<Vec<u8>> {
-    (0..).zip(&mut fragments).for_each(|(position, fragment)| fragment.file = position);
+    for (position, fragment) in (0..).zip(&mut fragments) {
+        fragment.file = position;
+    }
     let program = link::link(fragments, &linux::RULES, &options.entry, options.flavour.into());
     then(program, |program| output::executable(program, options.flavour, &[]))
 }

@@ -296,3 +296,42 @@ fn readelf_has_no_complaint_about_any_case() {
         });
     }
 }
+
+#[test]
+fn text_with_no_layouts_keeps_the_types_of_version_1() {
+    let scratch = Scratch::with(
+        "a.mu",
+        "fn main -> _: int {\n  var s: (addr array byte) <- copy \"moss\"\n  print-string 0, s\n  return 0\n}\n",
+    );
+    let text = stdout(&mut scratch.mu(&["emit", "a.mu"]));
+    let is_layout = |line: &&str| line.contains("#@ layout") || line.contains("#@ generic");
+    assert!(text.lines().any(|line| is_layout(&line)));
+    let old: String = text.lines().filter(|line| !is_layout(line)).flat_map(|line| [line, "\n"]).collect();
+    let other = text.replace("#@ generic array elements 4 0", "#@ generic array elements 5 0");
+    if has_tool("gdb") && runs_natively() {
+        for (text, shown) in [(old, "\"moss\""), (other, "\"oss")] {
+            scratch.subx(&["build", "-", "-o", "program"]).write_stdin(text).assert().success();
+            let commands = ["-q", "-batch", "-nx", "-ex", "break a.mu:3", "-ex", "run", "-ex", "print *s", "program"];
+            let output = scratch.command("gdb", &commands).output().unwrap();
+            assert!(String::from_utf8_lossy(&output.stdout).contains(&format!("$1 = {shown}")), "{output:?}");
+        }
+    }
+}
+
+#[test]
+fn an_executable_survives_eu_strip_and_lists_its_segments_in_order() {
+    let exit = "bb/copy-to-ebx 0x2a/imm32\nb8/copy-to-eax 1/imm32\ncd/syscall 0x80/imm8";
+    let scratch = Scratch::with("a.subx", format!("== code 0x0a000000\nEntry:\n{exit}\n== data 0x09000000\n00\n"));
+    for flags in [&[][..], &["--strip"]] {
+        scratch.subx(&["build", "a.subx"]).args(flags).assert().success();
+        let file = scratch.read("a");
+        let headers = goblin::elf::Elf::parse(&file).unwrap().program_headers;
+        assert!(headers[0].p_vaddr < headers[1].p_vaddr);
+        scratch.subx(&["dis", "a"]).assert().success();
+        if has_tool("eu-strip") {
+            // It declines a file with no sections.
+            scratch.command("eu-strip", &["a"]).output().unwrap();
+            scratch.run("a").assert().code(42);
+        }
+    }
+}

@@ -227,3 +227,12 @@ fn an_old_style_handler_can_change_the_context_and_return() {
     let install = system_call(67, &["8", "Action", "0"]);
     assert_status(&[handler, &install, divide].concat(), "Action:\nhandler/imm32 0/imm32 0/imm32 0/imm32", 7);
 }
+
+#[test]
+fn a_report_or_a_trace_holds_no_escapes_from_the_source() {
+    let scratch = nested("8b/copy *0x10 0/r32  # \x1b[31m");
+    for flags in [&[][..], &["--trace"]] {
+        let report = stderr_of(&scratch, flags, 139);
+        assert!(report.contains("[31m") && !report.contains('\x1b'), "{report}");
+    }
+}

@@ -1,5 +1,6 @@
 //! Tests that use the commands as a person would. They share one binary, to link once: add a module for each subject.
 
+mod advice;
 mod assembler;
 mod bootstrap;
 mod cases;

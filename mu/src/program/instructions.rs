@@ -328,10 +328,22 @@ pub const fn jump(condition: Option<Condition>, is_short: bool) -> &'static Enco
     }
 }
 
+/// `==`, for a constant function.
+pub const fn is_same(one: &str, other: &str) -> bool {
+    let (mut one, mut other) = (one.as_bytes(), other.as_bytes());
+    while let ([first, rest @ ..], [other_first, other_rest @ ..]) = (one, other) {
+        if *first != *other_first {
+            return false;
+        }
+        (one, other) = (rest, other_rest);
+    }
+    one.is_empty() && other.is_empty()
+}
+
 /// The condition that SubX calls by this name, as in `jump-if-addr<`.
 pub const fn condition_named(name: &str) -> Condition {
     let mut condition = Condition(0);
-    while !condition.name().eq_ignore_ascii_case(name) {
+    while !is_same(condition.name(), name) {
         condition.0 += 1;
     }
     condition

@@ -8,7 +8,9 @@ use subx::x86::{self, Row};
 
 use self::{Class::*, Operation::*, Shape::*};
 use crate::program::instructions::Field::{self, *};
-use crate::program::instructions::{ByRegister, Encoding, LOAD_NUMBER, Rows, WithNumber, condition_named, rows};
+use crate::program::instructions::{
+    ByRegister, Encoding, LOAD_NUMBER, Rows, WithNumber, condition_named, is_same, rows,
+};
 use crate::program::runtime::Routine;
 use crate::syntax::register::Register;
 
@@ -457,7 +459,7 @@ const fn condition(name: &'static str, test: Test, in_subx: &str) -> Condition {
 impl Condition {
     pub const fn named(name: &str) -> &'static Condition {
         let mut position = 0;
-        while !CONDITIONS[position].name.eq_ignore_ascii_case(name) {
+        while !is_same(CONDITIONS[position].name, name) {
             position += 1;
         }
         &CONDITIONS[position]

@@ -28,7 +28,9 @@ impl Program<'_> {
             while let Some(&record) = pending.last() {
                 match self.place_fields(record, &mut progress, diagnostics) {
                     Some(needed) => pending.push(needed),
-                    None => drop(pending.pop()),
+                    None => {
+                        pending.pop();
+                    }
                 }
             }
         }

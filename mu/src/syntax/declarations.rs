@@ -132,6 +132,11 @@ impl<'a> Reader<'a> {
     /// The header's brace must be the word at this position.
     fn require_end(&self, header: &[Word], position: usize) -> Checked {
         match header.get(position..) {
+            Some([[b'_', ..], _, ..]) if header[0] == b"type" => {
+                Err(self.file.refuse(&kinds::UNEXPECTED_WORD, header[position]).help(
+                    "a record cannot be generic; declare one for each type, or use an array or a stream, which can be",
+                ))
+            }
             Some([extra, _, ..]) => Err(self.file.refuse(&kinds::UNEXPECTED_WORD, extra)),
             _ => Ok(()),
         }

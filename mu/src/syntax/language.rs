@@ -40,8 +40,12 @@ impl Language {
     pub(crate) fn split<'a>(self, line: &'a [u8], words: &mut Vec<Word<'a>>) -> Option<Word<'a>> {
         words.clear();
         match self {
-            Language::Mu => drop(split_line(line, words)),
-            Language::Subx => drop(outline::split_line(line, words)),
+            Language::Mu => {
+                split_line(line, words);
+            }
+            Language::Subx => {
+                outline::split_line(line, words);
+            }
         }
         let rest = &line[words.last().map_or(0, |last| offset_in(line, last) + last.len())..];
         memchr::memchr(b'#', rest).map(|start| rest[start..].trim_ascii_end())

@@ -1,6 +1,5 @@
 # Replacing a file safely.
 
-const __Longest-path 4096
 const __Most-links 40
 
 # The mode of a link to a name. The links in /proc that stand for open files lack some of these permissions.

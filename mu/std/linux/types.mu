@@ -144,3 +144,5 @@ type __stat {
 const __Kind-bits 0xf000
 const __Regular 0x8000
 const __Permission-bits 0x1ff
+
+const __Longest-path 4096

@@ -50,7 +50,9 @@ impl<'a> Labels<'a> {
                 let name = fragment.name(label.name);
                 let rehash = |other: &Definition| widen(other.label(fragments).name.hash);
                 match labels.table.entry(widen(label.name.hash), |other| other.is_named(fragments, name), rehash) {
-                    Entry::Vacant(vacant) => drop(vacant.insert(Definition { fragment: position, label: index })),
+                    Entry::Vacant(vacant) => {
+                        vacant.insert(Definition { fragment: position, label: index });
+                    }
                     Entry::Occupied(first) => {
                         labels.doubtful.insert(name);
                         duplicates += 1;

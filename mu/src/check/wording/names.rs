@@ -50,7 +50,8 @@ impl<'a> Checker<'_, 'a> {
                 Some(format!("only its declaration names a register; write `{}`", show(before_slash)))
             }
             _ if self.program.visible_function(self.side, name).is_some() => Some(format!(
-                "it is a function, and calls do not nest; write `var result: ... <- {}` first",
+                "it is a function, which is not a value; to choose between functions, pass a number and branch on it\n\
+                 if you meant its result, write `var result: ... <- {} ...` first",
                 show(name)
             )),
             _ => {

@@ -11,7 +11,7 @@ use crate::program::Function;
 use crate::program::primitives::{FORMS, Form};
 use crate::program::types::Type;
 use crate::syntax::Word;
-use crate::syntax::types::Constructor::Addr;
+use crate::syntax::types::Constructor::{Addr, Handle};
 use crate::syntax::words::split_line;
 
 /// The primitive that does the same to memory as `verb` does to a register, or the reverse.
@@ -107,6 +107,16 @@ impl<'a> Checker<'_, 'a> {
                 }
                 _ => (),
             }
+        }
+        if let [target, text] = &self.inouts[..]
+            && target.ty.is(Handle)
+            && matches!(text.place(), Place::Text { .. })
+        {
+            let (target, text) = (show(target.word), show(text.word));
+            return Some(format!(
+                "a handle needs a copy on the heap: `var out: (addr handle array byte) <- address {target}`, \
+                 then `copy-array-object {text}, out`"
+            ));
         }
         if operands().any(|value| matches!(value.place(), Place::Text { .. })) {
             return Some("copy the string to a variable first".to_owned());

@@ -39,7 +39,9 @@ fn read(text: &[u8], language: Language) -> Vec<Line<'_>> {
         let line = Line::read(text, language, &mut words);
         match line.role {
             Role::Blank if kept.last().is_none_or(|last| matches!(last.role, Role::Blank | Role::Open)) => continue,
-            Role::Close => drop(kept.pop_if(|last| last.role == Role::Blank)),
+            Role::Close => {
+                kept.pop_if(|last| last.role == Role::Blank);
+            }
             _ => {}
         }
         kept.push(line);

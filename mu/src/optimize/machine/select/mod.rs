@@ -131,30 +131,16 @@ impl Selector<'_> {
                 instruction.tie = Tie::Strict;
                 Opcode::Unary(op)
             }
-            Op::IntToFloat | Op::Round | Op::Truncate | Op::BitsToFloat | Op::FloatToBits => {
-                self.add_register_or_memory(&mut instruction, operands[0]);
-                Opcode::Unary(op)
-            }
-            Op::Add
-            | Op::Offset
-            | Op::Subtract
-            | Op::Multiply
-            | Op::And
-            | Op::Or
-            | Op::Xor
-            | Op::ShiftLeft
-            | Op::ShiftRight
-            | Op::ShiftRightSigned
-            | Op::FloatAdd
-            | Op::FloatSubtract
-            | Op::FloatMultiply
-            | Op::FloatDivide
-            | Op::FloatMin
-            | Op::FloatMax => self.binary(&mut instruction, value),
-            Op::Constant(_) | Op::FloatConstant(_) | Op::Slot(_) | Op::Text(_) | Op::Record(_) => {
-                unreachable!("{op:?} is selected with each of its users")
-            }
-            Op::Read(..) | Op::Write(_) => unreachable!("SSA construction leaves no variables"),
+            Op::Offset => self.binary(&mut instruction, value),
+            // The rest are one x86 instruction each, which their line of the table names.
+            _ => match (op.info().instruction, operands) {
+                (Some(_), &[operand]) => {
+                    self.add_register_or_memory(&mut instruction, operand);
+                    Opcode::Unary(op)
+                }
+                (Some(_), [_, _]) => self.binary(&mut instruction, value),
+                _ => unreachable!("{op:?} is selected with its users, or is gone by now"),
+            },
         };
         if op.info().output.is_some() {
             let temp = self.temp(&instruction, value);
