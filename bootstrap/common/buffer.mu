@@ -6,7 +6,7 @@ const Largest-buffer 0x7fff0000
 
 # Makes room for `count` more bytes. Afterwards `bytes` is never null.
 fn reserve-bytes self: (addr byte-buffer), count: int {
-  var buffer: (addr byte-buffer) <- copy self
+  var buffer: (addr byte-buffer) <- copy self  # here and below: a register saves loading `self` for each field
   var room: int <- copy buffer.capacity
   room <- subtract buffer.size
   break-if room > count

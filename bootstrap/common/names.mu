@@ -40,7 +40,7 @@ fn find-string self: (addr name-table), name: (addr array byte) -> _: int {
 
 # Where a name lies in the table's `spellings`: its start and its end.
 fn name-range self: (addr name-table), id: int -> _: int, _: int {
-  var table: (addr name-table) <- copy self
+  var table: (addr name-table) <- copy self  # here and below: a register saves loading `self` for each field
   var entries: (addr array name-entry) <- lookup table.entries
   var at: int <- copy id
   var entry: (addr name-entry) <- index entries, at

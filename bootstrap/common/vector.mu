@@ -4,7 +4,7 @@
 const Smallest-vector 16
 
 fn push-int self: (addr int-vector), value: int {
-  var vector: (addr int-vector) <- copy self
+  var vector: (addr int-vector) <- copy self  # here and below: a register saves loading `self` for each field
   var count: int <- copy vector.count
   {
     break-if count < vector.capacity

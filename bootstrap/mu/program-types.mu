@@ -168,8 +168,8 @@ type program {
   inouts: int
 
   # Errors (refusals.mu).
-  refused?: boolean  # the line has been
-  failed?: boolean  # some line of the function has been
+  refused?: boolean  # whether the current line was refused
+  failed?: boolean  # whether any line of the function was
   error-count: int
   first-error: span
   first-message: byte-buffer

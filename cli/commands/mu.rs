@@ -37,7 +37,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  mu build -O main.mu fast.subx -o game")]
     Build {
         #[command(flatten)]
-        program: Program,
+        program: ProgramFlags,
         #[command(flatten)]
         flags: BuildFlags,
     },
@@ -45,7 +45,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  mu run count.mu -- notes.txt")]
     Run {
         #[command(flatten)]
-        program: Program,
+        program: ProgramFlags,
         #[command(flatten)]
         flags: RunFlags,
     },
@@ -53,7 +53,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  mu test parser.mu parser-test.mu --filter number")]
     Test {
         #[command(flatten)]
-        program: Program,
+        program: ProgramFlags,
         #[command(flatten)]
         flags: TestFlags,
     },
@@ -64,7 +64,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  mu emit hello.mu | subx build - -o hello")]
     Emit {
         #[command(flatten)]
-        program: Program,
+        program: ProgramFlags,
         #[command(flatten)]
         flags: EmitFlags,
         /// Print the optimizer's intermediate form after this pass instead
@@ -104,7 +104,7 @@ pub struct Files {
 }
 
 #[derive(Args)]
-pub struct Program {
+pub struct ProgramFlags {
     #[command(flatten)]
     files: Files,
     /// Optimize for speed
@@ -112,7 +112,7 @@ pub struct Program {
     optimize: bool,
 }
 
-impl Program {
+impl ProgramFlags {
     fn read(&self, format: Format) -> Result<Job> {
         Job::read(&self.files.paths, Pipeline::Mu { optimize: self.optimize }, format)
     }
@@ -130,7 +130,7 @@ impl Command {
                 outcome.map_err(|error| suspect_arguments(error, &program.files.paths))
             }
             Command::Test { program, flags } => testing::run(program.read(format)?, &flags),
-            Command::Check(files) => Program { files, optimize: false }.read(format)?.check(),
+            Command::Check(files) => ProgramFlags { files, optimize: false }.read(format)?.check(),
             Command::Emit { program, flags, .. } if flags.listing => program.read(format)?.list(),
             Command::Emit { program, after, .. } => program.read(format)?.emit(after),
             Command::Fmt { files, check } => fmt::run(&files.paths, check, format),

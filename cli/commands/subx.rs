@@ -37,7 +37,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  subx build --strip start.subx main.subx -o tool")]
     Build {
         #[command(flatten)]
-        program: Program,
+        program: ProgramFlags,
         #[command(flatten)]
         flags: BuildFlags,
         /// Write exactly the bytes that the original SubX translator writes
@@ -48,7 +48,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  subx run echo.subx --via qemu -- one two")]
     Run {
         #[command(flatten)]
-        program: Program,
+        program: ProgramFlags,
         #[command(flatten)]
         flags: RunFlags,
     },
@@ -56,18 +56,18 @@ pub enum Command {
     #[command(after_help = "Example:\n  subx test --std scan.subx --filter digit")]
     Test {
         #[command(flatten)]
-        program: Program,
+        program: ProgramFlags,
         #[command(flatten)]
         flags: TestFlags,
     },
     /// Report errors and warnings, and write nothing
     #[command(after_help = "Example:\n  subx check main.subx --message-format json")]
-    Check(Program),
+    Check(ProgramFlags),
     /// Print the program as bare SubX, with all sugar expanded
     #[command(after_help = "Example:\n  subx emit --listing main.subx")]
     Emit {
         #[command(flatten)]
-        program: Program,
+        program: ProgramFlags,
         #[command(flatten)]
         flags: EmitFlags,
     },
@@ -97,7 +97,7 @@ Examples:
 }
 
 #[derive(Args)]
-pub struct Program {
+pub struct ProgramFlags {
     /// Source files, in order; `-` is stdin
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     paths: Vec<PathBuf>,
@@ -106,7 +106,7 @@ pub struct Program {
     std: bool,
 }
 
-impl Program {
+impl ProgramFlags {
     fn read(&self, format: Format) -> Result<Job> {
         Job::read(&self.paths, if self.std { Pipeline::SubxWithLibrary } else { Pipeline::Subx }, format)
     }

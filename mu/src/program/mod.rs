@@ -6,6 +6,7 @@
 mod headers;
 pub mod instructions;
 pub mod layout;
+pub mod modular;
 pub mod primitives;
 mod records;
 pub mod runtime;

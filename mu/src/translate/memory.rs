@@ -5,7 +5,8 @@ use super::jumps::{ABOVE_OR_EQUAL, BELOW_OR_EQUAL, EQUAL, Label, NOT_EQUAL, OVER
 use super::operands::ANY;
 use crate::check::body::{Body, Operand};
 use crate::program::instructions;
-use crate::program::layout::{ALLOCATION_HEADER, ARRAY_HEADER, HANDLE_PAYLOAD, inverse};
+use crate::program::layout::{ALLOCATION_HEADER, ARRAY_HEADER, HANDLE_PAYLOAD};
+use crate::program::modular::inverse;
 use crate::program::primitives::Access;
 use crate::program::runtime::Routine;
 use crate::syntax::register::Register;

@@ -56,7 +56,7 @@ fn next-line-matches? in: (addr stream byte), text: (addr array byte) -> _: bool
   return 0/false
 }
 
-# Takes the next byte.
+# Takes the next byte. At the end, that is a run-time error.
 fn read-byte in: (addr stream byte) -> _: byte {
   var header: (addr __stream) <- copy in
   var position: int <- copy header.read

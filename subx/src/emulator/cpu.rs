@@ -1,6 +1,6 @@
 //! The state of the processor and its memory, and the reasons it stops running instructions.
 
-use super::flags::{Flags, truncated};
+use super::flags::{FlagsRegister, truncated};
 use super::memory::{Memory, Violation};
 use super::segments;
 
@@ -60,7 +60,7 @@ pub struct Cpu {
     pub segments: [u16; 6],
     pub time_stamp: u64,
     pub eip: u32,
-    pub flags: Flags,
+    pub flags: FlagsRegister,
     pub memory: Memory,
     /// Outermost first. Watching calls and returns finds the chain in code that keeps no frame pointer.
     pub calls: Vec<Call>,
@@ -77,7 +77,7 @@ impl Cpu {
             segments: segments::AT_START,
             time_stamp: 0,
             eip: 0,
-            flags: Flags::from_bits(0),
+            flags: FlagsRegister::from_bits(0),
             memory: Memory::new(),
             calls: Vec::new(),
             violation: Violation { address: 0, needed: 0 },

@@ -4,7 +4,7 @@
 //! constants gets only the few host instructions of that form.
 
 use super::cpu::{Call, Cpu, EAX, EBP, EDX, ESP, Trap};
-use super::flags::{Flags, signed, truncated};
+use super::flags::{FlagsRegister, signed, truncated};
 use super::step::{Kind, Location, Step};
 use super::{float, rare, segments, strings, vector};
 use crate::x86::{Effects, Op};
@@ -40,18 +40,18 @@ pub fn execute(cpu: &mut Cpu, step: &Step, form: Form) -> Result<Flow, Trap> {
     match op {
         Op::Add => update(cpu, first, second, |flags, a, b| flags.add(bits, a, b))?,
         Op::Sub => update(cpu, first, second, |flags, a, b| flags.subtract(bits, a, b))?,
-        Op::Adc => update(cpu, first, second, |flags, a, b| flags.with_carry(bits, a, b, Flags::add))?,
-        Op::Sbb => update(cpu, first, second, |flags, a, b| flags.with_carry(bits, a, b, Flags::subtract))?,
+        Op::Adc => update(cpu, first, second, |flags, a, b| flags.with_carry(bits, a, b, FlagsRegister::add))?,
+        Op::Sbb => update(cpu, first, second, |flags, a, b| flags.with_carry(bits, a, b, FlagsRegister::subtract))?,
         Op::And => update(cpu, first, second, |flags, a, b| flags.logic(bits, a & b))?,
         Op::Or => update(cpu, first, second, |flags, a, b| flags.logic(bits, a | b))?,
         Op::Xor => update(cpu, first, second, |flags, a, b| flags.logic(bits, a ^ b))?,
-        Op::Inc => update(cpu, first, second, |flags, a, _| flags.by_one(bits, a, Flags::add))?,
-        Op::Dec => update(cpu, first, second, |flags, a, _| flags.by_one(bits, a, Flags::subtract))?,
+        Op::Inc => update(cpu, first, second, |flags, a, _| flags.by_one(bits, a, FlagsRegister::add))?,
+        Op::Dec => update(cpu, first, second, |flags, a, _| flags.by_one(bits, a, FlagsRegister::subtract))?,
         Op::Neg => update(cpu, first, second, |flags, a, _| flags.subtract(bits, 0, a))?,
         Op::Not => update(cpu, first, second, |_, a, _| !a)?,
         Op::Bswap => update(cpu, first, second, |_, a, _| a.swap_bytes())?,
-        Op::Rcl => shift(cpu, first, second, Flags::rotate_left_with_carry)?,
-        Op::Rcr => shift(cpu, first, second, Flags::rotate_right_with_carry)?,
+        Op::Rcl => shift(cpu, first, second, FlagsRegister::rotate_left_with_carry)?,
+        Op::Rcr => shift(cpu, first, second, FlagsRegister::rotate_right_with_carry)?,
         Op::Cmp => {
             let (a, b) = (first.get(cpu)?, second.get(cpu)?);
             cpu.flags.subtract(bits, a, b);
@@ -61,11 +61,11 @@ pub fn execute(cpu: &mut Cpu, step: &Step, form: Form) -> Result<Flow, Trap> {
             cpu.flags.logic(bits, a & b);
         }
 
-        Op::Shl => shift(cpu, first, second, Flags::shift_left)?,
-        Op::Shr => shift(cpu, first, second, Flags::shift_right)?,
-        Op::Sar => shift(cpu, first, second, Flags::shift_right_signed)?,
-        Op::Rol => shift(cpu, first, second, Flags::rotate_left)?,
-        Op::Ror => shift(cpu, first, second, Flags::rotate_right)?,
+        Op::Shl => shift(cpu, first, second, FlagsRegister::shift_left)?,
+        Op::Shr => shift(cpu, first, second, FlagsRegister::shift_right)?,
+        Op::Sar => shift(cpu, first, second, FlagsRegister::shift_right_signed)?,
+        Op::Rol => shift(cpu, first, second, FlagsRegister::rotate_left)?,
+        Op::Ror => shift(cpu, first, second, FlagsRegister::rotate_right)?,
         Op::Bsf => update(cpu, first, second, |flags, old, b| find_bit(flags, b, u32::trailing_zeros).unwrap_or(old))?,
         Op::Bsr => update(cpu, first, second, |flags, old, b| find_bit(flags, b, u32::ilog2).unwrap_or(old))?,
 
@@ -247,7 +247,12 @@ fn copy(cpu: &mut Cpu, to: Location, from: Location, convert: impl Fn(u32) -> u3
 }
 
 #[inline(always)]
-fn update(cpu: &mut Cpu, to: Location, from: Location, how: impl Fn(&mut Flags, u32, u32) -> u32) -> Result<(), Trap> {
+fn update(
+    cpu: &mut Cpu,
+    to: Location,
+    from: Location,
+    how: impl Fn(&mut FlagsRegister, u32, u32) -> u32,
+) -> Result<(), Trap> {
     let (a, b) = (to.get_for_update(cpu)?, from.get(cpu)?);
     let result = how(&mut cpu.flags, a, truncated(to.kind.bits(), b));
     to.set(cpu, result)
@@ -259,7 +264,7 @@ fn shift(
     cpu: &mut Cpu,
     to: Location,
     by: Location,
-    how: impl Fn(&mut Flags, u32, u32, u32) -> u32,
+    how: impl Fn(&mut FlagsRegister, u32, u32, u32) -> u32,
 ) -> Result<(), Trap> {
     update(cpu, to, by, |flags, value, count| match count % 32 {
         0 => value,
@@ -267,7 +272,7 @@ fn shift(
     })
 }
 
-fn find_bit(flags: &mut Flags, value: u32, position: fn(u32) -> u32) -> Option<u32> {
+fn find_bit(flags: &mut FlagsRegister, value: u32, position: fn(u32) -> u32) -> Option<u32> {
     flags.set_zero(value == 0);
     (value != 0).then(|| position(value))
 }

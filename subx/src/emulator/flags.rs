@@ -24,10 +24,10 @@ const ALWAYS_SET: u32 = 0x202;
 /// Nested task, alignment check and identification: a program can change these, and they only read back.
 const INERT: u32 = 1 << 14 | 1 << 18 | 1 << 21;
 
-type Arithmetic = fn(&mut Flags, u32, u32, u32) -> u32;
+type Arithmetic = fn(&mut FlagsRegister, u32, u32, u32) -> u32;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Flags {
+pub struct FlagsRegister {
     /// The last result, sign-extended. ZF comes from its low half, SF from its top bit and PF from bytes 0, 4 and 5.
     /// Those last two cancel in a real result, and let `from_bits` state any combination.
     result: i64,
@@ -54,19 +54,19 @@ fn bit(value: u32, position: u32) -> bool {
     value >> position & 1 != 0
 }
 
-impl Flags {
+impl FlagsRegister {
     #[inline(always)]
     pub fn from_bits(bits: u32) -> Self {
         let is = |flag| bits & flag != 0;
         let result = i64::from(is(SIGN)) << 63 | i64::from(!is(PARITY)) << 32 | i64::from(!is(ZERO)) << 8;
         let (carry, overflow, direction) = (is(CARRY), is(OVERFLOW), is(DIRECTION));
-        Flags { result, operands: bits & ADJUST, carry, overflow, direction, inert: bits & INERT }
+        FlagsRegister { result, operands: bits & ADJUST, carry, overflow, direction, inert: bits & INERT }
     }
 
     /// Sets as many of the low bits of eflags.
     pub fn set_low_bits(&mut self, count: u32, value: u32) {
         let old = self.bits();
-        *self = Flags::from_bits(old ^ truncated(count, old ^ value));
+        *self = FlagsRegister::from_bits(old ^ truncated(count, old ^ value));
     }
 
     pub fn adjust(&self) -> bool {
@@ -78,7 +78,7 @@ impl Flags {
     }
 
     pub fn set_only_zero(&mut self, is_set: bool) {
-        *self = Flags::from_bits(self.bits() & !ZERO | if is_set { ZERO } else { 0 });
+        *self = FlagsRegister::from_bits(self.bits() & !ZERO | if is_set { ZERO } else { 0 });
     }
 
     /// The value of eflags.
@@ -260,7 +260,7 @@ impl Flags {
             Some(Ordering::Equal) => ZERO,
             Some(Ordering::Greater) => 0,
         };
-        *self = Flags { direction: self.direction, inert: self.inert, ..Flags::from_bits(bits) };
+        *self = FlagsRegister { direction: self.direction, inert: self.inert, ..FlagsRegister::from_bits(bits) };
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::address_space::KERNEL_CODE;
 use super::cpu::{Call, Cpu, EAX, ECX, EDX, ESP, Trap};
-use super::flags::Flags;
+use super::flags::FlagsRegister;
 use super::host::Errno;
 use super::memory::protection::{EXECUTE, WRITE};
 use super::memory::{Memory, PAGE_SIZE, Violation, pages_of};
@@ -321,7 +321,7 @@ impl Signals {
             cpu.registers[register] = words[context::EAX - register];
         }
         cpu.eip = words[context::EIP];
-        cpu.flags = Flags::from_bits(words[context::EFLAGS]);
+        cpu.flags = FlagsRegister::from_bits(words[context::EFLAGS]);
         Ok(())
     }
 }

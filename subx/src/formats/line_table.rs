@@ -1,6 +1,6 @@
 //! Writes the table from which a running program names the line of an address. `docs/marks.md` gives its format.
 
-use super::locations::{Function, Locations, Place};
+use super::locations::{Function, Locations, Origin};
 use crate::syntax::marks::Frame;
 use rustc_hash::FxHashMap;
 
@@ -51,7 +51,7 @@ struct Pool<'a> {
     files: Vec<Option<u32>>,
     callees: FxHashMap<&'a [u8], u32>,
     /// Those of the current function.
-    places: FxHashMap<Place, u32>,
+    places: FxHashMap<Origin, u32>,
     function_name: u32,
 }
 
@@ -79,7 +79,7 @@ impl Pool<'_> {
         *self.files[file as usize].insert(address)
     }
 
-    fn place(&mut self, place: Place) -> u32 {
+    fn place(&mut self, place: Origin) -> u32 {
         if let Some(&address) = self.places.get(&place) {
             return address;
         }
@@ -99,7 +99,7 @@ impl Pool<'_> {
         let site = &self.locations.sites[site as usize];
         let callee = self.callees.get(&*site.callee).copied().unwrap_or_else(|| self.string(&site.callee));
         self.callees.insert(&site.callee, callee);
-        let caller = self.place(Place { file: site.file, site: site.parent, frame });
+        let caller = self.place(Origin { file: site.file, site: site.parent, frame });
         (callee, self.add([site.line, caller]))
     }
 }

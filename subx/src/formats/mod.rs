@@ -7,3 +7,4 @@ mod line_table;
 pub mod linux;
 mod locations;
 pub mod output;
+mod room;

@@ -4,6 +4,7 @@ use crate::formats::dwarf;
 use crate::formats::elf::{self, Symbol, SymbolTable};
 use crate::formats::line_table;
 use crate::formats::locations::Locations;
+use crate::formats::room::make_room;
 use crate::link::{Program, Segment};
 use crate::syntax::label;
 use crate::{Diagnostic, Flavour, Source, parallel};
@@ -50,23 +51,6 @@ fn image_with_line_table(program: &Program, locations: &Locations) -> Result<(Ve
         }
     }
     Ok((image, segments))
-}
-
-/// Most of the cost of appending is in touching fresh memory, which is far cheaper in huge pages.
-fn make_room(bytes: &mut Vec<u8>, size: usize) {
-    const HUGE_PAGE: usize = 2 << 20;
-    // Without the room, appending is only slower.
-    if size < 4 * HUGE_PAGE || bytes.try_reserve(size).is_err() {
-        return;
-    }
-    #[cfg(target_os = "linux")]
-    {
-        let spare = bytes.spare_capacity_mut();
-        let start = spare.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
-        let pages = &mut spare[start..];
-        // SAFETY: the pages are the vector's own, and this advice changes none of their contents.
-        unsafe { libc::madvise(pages.as_mut_ptr().cast(), pages.len() / HUGE_PAGE * HUGE_PAGE, libc::MADV_HUGEPAGE) };
-    }
 }
 
 /// A symbol for each label that does not start with `$`. Each reaches to the next one of its segment, or to the literals.

@@ -8,8 +8,9 @@ use crate::optimize::ir::{
 };
 use crate::program::layout::{
     ALLOCATION_HEADER, ARRAY_HEADER, HANDLE_PAYLOAD, STREAM_CAPACITY, STREAM_HEADER, STREAM_READ, STREAM_WRITE,
-    inverse, is_inline_object,
+    is_inline_object,
 };
+use crate::program::modular::inverse;
 use crate::program::primitives::Form;
 use crate::program::runtime::Routine;
 use crate::writer::unit::Callee;

@@ -2,7 +2,7 @@
 
 use super::VERSION;
 use super::bytes::Bytes;
-use crate::formats::locations::{Function, Locations, Place, Row};
+use crate::formats::locations::{Function, Locations, Origin, Row};
 use gimli::constants::*;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -55,7 +55,7 @@ impl<'a> Lines<'a> {
     fn rows(&mut self, rows: &[Row]) {
         let mut latest: Option<&Row> = None;
         for run in rows.chunk_by(|a, b| std::ptr::eq(a.place, b.place)) {
-            let Place { file, site, .. } = *run[0].place;
+            let Origin { file, site, .. } = *run[0].place;
             if self.file.replace(file) != Some(file) {
                 let number = self.number(file);
                 self.program.u8(DW_LNS_set_file.0).unsigned(number);

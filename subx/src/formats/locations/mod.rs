@@ -55,7 +55,7 @@ pub struct Site<'a> {
 
 /// All about some code of a function but its line.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct Origin {
     pub file: u32,
     pub site: Option<u32>,
     pub frame: Frame,
@@ -66,12 +66,12 @@ pub struct Place {
 pub struct Row<'l> {
     pub address: u32,
     pub line: u32,
-    pub place: &'l Place,
+    pub place: &'l Origin,
 }
 
 /// Lines in a row that share a place.
 struct Run<'a> {
-    place: Place,
+    place: Origin,
     address: u32,
     line: u32,
     /// They lead to the lines after the first.

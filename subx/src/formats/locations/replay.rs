@@ -1,6 +1,6 @@
 //! Takes a linked program, and follows its marks in order to find its files, functions, sites and records.
 
-use super::{Field, Function, Locations, Place, Record, Run, Site};
+use super::{Field, Function, Locations, Origin, Record, Run, Site};
 use crate::Source;
 use crate::assemble::marks::{Lines, Step, What};
 use crate::formats::locations::variables::Cursor;
@@ -59,7 +59,7 @@ struct Replay<'a> {
     marked_file: u32,
     /// That of the latest line mark.
     line: u32,
-    place: Place,
+    place: Origin,
 }
 
 impl<'a> Replay<'a> {
@@ -89,7 +89,7 @@ impl<'a> Replay<'a> {
             numbering: Numbering::Own(0),
             marked_file: 0,
             line: 0,
-            place: Place { file: 0, site: None, frame: Frame::Ebp },
+            place: Origin { file: 0, site: None, frame: Frame::Ebp },
         }
     }
 
@@ -102,7 +102,7 @@ impl<'a> Replay<'a> {
 
     fn start_source(&mut self, name: &'a str) {
         self.marked_file = self.file(name.as_bytes().into());
-        self.place = Place { file: self.marked_file, site: None, ..self.place };
+        self.place = Origin { file: self.marked_file, site: None, ..self.place };
         (self.numbering, self.lines_before) = (Numbering::Own(0), 0);
     }
 
@@ -173,7 +173,7 @@ impl<'a> Replay<'a> {
 
     fn line_mark(&mut self, line: u32, site: Option<u32>, steps: &'a [Step]) {
         (self.numbering, self.line) = (Numbering::Marked, line);
-        self.place = Place { file: self.marked_file, site, ..self.place };
+        self.place = Origin { file: self.marked_file, site, ..self.place };
         if self.address == self.function.addresses.start {
             self.function.header.get_or_insert((self.marked_file, line));
         }
@@ -190,7 +190,7 @@ impl<'a> Replay<'a> {
     fn start_function(&mut self, label: &'a [u8], cursor: Cursor) {
         self.end_function(cursor);
         self.function.name = label::source_name(label);
-        self.place = Place { site: None, frame: Frame::Ebp, ..self.place };
+        self.place = Origin { site: None, frame: Frame::Ebp, ..self.place };
         self.place_changed();
     }
 
@@ -215,7 +215,7 @@ impl<'a> Replay<'a> {
             Mark::Line { line, site } => self.line_mark(line, self.site(site), &[]),
             Mark::Copy(line) => {
                 self.numbering = Numbering::Own(line.wrapping_sub(self.own_line).wrapping_sub(1));
-                self.place = Place { file: self.marked_file, site: None, ..self.place };
+                self.place = Origin { file: self.marked_file, site: None, ..self.place };
             }
             Mark::Site { number, callee, file, line, parent } => {
                 let (file, parent) = (self.file(file), self.site(parent));

@@ -1,11 +1,13 @@
 //! Takes a valid program, and says whether it may observe where something lies, which `-O` is free to change.
 //!
-//! An addr becomes a number only by being copied to, or compared with, what is not an addr. Two addrs show their order
+//! An addr becomes a number only by being copied to, or compared with, what is not an addr, or when a number takes over its
+//! register with the value in it. Two addrs show their order
 //! only in a comparison. So it is enough to know which variables are addrs, and their declarations say that.
 
 use super::words;
+use mu::internal::FORMS;
 
-/// A variable's name, and how many times `addr` starts its type.
+/// A variable's name or its register, as in `/eax`, and how many times `addr` starts its type.
 type Variable<'a> = (&'a str, usize);
 
 const COPIES: &[&str] = &["copy", "copy-byte", "reinterpret", "convert"];
@@ -37,12 +39,18 @@ pub fn may_observe_addresses(text: &str) -> bool {
 }
 
 fn declarations<'a>(line: &[&'a str]) -> Vec<Variable<'a>> {
-    let declared = line.iter().enumerate().filter_map(|(position, word)| {
-        let name = word.strip_suffix(':')?.split('/').next()?;
-        let addrs = line[position + 1..].iter().filter(|&&word| word != "(").take_while(|&&word| word == "addr");
-        Some((name, addrs.count()))
-    });
-    declared.collect()
+    let mut declared = Vec::new();
+    for (position, word) in line.iter().enumerate() {
+        let Some(word) = word.strip_suffix(':') else { continue };
+        let (name, register) = word.split_at(word.find('/').unwrap_or(word.len()));
+        let addrs =
+            line[position + 1..].iter().filter(|&&word| word != "(").take_while(|&&word| word == "addr").count();
+        declared.push((name, addrs));
+        if !register.is_empty() {
+            declared.push((register, addrs));
+        }
+    }
+    declared
 }
 
 fn observes(line: &[&str], variables: &[Variable], declared: &[Variable]) -> bool {
@@ -50,6 +58,11 @@ fn observes(line: &[&str], variables: &[Variable], declared: &[Variable]) -> boo
         let (name, stars) = operand.strip_prefix('*').map_or((operand, 0), |name| (name, 1));
         operand.starts_with('"') || variables.iter().rfind(|it| it.0 == name).is_some_and(|it| it.1 > stars)
     };
+    let updates = |verb: &&str| FORMS.iter().any(|form| form.name == *verb && form.reads_output());
+    let verb = line.iter().skip_while(|&&word| word != "<-").nth(1);
+    if verb.is_some_and(updates) && declared.iter().any(|&(name, _)| name.starts_with('/') && is_addr(name)) {
+        return true;
+    }
     match *line {
         ["var", .., "<-", verb, source] if COPIES.contains(&verb) => {
             is_addr(source) && declared.iter().all(|&(_, addrs)| addrs == 0)
@@ -71,6 +84,8 @@ fn only_programs_that_see_addresses_are_left_out() {
     for line in ["var k: int <- copy p", "copy-to n, *q", "n <- copy \"a b\"", "compare n, p", "break-if p < *q"] {
         assert!(observes(line), "{line}");
     }
+    assert!(observes("var r/eax: (addr int) <- copy p\nvar k/eax: int <- add 1"));
+    assert!(!observes("var r/eax: (addr int) <- copy p\nvar k/ecx: int <- add 1"));
     for line in ["var k: (addr int) <- copy p", "copy-to n, *p", "copy-to *q, p", "compare p, 0", "break-if p = *q"] {
         assert!(!observes(line), "{line}");
     }
