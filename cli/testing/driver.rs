@@ -69,10 +69,13 @@ impl Driver<'_> {
         if self.stands_for_run_tests {
             text += &format!("run-tests:\n  e9/jump {ENTRY}/disp32\n");
         }
+        // Only at the start of the process is the environment where esp points.
+        let is_library_start = self.counter == Counter::Library && !self.stands_for_run_tests;
+        let note_environment = if is_library_start { "  54/push-esp\n  e8/call __arguments/disp32\n" } else { "" };
         text += &format!(
             "\
 {ENTRY}:
-  ba/copy-to-edx {count:#x}/imm32
+{note_environment}  ba/copy-to-edx {count:#x}/imm32
   be/copy-to-esi $__test-entry:table/imm32
   bf/copy-to-edi $__test-entry:call/imm32
   e9/jump __drive-tests/disp32

@@ -18,6 +18,7 @@ mod language_server;
 mod library_files;
 mod library_manual;
 mod library_misuse;
+mod library_system;
 mod manual;
 mod mu_limits;
 mod optimizer;
