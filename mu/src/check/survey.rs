@@ -78,6 +78,7 @@ impl<'p, 'a> Survey<'p, 'a> {
 
     /// The record that an operand there is, or leads to.
     pub fn record_in(&mut self, operand: Word<'a>) -> Option<RecordId> {
+        self.0.text = operand;
         let ty = self.0.operand(operand).ok()?.ty;
         ty.inside(Addr).unwrap_or(ty).as_record()
     }
