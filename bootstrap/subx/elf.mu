@@ -33,11 +33,15 @@ fn finish-executable self: (addr assembler), image: (addr byte-buffer), entry: i
   var table-offset: int <- copy image.size
   var segments: (addr array segment) <- lookup self.segments
   var count: int <- copy 0
+  var page: int <- copy 0
   {
-    var next: (addr segment) <- index segments, count
+    # ELF lists them in order of address.
+    var position: int <- copy 0
+    position, page <- lowest-segment-above self, page
+    var next: (addr segment) <- index segments, position
     var access: int <- copy Read-and-write
     {
-      break-if count != self.code-segment
+      break-if position != self.code-segment
       access <- copy Read-and-execute
     }
     put-program-header image, Loaded-segment, next.file-offset, next.address, next.contents.size, access, Page-size
@@ -51,6 +55,27 @@ fn finish-executable self: (addr assembler), image: (addr byte-buffer), entry: i
   copy-to image.size, 0
   put-elf-header image, entry, table-offset, count
   copy-to image.size, size
+}
+
+# Returns its position and the number of its first page. No two segments share a page.
+fn lowest-segment-above self: (addr assembler), floor: int -> _: int, _: int {
+  var segments: (addr array segment) <- lookup self.segments
+  var lowest: int <- copy Not-found
+  var lowest-page: int <- copy 0x100000/past-the-last-page
+  var position: int <- copy self.segment-names.count
+  {
+    position <- decrement
+    break-if position < 0
+    var candidate: (addr segment) <- index segments, position
+    var page: int <- copy candidate.address
+    page <- shift-right 12/bits-within-a-page
+    loop-if page <= floor
+    loop-if page >= lowest-page
+    lowest <- copy position
+    lowest-page <- copy page
+    loop
+  }
+  return lowest, lowest-page
 }
 
 fn put-elf-header out: (addr byte-buffer), entry: int, table-offset: int, header-count: int {
