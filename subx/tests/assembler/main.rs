@@ -29,9 +29,12 @@ fn build(text: &str, flavour: Flavour) -> Vec<u8> {
     outcome.output.unwrap_or_else(|| panic!("{:#?}", outcome.diagnostics))
 }
 
-/// The address and bytes of a segment.
+/// The address and bytes of the segment at a position in the file.
 fn segment(executable: &[u8], position: usize) -> (u32, &[u8]) {
-    let header = &Elf::parse(executable).unwrap().program_headers[position];
+    let mut headers = Elf::parse(executable).unwrap().program_headers;
+    headers.retain(|header| header.p_type == goblin::elf::program_header::PT_LOAD);
+    headers.sort_by_key(|header| (header.p_offset, header.p_filesz));
+    let header = &headers[position];
     (header.p_vaddr as u32, &executable[header.file_range()])
 }
 
