@@ -3,6 +3,7 @@
 
 use crate::files::input::{self, Input};
 use crate::files::output;
+use crate::files::replace::Kind;
 use crate::flags::RunFlags;
 use crate::launch;
 use crate::report::{self, Format};
@@ -28,20 +29,29 @@ pub enum Pipeline {
 pub struct Job {
     pub inputs: Vec<Input>,
     pub pipeline: Pipeline,
+    /// Only the assembler alone writes any other than an executable.
+    pub output: subx::Format,
     format: Format,
 }
 
 impl Job {
     pub fn read(paths: &[PathBuf], pipeline: Pipeline, format: Format) -> Result<Job> {
         let inputs = input::read_all(paths).map_err(|refusals| report::refusals(&refusals, format))?;
-        Ok(Job { inputs, pipeline, format })
+        Ok(Job { inputs, pipeline, output: subx::Format::Executable, format })
     }
 
     pub fn build(&self, flavour: Flavour, destination: Option<PathBuf>) -> Result<()> {
         let sources = self.sources()?;
-        let destination = destination.unwrap_or_else(|| output::default_name(&self.inputs));
+        let (extension, kind) = match self.output {
+            subx::Format::Flat => (".bin", Kind::Plain),
+            subx::Format::Object => (".o", Kind::Plain),
+            _ => ("", Kind::Executable),
+        };
+        let mut default = output::default_name(&self.inputs);
+        default.as_mut_os_string().push(extension);
+        let destination = destination.unwrap_or(default);
         output::protect_sources(&destination, &self.inputs)?;
-        output::write_executable(&destination, &self.settle(self.compile(&sources, flavour, None))?)
+        output::write_binary(&destination, &self.settle(self.compile(&sources, flavour, None))?, kind)
     }
 
     /// The process ends with the program, so nothing needs freeing.
@@ -78,12 +88,12 @@ impl Job {
                 let settings = Settings { dump_after: after_pass, ..self.compiler_settings() };
                 self.settle(mu::internal::emit(&self.sources()?, &settings))?
             }
-            Pipeline::Subx | Pipeline::SubxWithLibrary => self.with_subx_text(subx::expand)?,
+            Pipeline::Subx | Pipeline::SubxWithLibrary => self.with_subx_text(subx::expand_with)?,
         })
     }
 
     pub fn list(&self) -> Result<()> {
-        report::print_text(&self.with_subx_text(subx::listing)?)
+        report::print_text(&self.with_subx_text(subx::listing_with)?)
     }
 
     /// Builds the program in memory. It starts at `entry`, or else at `Entry`.
@@ -96,7 +106,7 @@ impl Job {
             Pipeline::Mu { .. } => Input::refusal_as_source,
             Pipeline::Subx | Pipeline::SubxWithLibrary => Input::refusal_as_subx,
         };
-        let refusals: Vec<_> = self.inputs.iter().filter_map(refusal).collect();
+        let refusals: Vec<_> = self.inputs.iter().filter(|input| !input.is_object()).filter_map(refusal).collect();
         if !refusals.is_empty() {
             return Err(report::refusals(&refusals, self.format).into());
         }
@@ -130,15 +140,23 @@ impl Job {
         }
     }
 
+    fn assembler_options(&self) -> subx::Options {
+        let mut options = subx::Options::default();
+        options.format = self.output;
+        options
+    }
+
     fn compile(&self, sources: &[Source], flavour: Flavour, entry: Option<&str>) -> Outcome<Vec<u8>> {
         if self.pipeline == Pipeline::Subx {
-            let mut options = subx::Options::default();
+            let mut options = self.assembler_options();
             options.flavour = flavour;
             if let Some(label) = entry {
                 options.entry = label.to_owned();
             }
             let mut outcome = subx::assemble(sources, &options);
-            suggest_library(sources, entry, &mut outcome.diagnostics);
+            if self.output == subx::Format::Executable {
+                suggest_library(sources, entry, &mut outcome.diagnostics);
+            }
             outcome
         } else {
             let mut settings = Settings { entry: entry.map(str::to_owned), ..self.compiler_settings() };
@@ -148,15 +166,15 @@ impl Job {
     }
 
     /// Applies one of the assembler's functions to the whole program's SubX text.
-    fn with_subx_text<T>(&self, step: fn(&[Source]) -> Outcome<T>) -> Result<T> {
+    fn with_subx_text<T>(&self, step: fn(&[Source], &subx::Options) -> Outcome<T>) -> Result<T> {
         if self.pipeline == Pipeline::Subx {
-            return self.settle(step(&self.sources()?));
+            return self.settle(step(&self.sources()?, &self.assembler_options()));
         }
         // A build locates errors in the user's files; `step` could only locate them in the joined text.
         self.executable(Flavour::Strip, None)?;
         let text = self.settle_quietly(mu::internal::emit(&self.sources()?, &self.compiler_settings()))?;
         let joined = Job { inputs: vec![Input::generated("<linked>", text)], pipeline: Pipeline::Subx, ..*self };
-        joined.settle_quietly(step(&joined.sources()?))
+        joined.settle_quietly(step(&joined.sources()?, &self.assembler_options()))
     }
 }
 
@@ -174,7 +192,9 @@ fn suggest_library(sources: &[Source], entry: Option<&str>, diagnostics: &mut [D
 
 /// `run` takes as a source whatever stands before `--`. When the build fails, that may be why.
 pub fn suspect_arguments(error: anyhow::Error, paths: &[PathBuf]) -> anyhow::Error {
-    match paths.iter().skip(1).find(|path| !input::is_named_as_source(path) && !input::is_standard_stream(path)) {
+    match paths.iter().skip(1).find(|path| {
+        !input::is_named_as_source(path) && path.extension() != Some("o".as_ref()) && !input::is_standard_stream(path)
+    }) {
         Some(path) if error.is::<Reported>() => {
             anyhow!("`{}` was taken as a source; arguments for the program go after `--`", path.display())
         }

@@ -71,6 +71,14 @@ fn analyze(text: &[u8]) {
 /// A file is refused, or its disassembly gives the same segments and entry point again.
 pub fn elf(file: &[u8]) {
     let Ok(text) = subx::disassemble(file) else { return };
+    if text.lines().next().is_some_and(|advice| advice.ends_with("--flat")) {
+        let mut options = subx::Options::default();
+        options.format = subx::Format::Flat;
+        let outcome = subx::assemble(&[Source::new("input.subx", &text)], &options);
+        let is_excused = |error: &subx::Diagnostic| matches!(error.code, "output-too-large" | "too-many-segments");
+        assert!(outcome.output.is_some() || outcome.diagnostics.iter().any(is_excused), "{:?}", outcome.diagnostics);
+        return;
+    }
     let again = accepted(assemble(text.as_bytes(), Flavour::Strip), "assembling the disassembly");
     assert!(loaded(file) == loaded(&again), "the disassembly gives another program");
 }
@@ -99,7 +107,7 @@ fn assemble(text: &[u8], flavour: Flavour) -> Outcome<Vec<u8>> {
 
 /// The entry point, and the address and bytes of each segment.
 fn loaded(file: &[u8]) -> (u32, Vec<(u32, &[u8])>) {
-    let executable = Executable::read(file).unwrap();
+    let executable = Executable::read_any(file).unwrap();
     (executable.entry, executable.segments.iter().map(|segment| (segment.address, segment.bytes)).collect())
 }
 

@@ -1,14 +1,15 @@
 //! The subcommands of `subx`. Doc comments are the help text.
 
 use super::support_files;
+use crate::files::input;
 use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, ShareFolder, TestFlags};
 use crate::job::{Job, Pipeline, suspect_arguments};
 use crate::report::{self, Format};
 use crate::testing;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
-use std::path::PathBuf;
-use subx::Flavour;
+use std::path::{Path, PathBuf};
+use subx::{Bits, Flavour};
 
 /// Assemble SubX, a notation for x86 machine code, to 32-bit Linux executables
 #[derive(Parser)]
@@ -33,15 +34,17 @@ pub struct Subx {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write an executable
+    /// Write an executable, a flat image or an object
     #[command(after_help = "Example:\n  subx build --strip start.subx main.subx -o tool")]
     Build {
         #[command(flatten)]
         program: ProgramFlags,
         #[command(flatten)]
         flags: BuildFlags,
+        #[command(flatten)]
+        kind: KindFlags,
         /// Write exactly the bytes that the original SubX translator writes
-        #[arg(long, conflicts_with = "strip")]
+        #[arg(long, conflicts_with_all = ["strip", "flat", "object"])]
         classic: bool,
     },
     /// Build a program, or take a built one, and run it; exit with its status
@@ -62,7 +65,12 @@ pub enum Command {
     },
     /// Report errors and warnings, and write nothing
     #[command(after_help = "Example:\n  subx check main.subx --message-format json")]
-    Check(ProgramFlags),
+    Check {
+        #[command(flatten)]
+        program: ProgramFlags,
+        #[command(flatten)]
+        kind: KindFlags,
+    },
     /// Print the program as bare SubX, with all sugar expanded
     #[command(after_help = "Example:\n  subx emit --listing main.subx")]
     Emit {
@@ -70,13 +78,21 @@ pub enum Command {
         program: ProgramFlags,
         #[command(flatten)]
         flags: EmitFlags,
+        #[command(flatten)]
+        kind: KindFlags,
     },
-    /// Print an executable as SubX that assembles back to it
-    #[command(after_help = "Example:\n  subx dis tool > tool.subx")]
+    /// Print machine code as SubX that assembles back to it
+    #[command(after_help = "Examples:\n  subx dis tool > tool.subx\n  subx dis --raw 0x7c00 --bits 16 boot.bin")]
     Dis {
-        /// An executable built from SubX or Mu; `-` is stdin
-        #[arg(value_name = "ELF", value_hint = ValueHint::FilePath)]
+        /// An ELF file for i386, or with --raw any file; `-` is stdin
+        #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
         path: PathBuf,
+        /// Take the file as bare code that starts at this address, in hex
+        #[arg(long, value_name = "ADDRESS", value_parser = address)]
+        raw: Option<u32>,
+        /// The size of that code's operands and addresses [default: 32]
+        #[arg(long, requires = "raw", value_parser = ["16", "32"])]
+        bits: Option<String>,
     },
     /// Show what an opcode, a word, a line of SubX or some bytes mean
     #[command(after_help = "\
@@ -98,7 +114,7 @@ Examples:
 
 #[derive(Args)]
 pub struct ProgramFlags {
-    /// Source files, in order; `-` is stdin
+    /// Source files and ELF objects, in order; `-` is stdin
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     paths: Vec<PathBuf>,
     /// Link the parts of the standard library that the program reaches
@@ -106,7 +122,37 @@ pub struct ProgramFlags {
     std: bool,
 }
 
+#[derive(Args)]
+pub struct KindFlags {
+    /// Make a flat image: the segments' bytes at their addresses, with no header
+    #[arg(long, conflicts_with_all = ["object", "std"])]
+    flat: bool,
+    /// Make a relocatable ELF object, for `gcc -m32` or `ld` to link
+    #[arg(long, conflicts_with = "std")]
+    object: bool,
+}
+
+fn address(text: &str) -> Result<u32, &'static str> {
+    u32::from_str_radix(text.strip_prefix("0x").unwrap_or(text), 16).map_err(|_| "give 32 bits in hex, such as 0x7c00")
+}
+
+fn disassemble_raw(path: &Path, address: u32, bits: Bits, format: Format) -> Result<()> {
+    let bytes = input::read_binary(path).map_err(|refusal| report::refusals(&[refusal], format))?;
+    let text = subx::disassemble_raw(&bytes, address, bits);
+    report::print_source(text.context("from that address, the file reaches the end of the address space")?.as_bytes())
+}
+
 impl ProgramFlags {
+    fn read_for(&self, kind: &KindFlags, format: Format) -> Result<Job> {
+        let mut job = self.read(format)?;
+        if kind.flat {
+            job.output = subx::Format::Flat;
+        } else if kind.object {
+            job.output = subx::Format::Object;
+        }
+        Ok(job)
+    }
+
     fn read(&self, format: Format) -> Result<Job> {
         Job::read(&self.paths, if self.std { Pipeline::SubxWithLibrary } else { Pipeline::Subx }, format)
     }
@@ -115,23 +161,27 @@ impl ProgramFlags {
 impl Command {
     pub fn execute(self, format: Format) -> Result<()> {
         match self {
-            Command::Build { program, flags, classic } => {
+            Command::Build { program, flags, kind, classic } => {
                 let flavour = match (flags.strip, classic) {
                     (true, _) => Flavour::Strip,
                     (_, true) => Flavour::Classic,
                     _ => Flavour::Default,
                 };
-                program.read(format)?.build(flavour, flags.output)
+                program.read_for(&kind, format)?.build(flavour, flags.output)
             }
             Command::Run { program, flags } => {
                 let outcome = program.read(format).and_then(|job| job.run(&flags));
                 outcome.map_err(|error| suspect_arguments(error, &program.paths))
             }
             Command::Test { program, flags } => testing::run(program.read(format)?, &flags),
-            Command::Check(program) => program.read(format)?.check(),
-            Command::Emit { program, flags } if flags.listing => program.read(format)?.list(),
-            Command::Emit { program, .. } => program.read(format)?.emit(None),
-            Command::Dis { path } => Job::read(&[path], Pipeline::Subx, format)?.disassemble(),
+            Command::Check { program, kind } => program.read_for(&kind, format)?.check(),
+            Command::Emit { program, flags, kind } if flags.listing => program.read_for(&kind, format)?.list(),
+            Command::Emit { program, kind, .. } => program.read_for(&kind, format)?.emit(None),
+            Command::Dis { path, raw: Some(address), bits } => {
+                let bits = if bits.as_deref() == Some("16") { Bits::Sixteen } else { Bits::ThirtyTwo };
+                disassemble_raw(&path, address, bits, format)
+            }
+            Command::Dis { path, .. } => Job::read(&[path], Pipeline::Subx, format)?.disassemble(),
             Command::Explain { words } => report::print_text(&subx::explain(&words.join(" "))?),
             Command::SupportFiles(ShareFolder { folder }) => support_files::write(Subx::command(), &folder),
         }

@@ -29,7 +29,7 @@ fn write_all(command: Command, share: &Path) -> io::Result<()> {
     ] {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut command, &name, &mut script);
-        replace(&folder(place)?.join(shell.file_name(&name)), &script, Kind::Page)?;
+        replace(&folder(place)?.join(shell.file_name(&name)), &script, Kind::Plain)?;
     }
     Ok(())
 }
@@ -55,5 +55,5 @@ fn write_man_page(subject: &Command, tool: &str, folder: &Path) -> io::Result<()
     }
     end.control("SH", ["SEE ALSO"]).text([roman("mu(1), subx(1), and the manual in share/doc/mu-toolchain")]);
     end.to_writer(file)?;
-    replace(&folder.join(page.get_filename()), file, Kind::Page)
+    replace(&folder.join(page.get_filename()), file, Kind::Plain)
 }

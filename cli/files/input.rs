@@ -11,11 +11,14 @@ use subx::Source;
 
 /// The most that one command reads, over all its files.
 pub const SIZE_LIMIT: u64 = 1 << 30;
+/// As text, more bytes than this could not be read again.
+const LARGEST_BINARY: u64 = 16 << 20;
 /// A file is judged to be text or not by this many bytes.
 const HEAD_SIZE: usize = 1024;
 /// Below this size, copying a file is cheaper than mapping it.
 const MAP_THRESHOLD: u64 = 1 << 20;
 const ELF_MAGIC: &[u8] = b"\x7fELF";
+const ARCHIVE_MAGIC: &[u8] = b"!<arch>\n";
 pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// One file, in memory.
@@ -72,6 +75,25 @@ pub fn is_named_as_source(path: &Path) -> bool {
 
 fn shown_name(path: &Path) -> String {
     if is_standard_stream(path) { "<stdin>".to_owned() } else { path.to_string_lossy().into_owned() }
+}
+
+/// Reads all of a file, whatever it holds.
+pub fn read_binary(path: &Path) -> Result<Vec<u8>, Refusal> {
+    let read = |stream: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        stream.take(LARGEST_BINARY + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let bytes = if is_standard_stream(path) {
+        read(&mut streams::stdin())
+    } else {
+        File::open(path).and_then(|mut file| read(&mut file))
+    };
+    match bytes.map_err(|error| explain_read_error(path, &error))? {
+        bytes if bytes.len() as u64 > LARGEST_BINARY => {
+            Err(Refusal::new("input-too-large", path, "is too large: the limit is 16 MiB", None))
+        }
+        bytes => Ok(bytes),
+    }
 }
 
 /// Reads every file, so that one run names all that are missing.
@@ -182,7 +204,11 @@ impl Input {
     }
 
     pub fn is_executable(&self) -> bool {
-        self.bytes.starts_with(ELF_MAGIC)
+        self.bytes.starts_with(ELF_MAGIC) && !self.is_object()
+    }
+
+    pub fn is_object(&self) -> bool {
+        subx::internal::objects::is_object(&self.bytes)
     }
 
     /// Says so if the bytes may have changed since they were read, as only those of a mapped file can.
@@ -211,6 +237,9 @@ impl Input {
                 ("wrong-encoding", "is UTF-16 text", save_as_utf8)
             }
             _ if self.is_executable() => ("binary-file", "is a binary file (an ELF executable), not source text", None),
+            _ if head.starts_with(ARCHIVE_MAGIC) => {
+                ("binary-file", "is an archive", Some("take out its objects with `ar x`"))
+            }
             _ if head.contains(&0) => ("binary-file", "is a binary file, not source text: it holds a NUL byte", None),
             _ if text.iter().all(u8::is_ascii_whitespace) => ("empty-file", "is empty", None),
             _ if memchr::memchr(b'\n', text).is_none() && text.trim_ascii_end().contains(&b'\r') => {

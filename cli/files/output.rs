@@ -48,7 +48,7 @@ pub fn protect_sources(destination: &Path, inputs: &[Input]) -> Result<()> {
     Ok(())
 }
 
-pub fn write_executable(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn write_binary(path: &Path, bytes: &[u8], kind: Kind) -> Result<()> {
     if is_standard_stream(path) || path == Path::new("/dev/stdout") {
         if io::stdout().is_terminal() {
             bail!(Usage("an executable would garble the terminal; name a file with -o".to_owned()));
@@ -61,7 +61,7 @@ pub fn write_executable(path: &Path, bytes: &[u8]) -> Result<()> {
         }
         // A device or a pipe, such as /dev/null, must stay what it is.
         Ok(existing) if !existing.is_file() => forgive_closed_pipe(replace::overwrite(path, bytes)),
-        _ => replace::replace(path, bytes, Kind::Executable),
+        _ => replace::replace(path, bytes, kind),
     };
     written.with_context(|| format!("cannot write `{}`", path.display()))
 }

@@ -13,8 +13,8 @@ const MOST_LINKS: usize = 40;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Executable,
-    /// A man page, or completions.
-    Page,
+    /// An object, a flat image, a man page, or completions.
+    Plain,
     /// A copy that nobody should edit.
     ReadOnlyCopy,
     /// The user's own text, which exists and cannot be made again. It keeps its owner, permissions, attributes and
@@ -99,7 +99,7 @@ fn create_beside(target: &Path, kind: Kind) -> io::Result<tempfile::NamedTempFil
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(match kind {
         Kind::Executable => 0o777,
-        Kind::Page => 0o666,
+        Kind::Plain => 0o666,
         Kind::ReadOnlyCopy => 0o444,
         Kind::Source => 0o600,
     }));

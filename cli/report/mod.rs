@@ -46,7 +46,7 @@ impl<'a> Problem<'a> {
         let place = locator.locate(diagnostic.span);
         Problem {
             is_error: is_error(diagnostic),
-            file: place.as_ref().map(|place| place.file),
+            file: place.as_ref().map(|place| place.file).or(locator.input_of(diagnostic.span)),
             place,
             notes: diagnostic.notes.iter().map(|note| (&*note.message, locator.locate(note.span))).collect(),
             help: diagnostic.help.as_deref(),

@@ -41,10 +41,19 @@ impl<'a> Locator<'a> {
         Locator { inputs, line_ends: HashMap::new() }
     }
 
+    pub fn input_of(&self, span: Span) -> Option<&'a str> {
+        self.inputs.get(span.file as usize).map(|input| &*input.shown)
+    }
+
+    /// An object has no lines, so nothing in it has a place.
     pub fn locate(&mut self, span: Span) -> Option<Place<'a>> {
         // The compiler numbers the library's files after the program's.
         let (file, text) = match (span.file as usize).checked_sub(self.inputs.len()) {
-            None => self.inputs.get(span.file as usize).map(|input| (&*input.shown, input.bytes()))?,
+            None => self
+                .inputs
+                .get(span.file as usize)
+                .filter(|input| !input.is_object())
+                .map(|input| (&*input.shown, input.bytes()))?,
             Some(index) => mu::LIBRARY.get(index).map(|source| (source.name, source.text))?,
         };
         let line_ends = (self.line_ends.entry(span.file))

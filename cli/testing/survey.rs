@@ -4,6 +4,8 @@
 use crate::files::input::BYTE_ORDER_MARK;
 use crate::job::{Job, Pipeline};
 use anyhow::Result;
+use subx::internal::Expansion;
+use subx::internal::objects::without_objects;
 use subx::internal::outline::{self, Shape};
 
 #[derive(Default)]
@@ -20,13 +22,12 @@ pub struct Survey {
 impl Survey {
     pub fn of(job: &Job) -> Result<Survey> {
         let (mut survey, mut words) = (Survey::default(), Vec::new());
-        for source in job.sources()? {
-            if source.name.ends_with(".subx") || !matches!(job.pipeline, Pipeline::Mu { .. }) {
-                let text = source.text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(source.text);
-                for line in text.split(|&byte| byte == b'\n') {
-                    let shape = outline::split_line(line, &mut words);
-                    survey.read_line(shape, &words);
-                }
+        let mut sources = without_objects(&job.sources()?);
+        sources.retain(|source| source.name.ends_with(".subx") || !matches!(job.pipeline, Pipeline::Mu { .. }));
+        for text in Expansion::of(&sources).unwrap_or_else(|_| Expansion::none(&sources)).texts() {
+            for line in text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text).split(|&byte| byte == b'\n') {
+                let shape = outline::split_line(line, &mut words);
+                survey.read_line(shape, &words);
             }
         }
         Ok(survey)
@@ -46,7 +47,7 @@ impl Survey {
             (Shape::Label, [[label @ .., b':'], ..]) if label.starts_with(b"test-") && !self.in_data => {
                 self.test_labels.push(label.to_vec());
             }
-            _ => self.calls_run_tests |= words.iter().any(|word| outline::name_in(word) == Some(b"run-tests")),
+            _ => self.calls_run_tests |= words.iter().any(|word| outline::names_in(word).contains(&&b"run-tests"[..])),
         }
     }
 }

@@ -19,8 +19,8 @@
 //!
 //! Large programs are assembled on all threads of the current rayon pool. The result never depends on their number.
 
-// The stages, each of which uses only those before it, are x86, syntax, assemble, link and formats. The workbench and
-// the emulator build on them, and `pipeline` runs them in order. The other modules are leaves that any stage may use.
+// The stages, each of which uses only those before it, are x86, syntax, preprocess, assemble, link and formats. The
+// workbench and the emulator build on them, and `pipeline` runs them in order. Any stage may use the other modules.
 mod assemble;
 mod diagnostic;
 mod emulator;
@@ -29,16 +29,17 @@ mod link;
 mod options;
 mod parallel;
 mod pipeline;
+mod preprocess;
 mod source;
 mod syntax;
 mod workbench;
 
 pub use diagnostic::{Diagnostic, Note, Outcome, Severity, Span};
 pub use formats::executable::ElfError;
-pub use options::{Flavour, Options};
+pub use options::{Flavour, Format, Options};
 pub use pipeline::{assemble, expand, expand_with, listing, listing_with};
 pub use source::Source;
-pub use workbench::disassemble::disassemble;
+pub use workbench::disassemble::{Bits, disassemble, disassemble_raw};
 pub use workbench::explain::{ExplainError, explain};
 
 // As unstable as `internal`.
@@ -49,6 +50,10 @@ pub mod x86;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::formats::executable::Executable;
+    pub use crate::preprocess::Expansion;
+    pub mod objects {
+        pub use crate::formats::objects::*;
+    }
     pub use crate::workbench::explain::opcode_reference;
     pub use crate::x86::decode::{DecodeError, Instruction, decode};
     pub mod outline {

@@ -16,6 +16,19 @@ pub enum Flavour {
     Classic,
 }
 
+/// The kind of file to make.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// A static Linux executable.
+    #[default]
+    Executable,
+    /// The segments' bytes at their addresses, with no header: a boot sector, say.
+    Flat,
+    /// A relocatable ELF object, for a C toolchain's linker.
+    Object,
+}
+
 /// Settings for [`assemble`](crate::assemble). Start from the default, since fields may be added.
 ///
 /// ```
@@ -25,7 +38,9 @@ pub enum Flavour {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// The kind of executable to write.
+    /// The kind of file to write.
+    pub format: Format,
+    /// How much that holds besides its segments.
     pub flavour: Flavour,
     /// The label at which the program starts.
     #[doc(hidden)]
@@ -34,6 +49,6 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Options { flavour: Flavour::Default, entry: ENTRY.to_owned() }
+        Options { format: Format::Executable, flavour: Flavour::Default, entry: ENTRY.to_owned() }
     }
 }

@@ -10,8 +10,9 @@ const MU_VARIABLES: &str = "\
 var a-word: int\nvar n: int <- copy 0\nvar x: float <- copy 0.0\nvar p: (addr point) <- copy 0\nvar h: (handle point)
 var a: (addr array int) <- copy 0\n";
 
-/// Their advice is to split or shrink a program that is too large to spell out, or to add a file.
-const WITHOUT_EXAMPLE: [&str; 7] = [
+/// Their advice is to split or shrink a program that is too large to spell out, or it takes a second file.
+const WITHOUT_EXAMPLE: [&str; 8] = [
+    "outputs-of-c",
     "file-too-large",
     "strings-too-large",
     "type-too-deep",

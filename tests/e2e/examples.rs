@@ -28,6 +28,18 @@ fn subx(arguments: &[&str], step: &str) -> Command {
 }
 
 #[test]
+fn the_forth() {
+    let forth = |program: &str| subx(&["run"], "forth.subx").write_stdin(program).assert();
+    forth(": square dup * ;\n: squares 6 1 do i square . loop cr ;\nsquares -12 .")
+        .success()
+        .stdout("1 4 9 16 25 \n-12 ")
+        .stderr("");
+    forth("1 nonsense").code(1).stderr("nonsense is not defined\n");
+    forth("drop").code(1).stderr("drop: the stack is empty\n");
+    subx(&["test"], "forth.subx").arg(repository("examples/subx/forth-test.subx")).assert().success();
+}
+
+#[test]
 fn the_subx_ladder() {
     subx(&["run"], "1-bytes.subx").assert().code(42).stderr("");
     subx(&["run"], "2-labels.subx").assert().success().stdout("Hello!\n").stderr("");

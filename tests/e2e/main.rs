@@ -10,6 +10,7 @@ mod diagnostics;
 mod editors;
 mod emulator;
 mod examples;
+mod formats;
 mod formatter;
 mod fuzzed;
 mod generated;

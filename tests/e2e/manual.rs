@@ -21,7 +21,7 @@ use std::fs;
 use std::path::Path;
 
 const LEFT_TO_CI: [&str; 6] = ["make", "cargo", "git", "rustup", "apt-get", "sudo"];
-const OPTIONAL_TOOLS: [&str; 6] = ["gdb", "qemu-i386", "readelf", "objdump", "addr2line", "nvim"];
+const OPTIONAL_TOOLS: [&str; 7] = ["gcc", "gdb", "qemu-i386", "readelf", "objdump", "addr2line", "nvim"];
 /// Folders of the repository that a command may read.
 const FOLDERS: [&str; 4] = ["bootstrap", "editors", "examples", "tests"];
 

@@ -13,7 +13,7 @@ const CRATES: [(&str, &[&str]); 3] = [
         "editor",
     ]),
     ("subx/src", &[
-        "source diagnostic parallel", "x86", "options", "syntax", "assemble", "link", "formats",
+        "source diagnostic parallel", "x86", "options", "syntax", "preprocess", "assemble", "link", "formats",
         "workbench emulator", "pipeline",
     ]),
     ("cli", &["status", "system", "files", "report", "flags", "emulate", "launch", "job", "testing", "lsp", "commands"]),

@@ -1,6 +1,7 @@
 //! `subx dis`, `subx explain` and the opcode reference.
 
 use crate::cases::{Case, check_cases};
+use crate::formats::flat;
 use crate::self_hosted::{ASSEMBLER_SOURCES, COMPILER_SOURCES};
 use crate::support::{HELLO_MU, Scratch, assert_page_is_current, errors, exit_subx, stdout};
 use anyhow::{Context, Result, ensure};
@@ -23,7 +24,7 @@ fn assemble(text: &str, flavour: Flavour) -> Result<Vec<u8>> {
 
 /// The entry point, and each segment's address and bytes.
 fn loaded(file: &[u8]) -> (u32, Vec<(u32, &[u8])>) {
-    let executable = Executable::read(file).unwrap();
+    let executable = Executable::read_any(file).unwrap();
     (executable.entry, executable.segments.iter().map(|segment| (segment.address, segment.bytes)).collect())
 }
 
@@ -119,7 +120,7 @@ fn disassembly_shows_symbols_sigils_and_strings() {
         "e8/call greet/disp32",
         "8b/copy *(ebp+8) 0/r32/eax",
         "8b/copy *[ebp-8] 1/r32/ecx",
-        "8a/copy-byte 2/mod 3/rm32/ebx Table/disp32 4/r32/ah",
+        "8a/copy-byte *(Table + ebx) 4/r32/ah",
         "bytes d6 f1",
         "ff 0/subop/increment *Count",
     ];
@@ -146,7 +147,6 @@ fn files_that_cannot_be_disassembled_get_a_reason() {
         (good[..good.len() - 1].to_vec(), "truncated"),
         (patched(4, 2), "64-bit"),
         (patched(18, 40), "machine ARM"),
-        (patched(0x34 + 24, 7), "not built from SubX"),
         (HELLO_MU.into(), "not an ELF file"),
     ];
     for (file, reason) in files {
@@ -163,8 +163,10 @@ fn damaged_files_are_refused_or_disassembled_faithfully() {
         for _ in 0..random.u8(1..4) {
             file[random.usize(..good.len())] = random.choice([0, 1, 0xff, random.clone().u8(..)]).unwrap();
         }
-        if let Ok(again) = subx::disassemble(&file).map(|text| assemble(&text, Flavour::Default)) {
-            assert_eq!(loaded(&again.unwrap()), loaded(&file));
+        match subx::disassemble(&file) {
+            Ok(text) if text.contains("subx build --flat") => drop(flat(&text)),
+            Ok(text) => assert_eq!(loaded(&assemble(&text, Flavour::Default).unwrap()), loaded(&file)),
+            Err(_) => {}
         }
     }
 }

@@ -12,10 +12,11 @@ syntax keyword subxRegister contained eax ecx edx ebx esp ebp esi edi al cl dl b
 syntax keyword subxRegister contained xmm4 xmm5 xmm6 xmm7
 
 syntax match subxMetadata /\/\S*/ contains=subxKind
-syntax match subxNumber /\S\@1<!\%(-\=\%(0x\x\+\|\d\x*\)\|\x\x\)\ze\%([ \t/)]\|$\)/
+syntax match subxNumber /\S\@1<!\%(-\=\%(0x\x\+\|\d\x*\)\|\x\x\)\ze\%([] \t/)]\|$\)/
 syntax match subxEdge /\S\@1<!\%(break\|loop\)\ze\//
 syntax match subxSigil /\S\@1<![%*]\%(([^)]*)\|\[[^]]*\]\|[^ \t/)]*\)/ contains=subxRegister
-syntax match subxBytes /^\s*bytes\>/
+syntax match subxDirective /^\s*\%(bytes\|const\|macro\|bits\|text\|reserve\|align\|pad-to\)\S\@!/
+syntax match subxCharacter /[^ \t[(+]\@1<!'\%([^\\]\|\\x\x\x\|\\.\)'/
 syntax match subxParenthesis /^\s*(/ nextgroup=subxCallee skipwhite
 syntax match subxCallee /[^ \t)]\+/ contained
 syntax match subxLabel /^\s*[^ \t#"]\S*:\S\@!/
@@ -31,7 +32,8 @@ highlight default link subxMetadata Comment
 highlight default link subxNumber Number
 highlight default link subxEdge Conditional
 highlight default link subxSigil Identifier
-highlight default link subxBytes Keyword
+highlight default link subxDirective Keyword
+highlight default link subxCharacter Character
 highlight default link subxCallee Function
 highlight default link subxLabel Function
 highlight default link subxHeader PreProc

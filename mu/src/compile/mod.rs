@@ -3,6 +3,7 @@
 //! The declarations are read first. Then the program's functions are checked, translated and assembled in batches, on
 //! all threads, and last come the library's functions that those reach. The result does not depend on the batches.
 
+mod files;
 mod optimized;
 mod pipeline;
 mod worker;
@@ -10,12 +11,11 @@ mod worker;
 use subx::internal::Fragment;
 use subx::{Diagnostic, Flavour, Outcome, Severity, Source};
 
+use self::files::Files;
 use self::pipeline::Pipeline;
 use crate::check::suggest_names;
-use crate::link::{self, OwnSubx, Parts, Reach, Symbols, Tail};
+use crate::link::{self, Parts, Reach, Symbols, Tail};
 use crate::options::{Options, Settings};
-use crate::program::{Input, Program};
-use crate::syntax::language::Language;
 use crate::target::Target;
 use crate::writer::marks::Marks;
 
@@ -28,8 +28,12 @@ pub fn check(sources: &[Source], target: Target) -> Outcome<()> {
 pub fn emit(sources: &[Source], settings: &Settings) -> Outcome<Vec<u8>> {
     let Outcome { output, diagnostics } = compile(sources, settings, Marks::WithSource, <[u8]>::to_vec);
     // The intermediate form stands without the SubX that comes before and after the functions.
-    let ends = usize::from(settings.options.optimize && settings.dump_after.is_some());
-    Outcome { output: output.map(|(texts, _)| texts[ends..texts.len() - ends].concat()), diagnostics }
+    let is_dump = settings.options.optimize && settings.dump_after.is_some();
+    let join = |(mut texts, tail): (Vec<_>, Tail)| {
+        texts.extend((!is_dump).then_some(tail.text));
+        texts[usize::from(is_dump)..].concat()
+    };
+    Outcome { output: output.map(join), diagnostics }
 }
 
 pub fn build(sources: &[Source], settings: &Settings) -> Outcome<Vec<u8>> {
@@ -38,10 +42,10 @@ pub fn build(sources: &[Source], settings: &Settings) -> Outcome<Vec<u8>> {
     let marks = if options.flavour == Flavour::Default { Marks::Terse } else { Marks::None };
     let Outcome { output, mut diagnostics } = compile(sources, settings, marks, assemble);
     let Some((fragments, tail)) = output else { return Outcome { output: None, diagnostics } };
-    let tail_position = fragments.len() as u32 - 1;
+    let tail_position = fragments.len() as u32;
     let mut linking = options.target.assembler_options(options.flavour);
     linking.entry = settings.entry_label().to_owned();
-    let mut linked = subx::internal::link(fragments, &linking);
+    let mut linked = subx::internal::link(fragments, &tail.text, &linking);
     // A call that the compiler wrote fails only because the program's SubX is wrong, as when a label cannot be one.
     let is_in_translation = |diagnostic: &Diagnostic| (1..tail_position).contains(&diagnostic.span.file);
     if linked.diagnostics.iter().any(|other| other.severity == Severity::Error && !is_in_translation(other)) {
@@ -58,7 +62,8 @@ pub struct Test {
 }
 
 pub fn tests(sources: &[Source], settings: &Settings) -> Vec<Test> {
-    let (program, own) = declare(sources, settings, &mut Vec::new());
+    let files = Files::new(sources, settings, &mut Vec::new());
+    let (program, own) = files.declare(settings, &mut Vec::new());
     let symbols = Symbols { program: &program, own: &own, parts: Parts::default() };
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     symbols.tests().map(|(name, label)| Test { name: text(name), label: text(&label) }).collect()
@@ -68,28 +73,7 @@ fn has_error(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
 }
 
-fn declare<'a>(
-    sources: &[Source<'a>],
-    settings: &Settings,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> (Program<'a>, OwnSubx<'a>) {
-    let target = settings.options.target;
-    let is_named_mu = |source: &Source| Language::of_file(source.name) == Language::Mu;
-    let own_is_mu = sources.iter().map(|source| !settings.all_subx && is_named_mu(source));
-    let is_mu: Vec<bool> = own_is_mu.chain(target.library().iter().map(is_named_mu)).collect();
-    let mut own = OwnSubx::default();
-    for (file, source) in (0..).zip(sources).filter(|&(file, _)| !is_mu[file as usize]) {
-        own.add_file(file, source.text);
-    }
-    let needs_main = !settings.all_subx
-        && !own.labels.contains(settings.entry_label().as_bytes())
-        && !own.labels.contains(&b"main"[..]);
-    let input =
-        Input { files: [sources, target.library()].concat(), is_mu, own_files: sources.len(), needs_main, target };
-    (Program::declare(&input, diagnostics), own)
-}
-
-/// Gives what `finish` makes of each stretch of the text, in order. The last stretch is the tail.
+/// Gives what `finish` makes of each stretch of the text before the tail, in order.
 fn compile<T: Send>(
     sources: &[Source],
     settings: &Settings,
@@ -98,7 +82,8 @@ fn compile<T: Send>(
 ) -> Outcome<(Vec<T>, Tail)> {
     let mut diagnostics = Vec::new();
     let target = settings.options.target;
-    let (program, own) = declare(sources, settings, &mut diagnostics);
+    let files = Files::new(sources, settings, &mut diagnostics);
+    let (program, own) = files.declare(settings, &mut diagnostics);
     let symbols = Symbols { program: &program, own: &own, parts: Parts::of(target.library()) };
     link::check_calls(&symbols, &mut diagnostics);
     let pipeline = Pipeline {
@@ -116,9 +101,5 @@ fn compile<T: Send>(
         pipeline.translate(&mut reach, &finish, &mut stretches, &mut diagnostics)
     };
     suggest_names(&program, &mut diagnostics);
-    Outcome::unless_errors(diagnostics, || {
-        let tail = Tail::new(&symbols, &reach, library, target);
-        stretches.push(finish(&tail.text));
-        (stretches, tail)
-    })
+    Outcome::unless_errors(diagnostics, || (stretches, Tail::new(&symbols, &reach, library, target)))
 }

@@ -39,6 +39,7 @@ fn header_of<'p>(symbols: &Symbols<'p>, label: &[u8]) -> Option<&'p Function<'p>
     let id = match symbols.resolve(label, false)? {
         Definition::Function(id) => id,
         Definition::OwnLabel => symbols.program.function_of(Side::Program, label)?,
+        Definition::NoLabel => return None,
         Definition::LibraryPart(_) | Definition::RunTests => symbols.program.function_of(Side::Library, label)?,
     };
     Some(symbols.program.function(id))

@@ -54,7 +54,7 @@ impl Parts {
                     }
                     self.by_label.insert(name, self.all.len() - 1);
                 }
-                Role::Other => {}
+                Role::Definition(_) | Role::Other => {}
             }
             if let Some(part) = self.all.last_mut() {
                 part.end = line.end;

@@ -1,11 +1,14 @@
 //! Makes a complete SubX program of the translated functions: a head that declares the segments, and a tail with the
 //! program's own SubX and the library's functions and parts that something reaches.
 
+pub mod bridge;
 mod calls;
 mod library;
 mod own;
 mod reach;
 mod symbols;
+
+use std::ops::Range;
 
 use subx::internal::outline::{Role, lines};
 use subx::internal::run_tests_text;
@@ -55,6 +58,7 @@ impl Tail {
             reached.filter(|(part, _)| part.is_code == is_code).for_each(|(part, _)| tail.copy_part(symbols, part));
         }
         tail.text.push(b'\n');
+        tail.text.extend(symbols.own.objects);
         tail.text.extend(mark_records(symbols.program, true));
         let address = target.addresses.line_table;
         tail.text.extend(format!("\n== lines {address:#010x}\n#@ table\n__Line-table:\n  0/imm32\n").bytes());
@@ -84,12 +88,16 @@ impl Tail {
         let text = part.text();
         let mut copied = 0;
         for line in lines(text) {
-            let defined = if let Role::Label(name) = &line.role { Some(name.clone()) } else { None };
-            for name in defined.into_iter().chain(line.names(text)).filter(|name| symbols.collides(&text[name.clone()]))
-            {
-                self.text.extend(&text[copied..name.start]);
-                copied = name.end;
-                self.text.extend(symbols.library_label(&text[name]));
+            let mut escape = |name: Range<usize>| {
+                if symbols.collides(&text[name.clone()]) {
+                    self.text.extend(&text[copied..name.start]);
+                    copied = name.end;
+                    self.text.extend(symbols.library_label(&text[name]));
+                }
+            };
+            match &line.role {
+                Role::Label(name) => escape(name.clone()),
+                _ => line.each_name(text, escape),
             }
         }
         self.text.extend(&text[copied..]);

@@ -1,8 +1,8 @@
-//! The program's own SubX files: what they define, and what they name.
+//! The program's own SubX files and objects: what they define, and what they name.
 
 use rustc_hash::FxHashSet;
 use subx::internal::outline::{Role, lines};
-use subx::internal::{BYTE_ORDER_MARK, is_number};
+use subx::internal::{BYTE_ORDER_MARK, Expansion, is_number};
 
 use crate::program::TEST_PREFIX;
 
@@ -10,7 +10,11 @@ use crate::program::TEST_PREFIX;
 pub struct OwnSubx<'a> {
     /// Each file's number, and its text after any byte-order mark.
     pub files: Vec<(u32, &'a [u8])>,
+    /// The SubX that stands for the objects, with the bridges to their functions.
+    pub objects: &'a [u8],
     pub labels: FxHashSet<&'a [u8]>,
+    /// The names of constants and macros.
+    pub definitions: FxHashSet<&'a [u8]>,
     /// The words that may be labels. What they reach does not depend on their order.
     pub names: FxHashSet<&'a [u8]>,
     pub tests: Vec<&'a [u8]>,
@@ -18,12 +22,20 @@ pub struct OwnSubx<'a> {
 }
 
 impl<'a> OwnSubx<'a> {
-    pub fn add_file(&mut self, number: u32, text: &'a [u8]) {
-        let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
-        self.files.push((number, text));
+    /// `expansion` has a text for each of the program's files, which is empty unless that is SubX.
+    pub fn new(files: impl Iterator<Item = (u32, &'a [u8])>, expansion: &'a Expansion) -> Self {
+        let files = files.map(|(file, text)| (file, text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text))).collect();
+        let definitions = expansion.macro_names().map(|(name, _)| name).collect();
+        let mut own = OwnSubx { files, definitions, ..OwnSubx::default() };
+        expansion.texts().for_each(|text| own.scan(text));
+        own
+    }
+
+    pub fn scan(&mut self, text: &'a [u8]) {
         for line in lines(text) {
             match &line.role {
                 Role::Header { is_code } => self.in_data = !is_code,
+                Role::Definition(name) => _ = self.definitions.insert(&text[name.clone()]),
                 Role::Label(name) => {
                     let name = &text[name.clone()];
                     self.labels.insert(name);
@@ -31,7 +43,9 @@ impl<'a> OwnSubx<'a> {
                         self.tests.push(name);
                     }
                 }
-                _ => self.names.extend(line.names(text).map(|name| &text[name]).filter(|name| !is_number(name))),
+                Role::Blank | Role::Other => line.each_name(text, |name| {
+                    self.names.extend(Some(&text[name]).filter(|name| !is_number(name)));
+                }),
             }
         }
     }

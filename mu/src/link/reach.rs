@@ -59,7 +59,7 @@ impl<'p> Reach<'p> {
         while let Some(part) = self.pending_parts.pop() {
             let text = self.symbols.parts.all[part].text();
             for line in lines(text) {
-                line.names(text).for_each(|name| self.add(self.symbols.resolve(&text[name], true)));
+                line.each_name(text, |name| self.add(self.symbols.resolve(&text[name], true)));
             }
         }
         self.pending_functions.pop()

@@ -18,6 +18,8 @@ pub enum Definition {
     Function(FunctionId),
     /// A label in the program's own SubX.
     OwnLabel,
+    /// A constant or a macro there.
+    NoLabel,
     LibraryPart(usize),
     /// The linker writes it.
     RunTests,
@@ -32,7 +34,9 @@ pub struct Symbols<'p> {
 impl Symbols<'_> {
     fn own_definition(&self, name: &[u8]) -> Option<Definition> {
         let function = self.program.own_function(name).filter(|&id| self.program.function(id).has_body);
-        function.map(Definition::Function).or_else(|| self.own.labels.contains(name).then_some(Definition::OwnLabel))
+        (function.map(Definition::Function))
+            .or_else(|| self.own.labels.contains(name).then_some(Definition::OwnLabel))
+            .or_else(|| self.own.definitions.contains(name).then_some(Definition::NoLabel))
     }
 
     fn library_definition(&self, name: &[u8]) -> Option<Definition> {
@@ -54,7 +58,8 @@ impl Symbols<'_> {
         match callee {
             Callee::Function(id) if self.program.function(id).has_body => Some(Definition::Function(id)),
             Callee::Function(id) => {
-                self.resolve(self.program.function(id).name, self.program.function(id).is_in_library)
+                let sig = self.program.function(id);
+                self.resolve(sig.name, sig.is_in_library).filter(|&definition| definition != Definition::NoLabel)
             }
             Callee::Routine(routine) => self.resolve(routine.name(), true),
         }
@@ -62,7 +67,7 @@ impl Symbols<'_> {
 
     /// Whether both the program and the library would use the name as a label.
     pub fn collides(&self, name: &[u8]) -> bool {
-        let is_own_label = |definition| definition == Definition::OwnLabel || !would_be_misread(name);
+        let is_own_label = |definition| !matches!(definition, Definition::Function(_)) || !would_be_misread(name);
         self.own_definition(name).is_some_and(is_own_label) && self.library_definition(name).is_some()
     }
 
@@ -79,6 +84,8 @@ impl Symbols<'_> {
         match function.name {
             name if function.is_in_library => self.library_label(name),
             name if function.has_body && would_be_misread(name) => escape(name),
+            // Only a function of an object can have such a name.
+            name if !subx::internal::is_valid_label(name) => escape(name),
             name => name.into(),
         }
     }

@@ -110,6 +110,7 @@ problems! {
     CANNOT_COMPARE: Error "cannot-compare", "{1} cannot be compared with {2}", "";
     UNKNOWN_FIELD: Error "unknown-field", "`{1}` has no field called `{0}`", "";
     UNDEFINED_SIG: Error "undefined-sig", "`{1}` is declared, but defined nowhere", "add the .subx file that has the label `{1}:` to the command";
+    OUTPUTS_OF_C: Error "outputs-of-c", "`{0}` is a C function, so it has at most one output", "pass an address for it to store the others at";
     WRONG_ARGUMENT_COUNT: Error "wrong-argument-count", "`{1}` takes {2}, but is given {3}", "";
     WRONG_OUTPUT_COUNT: Error "wrong-output-count", "`{0}` gives {1}, but the statement has {2}", "take all of its results, or none";
     DROPPED_FAILURE: Warning "dropped-failure", "`{0}` reports a failure only in its result, which is dropped", "take it, as in `var status: int <- {0} ...`";

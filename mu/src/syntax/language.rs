@@ -17,12 +17,17 @@ impl Language {
         if name.ends_with(".subx") { Language::Subx } else { Language::Mu }
     }
 
-    /// For text that has no name. A Mu file starts with a keyword, and none of those looks like SubX.
+    /// For text that has no name. Both have `const` lines, so the first other line decides. In Mu that starts with a
+    /// keyword, and none of those looks like SubX.
     pub fn of_text(text: &[u8]) -> Self {
         let mut words = Vec::new();
-        let is_subx = match lines(text).map(|line| outline::split_line(line, &mut words)).find(|&it| it != Shape::Blank)
-        {
-            Some(Shape::Fields) => words[0] == b"bytes" || words[0][0].is_ascii_digit() || is_field(words[0]),
+        let mut shapes = lines(text).map(|line| (outline::split_line(line, &mut words), words.first().copied()));
+        let is_subx = match shapes.find(|&(shape, first)| shape != Shape::Blank && first != Some(b"const")) {
+            Some((Shape::Fields, Some(first))) => {
+                outline::KEYWORDS.iter().any(|it| it.as_bytes() == first)
+                    || first[0].is_ascii_digit()
+                    || is_field(first)
+            }
             shape => shape.is_some(),
         };
         if is_subx { Language::Subx } else { Language::Mu }

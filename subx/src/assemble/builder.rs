@@ -2,41 +2,50 @@
 
 use super::recall::{Repeatable, Seen};
 use super::{
-    Brace, Context, Edge, Fragment, Label, MOST_ERRORS, Name, Opening, Recording, Reference, Section, Target, Usage,
+    Brace, Chunk, Context, Edge, Fragment, Label, MOST_ERRORS, Name, Opening, Recording, Reference, Section, Setup,
+    Target, Usage,
 };
 use crate::Diagnostic;
 use crate::assemble::marks::Recorder;
 use crate::syntax::field::{self, Field, Value};
-use crate::syntax::instruction::{self, Code, Instruction};
+use crate::syntax::instruction::{Code, Instruction};
 use crate::syntax::word::{Word, Words};
-use crate::syntax::{self, Parsed, Statement, call, habits, scan, string};
+use crate::syntax::{self, Header, NO_CONSTANTS, Parsed, Parser, Statement, habits, scan, string};
+use crate::x86::Size;
 use std::cell::RefCell;
+use std::ops::Range;
 
 thread_local!(static SEEN: RefCell<Seen> = const { RefCell::new(Seen::new()) });
 
-/// `start` is where `text` lies in its source.
-pub fn build(text: &[u8], start: u32, context: Context, recording: Recording) -> Fragment {
+pub fn build<'a>(chunk: &Chunk<'a>, setup: Setup<'a>) -> Fragment {
+    let size = chunk.text.text.len();
     let mut builder = Builder {
         // Room that is never touched costs nothing, while growing leaves touched memory behind.
-        out: Fragment { bytes: Vec::with_capacity(text.len() / 6), ..Fragment::default() },
-        context,
-        recording,
-        recorder: Recorder::new(if recording == Recording::Locations { text.len() } else { 0 }),
+        out: Fragment { bytes: Vec::with_capacity(size / 6), ..Fragment::default() },
+        parser: Parser { mode: chunk.mode, ..Parser::new(setup.constants.unwrap_or(&NO_CONSTANTS)) },
+        context: chunk.context,
+        setup,
+        recorder: Recorder::new(if setup.recording == Recording::Locations { size } else { 0 }),
         blocks: Vec::new(),
         waiting: Vec::new(),
         call: Vec::new(),
         errors: Vec::new(),
-        warnings: Vec::new(),
     };
     builder.open_section(Opening::Continued);
-    SEEN.with_borrow_mut(|seen| builder.lines(Word { text, start }, seen));
+    if builder.parser.constants.is_empty() {
+        SEEN.with_borrow_mut(|seen| builder.chunk(chunk, seen));
+    } else {
+        // The same line may mean something else in the next program.
+        builder.chunk(chunk, &mut Seen::new());
+    }
     builder.finish()
 }
 
 pub struct Builder<'a> {
     out: Fragment,
+    pub parser: Parser<'a>,
     context: Context,
-    recording: Recording,
+    setup: Setup<'a>,
     recorder: Recorder<'a>,
     /// The open blocks, each with the length that `waiting` had when it opened.
     blocks: Vec<(Brace, usize)>,
@@ -45,34 +54,50 @@ pub struct Builder<'a> {
     /// Room for the instructions of one call.
     call: Vec<Instruction<'a>>,
     errors: Vec<Diagnostic>,
-    warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Builder<'a> {
-    fn lines(&mut self, all: Word<'a>, seen: &mut Seen) {
-        for line in syntax::lines(all.text, all.start) {
-            self.out.line_count += 1;
-            if self.recording == Recording::Lines {
+    fn chunk(&mut self, chunk: &Chunk<'a>, seen: &mut Seen) {
+        let Range { start, end } = chunk.text.span().range();
+        let mut done = 0;
+        for added in chunk.added_lines.iter().take_while(|added| (added.start as usize) < end) {
+            let [first, last] = [added.start, added.end].map(|offset| (offset as usize).clamp(start, end) - start);
+            self.lines(chunk.text, done..first, 1, seen);
+            // What a macro stands for belongs to the line that uses it.
+            self.lines(chunk.text, first..last, 0, seen);
+            done = last;
+        }
+        self.lines(chunk.text, done..end - start, 1, seen);
+    }
+
+    /// Each line in `range` counts as `weight` lines of the source.
+    fn lines(&mut self, all: Word<'a>, range: Range<usize>, weight: u32, seen: &mut Seen) {
+        let run = all.part(range);
+        for line in syntax::lines(run.text, run.start) {
+            if self.out.abandoned {
+                return;
+            }
+            self.out.line_count += weight;
+            if self.setup.recording == Recording::Lines {
                 self.out.line_offsets.push(self.offset());
             }
             let onwards = &all.text[(line.start - all.start) as usize..];
             let indent = scan::blank_length(onwards);
             let (line, onwards) = (line.after(indent), &onwards[indent..]);
             let outcome = match line.text {
-                [b'#', b'@', mark @ ..] if self.recording == Recording::Locations => {
+                [b'#', b'@', mark @ ..] if self.setup.recording == Recording::Locations => {
                     self.recorder.mark(self.offset(), self.out.line_count, mark, self.context == Context::Code);
                     continue;
                 }
                 [] | [b'#', ..] => continue,
-                _ if self.context == Context::Code => self.line_of_code(line, onwards, seen),
+                _ if self.context == Context::Code && self.parser.mode == Size::Bits32 => {
+                    self.line_of_code(line, onwards, seen)
+                }
                 _ => self.statement(line).map(drop),
             };
             if let Err(error) = outcome {
                 self.recover(line, *error);
-                if self.errors.len() >= MOST_ERRORS {
-                    self.out.abandoned = true;
-                    return;
-                }
+                self.out.abandoned |= self.errors.len() >= MOST_ERRORS;
             }
         }
     }
@@ -81,21 +106,43 @@ impl<'a> Builder<'a> {
     #[inline(never)]
     pub fn statement(&mut self, line: Word<'a>) -> Parsed<Option<Repeatable<'a>>> {
         if self.context == Context::BeforeAnyHeader
-            && let Some(first) = Words(line).next().filter(|first| first.text != b"==")
+            && let Some(first) =
+                Words(line).next().filter(|first| !matches!(first.text, b"==" | b"const" | b"macro" | b"bits"))
         {
             let error = first.error("outside-segment", "this line is in no segment");
             return Err(error.with_help("start the program with `== code 0x09000000`").into());
         }
-        self.warnings.truncate(MOST_ERRORS);
-        match syntax::statement(line, self.context != Context::Data)? {
-            Statement::Blank => {}
-            Statement::Header { name, address } => self.header(name, address),
+        self.parser.warnings.truncate(MOST_ERRORS);
+        match self.parser.statement(line, self.context != Context::Data)? {
+            Statement::Constant | Statement::Macro(_) | Statement::Bits(..) if self.setup.constants.is_none() => {
+                self.out.abandoned = true;
+            }
+            Statement::Blank | Statement::Constant => {}
+            Statement::Macro(keyword) => {
+                return Err(keyword.error("misplaced-macro", "a macro cannot define another").into());
+            }
+            Statement::Bits(keyword, Size::Bits16) if !self.setup.is_flat => {
+                let error = keyword.error("needs-flat", "16-bit code can only be in a flat image");
+                self.parser.mode = Size::Bits16;
+                return Err(error.with_help("build it with `subx build --flat`").into());
+            }
+            Statement::Bits(_, mode) => self.parser.mode = mode,
+            Statement::Header(header) => self.header(header),
+            Statement::Text(literal) => {
+                self.locate_data();
+                string::decode(literal, |bytes| self.out.bytes.extend_from_slice(bytes))?;
+            }
+            Statement::Padding(operand, padding) => {
+                self.locate_data();
+                self.close_section();
+                self.open_section(Opening::Padding(padding, operand.span()));
+            }
             Statement::Label(name) => self.label(name),
             Statement::Open(brace) => self.open_block(brace),
             Statement::Close(brace) => self.close_block(brace),
             Statement::Call(words) => {
                 let mut instructions = std::mem::take(&mut self.call);
-                call::expand(words, &mut instructions, &mut self.warnings)?;
+                self.parser.call(words, &mut instructions)?;
                 self.locate_code();
                 for instruction in &instructions {
                     self.instruction(instruction)?;
@@ -103,13 +150,18 @@ impl<'a> Builder<'a> {
                 instructions.clear();
                 self.call = instructions;
             }
-            Statement::Data(words) => self.data(words)?,
+            Statement::Bytes(words) => self.data(words)?,
+            Statement::Data(words) => {
+                self.data(words)?;
+                self.parser.warnings.extend(field::foreign_data(words));
+            }
             Statement::Instruction(first, rest) => {
-                let warnings_before = self.warnings.len();
-                let instruction = instruction::parse(first, rest, &mut self.warnings)?;
+                let doubts = |parser: &Parser| parser.warnings.len() + parser.hex_names.len();
+                let doubts_before = doubts(&self.parser);
+                let instruction = self.parser.instruction(first, rest)?;
                 self.locate_code();
                 let code = self.instruction(&instruction)?;
-                if self.warnings.len() == warnings_before {
+                if doubts(&self.parser) == doubts_before {
                     return Ok(Repeatable::of(&instruction, code));
                 }
             }
@@ -136,29 +188,29 @@ impl<'a> Builder<'a> {
         let trailer_start = trailer_end - instruction.trailer.map_or(0, |field| field.kind.size().into());
         let displacement = instruction.displacement().filter(Field::is_address);
         let mut trailer = instruction.trailer.filter(Field::is_address);
-        if let Some(Field { datum, .. }) = displacement {
+        if let Some(Field { datum, kind, .. }) = displacement {
             // Strings are stored in the order of their words.
             if let Some(earlier) = trailer.take_if(|trailer| trailer.datum.start < datum.start) {
-                self.end_in(Usage::of_trailer(earlier.kind), earlier.datum)?;
+                self.end_in(Usage::of_trailer(instruction, &earlier), earlier.datum)?;
             }
-            self.refer(trailer_start - 4, Usage::Absolute, datum)?;
+            self.refer(trailer_start - u32::from(kind.size()), Usage::Absolute(kind), datum)?;
         }
-        trailer.map_or(Ok(()), |field| self.refer(trailer_start, Usage::of_trailer(field.kind), field.datum))?;
+        if let Some(field) = trailer {
+            self.refer(trailer_start, Usage::of_trailer(instruction, &field), field.datum)?;
+        }
         Ok(code)
     }
 
     fn data(&mut self, words: Words<'a>) -> Parsed<()> {
-        if self.context == Context::Code {
-            self.locate_code();
-        }
+        self.locate_data();
         // One warning a line is enough: the words of a misplaced instruction would each earn the same.
-        let most_warnings = self.warnings.len() + 1;
+        let most_warnings = self.parser.warnings.len() + 1;
         for word in words {
-            let field = field::data(word, &mut self.warnings)?;
-            self.warnings.truncate(most_warnings);
+            let field = self.parser.data(word)?;
+            self.parser.warnings.truncate(most_warnings);
             self.out.bytes.extend_from_slice(&field.number().to_le_bytes()[..field.kind.size().into()]);
             if field.is_address() {
-                self.end_in(Usage::Absolute, field.datum)?;
+                self.end_in(Usage::Absolute(field.kind), field.datum)?;
             }
         }
         Ok(())
@@ -202,7 +254,8 @@ impl<'a> Builder<'a> {
     }
 
     pub fn label(&mut self, name: Word) {
-        if self.recording == Recording::Locations && self.context == Context::Code && !name.text.starts_with(b"$") {
+        if self.setup.recording == Recording::Locations && self.context == Context::Code && !name.text.starts_with(b"$")
+        {
             self.recorder.function(self.offset(), self.out.labels.len() as u32);
         }
         let label = Label { name: self.keep_name(name.text), offset: self.offset(), position: name.start };
@@ -226,16 +279,16 @@ impl<'a> Builder<'a> {
             let target = if edge == Edge::Loop { open.offset } else { close.offset };
             let Reference { offset, usage, .. } = reference;
             let hole = &mut self.out.bytes[offset as usize..];
-            if !in_one_section || usage == Usage::Absolute || usage.fill(hole, offset, target).is_err() {
+            if !in_one_section || !usage.is_relative() || usage.fill(hole, offset, target).is_err() {
                 self.out.references.push(Reference { target: Target::Offset(target), ..reference });
             }
         }
     }
 
-    fn header(&mut self, name: Word, address: Option<u32>) {
+    fn header(&mut self, Header { name, address, is_rwx }: Header) {
         self.context = Context::of_segment(name.text);
         self.close_section();
-        let opening = Opening::Header { name: self.keep_name(name.text), span: name.span(), address };
+        let opening = Opening::Header { name: self.keep_name(name.text), span: name.span(), address, is_rwx };
         self.open_section(opening);
     }
 
@@ -255,8 +308,14 @@ impl<'a> Builder<'a> {
 
     #[inline]
     pub fn locate_code(&mut self) {
-        if self.recording == Recording::Locations {
+        if self.setup.recording == Recording::Locations {
             self.recorder.code(self.offset(), self.out.line_count);
+        }
+    }
+
+    fn locate_data(&mut self) {
+        if self.context == Context::Code {
+            self.locate_code();
         }
     }
 
@@ -269,7 +328,7 @@ impl<'a> Builder<'a> {
             self.errors.push(habits::reword(error, line));
         }
         if let Some(name) = syntax::segment_opened_by(line) {
-            self.header(name, Some(super::UNKNOWN_ADDRESS));
+            self.header(Header { name, address: Some(super::UNKNOWN_ADDRESS), is_rwx: false });
         }
         let is_alone = Words(line).nth(1).is_none();
         for word in Words(line) {
@@ -283,6 +342,10 @@ impl<'a> Builder<'a> {
 
     fn finish(mut self) -> Fragment {
         self.close_section();
+        for word in std::mem::take(&mut self.parser.hex_names) {
+            let name = self.keep_name(word.text);
+            self.out.hex_names.push(Label { name, offset: 0, position: word.start });
+        }
         let mut fragment = Fragment { marks: self.recorder.finish(), ..self.out };
         // A waiting reference belongs to the last block that opened before it and is still open.
         for (position, (edge, reference)) in self.waiting.into_iter().enumerate() {
@@ -292,7 +355,7 @@ impl<'a> Builder<'a> {
         }
         fragment.loose_braces.extend(self.blocks.into_iter().map(|(brace, _)| brace));
         fragment.diagnostics = self.errors;
-        fragment.diagnostics.append(&mut self.warnings);
+        fragment.diagnostics.append(&mut self.parser.warnings);
         fragment
     }
 }

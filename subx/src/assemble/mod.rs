@@ -10,13 +10,18 @@ mod recall;
 pub mod split;
 
 use crate::assemble::marks::Marks;
-use crate::syntax::word::Kind;
+use crate::syntax::directive::Padding;
+use crate::syntax::field::Field;
+use crate::syntax::instruction::Instruction;
+use crate::syntax::word::{Kind, Word};
+use crate::syntax::{Constants, NO_CONSTANTS};
+use crate::x86::{Place, Size};
 use crate::{Diagnostic, Flavour, Span};
+use std::hash::BuildHasher;
+use std::ops::Range;
 
 /// Stands for the address of a header that is in error.
 pub const UNKNOWN_ADDRESS: u32 = 0x0900_0000;
-use std::hash::BuildHasher;
-use std::ops::Range;
 
 /// Past this many errors in one fragment, the rest of the program is not read.
 pub const MOST_ERRORS: usize = 200;
@@ -37,6 +42,8 @@ pub struct Fragment {
     pub(crate) text: Vec<u8>,
     pub(crate) labels: Vec<Label>,
     pub(crate) references: Vec<Reference>,
+    /// The terms of sigils that were read as hex, though a label could be spelled like them.
+    pub(crate) hex_names: Vec<Label>,
     /// The braces with no partner here: closing ones, then opening ones.
     pub(crate) loose_braces: Vec<Brace>,
     pub(crate) marks: Marks,
@@ -47,24 +54,30 @@ pub struct Fragment {
     pub(crate) doubtful_labels: Vec<Name>,
     /// Whether a line in error holds a brace, so that nothing can be said about blocks.
     pub(crate) doubtful_braces: bool,
-    /// Whether it stopped at [`MOST_ERRORS`].
+    /// Whether it stopped at [`MOST_ERRORS`], or at a line that [`Setup::constants`] must be known for.
     pub(crate) abandoned: bool,
 }
 
 impl Fragment {
-    /// Assembles text that starts in the code segment, with no block open.
+    /// Assembles text that starts in the code segment, with no block open, and that uses no constant or macro.
     pub fn assemble(text: &[u8], flavour: Flavour) -> Fragment {
         Fragment::in_code(text, flavour.into())
     }
 
     pub(crate) fn in_code(text: &[u8], recording: Recording) -> Fragment {
-        let mut fragment = builder::build(text, 0, Context::Code, recording);
+        let chunk =
+            Chunk { text: Word { text, start: 0 }, added_lines: &[], context: Context::Code, mode: Size::Bits32 };
+        let mut fragment = builder::build(&chunk, Setup { constants: Some(&NO_CONSTANTS), recording, is_flat: false });
         fragment.sections[0].opening = Opening::Code;
         fragment
     }
 
     pub(crate) fn name(&self, name: Name) -> &[u8] {
         &self.text[name.start as usize..][..name.len as usize]
+    }
+
+    pub(crate) fn label_names(&self) -> impl Iterator<Item = &[u8]> {
+        self.labels.iter().map(|label| self.name(label.name))
     }
 
     pub(crate) fn section_at(&self, offset: u32) -> usize {
@@ -83,6 +96,25 @@ impl Fragment {
     pub(crate) fn locate(&self, span: Span) -> Span {
         Span { file: self.file, ..span }
     }
+}
+
+/// Some whole lines, and the state that they start in.
+pub struct Chunk<'a> {
+    text: Word<'a>,
+    /// The runs of lines that macros made, from the first that is not before the text.
+    added_lines: &'a [Range<u32>],
+    context: Context,
+    mode: Size,
+}
+
+/// What holds for all lines.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    /// Absent until the program was searched for them, and for macros and `bits` lines. Most programs have none, so
+    /// that is done only once one turns up.
+    pub constants: Option<&'a Constants<'a>>,
+    pub recording: Recording,
+    pub is_flat: bool,
 }
 
 /// What kind of segment a line is in.
@@ -115,7 +147,7 @@ impl From<Flavour> for Recording {
     }
 }
 
-/// The lines from one header to the next.
+/// The lines from one header or padding to the next.
 pub struct Section {
     pub opening: Opening,
     pub bytes: Range<u32>,
@@ -126,12 +158,15 @@ pub struct Section {
 pub enum Opening {
     /// The segment of the fragment before goes on.
     Continued,
+    /// The segment goes on after some space. The span is that of the directive's operand.
+    Padding(Padding, Span),
     /// The code segment, with no header.
     Code,
     Header {
         name: Name,
         span: Span,
         address: Option<u32>,
+        is_rwx: bool,
     },
 }
 
@@ -163,35 +198,66 @@ impl Label {
 /// How an address goes in a hole.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Usage {
-    Absolute,
+    /// Added to what the hole holds.
+    Absolute(Kind),
+    /// As a byte that the processor sign-extends.
+    SignExtended,
     /// As a distance from the end of the hole, which is the end of its instruction.
-    Relative8,
-    Relative32,
+    Relative(Kind),
 }
 
 impl Usage {
-    /// A displacement that ends an instruction is a jump's.
-    pub fn of_trailer(kind: Kind) -> Usage {
-        match kind {
-            Kind::Disp8 => Usage::Relative8,
-            Kind::Disp32 => Usage::Relative32,
-            _ => Usage::Absolute,
+    pub fn of_trailer(instruction: &Instruction, trailer: &Field) -> Usage {
+        match instruction.row.trailer().map(|operand| operand.place) {
+            Some(Place::Relative) => Usage::Relative(trailer.kind),
+            Some(Place::SignedImm) => Usage::SignExtended,
+            _ => Usage::Absolute(trailer.kind),
+        }
+    }
+
+    pub fn kind(self) -> Kind {
+        match self {
+            Usage::Absolute(kind) | Usage::Relative(kind) => kind,
+            Usage::SignExtended => Kind::Imm8,
         }
     }
 
     pub fn size(self) -> u8 {
-        if self == Usage::Relative8 { 1 } else { 4 }
+        self.kind().size()
     }
 
-    /// Fills the hole at the start of `hole`, whose own address is `at`. Fails with a distance that does not fit.
-    pub fn fill(self, hole: &mut [u8], at: u32, target: u32) -> Result<(), i32> {
-        match self {
-            Usage::Absolute => hole[..4].copy_from_slice(&target.to_le_bytes()),
-            Usage::Relative32 => hole[..4].copy_from_slice(&target.wrapping_sub(at).wrapping_sub(4).to_le_bytes()),
-            Usage::Relative8 => {
-                let distance = target.wrapping_sub(at).wrapping_sub(1) as i32;
-                hole[0] = i8::try_from(distance).map_err(|_| distance)? as u8;
-            }
+    pub fn is_relative(self) -> bool {
+        matches!(self, Usage::Relative(_))
+    }
+
+    /// Fills the hole at the start of `hole`, whose own address is `at`. Fails with a value that does not fit.
+    #[inline]
+    pub fn fill(self, hole: &mut [u8], at: u32, target: u32) -> Result<(), i64> {
+        let from = if self.is_relative() { i64::from(at) + i64::from(self.size()) } else { 0 };
+        self.store(hole, i64::from(target) - from)
+    }
+
+    /// Likewise, with the address or the distance itself.
+    #[inline]
+    pub fn store(self, hole: &mut [u8], value: i64) -> Result<(), i64> {
+        let value = match (self.size(), &*hole) {
+            (4, &[a, b, c, d, ..]) => value + i64::from(i32::from_le_bytes([a, b, c, d])),
+            (2, &[a, b, ..]) => value + i64::from(i16::from_le_bytes([a, b])),
+            _ => value,
+        };
+        // The processor's addresses wrap around, so a full-width distance reaches everywhere.
+        let fits = match self {
+            Usage::Relative(Kind::Disp32) | Usage::Absolute(Kind::Disp32) => true,
+            Usage::Relative(Kind::Disp16) => value.abs() <= u16::MAX.into(),
+            _ => self.kind().range().contains(&value),
+        };
+        if !fits {
+            return Err(value);
+        }
+        match self.size() {
+            4 => hole[..4].copy_from_slice(&(value as u32).to_le_bytes()),
+            2 => hole[..2].copy_from_slice(&(value as u16).to_le_bytes()),
+            _ => hole[0] = value as u8,
         }
         Ok(())
     }
@@ -205,6 +271,7 @@ pub enum Edge {
 
 #[derive(Clone, Copy)]
 pub enum Target {
+    /// If no label has this name, it may be a sum or a character.
     Label(Name),
     /// An offset in `literals`.
     Literal(u32),
@@ -227,6 +294,14 @@ pub struct Reference {
 impl Reference {
     pub fn span(&self) -> Span {
         Span { file: 0, start: self.position.0, end: self.position.1 }
+    }
+
+    /// As if it referred to just one term of its sum.
+    pub fn narrowed_to(&self, term: Word) -> Reference {
+        let Target::Label(sum) = self.target else { return *self };
+        let start = sum.start + (term.start - self.position.0);
+        let name = Name { start, len: term.text.len() as u32, hash: hash(term.text) };
+        Reference { target: Target::Label(name), position: (term.start, term.span().end), ..*self }
     }
 }
 

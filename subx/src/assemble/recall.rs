@@ -60,8 +60,8 @@ impl<'a> Repeatable<'a> {
         let last_field = match (instruction.displacement().filter(Field::is_address), instruction.trailer) {
             (Some(_), Some(_)) => return None,
             _ if instruction.second_trailer_size() > 0 => return None,
-            (Some(displacement), None) => Some((displacement, Usage::Absolute)),
-            (None, trailer) => trailer.map(|field| (field, Usage::of_trailer(field.kind))),
+            (Some(displacement), None) => Some((displacement, Usage::Absolute(displacement.kind))),
+            (None, trailer) => trailer.map(|field| (field, Usage::of_trailer(instruction, &field))),
         };
         Some(Repeatable { code, last_field })
     }
@@ -86,7 +86,7 @@ impl<'a, const N: usize> Ending<'a, N> {
         let immediate = line.text.strip_suffix(b"/imm32").map(|text| (text, Kind::Imm32));
         let (text, kind) = immediate.or(line.text.strip_suffix(b"/disp32").map(|text| (text, Kind::Disp32)))?;
         let start = text.iter().rposition(|&byte| byte <= b' ' || byte == b'/')? + 1;
-        if !matches!(text[start - 1..], [b' ', initial, ..] if !b"\"#%*".contains(&initial)) {
+        if !matches!(text[start - 1..], [b' ', initial, ..] if !b"\"#%*['".contains(&initial)) {
             return None;
         }
         Some(Ending { stem: Key::new(onwards, start)?, datum: line.part(start..text.len()), kind })
@@ -146,7 +146,7 @@ impl<'a> Builder<'a> {
             (kind == ending.kind).then_some((code, usage, ending))
         });
         let repeatable = if let Some((code, usage, ending)) = stem {
-            self.complete(code, Field::parse(ending.datum, ending.kind)?, usage)?
+            self.complete(code, self.parser.field(ending.datum, ending.kind)?, usage)?
         } else {
             let Some(repeatable) = self.statement(line)? else { return Ok(()) };
             if let Some((ending, (field, usage))) = ending.zip(repeatable.last_field)

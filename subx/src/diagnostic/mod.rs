@@ -70,6 +70,10 @@ impl Diagnostic {
         Diagnostic { severity: Severity::Warning, ..Self::error(code, span, message) }
     }
 
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
     pub fn with_note(mut self, span: Span, message: impl Into<String>) -> Self {
         self.notes.push(Note { span, message: message.into() });
         self
@@ -96,7 +100,7 @@ impl<T> Outcome<T> {
     /// Sorts the diagnostics, and makes the output unless one of them is an error.
     pub fn unless_errors(mut diagnostics: Vec<Diagnostic>, output: impl FnOnce() -> T) -> Self {
         diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
-        let failed = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+        let failed = diagnostics.iter().any(Diagnostic::is_error);
         Outcome { output: (!failed).then(output), diagnostics }
     }
 }

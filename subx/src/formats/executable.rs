@@ -5,14 +5,15 @@
 use std::fmt;
 
 use goblin::container::{Container, Ctx, Endian};
-use goblin::elf::header::{self, EI_CLASS, EI_DATA, ELFCLASS32, ELFDATA2LSB, ELFMAG, EM_386, ET_EXEC};
+use goblin::elf::header::{self, EI_CLASS, EI_DATA, ELFCLASS32, ELFDATA2LSB, ELFMAG, EM_386, ET_EXEC, ET_REL};
 use goblin::elf::program_header::{PT_GNU_STACK, PT_INTERP, PT_LOAD};
-use goblin::elf::section_header::{SHN_UNDEF, SHT_NOBITS, SHT_SYMTAB};
+use goblin::elf::section_header::{SHN_UNDEF, SHT_DYNSYM, SHT_NOBITS, SHT_REL, SHT_SYMTAB};
 use goblin::elf::sym::{STT_FUNC, STT_NOTYPE, STT_OBJECT};
 use goblin::elf::{Elf, Header, ProgramHeader, SectionHeader, Sym};
-use scroll::Pread;
+use goblin::elf32::reloc::{Rel, SIZEOF_REL, r_sym};
+use scroll::{LE, Pread};
 
-const I386: Ctx = Ctx { container: Container::Little, le: Endian::Little };
+pub(super) const I386: Ctx = Ctx { container: Container::Little, le: Endian::Little };
 
 /// Names may share bytes, so without a limit a small file could hold gigabytes of them.
 const LONGEST_NAME: usize = 1024;
@@ -36,8 +37,8 @@ fn truncated(part: &str) -> ElfError {
     ElfError(format!("the file is truncated: it ends before the end of {part}"))
 }
 
-/// A static i386 executable.
-#[derive(Debug)]
+/// An ELF file for i386.
+#[derive(Debug, Default)]
 pub struct Executable<'a> {
     pub entry: u32,
     /// In the order of their headers.
@@ -47,9 +48,11 @@ pub struct Executable<'a> {
     pub sections: Vec<Section<'a>>,
     /// In order of address, and then as in the file.
     pub symbols: Vec<Symbol<'a>>,
+    /// The words that a linker or a loader has yet to fill in, each with the symbol that it needs, in order of address.
+    pub relocations: Vec<Symbol<'a>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Segment<'a> {
     pub address: u32,
     pub file_offset: u32,
@@ -65,6 +68,7 @@ pub struct Section<'a> {
     pub name: &'a [u8],
     pub address: u32,
     pub bytes: &'a [u8],
+    pub is_code: bool,
 }
 
 #[derive(Debug)]
@@ -80,21 +84,98 @@ impl Segment<'_> {
 }
 
 impl<'a> Executable<'a> {
+    /// Reads a static executable.
     pub fn read(file: &'a [u8]) -> Result<Self, ElfError> {
         let header = read_header(file)?;
-        let program_headers = ProgramHeader::parse(file, header.e_phoff as usize, header.e_phnum.into(), I386)
-            .map_err(|_| truncated("its program headers"))?;
-        let of_type = |kind| program_headers.iter().filter(move |header| header.p_type == kind);
-        if of_type(PT_INTERP).next().is_some() {
+        if program_headers(file, &header)?.iter().any(|header| header.p_type == PT_INTERP) {
             return Err(ElfError("the file is dynamically linked; only static executables are supported".into()));
         }
-        let segments = of_type(PT_LOAD).map(|header| read_segment(file, header)).collect::<Result<Vec<_>, _>>()?;
-        if segments.is_empty() {
+        if header.e_type != ET_EXEC {
+            return Err(foreign(&format!("an ELF file of type {}", header::et_to_str(header.e_type))));
+        }
+        let executable = Executable::read_any(file)?;
+        if executable.segments.is_empty() {
             return Err(ElfError("the file has no segment to load".into()));
         }
-        let (sections, symbols) = read_sections(file, &header)?;
-        let executable_stack = of_type(PT_GNU_STACK).next().map(ProgramHeader::is_executable);
-        Ok(Executable { entry: header.e_entry as u32, segments, executable_stack, sections, symbols })
+        Ok(executable)
+    }
+
+    /// Reads a shared library or an object too. The sections of an object lie where they do in the file.
+    pub fn read_any(file: &'a [u8]) -> Result<Self, ElfError> {
+        let header = read_header(file)?;
+        let program_headers = program_headers(file, &header)?;
+        let of_type = |kind| program_headers.iter().filter(move |header| header.p_type == kind);
+        let mut executable = Executable {
+            entry: header.e_entry as u32,
+            segments: of_type(PT_LOAD).map(|header| read_segment(file, header)).collect::<Result<_, _>>()?,
+            executable_stack: of_type(PT_GNU_STACK).next().map(ProgramHeader::is_executable),
+            ..Executable::default()
+        };
+        if header.e_shnum > 0 {
+            executable.read_sections(file, &header)?;
+        }
+        if header.e_type == ET_REL {
+            let code = executable.sections.iter().filter(|section| section.is_code && !section.bytes.is_empty());
+            let start = code.clone().map(|section| section.address).min().unwrap_or(0);
+            let end = code.map(|section| section.address as usize + section.bytes.len()).max().unwrap_or(0);
+            let bytes = &file[start as usize..end];
+            let size = bytes.len() as u32;
+            executable.segments = vec![Segment { address: start, bytes, size, executable: true, ..Segment::default() }];
+        }
+        Ok(executable)
+    }
+
+    fn read_sections(&mut self, file: &'a [u8], header: &Header) -> Result<(), ElfError> {
+        let headers = SectionHeader::parse(file, header.e_shoff as usize, header.e_shnum.into(), I386)
+            .map_err(|_| truncated("its section headers"))?;
+        let contents = |index: usize| match headers.get(index) {
+            Some(header) if header.sh_type != SHT_NOBITS => {
+                slice(file, header.sh_offset, header.sh_size).ok_or_else(|| truncated(&format!("section {index}")))
+            }
+            _ => Ok(&[][..]),
+        };
+        // In an object, a position counts from the start of its section.
+        let base = |index: usize| headers.get(index).filter(|_| header.e_type == ET_REL).map(|it| it.sh_offset as u32);
+
+        let section_names = contents(header.e_shstrndx.into())?;
+        for (index, header) in headers.iter().enumerate() {
+            let (name, address) =
+                (name_at(section_names, header.sh_name), base(index).unwrap_or(header.sh_addr as u32));
+            self.sections.push(Section { name, address, bytes: contents(index)?, is_code: header.is_executable() });
+        }
+
+        let position_of = |kind| headers.iter().position(|header| header.sh_type == kind);
+        let Some(table) = position_of(SHT_SYMTAB).or(position_of(SHT_DYNSYM)) else { return Ok(()) };
+        let names = contents(headers[table].sh_link as usize)?;
+        let entries = contents(table)?.chunks_exact(Sym::size(I386.container));
+        let entries: Vec<Sym> = entries.filter_map(|entry| entry.pread_with(0, I386).ok()).collect();
+        for entry in entries.iter().filter(|entry| matches!(entry.st_type(), STT_NOTYPE | STT_OBJECT | STT_FUNC)) {
+            let name = name_at(names, entry.st_name);
+            if entry.st_shndx != SHN_UNDEF as usize && !name.is_empty() {
+                let address = base(entry.st_shndx).unwrap_or(0).wrapping_add(entry.st_value as u32);
+                self.symbols.push(Symbol { name, address });
+            }
+        }
+        self.symbols.sort_by_key(|symbol| symbol.address);
+
+        let tables = headers.iter().enumerate().filter(|(_, it)| it.sh_type == SHT_REL && it.sh_link as usize == table);
+        let words = tables.flat_map(|(index, header)| {
+            let base = base(header.sh_info as usize).unwrap_or(0);
+            self.sections[index].bytes.chunks_exact(SIZEOF_REL).map(move |entry| (base, entry))
+        });
+        // Only tables that overlap could hold more.
+        let words = words.take(file.len() / SIZEOF_REL).filter_map(|(base, entry)| {
+            let relocation: Rel = entry.pread_with(0, LE).ok()?;
+            let symbol = entries.get(r_sym(relocation.r_info) as usize)?;
+            let name = match name_at(names, symbol.st_name) {
+                [] => self.sections.get(symbol.st_shndx)?.name,
+                name => name,
+            };
+            Some(Symbol { name, address: base.wrapping_add(relocation.r_offset) })
+        });
+        self.relocations = words.collect();
+        self.relocations.sort_by_key(|relocation| relocation.address);
+        Ok(())
     }
 
     /// The contents of a section; a missing one is empty.
@@ -110,27 +191,33 @@ fn read_header(file: &[u8]) -> Result<Header, ElfError> {
     if file.len() < header::header32::SIZEOF_EHDR {
         return Err(truncated("its ELF header"));
     }
-    let foreign = |what: &str| Err(ElfError(format!("this is {what}; only 32-bit x86 executables are supported")));
     if file[EI_CLASS] == header::ELFCLASS64 {
-        return foreign("a 64-bit ELF file");
+        return Err(foreign("a 64-bit ELF file"));
     }
     if file[EI_CLASS] != ELFCLASS32 || file[EI_DATA] != ELFDATA2LSB {
-        return foreign("not a 32-bit little-endian ELF file");
+        return Err(foreign("not a 32-bit little-endian ELF file"));
     }
     let header = Elf::parse_header(file).map_err(|error| ElfError(format!("the ELF header is damaged: {error}")))?;
     if header.e_machine != EM_386 {
-        return foreign(&format!("an ELF file for the machine {}", header::machine_to_str(header.e_machine)));
-    }
-    if header.e_type != ET_EXEC {
-        return foreign(&format!("an ELF file of type {}", header::et_to_str(header.e_type)));
-    }
-    if header.e_phnum > MOST_PROGRAM_HEADERS || usize::from(header.e_phentsize) != ProgramHeader::size(I386) {
-        return Err(ElfError("the ELF header is damaged: it gives an impossible table of program headers".into()));
+        return Err(foreign(&format!("an ELF file for the machine {}", header::machine_to_str(header.e_machine))));
     }
     Ok(header)
 }
 
-fn slice(file: &[u8], offset: u64, size: u64) -> Option<&[u8]> {
+fn foreign(what: &str) -> ElfError {
+    ElfError(format!("this is {what}; only 32-bit x86 executables are supported"))
+}
+
+fn program_headers(file: &[u8], header: &Header) -> Result<Vec<ProgramHeader>, ElfError> {
+    let count = header.e_phnum;
+    if count > MOST_PROGRAM_HEADERS || count > 0 && usize::from(header.e_phentsize) != ProgramHeader::size(I386) {
+        return Err(ElfError("the ELF header is damaged: it gives an impossible table of program headers".into()));
+    }
+    ProgramHeader::parse(file, header.e_phoff as usize, count.into(), I386)
+        .map_err(|_| truncated("its program headers"))
+}
+
+pub(super) fn slice(file: &[u8], offset: u64, size: u64) -> Option<&[u8]> {
     file.get(usize::try_from(offset).ok()?..usize::try_from(offset + size).ok()?)
 }
 
@@ -152,44 +239,8 @@ fn read_segment<'a>(file: &'a [u8], header: &ProgramHeader) -> Result<Segment<'a
     })
 }
 
-fn read_sections<'a>(file: &'a [u8], header: &Header) -> Result<(Vec<Section<'a>>, Vec<Symbol<'a>>), ElfError> {
-    if header.e_shnum == 0 {
-        return Ok(Default::default());
-    }
-    let headers = SectionHeader::parse(file, header.e_shoff as usize, header.e_shnum.into(), I386)
-        .map_err(|_| truncated("its section headers"))?;
-    let contents = |index: usize| match headers.get(index) {
-        Some(header) if header.sh_type != SHT_NOBITS => {
-            slice(file, header.sh_offset, header.sh_size).ok_or_else(|| truncated(&format!("section {index}")))
-        }
-        _ => Ok(&[][..]),
-    };
-
-    let section_names = contents(header.e_shstrndx.into())?;
-    let mut sections = Vec::new();
-    for (index, header) in headers.iter().enumerate() {
-        let name = name_at(section_names, header.sh_name);
-        sections.push(Section { name, address: header.sh_addr as u32, bytes: contents(index)? });
-    }
-
-    let mut symbols = Vec::new();
-    if let Some(index) = headers.iter().position(|header| header.sh_type == SHT_SYMTAB) {
-        let names = contents(headers[index].sh_link as usize)?;
-        let entries = contents(index)?.chunks_exact(Sym::size(I386.container));
-        symbols = entries
-            .filter_map(|entry| entry.pread_with::<Sym>(0, I386).ok())
-            .filter(|symbol| matches!(symbol.st_type(), STT_NOTYPE | STT_OBJECT | STT_FUNC))
-            .filter(|symbol| symbol.st_shndx != SHN_UNDEF as usize)
-            .map(|symbol| Symbol { name: name_at(names, symbol.st_name), address: symbol.st_value as u32 })
-            .filter(|symbol| !symbol.name.is_empty())
-            .collect();
-        symbols.sort_by_key(|symbol| symbol.address);
-    }
-    Ok((sections, symbols))
-}
-
 /// A name in a string table; a damaged one is empty.
-fn name_at(table: &[u8], offset: usize) -> &[u8] {
+pub(super) fn name_at(table: &[u8], offset: usize) -> &[u8] {
     let rest = table.get(offset..).unwrap_or_default();
     let rest = &rest[..rest.len().min(LONGEST_NAME)];
     &rest[..memchr::memchr(0, rest).unwrap_or(0)]

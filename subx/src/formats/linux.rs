@@ -3,7 +3,7 @@
 use super::elf;
 use crate::link::{Rules, Segment};
 use crate::syntax::{CODE, DATA, word::shown};
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, Format, Span};
 
 pub const PAGE: u64 = 0x1000;
 /// Linux maps nothing below this.
@@ -11,7 +11,8 @@ const LOWEST_ADDRESS: u64 = 0x1_0000;
 /// A 32-bit kernel keeps what is above this for the stack and for itself.
 const HIGHEST_ADDRESS: u64 = 0xbf00_0000;
 
-pub const RULES: Rules = Rules { headers_size: elf::headers_size, page: PAGE, check: check_segments };
+pub const RULES: Rules =
+    Rules { format: Format::Executable, headers_size: elf::headers_size, page: PAGE, check: check_segments };
 
 /// The first and last page that a segment takes. An empty one takes one.
 fn pages(segment: &Segment) -> (u64, u64) {
@@ -29,7 +30,7 @@ pub fn check_segments(segments: &[Segment]) -> Vec<Diagnostic> {
         }
     }
     for (position, segment) in segments.iter().enumerate() {
-        let (name, start, end) = (shown(&segment.name), segment.address, segment.address + segment.size);
+        let (name, start, end) = (shown(&segment.name), segment.address, segment.end());
         let overlaps = |other: &&Segment| pages(other).0 <= pages(segment).1 && pages(segment).0 <= pages(other).1;
         if start < LOWEST_ADDRESS || end > HIGHEST_ADDRESS {
             let message = format!("`{name}` would lie at {start:#x}..{end:#x}, where Linux may not load it");
@@ -37,9 +38,9 @@ pub fn check_segments(segments: &[Segment]) -> Vec<Diagnostic> {
             errors.push(Diagnostic::error("segment-out-of-range", segment.span, message).with_help(help));
         } else if let Some(other) = segments[..position].iter().find(overlaps) {
             let message = format!("`{name}` shares a page of memory with `{}`", shown(&other.name));
-            let extent = format!("that lies at {:#x}..{:#x}", other.address, other.address + other.size);
+            let extent = format!("that lies at {:#x}..{:#x}", other.address, other.end());
             let error = Diagnostic::error("overlapping-segments", segment.span, message).with_note(other.span, extent);
-            let free = (other.address + other.size + 1).next_multiple_of(1 << 24);
+            let free = (other.end() + 1).next_multiple_of(1 << 24);
             errors.push(error.with_help(format!("give it an address past that one, such as {free:#010x}")));
         }
     }

@@ -3,8 +3,11 @@
 mod dwarf;
 pub mod elf;
 pub mod executable;
+mod flat;
 mod line_table;
 pub mod linux;
 mod locations;
+pub mod objects;
 pub mod output;
+mod relocatable;
 mod room;

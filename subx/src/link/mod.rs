@@ -1,15 +1,20 @@
 //! Joins fragments into a program: lays them out, resolves every reference, and reports what spans more than one line.
 
 mod blocks;
+mod failures;
 mod image;
 mod labels;
 mod layout;
+mod locals;
 mod patch;
+mod sums;
 
-pub use layout::{Layout, Placement, Rules, Segment};
+pub use layout::{LARGEST_FILE, Layout, NO_OPERATION, Placement, Rules, Segment, Strings};
+pub use sums::{Origin, Relocation};
 
 use crate::assemble::{Fragment, MOST_ERRORS, Recording};
-use crate::{Diagnostic, Outcome, Severity, Span, parallel};
+use crate::preprocess::Definitions;
+use crate::{Diagnostic, Format, Outcome, Span, parallel};
 use blocks::Blocks;
 use labels::Labels;
 use patch::Resolver;
@@ -25,55 +30,71 @@ pub const GENERATED: u32 = u32::MAX;
 pub struct Program {
     pub fragments: Vec<Fragment>,
     pub layout: Layout,
-    pub entry: u32,
+    /// Only an executable has one.
+    pub entry: Option<u32>,
+    /// Only an object has any.
+    pub relocations: Vec<Relocation>,
+}
+
+pub struct Request<'a> {
+    pub rules: &'a Rules,
+    /// The label at which an executable starts.
+    pub entry: &'a str,
+    pub recording: Recording,
+    pub definitions: &'a Definitions<'a>,
 }
 
 /// The faults of single lines are listed first, so that an assembler which stops at one error names the same line.
-pub fn link(mut fragments: Vec<Fragment>, rules: &Rules, entry: &str, recording: Recording) -> Outcome<Program> {
+pub fn link(mut fragments: Vec<Fragment>, request: &Request) -> Outcome<Program> {
     let mut diagnostics = line_diagnostics(&mut fragments);
     if fragments.iter().any(|fragment| fragment.abandoned) {
         return Outcome { output: None, diagnostics };
     }
-    let lines_are_valid = diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
-    let mut errors = Vec::new();
-    let output = resolve(fragments, rules, entry, recording, lines_are_valid, &mut errors);
-    errors.sort_by_key(|error| error.span);
-    diagnostics.extend(errors);
+    let lines_are_valid = !diagnostics.iter().any(Diagnostic::is_error);
+    let mut of_linking = Vec::new();
+    let output = resolve(fragments, request, lines_are_valid, &mut of_linking);
+    of_linking.sort_by_key(|diagnostic| diagnostic.span);
+    diagnostics.extend(of_linking);
     Outcome { output, diagnostics }
 }
 
 fn resolve(
     mut fragments: Vec<Fragment>,
-    rules: &Rules,
-    entry: &str,
-    recording: Recording,
+    &Request { rules, entry, recording, definitions }: &Request,
     lines_are_valid: bool,
-    errors: &mut Vec<Diagnostic>,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Program> {
-    let mut layout = Layout::new(&fragments, rules, errors);
-    if let Some(text) = run_tests(&fragments, &layout) {
+    let mut layout = Layout::new(&fragments, rules, diagnostics);
+    if let Some(text) = run_tests(&fragments, &layout).filter(|_| rules.format != Format::Object) {
         fragments.push(Fragment { file: GENERATED, ..Fragment::in_code(&text, recording) });
-        layout = Layout::new(&fragments, rules, &mut Vec::new());
+        diagnostics.clear();
+        layout = Layout::new(&fragments, rules, diagnostics);
     }
 
     let is_large = is_large(&fragments);
     let mut contents: Vec<_> = fragments.iter_mut().map(|fragment| std::mem::take(&mut fragment.bytes)).collect();
-    let labels = Labels::new(&fragments, errors);
-    let blocks = Blocks::new(&fragments, &layout, errors);
-    let resolver = Resolver { fragments: &fragments, layout: &layout, labels, blocks };
-    let failures =
+    let labels = Labels::new(&fragments, &layout, diagnostics);
+    labels.check_against(definitions, diagnostics);
+    let blocks = Blocks::new(&fragments, &layout, diagnostics);
+    let is_relocatable = rules.format == Format::Object;
+    let constants = &definitions.constants;
+    let resolver = Resolver { fragments: &fragments, layout: &layout, labels, blocks, constants, is_relocatable };
+    let patched =
         parallel::map(is_large, contents.iter_mut().collect(), |position, bytes| resolver.patch(position, bytes));
-    let failures = failures.iter().flatten().take(MOST_ERRORS).enumerate();
-    errors.extend(failures.map(|(count, failure)| resolver.explain(failure, count < MOST_SEARCHES)));
-    if !lines_are_valid || !errors.is_empty() {
+    let failures = patched.iter().flat_map(|patched| &patched.failures).take(MOST_ERRORS).enumerate();
+    diagnostics.extend(failures.map(|(count, failure)| resolver.explain(failure, count < MOST_SEARCHES)));
+    diagnostics.extend(patched.iter().flat_map(|patched| &patched.warnings).take(MOST_ERRORS).cloned());
+    if !lines_are_valid || diagnostics.iter().any(Diagnostic::is_error) {
         return None;
     }
 
     // A mistake on some line could be the cause of any of these, so they wait until there is none.
-    errors.extend((rules.check)(&layout.segments));
-    let entry = entry_point(&resolver, entry).map_err(|error| errors.push(*error)).ok()?;
+    diagnostics.extend(layout.check(rules));
+    let entry = (rules.format == Format::Executable).then(|| entry_point(&resolver, entry));
+    let entry = entry.transpose().map_err(|error| diagnostics.push(*error)).ok()?;
     fragments.iter_mut().zip(contents).for_each(|(fragment, bytes)| fragment.bytes = bytes);
-    errors.is_empty().then_some(Program { fragments, layout, entry })
+    let relocations = patched.into_iter().flat_map(|patched| patched.relocations).collect();
+    (!diagnostics.iter().any(Diagnostic::is_error)).then_some(Program { fragments, layout, entry, relocations })
 }
 
 fn is_large(fragments: &[Fragment]) -> bool {
@@ -81,11 +102,11 @@ fn is_large(fragments: &[Fragment]) -> bool {
 }
 
 /// Takes out the first errors and the first warnings, and says which file each is in.
-fn line_diagnostics(fragments: &mut [Fragment]) -> Vec<Diagnostic> {
+pub fn line_diagnostics(fragments: &mut [Fragment]) -> Vec<Diagnostic> {
     let (mut errors, mut warnings) = (Vec::<Diagnostic>::new(), Vec::new());
     for fragment in fragments {
         for mut diagnostic in std::mem::take(&mut fragment.diagnostics) {
-            let kept = if diagnostic.severity == Severity::Error { &mut errors } else { &mut warnings };
+            let kept = if diagnostic.is_error() { &mut errors } else { &mut warnings };
             let is_repeat = diagnostic.code == "outside-segment" && !kept.is_empty();
             if kept.len() < MOST_ERRORS && !is_repeat {
                 diagnostic.span.file = fragment.file;
@@ -108,7 +129,7 @@ pub fn run_tests(fragments: &[Fragment], layout: &Layout) -> Option<Vec<u8>> {
             if name == b"run-tests" {
                 return None;
             }
-            if name.starts_with(b"test-") && layout.point(fragments, position, label.offset).in_code {
+            if name.starts_with(b"test-") && layout.placement(fragments, position, label.offset).in_code {
                 tests.push(name);
             }
         }
@@ -134,10 +155,10 @@ fn entry_point(resolver: &Resolver, name: &str) -> Result<u32, Box<Diagnostic>> 
         return Err(near.into_iter().fold(error, |error, (_, near)| resolver.with_definition(error, near)).into());
     };
     let point = resolver.point_of(definition);
-    if point.in_code {
+    if point.is_runnable {
         return Ok(point.address);
     }
-    let span = resolver.fragments[definition.fragment()].locate(definition.label(resolver.fragments).span());
+    let span = definition.span(resolver.fragments);
     let error = Diagnostic::error("entry-in-data", span, format!("`{name}` is data, so it cannot be run"));
     Err(error.with_help("move it under `== code`").into())
 }

@@ -1,12 +1,11 @@
 //! Expands `(name arg ...)` into the instructions that push, call and pop.
 
-use super::Parsed;
 use super::field::{Field, Value};
 use super::instruction::{Instruction, mistaken_register};
-use super::sigil::{self, Address, Class};
+use super::sigil::{Address, Class};
 use super::word::{Kind, Word, Words};
-use crate::Diagnostic;
-use crate::x86::{self, ESP, Sib};
+use super::{Parsed, Parser};
+use crate::x86::{self, ESP, Sib, Size};
 
 const PUSH_IMMEDIATE: &[u8] = &[0x68];
 const PUSH_OPERAND: &[u8] = &[0xff];
@@ -17,32 +16,43 @@ const SUBOP_ADD: u8 = 0;
 const SUBOP_SUBTRACT: u8 = 5;
 const SUBOP_PUSH: u8 = 6;
 
-/// Appends the instructions of the call that `line` starts with to `output`.
-pub fn expand<'a>(line: Words<'a>, output: &mut Vec<Instruction<'a>>, warnings: &mut Vec<Diagnostic>) -> Parsed<()> {
-    let open = line.0.part(0..1);
-    let mut words = Words(line.0.after(1));
-    let callee = callee(next_word(&mut words, open)?.unwrap_or(open))?;
-    // Built backwards, since the last argument is pushed first.
-    let (start, mut count) = (output.len(), 0);
-    while let Some(word) = next_word(&mut words, open)? {
-        count += 1;
-        if !matches!(word.text[0], b'%' | b'*') {
-            output.push(instruction(PUSH_IMMEDIATE, 0, None, Some(Field::parse(word, Kind::Imm32)?)));
-            continue;
+impl<'a> Parser<'a> {
+    /// Appends the instructions of the call that `line` starts with to `output`.
+    pub fn call(&mut self, line: Words<'a>, output: &mut Vec<Instruction<'a>>) -> Parsed<()> {
+        let open = line.0.part(0..1);
+        if self.mode == Size::Bits16 {
+            let error =
+                open.error("call-in-16-bit-code", "no macro has this name, and a call like this is 32-bit code");
+            return Err(error.with_help("push the arguments, then write `e8/call NAME/disp16`").into());
         }
-        let address = sigil::parse(word, warnings)?;
-        if address.class == Some(Class::Float) {
-            let top = Address::classic(word, Sib::of_base(ESP), 0);
-            output.extend([instruction(STORE_FLOAT, address.rm, Some(top), None), move_esp(word, SUBOP_SUBTRACT, 4)]);
-        } else {
-            let push = instruction(PUSH_OPERAND, SUBOP_PUSH, Some(address), None);
-            warnings.extend(mistaken_register(word, &address, &push.row.operands()[0]));
-            output.push(push);
+        let mut words = Words(line.0.after(1));
+        let callee = callee(next_word(&mut words, open)?.unwrap_or(open))?;
+        if self.constants.contains_key(callee.datum.text) {
+            return Err(callee.datum.error("bad-callee", "a call starts with a label, and this is a constant").into());
         }
+        // Built backwards, since the last argument is pushed first.
+        let (start, mut count) = (output.len(), 0);
+        while let Some(word) = next_word(&mut words, open)? {
+            count += 1;
+            if !matches!(word.text[0], b'%' | b'*') {
+                output.push(instruction(PUSH_IMMEDIATE, 0, None, Some(self.field(word, Kind::Imm32)?)));
+                continue;
+            }
+            let address = self.sigil(word)?;
+            if address.class == Some(Class::Float) {
+                let top = Address::classic(word, Sib::of_base(ESP), 0);
+                output
+                    .extend([instruction(STORE_FLOAT, address.rm, Some(top), None), move_esp(word, SUBOP_SUBTRACT, 4)]);
+            } else {
+                let push = instruction(PUSH_OPERAND, SUBOP_PUSH, Some(address), None);
+                self.warnings.extend(mistaken_register(word, &address, &push.row.operands()[0]));
+                output.push(push);
+            }
+        }
+        output[start..].reverse();
+        output.extend([instruction(CALL_BY_DISTANCE, 0, None, Some(callee)), move_esp(open, SUBOP_ADD, 4 * count)]);
+        super::end_of_line(Words(words.0.after(1)), "a call")
     }
-    output[start..].reverse();
-    output.extend([instruction(CALL_BY_DISTANCE, 0, None, Some(callee)), move_esp(open, SUBOP_ADD, 4 * count)]);
-    super::end_of_line(Words(words.0.after(1)), "a call")
 }
 
 /// The next word before the closing parenthesis, which is left in `words`.
@@ -65,7 +75,7 @@ fn next_word<'a>(words: &mut Words<'a>, open: Word) -> Parsed<Option<Word<'a>>> 
 
 fn callee(word: Word) -> Parsed<Field> {
     if super::label::is_valid(word.text) {
-        return Ok(Field { datum: word, kind: Kind::Disp32, value: Value::Name });
+        return Ok(Field { datum: word, kind: Kind::Disp32, value: Value::Name(0) });
     }
     let error = word.error("bad-callee", "a call starts with the name of a label");
     Err(match word.text {

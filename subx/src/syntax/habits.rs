@@ -50,6 +50,13 @@ fn keyword(datum: &[u8]) -> Option<&'static str> {
             "a segment starts with a header: `== code 0x09000000` or `== data 0x0a000000`"
         }
         b"global" | b"extern" | b".globl" | b".global" => "every label is known in every file, so delete this line",
+        b"equ" | b".equ" | b".set" | b"%define" | b"#define" => "a constant is written `const Name 0x10`",
+        b"resb" | b"resd" | b".zero" | b".space" | b".skip" => "`reserve 0x100` makes room for that many zeros",
+        b".ascii" | b".asciz" | b".string" => "write `text \"...\"`",
+        b".align" | b".balign" => "write `align 0x10`",
+        b"org" | b".org" => "a header gives an address, as in `== code 0x7c00`, and `pad-to` skips to one",
+        b"use16" | b".code16" => "write `bits 16`",
+        b"%macro" | b".macro" => "a macro is written `macro name parameter... {`, its lines, and `}`",
         b".byte" | b".long" | b".word" => "data needs no directive: `2a` is a byte, and `0x2a/imm32` is four",
         _ => return None,
     })
@@ -66,16 +73,14 @@ fn address(datum: &[u8]) -> Option<&'static str> {
         [b'*', b'(' | b'[', inside @ ..] if inside.contains(&b'*') => {
             "an index is scaled by a shift: `ecx<<2` is 4 × ecx"
         }
-        [b'*', b'(' | b'[', inside @ ..] if names(inside).any(is_like_data_label) => {
-            "brackets hold only registers and numbers: write `*Label`, or first copy `Label/imm32` to a register"
-        }
         [b'*', b'(' | b'[', ..] => return None,
         [b'(' | b'[' | b'0'..=b'9' | b'-', .., b')' | b']'] if has_register => {
             "a memory operand starts with `*`: write `*eax` or `*(ebp+8)`"
         }
         [b'a'..=b'z' | b'A'..=b'Z', ..] if datum.contains(&b'(') => "a call is written `(name argument ...)`",
         _ if has_sum && has_register => "a sum goes in parentheses, as in `*(ebp+8)`",
-        _ if has_sum => "nothing can be added to a label: copy it to a register, and add to that",
+        [b'[', .., last] if *last != b']' => "a sum ends in `]`, and joins its terms by `+ - * << >> &`",
+        _ if has_sum => "a sum goes in brackets with blanks, as in `[Label + 4]/imm32` or `*(Label + 4)`",
         _ => return None,
     })
 }
@@ -84,16 +89,11 @@ fn names(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|byte| !byte.is_ascii_alphanumeric())
 }
 
-/// By custom, those are capitalized.
-fn is_like_data_label(name: &[u8]) -> bool {
-    matches!(name, [b'A'..=b'Z', b'a'..=b'z', ..]) && hex(name).is_none()
-}
-
 fn number(datum: &[u8]) -> Option<String> {
     let as_hex = |digits: &[u8]| hex(digits).map(|value| format!("write it as `{}`", signed_hex(value)));
     match datum {
-        [b'\'', byte, b'\''] => Some(format!("SubX has no character literals: write `{byte:#04x}`")),
-        [b'\'', ..] => Some("a character is written as its code in hex, and a string in double quotes".into()),
+        [b'\'', ..] if super::string::whole_character(datum).is_some() => None,
+        [b'\'', ..] => Some("single quotes hold one ASCII character, and a string takes double quotes".into()),
         [b'$' | b'+', digits @ ..] if digits.first().is_some_and(u8::is_ascii_digit) => as_hex(digits),
         [b'0', b'X', digits @ ..] => as_hex(digits),
         [digits @ .., b'h' | b'H'] if datum[0].is_ascii_digit() => as_hex(digits),

@@ -2,9 +2,9 @@
 
 use super::field::{Field, Value, out_of_range};
 use super::opcode::{self, OpcodeWords};
-use super::sigil::{self, Address, Class};
+use super::sigil::{Address, Class};
 use super::word::{Kind, Word, Words, signed_hex};
-use super::{Parsed, advice};
+use super::{Parsed, Parser, advice, commentary};
 use crate::Diagnostic;
 use crate::x86::decode::LONGEST_INSTRUCTION;
 use crate::x86::notation::register_name;
@@ -115,7 +115,8 @@ pub fn trailer_kind(trailer: &Operand) -> Kind {
 }
 
 /// The words of one instruction, sorted into slots. Each is taken out as the row calls for it.
-struct Operands<'a> {
+struct Operands<'a, 'p> {
+    parser: &'p mut Parser<'a>,
     /// The last word of the opcode.
     opcode: Word<'a>,
     /// The row, or until the subop is known, the first of the opcode.
@@ -124,61 +125,58 @@ struct Operands<'a> {
     sigil: Option<(Word<'a>, Address<'a>)>,
 }
 
-/// Reads the instruction that starts with `first`. Doubtful but valid operands are added to `warnings`.
-pub fn parse<'a>(first: Word<'a>, rest: Words<'a>, warnings: &mut Vec<Diagnostic>) -> Parsed<Instruction<'a>> {
-    parse_in(Size::Bits32, first, rest, warnings)
+impl<'a> Parser<'a> {
+    /// Reads the instruction that starts with `first`.
+    pub fn instruction(&mut self, first: Word<'a>, mut rest: Words<'a>) -> Parsed<Instruction<'a>> {
+        let opcode = opcode::parse(self.mode, first, &mut rest)?;
+        let OpcodeWords { prefixes, rows, .. } = opcode;
+        let address_size = prefixes.address_size(self.mode);
+        let mut operands =
+            Operands { parser: self, opcode: opcode.last, row: &rows[0], slots: [None; Slot::COUNT], sigil: None };
+        for word in rest {
+            operands.add(word)?;
+        }
+        let words = operands.slots.map(|slot| slot.map(|(word, field)| (word, field.kind)));
+        let reg = if opcode.may_continue && operands.is_direct() {
+            operands.continue_opcode(&opcode).map(|()| 0)?
+        } else {
+            operands.middle_field(rows)?
+        };
+        let row = operands.row;
+        let address = match row.rm() {
+            Some(rm) => Some(operands.address(rm, address_size)?),
+            None if row.is_absolute() => Some(operands.absolute_address(address_size)?),
+            None => None,
+        };
+        let trailer = row.trailer().map(|trailer| operands.trailer(trailer)).transpose()?;
+        let second_trailer = row.second_trailer().map_or(Ok(0), |trailer| operands.second_trailer(trailer))?;
+        if let Some(word) = operands.first_leftover() {
+            return Err(advice::extra_operand(opcode.last, word, row, address).into());
+        }
+        if prefixes.has(Prefix::Lock)
+            && (!row.effects.has(Effects::LOCKABLE) || address.is_some_and(|it| it.mode == DIRECT))
+        {
+            return Err(advice::cannot_lock(opcode.last, row).into());
+        }
+        let has_short_address = address_size == Size::Bits16 && address.is_some_and(|it| it.mode != DIRECT);
+        self.warnings.extend(commentary::check(row, opcode.last, words.iter().flatten().copied(), has_short_address));
+        Ok(Instruction { row, prefixes, address, reg, trailer, second_trailer })
+    }
 }
 
-/// Likewise, in code whose operands and addresses have the size `mode` by default.
-pub fn parse_in<'a>(
-    mode: Size,
-    first: Word<'a>,
-    mut rest: Words<'a>,
-    warnings: &mut Vec<Diagnostic>,
-) -> Parsed<Instruction<'a>> {
-    let opcode = opcode::parse(mode, first, &mut rest)?;
-    let OpcodeWords { prefixes, rows, .. } = opcode;
-    let mut operands = Operands { opcode: opcode.last, row: &rows[0], slots: [None; Slot::COUNT], sigil: None };
-    for word in rest {
-        operands.add(word, warnings)?;
-    }
-    let reg = if opcode.may_continue && operands.is_direct() {
-        operands.continue_opcode(&opcode).map(|()| 0)?
-    } else {
-        operands.middle_field(rows)?
-    };
-    let row = operands.row;
-    let address = match row.rm() {
-        Some(rm) => Some(operands.address(rm, mode, prefixes.address_size(mode), warnings)?),
-        None if row.is_absolute() => Some(operands.absolute_address(prefixes.address_size(mode))?),
-        None => None,
-    };
-    let trailer = row.trailer().map(|trailer| operands.trailer(trailer, warnings)).transpose()?;
-    let second_trailer = row.second_trailer().map_or(Ok(0), |trailer| operands.second_trailer(trailer))?;
-    if let Some(word) = operands.first_leftover() {
-        return Err(advice::extra_operand(opcode.last, word, row, address).into());
-    }
-    if prefixes.has(Prefix::Lock)
-        && (!row.effects.has(Effects::LOCKABLE) || address.is_some_and(|it| it.mode == DIRECT))
-    {
-        return Err(advice::cannot_lock(opcode.last, row).into());
-    }
-    Ok(Instruction { row, prefixes, address, reg, trailer, second_trailer })
-}
-
-impl<'a> Operands<'a> {
-    fn add(&mut self, word: Word<'a>, warnings: &mut Vec<Diagnostic>) -> Parsed<()> {
+impl<'a> Operands<'a, '_> {
+    fn add(&mut self, word: Word<'a>) -> Parsed<()> {
         match word.text {
             b"." => {}
             [b'%' | b'*', ..] => {
-                if let Some((earlier, _)) = self.sigil.replace((word, sigil::parse(word, warnings)?)) {
+                if let Some((earlier, _)) = self.sigil.replace((word, self.parser.sigil(word)?)) {
                     return Err(advice::second_sigil(word, earlier).into());
                 }
             }
             _ => {
                 let (datum, kind) = word.split()?;
                 let kind = kind.ok_or_else(|| advice::missing_kind(word, self.row))?;
-                let field = Field::parse(datum, kind)?;
+                let field = self.parser.field(datum, kind)?;
                 let slot = match Slot::of(kind) {
                     Slot::Immediate if self.has(Slot::Immediate) && self.row.second_trailer().is_some() => {
                         Slot::SecondImmediate
@@ -261,16 +259,10 @@ impl<'a> Operands<'a> {
         Ok(())
     }
 
-    fn address(
-        &mut self,
-        operand: &Operand,
-        mode: Size,
-        size: Size,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Parsed<Address<'a>> {
+    fn address(&mut self, operand: &Operand, size: Size) -> Parsed<Address<'a>> {
         let (word, address) = match self.sigil.take() {
             Some((word, address)) if size == Size::Bits16 && address.mode != DIRECT => {
-                (word, short_address(word, address, mode)?)
+                (word, short_address(word, address, self.parser.mode)?)
             }
             Some(sigil) => sigil,
             None if operand.place.bank() == Some(Bank::Xmm) => self.bare_address(Kind::Xm32, size)?,
@@ -279,7 +271,7 @@ impl<'a> Operands<'a> {
         if !operand.place.allows_mod(address.mode) {
             return Err(advice::wrong_mod(word, self.row).into());
         }
-        warnings.extend(mistaken_register(word, &address, operand));
+        self.parser.warnings.extend(mistaken_register(word, &address, operand));
         Ok(address)
     }
 
@@ -302,7 +294,7 @@ impl<'a> Operands<'a> {
             let cause = if address.mode == 0 { base_word } else { mode_word };
             let kind = if displacement_size == 1 { Kind::Disp8 } else { whole_displacement(size) };
             let (_, field) = self.require(kind, Some(cause))?;
-            if kind == Kind::Disp8 && field.is_address() {
+            if kind == Kind::Disp8 && field.is_label() && self.parser.mode == Size::Bits32 {
                 return Err(field.needs_number().into());
             }
             address.displacement = Some(field);
@@ -319,13 +311,10 @@ impl<'a> Operands<'a> {
     fn second_trailer(&mut self, operand: &Operand) -> Parsed<u16> {
         self.slots.swap(Slot::Immediate as usize, Slot::SecondImmediate as usize);
         let (_, field) = self.require(trailer_kind(operand), None)?;
-        if field.is_address() {
-            return Err(field.needs_number().into());
-        }
-        Ok(field.number() as u16)
+        Ok(self.parser.settle(field)?.number() as u16)
     }
 
-    fn trailer(&mut self, operand: &Operand, warnings: &mut Vec<Diagnostic>) -> Parsed<Field<'a>> {
+    fn trailer(&mut self, operand: &Operand) -> Parsed<Field<'a>> {
         let kind = trailer_kind(operand);
         let (word, field) = self.require(kind, None).map_err(|error| match self.first_leftover() {
             Some(word) if error.code == "missing-operand" && self.row.rm().is_none() => {
@@ -343,7 +332,7 @@ impl<'a> Operands<'a> {
                 let message = format!("`{}` sign-extends this byte, so it means {meaning}", self.row.opcode);
                 let help =
                     format!("write `{meaning}` if that is intended; {}", advice::other_width(self.row, full_width));
-                warnings.push(Diagnostic::warning("sign-extended", word.span(), message).with_help(help));
+                self.parser.warnings.push(Diagnostic::warning("sign-extended", word.span(), message).with_help(help));
             }
             _ => {}
         }

@@ -1,11 +1,13 @@
 //! The shape and the words of a line, for tools that read SubX without assembling it. Nothing here checks anything.
 
-use super::label;
-use super::word::{Kind, Word, Words, is_number};
+use super::word::{Kind, Word, Words};
+use super::{directive, label, terms};
 use std::ops::Range;
 
 /// The metadata that says which field a word fills.
 pub const KINDS: &[&str] = &Kind::NAMES;
+/// The words that start a line which is neither an instruction nor plain data.
+pub const KEYWORDS: &[&str] = &directive::KEYWORDS;
 
 /// What a line's first word makes it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,7 +19,9 @@ pub enum Shape {
     Close,
     /// Its parentheses are words by themselves.
     Call,
-    /// An instruction, or data.
+    /// Of a constant or a macro, whose name is the second word.
+    Definition,
+    /// An instruction, data, or another directive.
     Fields,
 }
 
@@ -44,6 +48,7 @@ pub fn split_line<'a>(line: &'a [u8], words: &mut Vec<&'a [u8]>) -> Shape {
         b"}" => Shape::Close,
         b"(" => Shape::Call,
         b"==" => Shape::Header,
+        b"const" | b"macro" if words.len() > 1 => Shape::Definition,
         [.., b':'] if initial != b'"' => Shape::Label,
         _ => Shape::Fields,
     }
@@ -55,11 +60,12 @@ fn take_sign<'a>(rest: &mut Words<'a>) -> &'a [u8] {
     sign
 }
 
-/// The part of a word that may name a label: `Table` in `*Table` or `Table/imm32`.
-pub fn name_in(word: &[u8]) -> Option<&[u8]> {
-    let datum = Word { text: word, start: 0 }.datum().text;
-    let name = datum.strip_prefix(b"*").unwrap_or(datum);
-    (!is_number(name) && label::is_valid(name)).then_some(name)
+/// The parts of a word that may name something: `Table` in `*Table`, `Table/imm32` or `[Table + 4]/imm32`.
+pub fn names_in(word: &[u8]) -> Vec<&[u8]> {
+    let mut names = Vec::new();
+    terms::each_name(Word { text: word, start: 0 }.datum(), &mut |name| names.push(name.text));
+    names.retain(|name| label::is_valid(name));
+    names
 }
 
 /// What a line means for the labels of a text. Ranges are offsets into that text.
@@ -71,7 +77,9 @@ pub enum Role {
     },
     /// It defines the label of this name.
     Label(Range<usize>),
-    /// It may use labels: see [`Line::names`].
+    /// It defines the constant or the macro of this name.
+    Definition(Range<usize>),
+    /// It may use labels: see [`Line::each_name`].
     Other,
 }
 
@@ -90,6 +98,9 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = Line> {
             Some(Word { text: b"==", .. }) => {
                 Role::Header { is_code: words.next().is_some_and(|name| name.text == super::CODE) }
             }
+            Some(Word { text: b"const" | b"macro", .. }) => {
+                words.next().map_or(Role::Other, |name| Role::Definition(name.span().range()))
+            }
             Some(Word { text: [b'"', ..], .. }) => Role::Other,
             Some(first @ Word { text: [name @ .., b':'], .. }) => Role::Label(first.part(0..name.len()).span().range()),
             Some(_) => Role::Other,
@@ -99,14 +110,10 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = Line> {
 }
 
 impl Line {
-    /// Where the line has what may name a label: the datum of each word, without the punctuation of sugar.
-    pub fn names<'a>(&self, text: &'a [u8]) -> impl Iterator<Item = Range<usize>> + use<'a> {
+    /// Visits, in order, each range that may name a label: the data of the words, and the terms inside them.
+    pub fn each_name(&self, text: &[u8], mut visit: impl FnMut(Range<usize>)) {
         let line = if matches!(self.role, Role::Other) { &text[self.start..self.end] } else { &[] };
         let line = Word { text: line.strip_suffix(b"\n").unwrap_or(line), start: self.start as u32 };
-        Words(line).filter(|word| word.text[0] != b'"').map(|word| {
-            let word = word.after(usize::from(matches!(word.text[0], b'(' | b'*')));
-            let length = word.text.iter().take_while(|&&byte| byte != b'/' && byte != b')').count();
-            word.part(0..length).span().range()
-        })
+        super::each_name_in_line(line, &mut |name| visit(name.span().range()));
     }
 }

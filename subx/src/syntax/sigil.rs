@@ -1,16 +1,11 @@
 //! Sigils: `%eax`, `*eax`, `*Label`, `*(...)` and `*[...]`, each turned into the fields of an addressing mode.
 
-use super::Parsed;
-use super::field::{Field, out_of_range};
-use super::word::{Kind, Word, hex, is_blank};
+use super::field::{Field, Value, out_of_range};
+use super::word::{Kind, Word, hex, is_number};
+use super::{Parsed, Parser, label, string, terms};
 use crate::Diagnostic;
 use crate::diagnostic::suggest;
 use crate::x86::{BYTE_REGISTERS, EBP, ESP, FLOAT_REGISTERS, NO_INDEX, REGISTERS, Sib};
-use nom::bytes::complete::{tag, take_while};
-use nom::character::complete::{alphanumeric1, one_of};
-use nom::combinator::{all_consuming, map_opt, opt};
-use nom::sequence::{preceded, terminated};
-use nom::{IResult, Parser};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -71,20 +66,30 @@ impl<'a> Address<'a> {
 
     /// `*(base + index<<scale + offset)`.
     pub fn classic(source: Word<'a>, sib: Sib, offset: u32) -> Address<'a> {
+        Address::classic_with(sib, Field::implied(source, Kind::Disp32, offset))
+    }
+
+    fn classic_with(sib: Sib, offset: Field<'a>) -> Address<'a> {
         let needs_sib = sib.base == ESP || sib.base == EBP || sib.index != NO_INDEX;
-        let kind = (needs_sib || offset != 0).then_some(Kind::Disp32);
-        Address::indirect(sib, needs_sib, kind.map(|kind| Field::implied(source, kind, offset)))
+        Address::indirect(sib, needs_sib, (needs_sib || offset.value != Value::Number(0)).then_some(offset))
     }
 
     /// `*[base + index<<scale + offset]`.
-    fn shortest(source: Word<'a>, sib: Sib, offset: u32) -> Address<'a> {
-        let kind = match offset as i32 {
+    fn shortest(sib: Sib, offset: Field<'a>) -> Address<'a> {
+        let kind = match offset.number() as i32 {
+            _ if offset.is_address() => Some(Kind::Disp32),
             0 if sib.base != EBP => None,
             -0x80..=0x7f => Some(Kind::Disp8),
             _ => Some(Kind::Disp32),
         };
         let needs_sib = sib.base == ESP || sib.index != NO_INDEX;
-        Address::indirect(sib, needs_sib, kind.map(|kind| Field::implied(source, kind, offset)))
+        Address::indirect(sib, needs_sib, kind.map(|kind| Field { kind, ..offset }))
+    }
+
+    /// `*(index<<scale + displacement)`, where the index may be none.
+    fn without_base(sib: Sib, displacement: Field<'a>) -> Address<'a> {
+        let sib = (sib.index != NO_INDEX).then_some(Sib { base: EBP, ..sib });
+        Address { sib, displacement: Some(displacement), ..Address::plain(0, if sib.is_some() { ESP } else { EBP }) }
     }
 
     fn indirect(sib: Sib, needs_sib: bool, displacement: Option<Field<'a>>) -> Address<'a> {
@@ -94,81 +99,123 @@ impl<'a> Address<'a> {
     }
 }
 
-/// Reads a word that starts with `%` or `*`. Its metadata is ignored.
-pub fn parse<'a>(word: Word<'a>, warnings: &mut Vec<Diagnostic>) -> Parsed<Address<'a>> {
-    let mut datum = word.datum();
-    // Existing programs have this slip, so it cannot be an error.
-    if let [_, b'(', .., b')', b')'] = datum.text {
-        let last = datum.text.len() - 1;
-        let warning = Diagnostic::warning("stray-parenthesis", datum.after(last).span(), "this `)` closes nothing");
-        warnings.push(warning.with_help("delete it"));
-        datum = datum.part(0..last);
+/// What the terms between a sigil's brackets come to.
+#[derive(Default)]
+struct Terms<'a> {
+    base: Option<u8>,
+    /// With its shift.
+    index: Option<(u8, u8)>,
+    label: Option<Word<'a>>,
+    offset: i64,
+}
+
+impl<'a> Parser<'a> {
+    /// Reads a word that starts with `%` or `*`. Its metadata is ignored.
+    pub fn sigil(&mut self, word: Word<'a>) -> Parsed<Address<'a>> {
+        let mut datum = word.datum();
+        // Existing programs have this slip, so it cannot be an error.
+        if let [_, b'(', .., b')', b')'] = datum.text {
+            let last = datum.text.len() - 1;
+            let warning = Diagnostic::warning("stray-parenthesis", datum.after(last).span(), "this `)` closes nothing");
+            self.warnings.push(warning.with_help("delete it"));
+            datum = datum.part(0..last);
+        }
+        let name = datum.after(1);
+        match datum.text {
+            [b'%', ..] => match register(name.text) {
+                Some(Register { class, number }) => Ok(Address { class: Some(class), ..Address::plain(3, number) }),
+                None => Err(unknown_register(name).into()),
+            },
+            [_, b'(', .., b')'] | [_, b'[', .., b']'] => self.bracketed(datum),
+            [_] | [_, b'(' | b'[' | b'"', ..] => Err(malformed(datum).into()),
+            _ if register(name.text).is_some() => Ok(Address::classic(datum, Sib::of_base(address_register(name)?), 0)),
+            _ => Ok(Address::without_base(Sib::of_base(EBP), self.field(name, Kind::Disp32)?)),
+        }
     }
-    let name = datum.after(1);
-    match datum.text {
-        [b'%', ..] => match register(name.text) {
-            Some(Register { class, number }) => Ok(Address { class: Some(class), ..Address::plain(3, number) }),
-            None => Err(unknown_register(name).into()),
-        },
-        [_, b'(', .., b')'] => expression(datum).map(|(sib, offset)| Address::classic(datum, sib, offset)),
-        [_, b'[', .., b']'] => expression(datum).map(|(sib, offset)| Address::shortest(datum, sib, offset)),
-        [_] | [_, b'(' | b'[' | b'"', ..] => Err(malformed(datum).into()),
-        _ if register(name.text).is_some() => Ok(Address::classic(datum, Sib::of_base(address_register(name)?), 0)),
-        _ => Ok(Address { displacement: Some(Field::parse(name, Kind::Disp32)?), ..Address::plain(0, EBP) }),
+
+    fn bracketed(&mut self, datum: Word<'a>) -> Parsed<Address<'a>> {
+        let Terms { base, index, label, offset } = self.terms(datum)?;
+        let offset = match label {
+            Some(label) => Field { datum: label, kind: Kind::Disp32, value: Value::Name(offset as u32) },
+            None => Field::implied(datum, Kind::Disp32, offset as u32),
+        };
+        let (index, scale) = index.unwrap_or((NO_INDEX, 0));
+        let sib = Sib { base: base.unwrap_or(EBP), index, scale };
+        Ok(match (base, datum.text[1]) {
+            (None, _) => Address::without_base(sib, offset),
+            (Some(_), b'(') => Address::classic_with(sib, offset),
+            (Some(_), _) => Address::shortest(sib, offset),
+        })
     }
-}
 
-type Input<'a> = &'a [u8];
+    /// ```text
+    /// terms = term {("+" | "-") term}
+    /// term  = register ["<<" amount] | label | ["-"] amount
+    /// ```
+    fn terms(&mut self, datum: Word<'a>) -> Parsed<Terms<'a>> {
+        let mut tokens = terms::of_sigil(datum.part(2..datum.text.len() - 1)).peekable();
+        let (mut terms, mut sign) = (Terms::default(), 1);
+        loop {
+            if tokens.next_if(|token| token.text == b"-").is_some() {
+                sign = -sign;
+            }
+            let term = tokens.next().ok_or_else(|| malformed(datum))?;
+            let shift = tokens.next_if(|token| token.text == b"<<").map(|_| tokens.next().unwrap_or(term));
+            if let Some(amount) = self.amount_in_sigil(term)? {
+                terms.offset += sign * amount;
+                if !Kind::Disp32.range().contains(&terms.offset) {
+                    return Err(out_of_range(term, Kind::Disp32, terms.offset).into());
+                }
+                shift.map_or(Ok(()), |_| Err(malformed(datum)))?;
+            } else if sign < 0 {
+                return Err(malformed(datum).with_help("only a number or a constant can be subtracted").into());
+            } else if register(term.text).is_some() || shift.is_some() || is_number(term.text) {
+                self.add_register(&mut terms, datum, term, shift)?;
+            } else if !label::is_valid(term.text) || terms.label.replace(term).is_some() {
+                return Err(malformed(datum).into());
+            }
+            sign = match tokens.next().map(|token| token.text) {
+                Some(b"+") => 1,
+                Some(b"-") => -1,
+                Some(_) => return Err(malformed(datum).into()),
+                None => return Ok(terms),
+            };
+        }
+    }
 
-fn token<'a, P: Parser<Input<'a>, Error = ()>>(parser: P) -> impl Parser<Input<'a>, Output = P::Output, Error = ()> {
-    terminated(parser, take_while(is_blank))
-}
+    fn amount_in_sigil(&mut self, term: Word<'a>) -> Parsed<Option<i64>> {
+        if let Some(number) = hex(term.text) {
+            if !is_number(term.text) {
+                self.hex_names.push(term);
+            }
+            return Ok(Some(number));
+        }
+        if terms::is_sum(term.text) || string::whole_character(term.text).is_some() {
+            return self.amount(term).map(Some);
+        }
+        Ok(self.constants.get(term.text).copied())
+    }
 
-/// number = ["0x"] hex-digits
-fn number(input: Input) -> IResult<Input, i64, ()> {
-    token(map_opt(alphanumeric1, hex)).parse(input)
-}
-
-/// name = letters and digits that are not a number
-fn name(input: Input) -> IResult<Input, Input, ()> {
-    token(map_opt(alphanumeric1, |text| hex(text).is_none().then_some(text))).parse(input)
-}
-
-/// offset = ("+" | "-" | "+" "-") number
-fn offset(input: Input) -> IResult<Input, i64, ()> {
-    let (input, first) = token(one_of("+-")).parse(input)?;
-    let (input, second) = if first == '+' { opt(token(tag("-"))).parse(input)? } else { (input, None) };
-    number.map(|magnitude| if first == '-' || second.is_some() { -magnitude } else { magnitude }).parse(input)
-}
-
-/// expression = name ["+" name ["<<" number]] [offset]
-fn expression(datum: Word) -> Parsed<(Sib, u32)> {
-    let index = preceded(token(tag("+")), (name, opt(preceded(token(tag("<<")), number))));
-    let mut grammar = all_consuming(preceded(take_while(is_blank), (name, opt(index), opt(offset))));
-    let Ok((_, (base, index, offset))) = grammar.parse(&datum.text[2..datum.text.len() - 1]) else {
-        return Err(malformed(datum).into());
-    };
-    let locate = |text: Input| {
-        let start = nom::Offset::offset(datum.text, text);
-        datum.part(start..start + text.len())
-    };
-    let mut sib = Sib::of_base(address_register(locate(base))?);
-    if let Some((index, shift)) = index {
-        sib.index = address_register(locate(index))?;
-        if sib.index == ESP {
-            let error = locate(index).error("esp-as-index", "esp cannot be an index");
+    /// The first register without a shift is the base.
+    fn add_register(&mut self, terms: &mut Terms, datum: Word, name: Word, shift: Option<Word<'a>>) -> Parsed<()> {
+        if name.text[0].is_ascii_digit() || name.text == b"-" {
+            return Err(malformed(datum).into());
+        }
+        let number = address_register(name)?;
+        if shift.is_none() && terms.base.is_none() {
+            terms.base = Some(number);
+            return Ok(());
+        }
+        if number == ESP {
+            let error = name.error("esp-as-index", "esp cannot be an index");
             return Err(error.with_help("put it first, as the base").into());
         }
-        let shift = shift.unwrap_or(0);
+        let shift = shift.map_or(Ok(Some(0)), |shift| self.amount_in_sigil(shift))?.ok_or_else(|| malformed(datum))?;
         if !Kind::Scale.range().contains(&shift) {
             let error = datum.error("out-of-range", "an index can only be shifted by 0, 1, 2 or 3");
             return Err(error.with_help("`<<2` multiplies it by 4, and `<<3` by 8").into());
         }
-        sib.scale = shift as u8;
-    }
-    match offset.unwrap_or(0) {
-        offset if Kind::Disp32.range().contains(&offset) => Ok((sib, offset as u32)),
-        offset => Err(out_of_range(datum, Kind::Disp32, offset).into()),
+        terms.index.replace((number, shift as u8)).map_or(Ok(()), |_| Err(malformed(datum).into()))
     }
 }
 
@@ -200,5 +247,5 @@ fn unknown_register(name: Word) -> Diagnostic {
 fn malformed(datum: Word) -> Diagnostic {
     datum
         .error("bad-sigil", format!("`{datum}` is not an address"))
-        .with_help("the forms are `*eax`, `*Label`, `*(eax+4)` and `*(eax + ecx<<2 - 4)`")
+        .with_help("the forms are `*eax`, `*Label`, `*(eax+4)`, `*(Label + ecx<<2)` and `*(eax + ecx<<2 - 4)`")
 }

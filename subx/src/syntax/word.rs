@@ -62,23 +62,24 @@ impl<'a> Word<'a> {
         Some(self.part(range).error("lookalike-character", format!("this is {name}")).with_help(fix))
     }
 
-    /// The length of the string or bracketed sigil that the word starts with. Blanks and slashes there end nothing.
+    /// The length of the literal, sum or bracketed sigil that the word starts with. Blanks there end nothing.
     fn enclosed_length(self) -> usize {
         let closer = match self.text {
             [b'"', ..] => return string::length(self.text).unwrap_or_else(|| self.trim_end().text.len()),
+            [b'\'', ..] => return string::character(self.text).map_or(0, |(_, length)| length),
+            [b'[', ..] => return bracket_length(self.text, b']').unwrap_or(0),
             [b'*', b'(', ..] => b')',
             [b'*', b'[', ..] => b']',
             _ => return 0,
         };
-        match self.text.iter().position(|&byte| byte == closer || byte == b'#') {
-            Some(position) if self.text[position] == closer => position + 1,
-            comment => self.part(0..comment.unwrap_or(self.text.len())).trim_end().text.len(),
-        }
+        let unclosed =
+            || self.part(0..memchr::memchr(b'#', self.text).unwrap_or(self.text.len())).trim_end().text.len();
+        bracket_length(&self.text[1..], closer).map_or_else(unclosed, |length| length + 1)
     }
 
     #[inline]
     fn until(self, is_end: impl Fn(u8) -> bool) -> Word<'a> {
-        let enclosed = if let [b'"' | b'*', ..] = self.text { self.enclosed_length() } else { 0 };
+        let enclosed = if let [b'"' | b'*' | b'[' | b'\'', ..] = self.text { self.enclosed_length() } else { 0 };
         self.part(0..enclosed + self.text[enclosed..].iter().take_while(|&&byte| !is_end(byte)).count())
     }
 
@@ -109,6 +110,26 @@ impl<'a> Word<'a> {
     }
 }
 
+/// How deep square brackets are followed. It is past what a sum may have, and keeps a line of `[` quick to split.
+const DEEPEST_BRACKET: usize = 100;
+
+/// The length of the brackets that `text` starts with, if they close before any `#` or `/`. Square ones nest.
+pub fn bracket_length(text: &[u8], closer: u8) -> Option<usize> {
+    let (mut position, mut depth) = (1, 1);
+    loop {
+        match *text.get(position)? {
+            b'#' | b'/' => return None,
+            b'\'' => position += string::character(&text[position..]).map_or(0, |(_, length)| length - 1),
+            b'[' if depth == DEEPEST_BRACKET => return None,
+            b'[' if closer == b']' => depth += 1,
+            byte if byte == closer && depth == 1 => return Some(position + 1),
+            byte if byte == closer => depth -= 1,
+            _ => {}
+        }
+        position += 1;
+    }
+}
+
 /// The rest of a line, as an iterator over its words. It ends at a comment.
 #[derive(Clone, Copy)]
 pub struct Words<'a>(pub Word<'a>);
@@ -126,6 +147,13 @@ impl<'a> Words<'a> {
         self.peek()?;
         let word = self.0.until(is_end);
         self.0 = self.0.after(word.text.len());
+        Some(word)
+    }
+
+    pub fn next_if(&mut self, is_wanted: impl FnOnce(&Word) -> bool) -> Option<Word<'a>> {
+        let mut after = *self;
+        let word = after.next().filter(is_wanted)?;
+        *self = after;
         Some(word)
     }
 
@@ -176,6 +204,11 @@ impl Kind {
             Kind::Disp16 | Kind::Imm16 => 2,
             _ => 1,
         }
+    }
+
+    /// Whether it fills whole bytes, and not some bits of ModR/M or SIB.
+    pub fn is_bytes(self) -> bool {
+        self as u8 >= Kind::Disp8 as u8
     }
 
     pub fn range(self) -> RangeInclusive<i64> {

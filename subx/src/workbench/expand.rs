@@ -1,19 +1,23 @@
-//! Rewrites a valid program as bare SubX: no sigils, calls, blocks, strings or generated code.
+//! Rewrites a valid program as bare SubX: no sigils, calls, blocks, strings, macros or generated code.
 //!
 //! Lines without sugar are copied as they are, and other lines keep their comments and their remaining words.
 
-use crate::Source;
-use crate::link::{GENERATED, Program};
+use crate::assemble::Fragment;
+use crate::link::{GENERATED, Program, Strings};
+use crate::preprocess::Expansion;
 use crate::syntax::field::{Field, Value};
 use crate::syntax::instruction::Instruction;
-use crate::syntax::sigil::{self, Address};
+use crate::syntax::sigil::Address;
 use crate::syntax::word::{Kind, Word, Words, signed_hex};
-use crate::syntax::{self, CODE, Parsed, Statement, call, string};
+use crate::syntax::{self, CODE, Constants, Parsed, Parser, Statement, string};
 use crate::x86::notation::{hex_bytes, opcode_words};
 use crate::x86::{EBP, NO_INDEX, Op, REGISTERS, Sib};
 
 struct Expander<'a> {
+    parser: Parser<'a>,
     out: Vec<u8>,
+    /// For each segment, where its first header ends in `out`.
+    starts: Vec<usize>,
     /// What generated labels start with. No label of the program does.
     prefix: String,
     /// The position of the current segment in `segments`.
@@ -22,59 +26,72 @@ struct Expander<'a> {
     /// For each segment, the definitions of the literals that occur in it.
     literals: Vec<Vec<u8>>,
     literal_count: usize,
+    /// What a line of those starts with.
+    data_keyword: &'static str,
     open_blocks: Vec<usize>,
     block_count: usize,
 }
 
-pub fn expand(program: &Program, sources: &[Source]) -> Parsed<Vec<u8>> {
+pub fn expand(program: &Program, expansion: &Expansion, constants: &Constants) -> Parsed<Vec<u8>> {
     let segments: Vec<_> = program.layout.segments.iter().map(|segment| &segment.name[..]).collect();
     let mut expander = Expander {
+        parser: Parser::new(constants),
         out: Vec::new(),
+        starts: Vec::new(),
         prefix: unused_prefix(program),
         segment: 0,
         literals: vec![Vec::new(); segments.len()],
         segments,
         literal_count: 0,
+        data_keyword: if program.layout.segment(syntax::DATA).is_some() { "" } else { "bytes " },
         open_blocks: Vec::new(),
         block_count: 0,
     };
-    for source in sources {
-        syntax::lines(source.text, 0).try_for_each(|line| expander.line(line))?;
+    for text in expansion.texts() {
+        syntax::lines(text, 0).try_for_each(|line| expander.line(line))?;
     }
-    let Expander { mut out, literals, literal_count, .. } = expander;
+    let Expander { mut out, literals, literal_count, starts, segments, .. } = expander;
     if let Some((_, written)) = program.fragments.split_last().filter(|(last, _)| last.file == GENERATED) {
         out.extend_from_slice(b"\n== code\n");
         out.extend(crate::link::run_tests(written, &program.layout).unwrap_or_default());
     }
-    if literal_count > 0 {
-        out.extend_from_slice(b"\n== data\n");
-        out.extend(literals.concat());
+    match program.layout.strings {
+        Strings::After(segment) if literal_count > 0 => {
+            out.extend([b"\n== ", segments[segment], b"\n", &literals.concat()].concat())
+        }
+        Strings::Before(segment) => drop(out.splice(starts[segment]..starts[segment], literals.concat())),
+        _ => {}
     }
     Ok(out)
 }
 
 /// `$` and more underscores than any label has there.
 fn unused_prefix(program: &Program) -> String {
-    let names =
-        program.fragments.iter().flat_map(|fragment| fragment.labels.iter().map(|label| fragment.name(label.name)));
+    let names = program.fragments.iter().flat_map(Fragment::label_names);
     let underscores =
         names.filter_map(|name| Some(name.strip_prefix(b"$")?.iter().take_while(|&&byte| byte == b'_').count()));
     format!("${}", "_".repeat(underscores.max().unwrap_or(0) + 1))
 }
 
-impl Expander<'_> {
+impl<'a> Expander<'a> {
     fn put(&mut self, text: impl AsRef<[u8]>) {
         self.out.extend_from_slice(text.as_ref());
     }
 
-    fn line(&mut self, line: Word) -> Parsed<()> {
+    fn line(&mut self, line: Word<'a>) -> Parsed<()> {
         let line = line.part(0..line.text.trim_ascii_end().len());
         let indent = &line.text[..line.text.len() - line.text.trim_ascii_start().len()];
-        match syntax::statement(line, self.segments[self.segment] == CODE)? {
-            Statement::Blank | Statement::Label(_) => self.put(line.text),
-            Statement::Header { name, .. } => {
-                self.segment = self.segments.iter().position(|known| *known == name.text).unwrap_or(0);
+        match self.parser.statement(line, self.segments.get(self.segment) == Some(&CODE))? {
+            Statement::Bits(_, mode) => {
+                self.parser.mode = mode;
                 self.put(line.text);
+            }
+            Statement::Header(header) => {
+                self.segment = self.segments.iter().position(|known| *known == header.name.text).unwrap_or(0);
+                self.put(line.text);
+                if self.segment == self.starts.len() {
+                    self.starts.push(self.out.len() + 1);
+                }
             }
             Statement::Open(brace) => {
                 self.block_count += 1;
@@ -87,14 +104,17 @@ impl Expander<'_> {
             }
             Statement::Call(words) => {
                 let mut instructions = Vec::new();
-                call::expand(words, &mut instructions, &mut Vec::new())?;
+                self.parser.call(words, &mut instructions)?;
                 self.put([indent, b"# ", words.0.text].concat());
                 for instruction in &instructions {
                     self.put([b"\n", indent].concat());
                     self.instruction_of_call(instruction)?;
                 }
             }
-            Statement::Data(words) | Statement::Instruction(_, words) => self.words(line, words)?,
+            Statement::Data(words) | Statement::Bytes(words) | Statement::Instruction(_, words) => {
+                self.words(line, words)?
+            }
+            _ => self.put(line.text),
         }
         self.put("\n");
         Ok(())
@@ -111,7 +131,7 @@ impl Expander<'_> {
     }
 
     /// Copies a line, replacing the sugar among `words`.
-    fn words(&mut self, line: Word, words: Words) -> Parsed<()> {
+    fn words(&mut self, line: Word, words: Words<'a>) -> Parsed<()> {
         let mut rest = line;
         for word in words {
             let datum = word.datum();
@@ -121,9 +141,10 @@ impl Expander<'_> {
                 self.put(&rest.text[..before]);
                 rest = rest.after(before + replaced.text.len());
                 if is_sigil {
-                    self.address(&sigil::parse(word, &mut Vec::new())?)?
+                    let address = self.parser.sigil(word)?;
+                    self.address(&address)?
                 } else {
-                    self.value(&Field::parse(datum, Kind::Imm32)?)?
+                    self.value(&self.parser.field(datum, Kind::Imm32)?)?
                 }
             }
         }
@@ -151,7 +172,8 @@ impl Expander<'_> {
             (Some(class), _) => format!("3/mod/direct {rm}/rm32/{}", class.names()[rm as usize]),
             (_, Some(Sib { base, index, scale })) => {
                 let index_name = if index == NO_INDEX { "none" } else { register(index) };
-                format!("{mode}/mod 4/rm32/sib {base}/base/{} {index}/index/{index_name} {scale}/scale", register(base))
+                let base_name = if (mode, base) == (0, EBP) { "none" } else { register(base) };
+                format!("{mode}/mod 4/rm32/sib {base}/base/{base_name} {index}/index/{index_name} {scale}/scale")
             }
             _ if (mode, rm) == (0, EBP) => "0/mod 5/rm32/absolute".into(),
             _ => format!("{mode}/mod {rm}/rm32/{}", register(rm)),
@@ -169,7 +191,10 @@ impl Expander<'_> {
     fn value(&mut self, field: &Field) -> Parsed<()> {
         match field.value {
             Value::Number(number) => self.put(signed_hex((number as i32).into())),
-            Value::Name => self.put(field.datum.text),
+            Value::Name(0) => self.put(field.datum.text),
+            Value::Name(offset) => {
+                self.put([b"[", field.datum.text, b" + ", signed_hex((offset as i32).into()).as_bytes(), b"]"].concat())
+            }
             Value::Loop => self.put(self.block_edge("loop")),
             Value::Break => self.put(self.block_edge("break")),
             Value::String => {
@@ -186,11 +211,13 @@ impl Expander<'_> {
         let label = format!("{}string-{}", self.prefix, self.literal_count);
         let mut bytes = Vec::new();
         string::decode(literal, |run| bytes.extend_from_slice(run))?;
-        let definition = &mut self.literals[self.segment];
+        let (definition, keyword) = (&mut self.literals[self.segment], self.data_keyword);
         definition.extend([label.as_bytes(), b":  # ", literal.text].concat());
-        definition.extend(format!("\n  {}/imm32/size\n", signed_hex(bytes.len() as i64)).bytes());
+        definition.extend(format!("\n  {keyword}{}/imm32/size\n", signed_hex(bytes.len() as i64)).bytes());
         for run in bytes.chunks(16) {
-            definition.extend(format!("  {}\n", hex_bytes(run)).bytes());
+            // Either byte would pass for another assembler's directive.
+            let keyword = if matches!(run[0], 0xdb | 0xdd) { "bytes " } else { keyword };
+            definition.extend(format!("  {keyword}{}\n", hex_bytes(run)).bytes());
         }
         Ok(label)
     }

@@ -1,21 +1,21 @@
 //! Shows each line of a valid program beside its address and the bytes that it became.
 
-use crate::Source;
 use crate::link::{GENERATED, Program};
-use crate::syntax::{self, Statement, word::Word};
+use crate::preprocess::Expansion;
+use crate::syntax::{self, NO_CONSTANTS, Parser, Statement, word::Word};
 use std::fmt::Write;
 
 const BYTES_A_ROW: usize = 11;
 const ADDRESS_WIDTH: usize = 10;
 
 /// The program's fragments must have recorded their lines.
-pub fn listing(program: &Program, sources: &[Source]) -> String {
+pub fn listing(program: &Program, expansion: &Expansion) -> String {
     let mut out = String::new();
-    let mut lines = sources.iter().flat_map(|source| syntax::lines(source.text, 0));
+    let mut lines = expansion.texts().flat_map(|text| syntax::lines(text, 0));
     for (position, fragment) in program.fragments.iter().enumerate() {
         let mut show = |lines: &mut dyn Iterator<Item = Word>| {
             for (bytes, line) in fragment.lines().zip(lines) {
-                let has_address = !bytes.is_empty() || is_label(line);
+                let has_address = !bytes.is_empty() || marks_a_place(line);
                 let point = has_address.then(|| program.layout.point(&program.fragments, position, bytes.start as u32));
                 rows(&mut out, point.map(|point| point.address), &fragment.bytes[bytes], line.text);
             }
@@ -31,19 +31,20 @@ pub fn listing(program: &Program, sources: &[Source]) -> String {
     out
 }
 
-/// A brace is one too.
-fn is_label(line: Word) -> bool {
-    matches!(syntax::statement(line, true), Ok(Statement::Label(_) | Statement::Open(_) | Statement::Close(_)))
+/// A label, a brace, or padding, whose bytes are not listed.
+fn marks_a_place(line: Word) -> bool {
+    let is_padding =
+        syntax::word::Words(line).next().is_some_and(|it| matches!(it.text, b"reserve" | b"align" | b"pad-to"));
+    let statement = Parser::new(&NO_CONSTANTS).statement(line, true);
+    is_padding || matches!(statement, Ok(Statement::Label(_) | Statement::Open(_) | Statement::Close(_)))
 }
 
 /// Lists the string literals, which have no lines of their own.
 fn literals(out: &mut String, program: &Program) {
     let mut pools = Vec::new();
-    for (fragment, placements) in program.fragments.iter().zip(&program.layout.placements) {
-        for (section, placement) in fragment.sections.iter().zip(placements) {
-            let pool = &fragment.literals[section.literals.start as usize..section.literals.end as usize];
-            pools.push((placement.literals_address, pool));
-        }
+    for (fragment, section, placement) in program.layout.sections(&program.fragments) {
+        let pool = &fragment.literals[section.literals.start as usize..section.literals.end as usize];
+        pools.push((placement.literals_address, pool));
     }
     pools.sort_by_key(|(address, _)| *address);
     for (mut address, mut pool) in pools {
@@ -51,7 +52,7 @@ fn literals(out: &mut String, program: &Program) {
             let (literal, rest) = pool.split_at(4 + u32::from_le_bytes(*size) as usize);
             let comment = format!("# \"{}\"", String::from_utf8_lossy(&literal[4..]).escape_debug());
             rows(out, Some(address), literal, comment.as_bytes());
-            (address, pool) = (address + literal.len() as u32, rest);
+            (address, pool) = (address.wrapping_add(literal.len() as u32), rest);
         }
     }
 }

@@ -1,9 +1,10 @@
 //! What the formatter and the language server ask about SubX text, which may be wrong or only part of a program.
 
-use crate::assemble::{Edge, Fragment, Recording, Reference, Target, Usage};
-use crate::syntax::BYTE_ORDER_MARK;
+use crate::assemble::{Context, Edge, Fragment, Recording, Reference, Setup, Target, split};
+use crate::preprocess::{Definitions, Expansion};
+use crate::syntax::{BYTE_ORDER_MARK, NO_CONSTANTS, label};
 use crate::x86::notation::opcode_words;
-use crate::{Diagnostic, Severity, x86};
+use crate::{Diagnostic, Source, link, x86};
 use rustc_hash::FxHashMap;
 
 /// The errors that one file shows by itself: those of single lines, and braces without a partner.
@@ -15,15 +16,44 @@ pub fn syntax_errors(text: &[u8]) -> Vec<Diagnostic> {
 }
 
 fn errors_from_code(text: &[u8]) -> Vec<Diagnostic> {
-    let Fragment { diagnostics: mut errors, loose_braces, .. } = Fragment::in_code(text, Recording::Nothing);
-    errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
+    let sources = [Source::new("", text)];
+    let expansion = match Expansion::of(&sources) {
+        Ok(expansion) => expansion,
+        Err(errors) => return errors,
+    };
+    let definitions = Definitions::gather(&expansion);
+    let constants = Some(definitions.as_ref().map_or(&NO_CONSTANTS, |definitions| &definitions.constants));
+    let setup = Setup { constants, recording: Recording::Nothing, is_flat: true };
+    let mut fragments = split::assemble(&expansion, Context::Code, setup);
+    let mut errors = link::line_diagnostics(&mut fragments);
+    errors.extend(definitions.err().into_iter().flatten());
+    let expanded = expansion.texts().next().unwrap_or_default();
+    errors.retain(|error| error.is_error() && !may_need_other_files(error, expanded));
     if errors.is_empty() {
-        errors.extend(loose_braces.iter().map(|brace| match brace.edge {
-            Edge::Loop => Diagnostic::error("unclosed-block", brace.span, "this block is not closed in this file"),
-            Edge::Break => Diagnostic::error("stray-brace", brace.span, "this `}` closes no block of this file"),
-        }));
+        let mut open = Vec::new();
+        for brace in fragments.iter().flat_map(|fragment| &fragment.loose_braces) {
+            if brace.edge == Edge::Loop {
+                open.push(Diagnostic::error("unclosed-block", brace.span, "this block is not closed in this file"));
+            } else if open.pop().is_none() {
+                errors.push(Diagnostic::error("stray-brace", brace.span, "this `}` closes no block of this file"));
+            }
+        }
+        errors.extend(open);
     }
+    expansion.trace_back(&mut errors);
     errors
+}
+
+/// Whether the line would be right if another file defined a constant or a macro.
+fn may_need_other_files(error: &Diagnostic, text: &[u8]) -> bool {
+    let word = &text[error.span.range()];
+    match error.code {
+        "constant-expected" | "number-expected" => label::is_valid(word),
+        "code-in-data" => word == b"(",
+        // By convention, only a constant's name has a capital there.
+        "missing-kind" | "bad-header" | "bad-sigil" => word.iter().any(u8::is_ascii_uppercase),
+        _ => false,
+    }
 }
 
 /// How each instruction starts, as in `81 0/subop/add`, and what it does.
@@ -41,7 +71,7 @@ pub fn bytes_by_line(text: &[u8]) -> Vec<Vec<Option<u8>>> {
         let label = if let Target::Label(name) = target { labels.get(fragment.name(name)).copied() } else { None };
         let is_near = |label: &u32| fragment.section_at(*label) == fragment.section_at(offset);
         let mut hole = [0; 4];
-        let is_known = usage != Usage::Absolute
+        let is_known = usage.is_relative()
             && label.filter(is_near).is_some_and(|label| usage.fill(&mut hole, offset, label).is_ok());
 
         for (byte, value) in bytes.iter_mut().skip(offset as usize).zip(&hole[..usage.size().into()]) {

@@ -141,10 +141,11 @@ fn rm_text(instruction: &Instruction, operand: &Operand, modrm: ModRm, names: Na
         };
     };
     let datum = || displacement_datum(instruction, names);
-    if address.base.is_none() && instruction.sib.is_none() {
+    let is_shortened = address.size == Size::Bits16 && instruction.prefixes.has(Prefix::AddressSize);
+    if address.base.is_none() && instruction.sib.is_none() && !is_shortened {
         return format!("*{}", datum());
     }
-    if let Some(sigil) = sigil(instruction, address).filter(|_| displacement_label(instruction, names).is_none()) {
+    if let Some(sigil) = sigil(instruction, address, displacement_label(instruction, names)) {
         return sigil;
     }
     let mut words = vec![format!("{}/mod", modrm.mode), rm_word(instruction, operand, modrm)];
@@ -186,11 +187,35 @@ pub fn sum_text(address: Address) -> String {
     terms.join("+").replace("+-", "-")
 }
 
-fn sigil(instruction: &Instruction, address: Address) -> Option<String> {
+/// `label` stands for the displacement.
+fn sigil(instruction: &Instruction, address: Address, label: Option<String>) -> Option<String> {
     let Address { base, index, scale, displacement, size } = address;
-    let base = base?;
     if size == Size::Bits16 || instruction.sib.is_some_and(|sib| sib.index == NO_INDEX && scale != 0) {
         return None;
+    }
+    let registers = sum_text(Address { displacement: 0, ..address });
+    // In a sigil, a name that is also hex is a number, and some signs end a name.
+    let is_term = |label: &String| {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_$@%.".contains(&byte);
+        let is_like_register =
+            REGISTERS.iter().any(|register| label.starts_with(register)) || label.find('-') == Some(2);
+        label.bytes().all(is_plain)
+            && !label.bytes().all(|byte| byte.is_ascii_hexdigit())
+            && !is_like_register
+            && !label.starts_with("xmm")
+    };
+    let Some(base) = base else {
+        let offset = label.filter(is_term).unwrap_or_else(|| format!("{:#x}", displacement as u32));
+        return index.map(|index| format!("*({offset} + {}<<{scale})", REGISTERS[usize::from(index)]));
+    };
+    if let Some(label) = label {
+        let has_sib = instruction.sib.is_some();
+        let sigil = if has_sib == (base == ESP || base == EBP || index.is_some()) {
+            format!("*({label} + {registers})")
+        } else {
+            format!("*[{label} + {registers}]")
+        };
+        return (is_term(&label) && (!has_sib || base == ESP || base == EBP || index.is_some())).then_some(sigil);
     }
     let encoding = (instruction.sib.is_some(), instruction.displacement_size);
     let classic_sib = base == ESP || base == EBP || index.is_some();

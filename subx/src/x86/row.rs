@@ -179,6 +179,16 @@ impl Row {
         self.fill(self.help)
     }
 
+    /// Whether its name or its help has this word.
+    pub fn is_described_by(&self, word: &str) -> bool {
+        let has_word = |text: &str| {
+            let is_letter = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphabetic);
+            let is_whole = |start: usize| !is_letter(start.wrapping_sub(1)) && !is_letter(start + word.len());
+            (0..text.len()).any(|start| text.as_bytes()[start..].starts_with(word.as_bytes()) && is_whole(start))
+        };
+        has_word(self.name) || has_word(self.help)
+    }
+
     /// `{0}` to `{2}` stand for the operands, `{if}` for the condition and `{cc}` for its suffix. In a 16-bit form `{e}`
     /// is nothing, and otherwise the `e` of a register. Of two texts around a `|`, the second is the 16-bit form's.
     fn fill(&self, template: &str) -> String {

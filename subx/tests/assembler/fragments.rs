@@ -53,7 +53,7 @@ fn linked_fragments_equal_their_joined_text_from_stdin() {
     for flavour in [Flavour::Default, Flavour::Strip, Flavour::Classic] {
         let fragments = pieces.iter().map(|piece| Fragment::assemble(piece.as_bytes(), flavour)).collect();
         let joined = subx::assemble(&[Source::new("<stdin>", &pieces.concat())], &options(flavour));
-        assert!(link(fragments, &options(flavour)).output.unwrap() == joined.output.unwrap());
+        assert!(link(fragments, b"", &options(flavour)).output.unwrap() == joined.output.unwrap());
     }
 }
 
@@ -61,7 +61,7 @@ fn linked_fragments_equal_their_joined_text_from_stdin() {
 fn a_diagnostic_names_its_fragment() {
     let pieces = [HEAD, "90\nEntry:\n"];
     let fragments = pieces.iter().map(|piece| Fragment::assemble(piece.as_bytes(), Flavour::Strip)).collect();
-    let error = &link(fragments, &options(Flavour::Strip)).diagnostics[0];
+    let error = &link(fragments, b"", &options(Flavour::Strip)).diagnostics[0];
     assert_eq!((error.span.file, error.span.start, error.notes[0].span.file), (1, 3, 0));
 }
 

@@ -1,7 +1,7 @@
 //! The errors and warnings that an editor shows: those of `mu check`, but a program need not be complete.
 
 use subx::internal::outline;
-use subx::{Diagnostic, Flavour, Outcome, Severity, Source, Span};
+use subx::{Diagnostic, Flavour, Format, Outcome, Severity, Source, Span};
 
 use super::Analysis;
 use crate::check::body::Body;
@@ -17,7 +17,7 @@ const STAND_IN_MAIN: &str = "fn main -> _: int {\n  return 0\n}\n";
 const MENDED_BY_LIBRARY: [&str; 5] =
     ["undefined-label", "missing-address", "missing-segment", "missing-entry", "outside-segment"];
 
-/// Whether a program starts in this file: it defines `main`, or an `Entry` that needs no `main`.
+/// Whether a program starts in this file: it defines `main` or an `Entry` that needs no `main`, or is a flat image.
 pub fn is_start_file(source: Source) -> bool {
     match Language::of_file(source.name) {
         Language::Mu if memchr::memmem::find(source.text, b"main").is_none() => false,
@@ -26,9 +26,10 @@ pub fn is_start_file(source: Source) -> bool {
             while lines.read(&mut words) && !matches!(words[..], [b"fn", b"main", ..]) {}
             !words.is_empty()
         }
+        Language::Subx if memchr::memmem::find(source.text, b"--flat").is_some() => true,
         Language::Subx => {
             let mut own = OwnSubx::default();
-            own.add_file(0, source.text);
+            own.scan(source.text);
             own.labels.contains(&b"main"[..]) || own.labels.contains(ENTRY) && !own.names.contains(&b"main"[..])
         }
     }
@@ -75,9 +76,25 @@ fn check_subx(own: &[Source]) -> Vec<Diagnostic> {
     let mut options = subx::Options::default();
     options.flavour = Flavour::Strip;
     let bare = subx::assemble(own, &options).diagnostics;
+    if let Some(diagnostics) = check_other_formats(own, &bare) {
+        return diagnostics;
+    }
     let might_help = bare.iter().any(|error| MENDED_BY_LIBRARY.contains(&error.code));
     let linked = might_help.then(|| check_with_library(own));
     linked.filter(|linked| count_errors(linked) < count_errors(&bare)).unwrap_or(bare)
+}
+
+/// A file says that it is a flat image by having 16-bit code, and either kind by giving its flag in a comment.
+fn check_other_formats(own: &[Source], as_executable: &[Diagnostic]) -> Option<Vec<Diagnostic>> {
+    let mentions = |flag: &[u8]| own.iter().any(|source| memchr::memmem::find(source.text, flag).is_some());
+    let mut options = subx::Options::default();
+    options.flavour = Flavour::Strip;
+    options.format = if mentions(b"--flat") || as_executable.iter().any(|error| error.code == "needs-flat") {
+        Format::Flat
+    } else {
+        mentions(b"--object").then_some(Format::Object)?
+    };
+    Some(subx::assemble(own, &options).diagnostics).filter(|it| count_errors(it) < count_errors(as_executable))
 }
 
 fn count_errors(diagnostics: &[Diagnostic]) -> usize {

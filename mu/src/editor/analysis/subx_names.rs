@@ -1,7 +1,8 @@
 //! Finds the labels of SubX files, and what each name in them stands for.
 
+use rustc_hash::FxHashMap;
 use subx::Span;
-use subx::internal::outline::{Shape, name_in, split_line};
+use subx::internal::outline::{KEYWORDS, Shape, names_in, split_line};
 
 use super::{Analysis, Kind, Mention};
 use crate::program::Side;
@@ -14,9 +15,14 @@ fn for_each_name<'a>(text: &'a [u8], mut visit: impl FnMut(Word<'a>, bool)) {
     for line in lines(text) {
         match split_line(line, &mut words) {
             Shape::Label => visit(&words[0][..words[0].len() - 1], true),
+            Shape::Definition => {
+                visit(words[1], true);
+                let value = words.get(2).filter(|_| words[0] == b"const");
+                value.into_iter().flat_map(|word| names_in(word)).for_each(|name| visit(name, false));
+            }
             Shape::Call | Shape::Fields => {
-                let operands = words.strip_prefix(&[&b"bytes"[..]]).unwrap_or(&words);
-                operands.iter().filter_map(|word| name_in(word)).for_each(|name| visit(name, false));
+                let has_keyword = KEYWORDS.iter().any(|keyword| keyword.as_bytes() == words[0]);
+                words[has_keyword.into()..].iter().flat_map(|word| names_in(word)).for_each(|name| visit(name, false));
             }
             _ => {}
         }
@@ -39,10 +45,19 @@ impl Analysis<'_> {
 
     pub(super) fn subx_mentions(&self, index: u32) -> Vec<Mention> {
         let (file, mut mentions) = (self.program.file(index), Vec::new());
-        for_each_name(file.text, |name, _| {
-            let meaning = self.linked(self.side(index), name);
-            mentions.extend(meaning.map(|(kind, definition)| Mention::new(file.span(name), kind, definition)));
-        });
+        let mut names = Vec::new();
+        for_each_name(file.text, |name, is_definition| names.push((name, is_definition)));
+        // A `$` label means that of its own function, if that has one.
+        for function in names.chunk_by(|_, &(name, is_definition)| !is_definition || name.starts_with(b"$")) {
+            let defined = function.iter().filter(|&&(_, is_definition)| is_definition);
+            let locals: FxHashMap<_, _> =
+                defined.filter(|(name, _)| name.starts_with(b"$")).map(|&(name, _)| (name, file.span(name))).collect();
+            for &(name, _) in function {
+                let meaning =
+                    locals.get(name).map(|&span| (Kind::Label, span)).or_else(|| self.linked(self.side(index), name));
+                mentions.extend(meaning.map(|(kind, definition)| Mention::new(file.span(name), kind, definition)));
+            }
+        }
         mentions
     }
 

@@ -9,13 +9,13 @@ const DEEPEST: usize = 64;
 
 pub fn indent(lines: &mut [Line], language: Language) {
     let of_statement = |depth: usize| STEP * (depth.min(DEEPEST) + usize::from(language == Language::Subx));
-    let (mut depth, mut position) = (0usize, 0);
+    let (mut depth, mut position, mut is_in_macro) = (0usize, 0, false);
     while let Some(line) = lines.get_mut(position) {
         if line.role == Role::Comment {
             let count = lines[position..].iter().take_while(|line| line.role == Role::Comment).count();
             let follows_statement = lines[..position].last().is_some_and(|above| above.indent > 0 || is_label(above));
             let is_indented = match lines.get(position + count).map(|below| below.role) {
-                Some(Role::Margin) => false,
+                Some(Role::Margin | Role::Macro) => false,
                 None | Some(Role::Blank) => depth > 0 || follows_statement,
                 _ => true,
             };
@@ -25,8 +25,11 @@ pub fn indent(lines: &mut [Line], language: Language) {
             position += count;
             continue;
         }
+        let ends_macro = line.role == Role::Close && depth == 0 && std::mem::take(&mut is_in_macro);
+        is_in_macro |= line.role == Role::Macro;
         depth = depth.saturating_sub(usize::from(line.role == Role::Close));
-        line.indent = if matches!(line.role, Role::Blank | Role::Margin) { 0 } else { of_statement(depth) };
+        let is_at_margin = ends_macro || matches!(line.role, Role::Blank | Role::Margin | Role::Macro);
+        line.indent = if is_at_margin { 0 } else { of_statement(depth) };
         depth += usize::from(line.role == Role::Open);
         position += 1;
     }

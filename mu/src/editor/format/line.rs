@@ -12,6 +12,8 @@ pub enum Role {
     Comment,
     /// A label or a segment header, which is never indented.
     Margin,
+    /// The first line of one, which stands at the margin with its closing brace.
+    Macro,
     Open,
     Close,
     Statement,
@@ -53,9 +55,10 @@ impl<'a> Line<'a> {
         let role = match (language, &words[..]) {
             (_, []) if comment.is_some() => Role::Comment,
             (_, []) => Role::Blank,
+            (Language::Subx, [b"macro", .., b"{"]) => Role::Macro,
             (_, [.., b"{"]) => Role::Open,
             (_, [b"}"]) => Role::Close,
-            (Language::Subx, [b"==", ..]) => Role::Margin,
+            (Language::Subx, [b"==" | b"const" | b"bits", ..]) => Role::Margin,
             (Language::Subx, [[first, .., b':']]) if *first != b'"' => Role::Margin,
             _ => Role::Statement,
         };

@@ -38,7 +38,11 @@ fn read(text: &[u8], language: Language) -> Vec<Line<'_>> {
     for text in lines(text) {
         let line = Line::read(text, language, &mut words);
         match line.role {
-            Role::Blank if kept.last().is_none_or(|last| matches!(last.role, Role::Blank | Role::Open)) => continue,
+            Role::Blank
+                if kept.last().is_none_or(|last| matches!(last.role, Role::Blank | Role::Open | Role::Macro)) =>
+            {
+                continue;
+            }
             Role::Close => {
                 kept.pop_if(|last| last.role == Role::Blank);
             }

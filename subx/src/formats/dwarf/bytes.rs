@@ -1,26 +1,23 @@
 //! A growing piece of a section, and the formats that DWARF writes values in.
 
+use crate::formats::elf::{Part, Pointee};
+use gimli::SectionId;
 use gimli::leb128::write::Leb128;
 
+/// The bytes, and where they hold an address or an offset into a section.
 #[derive(Default)]
-pub struct Bytes(Vec<u8>);
+pub struct Bytes(Vec<u8>, Vec<(u32, Pointee)>);
 
-impl From<Bytes> for Vec<u8> {
-    fn from(bytes: Bytes) -> Self {
-        bytes.0
-    }
-}
-
-impl AsRef<[u8]> for Bytes {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
+impl From<Bytes> for Part {
+    fn from(Bytes(bytes, pointers): Bytes) -> Self {
+        Part { bytes, pointers }
     }
 }
 
 impl Bytes {
     /// Room that is never touched costs nothing, while growing copies.
     pub fn with_capacity(size: usize) -> Self {
-        Bytes(Vec::with_capacity(size))
+        Bytes(Vec::with_capacity(size), Vec::new())
     }
 
     #[inline]
@@ -48,6 +45,35 @@ impl Bytes {
     #[inline]
     pub fn u32(&mut self, value: u32) -> &mut Self {
         self.bytes(value.to_le_bytes())
+    }
+
+    /// An address in the code.
+    #[inline]
+    pub fn address(&mut self, address: u32) -> &mut Self {
+        self.1.push((self.len(), Pointee::Code));
+        self.u32(address)
+    }
+
+    /// An offset into a section, or into the same unit's part of it.
+    #[inline]
+    pub fn offset(&mut self, section: SectionId, offset: u32) -> &mut Self {
+        self.1.push((self.len(), Pointee::Section(section)));
+        self.u32(offset)
+    }
+
+    pub fn append(&mut self, other: &Bytes) -> &mut Self {
+        let start = self.len();
+        self.1.extend(other.1.iter().map(|&(position, pointee)| (start + position, pointee)));
+        self.bytes(&other.0)
+    }
+
+    /// Adds to each offset how much of its section comes before the part that it counts from.
+    pub fn rebase(&mut self, before: impl Fn(SectionId) -> u32) {
+        for index in 0..self.1.len() {
+            if let (position, Pointee::Section(section)) = self.1[index] {
+                self.add_at(position, before(section));
+            }
+        }
     }
 
     #[inline]

@@ -6,8 +6,8 @@ use super::unwind::{self, Base, Rule, WORD};
 use crate::formats::locations::variables::Output;
 use crate::formats::locations::{Function, Row};
 use crate::syntax::marks::REGISTER_COUNT;
-use gimli::X86;
 use gimli::constants::*;
+use gimli::{SectionId, X86};
 
 const RETURN_ADDRESS: u8 = X86::RA.0 as u8;
 /// The largest operand that fits in an opcode's own byte.
@@ -30,7 +30,7 @@ pub fn common_entry() -> Bytes {
 pub fn add(out: &mut Bytes, function: &Function, code: &[u8], rows: &[Row], outputs: &[Output], is_outermost: bool) {
     let (start, common_entry) = (function.addresses.start, 0);
     entry(out, |out| {
-        out.u32(common_entry).u32(start).u32(code.len() as u32);
+        out.offset(SectionId::DebugFrame, common_entry).address(start).u32(code.len() as u32);
         for output in outputs {
             out.bytes([DW_CFA_undefined.0, register_number(output.register)]);
         }

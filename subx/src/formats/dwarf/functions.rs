@@ -26,7 +26,6 @@ pub struct Functions<'a> {
     inline_functions: FxHashMap<&'a [u8], u32>,
     /// Its `info` holds only the functions.
     out: Unit,
-    line_reference: u32,
     /// Where each open scope ends.
     scopes: Vec<u32>,
 }
@@ -68,18 +67,16 @@ impl<'a> Functions<'a> {
     pub fn new(locations: &'a Locations<'a>, known: &'a KnownTypes<'a>, addresses: Range<u32>, name: &[u8]) -> Self {
         let (unknown_length, abbreviations, line_program) = (0, 0, 0);
         let mut head = Bytes::default();
-        head.u32(unknown_length).u16(VERSION).u32(abbreviations).u8(ADDRESS_SIZE);
+        head.u32(unknown_length).u16(VERSION).offset(SectionId::DebugAbbrev, abbreviations).u8(ADDRESS_SIZE);
         // No language has Mu's names, and every debugger can evaluate C's expressions.
         head.start(Entry::Unit).string(name).string(b".").string(b"subx").u16(DW_LANG_C99.0);
-        let line_reference = head.u32(addresses.start).unsigned(addresses.len() as u32).len();
-        head.u32(line_program);
+        head.address(addresses.start).unsigned(addresses.len() as u32).offset(SectionId::DebugLine, line_program);
         Functions {
             locations,
             out: Unit { info: Bytes::with_capacity(2 * addresses.len()), ..Unit::default() },
             addresses,
             types: Types::new(known, head),
             inline_functions: FxHashMap::default(),
-            line_reference,
             scopes: Vec::new(),
         }
     }
@@ -101,7 +98,7 @@ impl<'a> Functions<'a> {
             info.u32(result);
         }
         info.string(&function.name).unsigned(file).unsigned(line);
-        info.u32(function.addresses.start).unsigned(function.addresses.len() as u32);
+        info.address(function.addresses.start).unsigned(function.addresses.len() as u32);
         info.expression(|frame_base| frame_base.u8(DW_OP_call_frame_cfa.0));
         if has_children {
             self.add_variables(&declarations.variables);
@@ -120,7 +117,7 @@ impl<'a> Functions<'a> {
             }
             let has_scope = self.scopes.len() < DEEPEST_SCOPE;
             if has_scope {
-                self.out.info.start(Entry::Scope).u32(variable.scope.start).unsigned(variable.scope.len() as u32);
+                self.out.info.start(Entry::Scope).address(variable.scope.start).unsigned(variable.scope.len() as u32);
                 self.scopes.push(variable.scope.end);
             }
             let is_always_held = has_scope && variable.is_always_held();
@@ -132,14 +129,13 @@ impl<'a> Functions<'a> {
     }
 
     fn add_variable(&mut self, entry: Entry, variable: &Variable<'a>) {
-        let Unit { info, loc, references, .. } = &mut self.out;
+        let Unit { info, loc, .. } = &mut self.out;
         info.start(entry).string(variable.name).u32(self.types.of_value(variable.type_name, variable.size));
         if !matches!(entry, Entry::PartlyHeldVariable) {
             info.expression(|out| locate(out, variable.storage));
             return;
         }
-        references.push((info.len(), SectionId::DebugLoc));
-        info.u32(loc.len());
+        info.offset(SectionId::DebugLoc, loc.len());
         for range in variable.held() {
             add_range(loc, &range, self.addresses.start).expression_in_list(|out| locate(out, variable.storage));
         }
@@ -153,11 +149,10 @@ impl<'a> Functions<'a> {
             let callee = *self.inline_functions.entry(&site.callee).or_insert_with(|| {
                 self.types.add(Entry::InlineFunction, |out| out.string(&site.callee).u8(DW_INL_inlined.0))
             });
-            let Unit { info, ranges, references, .. } = &mut self.out;
+            let Unit { info, ranges, .. } = &mut self.out;
             info.start(if call.inner.is_empty() { Entry::ChildlessInlinedCall } else { Entry::InlinedCall });
             info.u32(callee).unsigned(lines.number(site.file)).unsigned(site.line);
-            references.push((info.len(), SectionId::DebugRanges));
-            info.u32(ranges.len());
+            info.offset(SectionId::DebugRanges, ranges.len());
             for range in &call.ranges {
                 add_range(ranges, range, self.addresses.start);
             }
@@ -169,11 +164,9 @@ impl<'a> Functions<'a> {
         self.out.info.end_children();
     }
 
-    pub fn finish(mut self) -> Unit {
+    pub fn finish(self) -> Unit {
         let mut info = self.types.finish();
-        self.out.references.iter_mut().for_each(|(position, _)| *position += info.len());
-        self.out.references.push((self.line_reference, SectionId::DebugLine));
-        let length = info.bytes(&self.out.info).end_children().len() - 4;
+        let length = info.append(&self.out.info).end_children().len() - 4;
         info.add_at(0, length);
         Unit { info, ..self.out }
     }

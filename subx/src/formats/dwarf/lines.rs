@@ -30,7 +30,7 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub fn new(locations: &'a Locations<'a>, addresses: Range<u32>) -> Self {
         let mut program = Bytes::with_capacity(addresses.len() / 2);
-        program.bytes([0, 5, DW_LNE_set_address.0]).u32(addresses.start);
+        program.bytes([0, 5, DW_LNE_set_address.0]).address(addresses.start);
         let (files, numbers) = Default::default();
         Lines { locations, end: addresses.end, files, numbers, program, address: addresses.start, line: 1, file: None }
     }
@@ -95,7 +95,7 @@ impl<'a> Lines<'a> {
                 }
                 header.u8(0);
             });
-            out.bytes(&self.program).u8(DW_LNS_advance_pc.0).unsigned(self.end - self.address);
+            out.append(&self.program).u8(DW_LNS_advance_pc.0).unsigned(self.end - self.address);
             out.bytes([0, 1, DW_LNE_end_sequence.0]);
         });
         out

@@ -12,7 +12,7 @@ mod lines;
 mod types;
 mod unwind;
 
-use crate::formats::elf::Section;
+use crate::formats::elf::{Part, Section};
 use crate::formats::locations::variables::Declarations;
 use crate::formats::locations::{Function, Locations};
 use crate::parallel;
@@ -30,7 +30,7 @@ const ADDRESS_SIZE: u8 = 4;
 const UNIT_SIZE: u32 = 64 * 1024;
 
 /// `entry` is the address at which the program starts.
-pub fn sections(locations: &Locations, entry: u32, is_large: bool) -> Vec<Section> {
+pub fn sections(locations: &Locations, entry: Option<u32>, is_large: bool) -> Vec<Section> {
     let program = Program { locations, types: KnownTypes::of(locations), entry };
     let unit_of = |function: &Function| (function.addresses.start - locations.code.start) / UNIT_SIZE;
     let units: Vec<_> = locations.functions.chunk_by(|a, b| unit_of(a) == unit_of(b)).collect();
@@ -41,7 +41,7 @@ pub fn sections(locations: &Locations, entry: u32, is_large: bool) -> Vec<Sectio
 struct Program<'a> {
     locations: &'a Locations<'a>,
     types: KnownTypes<'a>,
-    entry: u32,
+    entry: Option<u32>,
 }
 
 /// One unit's part of each section.
@@ -53,8 +53,6 @@ struct Unit {
     loc: Bytes,
     ranges: Bytes,
     aranges: Bytes,
-    /// Where `info` holds an offset into this unit's part of another section.
-    references: Vec<(u32, SectionId)>,
 }
 
 impl Program<'_> {
@@ -75,7 +73,8 @@ impl Program<'_> {
             lines.add(function, &rows);
             if !function.name.is_empty() {
                 self.locations.read_declarations(function, &mut declarations);
-                let (code, is_outermost) = (self.locations.code_of(function), function.addresses.start == self.entry);
+                let (code, is_outermost) =
+                    (self.locations.code_of(function), Some(function.addresses.start) == self.entry);
                 frames::add(&mut frame, function, &code, &rows, &declarations.outputs, is_outermost);
                 functions.add(function, &rows, &declarations, &mut lines);
             }
@@ -89,27 +88,23 @@ fn address_ranges(unit: Range<u32>) -> Bytes {
     let (version, info_offset, segment_size, padding) = (2, 0, 0, 0);
     let mut out = Bytes::default();
     out.with_length(|out| {
-        out.u16(version).u32(info_offset).u8(ADDRESS_SIZE).u8(segment_size).u32(padding);
-        out.u32(unit.start).u32(unit.len() as u32).end_list();
+        out.u16(version).offset(SectionId::DebugInfo, info_offset).u8(ADDRESS_SIZE).u8(segment_size).u32(padding);
+        out.address(unit.start).u32(unit.len() as u32).end_list();
     });
     out
 }
 
 /// Makes the offsets between sections count from the start of each whole section.
 fn join(mut units: Vec<Unit>) -> Vec<Section> {
-    /// After the length and the version.
-    const INFO_OFFSET_IN_ARANGES: u32 = 6;
     let (mut info, mut line, mut loc, mut ranges) = (0, 0, 0, 0);
     for unit in &mut units {
-        unit.aranges.add_at(INFO_OFFSET_IN_ARANGES, info);
-        for &(position, section) in &unit.references {
-            let before = match section {
-                SectionId::DebugLine => line,
-                SectionId::DebugLoc => loc,
-                _ => ranges,
-            };
-            unit.info.add_at(position, before);
-        }
+        unit.aranges.rebase(|_| info);
+        unit.info.rebase(|section| match section {
+            SectionId::DebugLine => line,
+            SectionId::DebugLoc => loc,
+            SectionId::DebugRanges => ranges,
+            _ => 0,
+        });
         info += unit.info.len();
         line += unit.line.len();
         loc += unit.loc.len();
@@ -117,7 +112,7 @@ fn join(mut units: Vec<Unit>) -> Vec<Section> {
     }
     let mut section = |id: SectionId, first: Bytes, part: fn(&mut Unit) -> &mut Bytes| {
         let parts = [first].into_iter().chain(units.iter_mut().map(|unit| std::mem::take(part(unit))));
-        Section { name: id.name(), parts: parts.map(Vec::from).filter(|part| !part.is_empty()).collect() }
+        Section { name: id.name(), parts: parts.map(Part::from).filter(|part| !part.bytes.is_empty()).collect() }
     };
     let sections = [
         section(SectionId::DebugInfo, Bytes::default(), |unit| &mut unit.info),

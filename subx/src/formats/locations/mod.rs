@@ -10,7 +10,7 @@ pub mod variables;
 use self::variables::{Cursor, Declarations};
 use crate::Source;
 use crate::assemble::marks::Step;
-use crate::link::Program;
+use crate::link::{NO_OPERATION, Program};
 use crate::syntax::marks::{Frame, Layout, Text};
 use std::borrow::Cow;
 use std::ops::Range;
@@ -117,15 +117,21 @@ impl<'a> Locations<'a> {
         }
     }
 
+    /// Padding is given as no-ops, or left out at the end.
     pub fn code_of(&self, function: &Function) -> Cow<'a, [u8]> {
         let Range { start, end } = function.addresses;
         let first = self.pieces.partition_point(|&(address, piece)| address + piece.len() as u32 <= start);
         let pieces = self.pieces[first..].iter().take_while(|(address, _)| *address < end);
-        let mut parts = pieces.map(|&(address, piece)| {
-            &piece[start.saturating_sub(address) as usize..piece.len().min((end - address) as usize)]
-        });
-        let mut code = Cow::Borrowed(parts.next().unwrap_or_default());
-        parts.for_each(|part| code.to_mut().extend_from_slice(part));
+        let mut code = Cow::Borrowed(&[][..]);
+        for &(address, piece) in pieces {
+            let part = &piece[start.saturating_sub(address) as usize..piece.len().min((end - address) as usize)];
+            if address <= start {
+                code = part.into();
+            } else {
+                code.to_mut().resize((address - start) as usize, NO_OPERATION);
+                code.to_mut().extend_from_slice(part);
+            }
+        }
         code
     }
 

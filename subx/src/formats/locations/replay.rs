@@ -27,7 +27,7 @@ pub fn replay<'a>(program: &'a Program, sources: &[Source<'a>]) -> Locations<'a>
         }
         replay.fragment(position);
     }
-    let last = program.fragments.len() - 1;
+    let Some(last) = program.fragments.len().checked_sub(1) else { return replay.out };
     replay.end_function(Cursor { fragment: last, position: program.fragments[last].marks.scope_marks.len() });
     replay.out
 }

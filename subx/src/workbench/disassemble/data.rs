@@ -4,27 +4,11 @@ use super::labels::Labels;
 use super::survey::{Survey, string_in, word_at};
 use super::write_line;
 use crate::formats::executable::Segment;
+use crate::syntax::string::quoted;
 use crate::x86::notation::{hex_bytes, number};
 
 const BYTES_PER_LINE: usize = 16;
 const LONGEST_PREVIEW: usize = 60;
-
-/// A string literal with these bytes.
-pub fn quoted(bytes: &[u8]) -> String {
-    let mut text = String::from('"');
-    let escaped = |byte: &u8| format!("\\x{byte:02x}");
-    for chunk in bytes.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            match character {
-                '"' | '\\' | '\n' | '\t' | '\r' | '\0' => text.extend(character.escape_debug()),
-                _ if character.is_control() => text.extend(character.to_string().as_bytes().iter().map(escaped)),
-                _ => text.push(character),
-            }
-        }
-        text.extend(chunk.invalid().iter().map(escaped));
-    }
-    text + "\""
-}
 
 /// The start of a string, for a comment.
 pub fn preview(bytes: &[u8]) -> String {
@@ -36,18 +20,25 @@ fn looks_like_text(bytes: &[u8]) -> bool {
 }
 
 /// Writes a segment up to `end`.
-pub fn write_data(text: &mut String, segment: &Segment, end: u32, survey: &Survey, labels: &Labels) {
-    let position = survey.segment_of(segment.address).unwrap_or(survey.data);
-    let mut address = segment.address;
+pub fn write_data(text: &mut String, position: usize, segment: &Segment, end: u32, survey: &Survey, labels: &Labels) {
+    let (mut address, stored_end) = (segment.address, end.min(segment.address + segment.bytes.len() as u32));
     while address < end {
         labels.write_definitions(text, position, address);
+        if address >= stored_end {
+            let stop = labels.next_after(address).map_or(end, |next| next.min(end));
+            write_line(text, &format!("reserve {:#x}", stop - address), address, None);
+            address = stop;
+            continue;
+        }
         if let Some(literal) = survey.literal_used_at(address) {
             write_line(text, &format!("{}/imm32", quoted(literal)), address, None);
             address += 4;
             continue;
         }
-        let stop =
-            [labels.next_after(address), survey.next_literal_use(address)].into_iter().flatten().fold(end, u32::min);
+        let stop = [labels.next_after(address), survey.next_literal_use(address)]
+            .into_iter()
+            .flatten()
+            .fold(stored_end, u32::min);
         let bytes = &segment.bytes[(address - segment.address) as usize..(stop - segment.address) as usize];
         Run { text, start: address, bytes, labels }.write();
         address = stop;
@@ -66,7 +57,7 @@ impl Run<'_> {
     fn write(mut self) {
         let (mut plain_start, mut offset) = (0, 0);
         while let Some(word) = word_at(&self.bytes[offset..]) {
-            let pointer = self.labels.name(word).map(str::to_owned);
+            let pointer = self.labels.pointer(word).map(str::to_owned);
             let string = string_in(&self.bytes[offset..]).filter(|it| it.len() > if offset == 0 { 0 } else { 3 });
             if pointer.is_none() && string.is_none() {
                 offset += 1;
@@ -95,7 +86,13 @@ impl Run<'_> {
 
     fn write_bytes(&mut self, start: usize, end: usize, is_string: bool) {
         for (offset, line) in (start..).step_by(BYTES_PER_LINE).zip(self.bytes[start..end].chunks(BYTES_PER_LINE)) {
-            self.line(offset, &hex_bytes(line), (is_string || looks_like_text(line)).then(|| quoted(line)));
+            // Either would pass for another assembler's directive.
+            let keyword = if matches!(line[0], 0xdb | 0xdd) { "bytes " } else { "" };
+            self.line(
+                offset,
+                &format!("{keyword}{}", hex_bytes(line)),
+                (is_string || looks_like_text(line)).then(|| quoted(line)),
+            );
         }
     }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
 
-use super::survey::{Survey, Use};
+use super::survey::{LOWEST_POINTER, Survey, Use};
 use crate::formats::executable::Executable;
 use crate::options::ENTRY;
 use crate::syntax::label;
@@ -20,7 +20,9 @@ pub struct Labels {
 impl Labels {
     pub fn new(executable: &Executable, survey: &Survey) -> Self {
         let mut labels = Labels { places: BTreeMap::new(), taken: FxHashSet::default(), code: survey.code };
-        labels.define(survey, executable.entry, [ENTRY.to_owned()]);
+        if survey.can_be_labelled(executable.entry) {
+            labels.define(survey, executable.entry, [ENTRY.to_owned()]);
+        }
 
         // Without a `run-tests`, a label that starts with `test-` would make the assembler add one.
         let has_test_runner =
@@ -63,6 +65,11 @@ impl Labels {
     pub fn name(&self, address: u32) -> Option<&str> {
         let names = &self.places.get(&address)?.1;
         names.iter().rfind(|name| !name.starts_with('$')).or(names.last()).map(String::as_str)
+    }
+
+    /// The label for a value that may or may not be meant as an address.
+    pub fn pointer(&self, value: u32) -> Option<&str> {
+        self.name(value).filter(|_| value >= LOWEST_POINTER)
     }
 
     pub fn next_after(&self, address: u32) -> Option<u32> {

@@ -1,21 +1,34 @@
-//! Takes an executable that has SubX's layout, and finds its instructions, its pointers and its string literals.
+//! Takes an executable, and finds its instructions, its pointers and its string literals.
 
 use std::collections::BTreeMap;
 
+use super::shape::Shape;
 use crate::formats::executable::{Executable, Segment};
-use crate::x86::Op;
-use crate::x86::decode::{Instruction, decode};
+use crate::x86::decode::{Instruction, decode_in};
 use crate::x86::notation::{can_be_written, whole_immediate};
+use crate::x86::{Op, Size, Width};
 
 const BYTES_PER_LINE: usize = 16;
 
 /// A longer string is still reproduced, as plain data.
 const LONGEST_STRING: usize = 1 << 12;
 
+/// A smaller value is far more likely to be a number than an address.
+pub const LOWEST_POINTER: u32 = 0x1_0000;
+
 pub enum Piece {
     Instruction(Instruction),
     /// This many bytes that are no instruction.
     Bytes(usize),
+}
+
+impl Piece {
+    pub fn size(&self) -> usize {
+        match self {
+            Piece::Instruction(instruction) => instruction.length.into(),
+            Piece::Bytes(size) => *size,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,13 +51,14 @@ pub struct Survey<'a> {
     segments: &'a [Segment<'a>],
     /// The positions of the segments with these names.
     pub code: usize,
-    pub data: usize,
+    data: Option<usize>,
+    mode: Size,
     /// The code, by address.
     pub pieces: Vec<(u32, Piece)>,
     /// From the code and the data segment, in the order of the file.
     pub references: Vec<Reference>,
     /// Where the literals begin that end the data segment.
-    pub literals_start: u32,
+    literals_start: u32,
     /// By the address of their one use.
     literals: BTreeMap<u32, &'a [u8]>,
     /// Each segment's position, by its address.
@@ -64,24 +78,44 @@ pub fn string_in(bytes: &[u8]) -> Option<&[u8]> {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(executable: &'a Executable<'a>) -> Self {
-        let segments = &executable.segments[..];
-        let (code, data) = super::code_and_data(segments);
+    pub fn new(executable: &'a Executable<'a>, shape: &Shape) -> Self {
+        let (segments, &Shape { code, data, mode, .. }) = (&executable.segments[..], shape);
         let mut survey = Survey {
             segments,
             code,
             data,
-            pieces: cut_into_pieces(&segments[code], executable),
+            mode,
+            pieces: cut_into_pieces(&segments[code], executable, mode),
             references: Vec::new(),
-            literals_start: segments[data].address + segments[data].size,
+            literals_start: data.map_or(0, |data| segments[data].address + segments[data].size),
             literals: BTreeMap::new(),
             positions: segments.iter().enumerate().map(|(position, segment)| (segment.address, position)).collect(),
         };
-        let (in_code, in_data) = (survey.references_in_code(), survey.references_in_data());
-        survey.references =
-            if code < data { [in_code, in_data] } else { [in_data, in_code] }.into_iter().flatten().collect();
-        survey.find_literals(executable);
+        survey.references = survey.references_in_code();
+        if let Some(position) = data {
+            let (data, place) = (&segments[position], if position < code { 0 } else { survey.references.len() });
+            let in_data = survey.references_in(data);
+            survey.references.splice(place..place, in_data);
+            // Before reserved space, the assembler would put the literals at the segment's start.
+            if !shape.is_flat() && data.size as usize == data.bytes.len() {
+                survey.find_literals(data, executable);
+            }
+        }
         survey
+    }
+
+    /// Where the text of a segment ends.
+    pub fn end_of(&self, position: usize) -> u32 {
+        let segment = &self.segments[position];
+        if Some(position) == self.data { self.literals_start } else { segment.address + segment.size }
+    }
+
+    /// Where a jump or a call leads, if a label there would give the same bytes.
+    pub fn jump_target(&self, instruction: &Instruction, address: u32) -> Option<u32> {
+        let is_too_narrow = self.mode == Size::Bits32 && instruction.row.trailer()?.width == Width::Bits16;
+        let distance = i32::from(instruction.length).checked_add(instruction.trailer as i32)?;
+        let is_direct = |&target: &u32| address.checked_add_signed(distance) == Some(target);
+        instruction.target(address).filter(|target| is_direct(target) && self.is_in_code(*target) && !is_too_narrow)
     }
 
     /// The position of the segment that an address is in, or just past the end of.
@@ -101,7 +135,7 @@ impl<'a> Survey<'a> {
             Some(position) if position == self.code && code.contains(address) => {
                 self.pieces.binary_search_by_key(&address, |(start, _)| *start).is_ok()
             }
-            Some(position) if position == self.data => {
+            Some(position) if Some(position) == self.data => {
                 address <= self.literals_start
                     && self.literals.range(address.saturating_sub(3)..address).next().is_none()
             }
@@ -112,7 +146,7 @@ impl<'a> Survey<'a> {
 
     /// The string at an address in the data segment.
     pub fn string_at(&self, address: u32) -> Option<&'a [u8]> {
-        let data = &self.segments[self.data];
+        let data = &self.segments[self.data?];
         string_in(data.bytes.get(address.checked_sub(data.address)? as usize..)?)
     }
 
@@ -129,10 +163,11 @@ impl<'a> Survey<'a> {
         for (from, piece) in &self.pieces {
             let Piece::Instruction(instruction) = piece else { continue };
             let branch = if instruction.row.op == Op::Call { Use::Call } else { Use::Jump };
+            let displacement = (instruction.displacement_size == 4).then_some(instruction.displacement as u32);
             let uses = [
-                (instruction.target(*from).filter(|target| self.is_in_code(*target)), branch),
-                ((instruction.displacement_size == 4).then_some(instruction.displacement as u32), Use::Displacement),
-                (whole_immediate(instruction), Use::Value),
+                (self.jump_target(instruction, *from), branch),
+                (displacement.filter(|&value| value >= LOWEST_POINTER), Use::Displacement),
+                (whole_immediate(instruction).filter(|&value| value >= LOWEST_POINTER), Use::Value),
             ];
             let found = uses.into_iter().filter_map(|(to, kind)| Some(Reference { from: *from, to: to?, kind }));
             references.extend(found.filter(|reference| self.can_be_labelled(reference.to)));
@@ -141,11 +176,10 @@ impl<'a> Survey<'a> {
     }
 
     /// Nothing in data is aligned, so any four bytes outside a string may be a pointer.
-    fn references_in_data(&self) -> Vec<Reference> {
-        let data = &self.segments[self.data];
+    fn references_in(&self, data: &Segment) -> Vec<Reference> {
         let (mut references, mut offset) = (Vec::new(), 0);
         while let Some(to) = word_at(&data.bytes[offset..]) {
-            if self.can_be_labelled(to) {
+            if to >= LOWEST_POINTER && self.can_be_labelled(to) {
                 references.push(Reference { from: data.address + offset as u32, to, kind: Use::Value });
                 offset += 4;
             } else {
@@ -158,13 +192,12 @@ impl<'a> Survey<'a> {
 
     /// The assembler appends literals to the data in the order of their uses. So this takes strings off the end for as
     /// long as each has one use, before that of the last one taken, and nothing else points into it.
-    fn find_literals(&mut self, executable: &Executable) {
-        let data = &self.segments[self.data];
+    fn find_literals(&mut self, data: &Segment, executable: &Executable) {
         let in_data = |address: &u32| data.contains(*address);
         let mut targets: Vec<_> = self.references.iter().map(|reference| reference.to).filter(in_data).collect();
         targets.sort_unstable();
         let symbols = executable.symbols.iter().map(|symbol| symbol.address);
-        let mut floor = symbols.filter(|address| self.segment_of(*address) == Some(self.data)).max().unwrap_or(0);
+        let mut floor = symbols.filter(|address| self.segment_of(*address) == self.data).max().unwrap_or(0);
 
         for reference in self.references.iter().rev().filter(|reference| reference.kind == Use::Value) {
             let start = reference.to;
@@ -186,19 +219,26 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// Decodes from the start on. No piece runs across a symbol or the entry point, so the sweep recovers there.
-fn cut_into_pieces(code: &Segment, executable: &Executable) -> Vec<(u32, Piece)> {
+/// Decodes from the start on. No piece runs across a symbol, a section's edge or the entry point, so the sweep recovers there.
+fn cut_into_pieces(code: &Segment, executable: &Executable, mode: Size) -> Vec<(u32, Piece)> {
+    let sections = executable.sections.iter().filter(|section| section.is_code);
+    let mut sections: Vec<_> =
+        sections.map(|it| it.address..it.address.saturating_add(it.bytes.len() as u32)).collect();
+    sections.sort_by_key(|section| section.start);
+    let edges = sections.iter().flat_map(|section| [section.start, section.end]);
     let symbols = executable.symbols.iter().map(|symbol| symbol.address);
-    let mut stops: Vec<_> = symbols.chain([executable.entry]).filter(|address| code.contains(*address)).collect();
+    let mut stops: Vec<_> = symbols.chain(edges).chain([executable.entry]).filter(|it| code.contains(*it)).collect();
     stops.extend([code.address, code.address + code.size]);
     stops.sort_unstable();
 
     let mut pieces = Vec::new();
     for stop in stops.windows(2) {
         let mut address = stop[0];
+        let latest_section = sections[..sections.partition_point(|section| section.start <= address)].last();
+        let is_code = sections.is_empty() || latest_section.is_some_and(|section| section.contains(&address));
         while address < stop[1] {
             let bytes = &code.bytes[(address - code.address) as usize..(stop[1] - code.address) as usize];
-            let decoded = decode(bytes).ok();
+            let decoded = decode_in(mode, bytes).ok().filter(|_| is_code);
             let size = decoded.map_or(1, |instruction| instruction.length.into());
             match (decoded.filter(can_be_written), pieces.last_mut()) {
                 (Some(instruction), _) => pieces.push((address, Piece::Instruction(instruction))),

@@ -59,7 +59,8 @@ const TERMS: &[(&[&str], &str)] = &[
          \x20 %eax               the register\n\
          \x20 *eax, *Label       memory at that address\n\
          \x20 *(eax+ecx<<2+8)    memory at that sum; any displacement is a disp32\n\
-         \x20 *[eax+ecx<<2+8]    the same, in its shortest encoding",
+         \x20 *[eax+ecx<<2+8]    the same, in its shortest encoding\n\
+         \x20 *(Table+ecx<<2)    a label or a constant may be the offset, and the base may be left out",
     ),
     (
         &["{", "}", "break", "loop"],
@@ -71,6 +72,29 @@ const TERMS: &[(&[&str], &str)] = &[
         "`== NAME ADDRESS` opens a segment. The one named code holds instructions, and any other data.",
     ),
     (&["bytes"], "`bytes 0f 01 d0` puts bytes in the code without checking them."),
+    (&["const"], "`const Width 0x50` names a number, for the whole program. The name stands wherever a number could."),
+    (
+        &["sum", "[", "]"],
+        "A sum, such as `[End - Start]/imm32`, joins numbers, constants and labels by `+ - * << >> &`,\n\
+         with a blank on each side and by C's precedence.",
+    ),
+    (
+        &["macro"],
+        "`macro NAME PARAMETER... {` starts some lines, and `}` ends them. `(NAME ARGUMENT...)` then stands for those,\n\
+         with each parameter replaced. The `$` labels that they define are new in each use.",
+    ),
+    (&["text"], "`text \"hello\\n\"` puts the bytes of a string here, with no size before them."),
+    (
+        &["reserve"],
+        "`reserve 0x100` is that many zeros. At the end of a writable segment they take no room in the file.",
+    ),
+    (
+        &["align"],
+        "`align 0x10` fills up to the next multiple of a power of two: with no-ops in code, or else with zeros.",
+    ),
+    (&["pad-to"], "`pad-to 0x7dfe` fills up to an address: with no-ops in code, or else with zeros."),
+    (&["bits"], "After `bits 16`, and until `bits 32`, instructions are read as in real mode. It needs `--flat`."),
+    (&["rwx"], "`== NAME ADDRESS rwx` opens a segment that may be both written and run."),
     (
         &["cf"],
         "CF, the carry flag: the unsigned result did not fit. After a compare, the first operand is below the second.",

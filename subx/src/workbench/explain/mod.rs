@@ -168,14 +168,16 @@ fn unknown_word(word: &str) -> ExplainError {
 }
 
 fn explain_line(line: &str) -> Answer {
-    let (mut instructions, mut warnings) = (Vec::new(), Vec::new());
+    let (mut parser, mut instructions) = (syntax::Parser::new(&syntax::NO_CONSTANTS), Vec::new());
     let mut answers = Vec::new();
-    match syntax::statement(syntax::word::Word { text: line.as_bytes(), start: 0 }, true)? {
-        Statement::Instruction(first, rest) => {
-            instructions.push(syntax::instruction::parse(first, rest, &mut warnings)?)
-        }
+    let first_word = line.split_whitespace().next().unwrap_or_default();
+    if syntax::directive::KEYWORDS.contains(&first_word) {
+        return Ok(glossary::look_up(first_word).unwrap_or_default());
+    }
+    match parser.statement(syntax::word::Word { text: line.as_bytes(), start: 0 }, true)? {
+        Statement::Instruction(first, rest) => instructions.push(parser.instruction(first, rest)?),
         Statement::Call(words) => {
-            syntax::call::expand(words, &mut instructions, &mut warnings)?;
+            parser.call(words, &mut instructions)?;
             answers.push(format!("{line}\n  pushes its arguments, last first, calls, and drops them again:\n"));
         }
         Statement::Header { .. } => return Ok(glossary::look_up("==").unwrap_or_default()),
@@ -193,6 +195,6 @@ fn explain_line(line: &str) -> Answer {
             encoded::Unresolved { displacement: name_in(parsed.displacement()), trailer: name_in(parsed.trailer) };
         answers.push(encoded::describe(&names.title(&instruction), &instruction, code, names));
     }
-    answers.extend(warnings.iter().map(|warning| format!("warning: {}\n", with_help(warning))));
+    answers.extend(parser.warnings.iter().map(|warning| format!("warning: {}\n", with_help(warning))));
     Ok(answers.join("\n"))
 }

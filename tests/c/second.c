@@ -1,0 +1,2 @@
+int shared;
+int preferred(void) { return ++shared + 65; }
