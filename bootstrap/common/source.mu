@@ -128,11 +128,37 @@ fn source-range self: (addr source-set), file: int -> _: int, _: int {
     var end: int <- int-at starts, file
     return start, end
   }
+  {
+    break-if self.expansion-start = 0
+    return start, self.expansion-start
+  }
   return start, self.text.size
 }
 
+# The start of the line in a file that some of the expanded text comes from.
+fn trace-back self: (addr source-set), position: int -> _: int {
+  {
+    break-if self.expansion-start = 0
+    break-if position < self.expansion-start
+    var expansion-start: int <- copy self.expansion-start
+    subtract-from position, expansion-start
+    var origins: (addr int-vector) <- get self, origins
+    var pair: int <- copy origins.count
+    {
+      pair <- subtract 2
+      var start: int <- int-at origins, pair
+      loop-if start > position
+    }
+    pair <- increment
+    var origin: int <- int-at origins, pair
+    return origin
+  }
+  return position
+}
+
 # The file and the line of a position. This counts newlines, so it is for messages only.
-fn locate-position self: (addr source-set), position: int -> _: int, _: int {
+fn locate-position self: (addr source-set), any-position: int -> _: int, _: int {
+  var position: int <- trace-back self, any-position
   var starts: (addr int-vector) <- get self, starts
   var file: int <- copy starts.count
   var start: int <- copy 0

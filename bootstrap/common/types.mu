@@ -42,6 +42,29 @@ type source-set {
   starts: int-vector  # by file: the position of its first byte
   names: byte-buffer  # the files' names as typed, joined
   name-ends: int-vector  # by file: where its name ends in `names`
+  expansion-start: int  # where the text with its macros expanded follows the files, or 0
+  origins: int-vector  # pairs: where a line starts within that text, and the line that it comes from
+}
+
+# The macros of some SubX files (macros.mu), by the id of their names.
+type macro-set {
+  names: name-table
+  macros: (handle array subx-macro)
+  own-names: name-table  # a macro's id in four bytes, and then one of its parameters or `$` labels
+  own-meanings: int-vector  # by the id of that: the parameter's position, or Own-label
+  key: byte-buffer
+  line-names: int-vector
+  out: byte-buffer
+  use-count: int
+  use-depth: int
+  added-size: int
+}
+
+type subx-macro {
+  body: int  # where its second line starts
+  last-line: int
+  parameter-count: int
+  in-use?: boolean
 }
 
 # A file that names other files, while it is read (list.mu).

@@ -19,6 +19,7 @@ fn compile self: (addr translator) {
 fn declare-everything self: (addr translator) {
   var program: (addr program) <- get self, program
   var sources: (addr source-set) <- get program, sources
+  read-own-subx self
   var first-mu-file: int <- copy Not-found
   var file: int <- copy 0
   {
@@ -74,11 +75,9 @@ fn declare-file self: (addr translator), file: int, side: int -> _: boolean {
     return 1/true
   }
   {
-    break-if side != Side-program
-    find-own-labels self, file
-    return 0/false
+    break-if side = Side-program
+    find-parts self, file
   }
-  find-parts self, file
   return 0/false
 }
 

@@ -12,15 +12,13 @@ fn start-reach self: (addr translator) {
   }
   var layouts: int <- name-for self, "__Layouts"
   reach-name self, layouts, Side-library
-  var sources: (addr source-set) <- address self.program.sources
-  var file: int <- copy self.linker.own-files
+  var ranges: (addr int-vector) <- address self.linker.own-ranges
+  var next: int <- copy 0
   {
-    file <- decrement
-    break-if file < 0
-    var subx?: boolean <- subx-file? self, file
-    loop-if subx? = 0/false
-    var start: int, end: int <- source-range sources, file
+    break-if next = ranges.count
+    var start: int, end: int <- range-at ranges, next
     reach-from-subx self, start, end, Side-program
+    next <- add 2
     loop
   }
 }
@@ -30,13 +28,16 @@ fn reach-from-subx self: (addr translator), start: int, end: int, side: int {
   var names: (addr name-table) <- address self.program.names
   {
     break-if start = end
-    var kind: int, next: int, word-end: int, line-end: int <- classify-subx-line text, start
+    var kind: int, line: int, word-end: int, line-end: int <- classify-subx-line text, start
     copy-to start, line-end
     loop-if kind != Line-other
+    var ranges: (addr int-vector) <- address self.linker.line-names
+    find-subx-names text, line, ranges
+    var next: int <- copy 0
     {
-      var first: int, last: int, rest: int <- next-subx-name text, next, line-end
-      break-if first = Not-found
-      next <- copy rest
+      break-if next = ranges.count
+      var first: int, last: int <- range-at ranges, next
+      next <- add 2
       var name: int <- find-name names, text, first, last
       loop-if name = Not-found
       reach-name self, name, side

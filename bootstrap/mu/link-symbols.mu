@@ -22,9 +22,10 @@ fn definition-on-side self: (addr translator), name: int, side: int -> _: int, _
   {
     break-if side != Side-program
     {
-      var own?: boolean <- own-label? self, name
-      break-if own? = 0/false
-      return Defined-by-own-label, 0
+      var own-labels: (addr int-vector) <- address self.linker.own-labels
+      var kind: int <- get-by-name own-labels, name
+      break-if kind = Not-found
+      return kind, 0
     }
     return Defined-nowhere, 0
   }
@@ -65,6 +66,10 @@ fn resolve-callee self: (addr translator), id: int -> _: int, _: int {
     return Defined-by-function, id
   }
   var kind: int, definition: int <- resolve-name self, callee.name, callee.side
+  {
+    break-if kind != Defined-as-no-label
+    kind <- copy Defined-nowhere
+  }
   return kind, definition
 }
 

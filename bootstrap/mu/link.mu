@@ -112,18 +112,17 @@ fn copy-parts self: (addr translator), code?: boolean {
 # Copies a line, with the names that the program has taken escaped. Returns where the next starts.
 fn copy-library-line self: (addr translator), start: int -> _: int {
   var text: (addr array byte) <- lookup self.program.sources.text.bytes
-  var kind: int, next: int, word-end: int, end: int <- classify-subx-line text, start
+  var kind: int, line: int, word-end: int, end: int <- classify-subx-line text, start
+  var ranges: (addr int-vector) <- address self.linker.line-names
+  find-subx-names text, start, ranges
   var copied: int <- copy start
+  var next: int <- copy 0
   {
-    break-if kind != Line-label
-    word-end <- decrement
-    copied <- copy-through-name self, copied, next, word-end
-  }
-  {
-    break-if kind != Line-other
-    var first: int, last: int, rest: int <- next-subx-name text, next, end
-    break-if first = Not-found
-    next <- copy rest
+    break-if kind = Line-code-header
+    break-if kind = Line-data-header
+    break-if next = ranges.count
+    var first: int, last: int <- range-at ranges, next
+    next <- add 2
     copied <- copy-through-name self, copied, first, last
     loop
   }

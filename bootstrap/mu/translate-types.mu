@@ -120,7 +120,8 @@ const Line-empty 0
 const Line-code-header 1
 const Line-data-header 2
 const Line-label 3
-const Line-other 4
+const Line-constant 4
+const Line-other 5
 
 # What defines a name.
 const Defined-nowhere 0
@@ -128,12 +129,16 @@ const Defined-by-function 1
 const Defined-by-own-label 2
 const Defined-by-part 3
 const Defined-by-linker 4  # `run-tests`
+const Defined-as-no-label 5  # a constant or a macro of the program's SubX
 
 type linker {
   own-files: int  # how many of the sources are the program's own
-  own-labels: int-vector  # by name: Not-found unless the program's SubX defines it
+  own-ranges: int-vector  # the starts and ends of its SubX, with macros expanded
+  macros: macro-set
+  own-labels: int-vector  # by name: Not-found, or else how the program's SubX defines it
   own-tests: int-vector  # the names of those labels that are tests
   in-data?: boolean  # where the scan of SubX has got to
+  line-names: int-vector  # the starts and ends of the names in one line of it
   parts: (handle array library-part)
   part-count: int
   part-labels: int-vector  # by name: the part that defines it, or Not-found

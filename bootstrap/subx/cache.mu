@@ -88,5 +88,5 @@ fn repeat-reference self: (addr assembler), number: int, old-start: int {
   var offset: int <- copy old.offset
   offset <- subtract old-start
   offset <- add self.out.size
-  add-reference self, offset, old.meaning, old.value, old.size, old.use
+  add-reference self, offset, old.meaning, old.value, old.kind, old.use
 }

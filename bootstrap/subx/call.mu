@@ -13,7 +13,12 @@ const Subop-push 6
 # `position` is just after the opening parenthesis.
 fn assemble-call self: (addr assembler) {
   next-call-word self
-  var callee: int <- parse-label-name self, self.word.end
+  parse-label-name self, self.word.end
+  var meaning: int, callee: int <- parse-field self, self.word.start, Kind-disp32
+  {
+    break-if meaning != Means-number
+    refuse-word self, "a call starts with a label, and this is a constant"
+  }
   # The last argument is pushed first, so first find where each one starts.
   var starts: (addr int-vector) <- get self, argument-starts
   {
@@ -33,7 +38,7 @@ fn assemble-call self: (addr assembler) {
     push-argument self
     loop
   }
-  emit-call self, callee
+  emit-call self, meaning, callee
   move-stack-pointer self, Subop-add, argument-bytes
   end <- increment
   copy-to self.position, end
@@ -97,7 +102,7 @@ fn move-stack-pointer self: (addr assembler), subop: int, distance: int {
   emit-instruction self, Arithmetic-with-imm32
 }
 
-fn emit-call self: (addr assembler), label: int {
-  fill-slot self, Kind-disp32, Means-label, label
+fn emit-call self: (addr assembler), meaning: int, value: int {
+  fill-slot self, Kind-disp32, meaning, value
   emit-instruction self, Call-by-distance
 }

@@ -9,17 +9,93 @@ const Program-header-size 32
 const Loaded-segment 1
 const Stack-segment 0x6474e551  # PT_GNU_STACK
 
-const Read-and-execute 5
+const Executable 1
+const Writable 2
+const Readable 4
 const Read-and-write 6
 
-fn leave-room-for-headers image: (addr byte-buffer), segment-count: int {
-  var end: int <- copy segment-count
-  end <- multiply Program-header-size
-  end <- add Elf-header-size
+const No-operation 0x90
+
+fn headers-size segment-count: int -> _: int {
+  var size: int <- copy segment-count
+  size <- multiply Program-header-size
+  size <- add Elf-header-size
+  return size
+}
+
+# Fills `image` with room for the headers, and then the segments.
+fn put-segments self: (addr assembler), image: (addr byte-buffer) {
+  var start: int <- headers-size self.segment-names.count
+  fill-up-to image, start, 0
+  var segments: (addr array segment) <- lookup self.segments
+  var number: int <- copy 0
   {
-    put-byte image, 0
-    loop-if image.size < end
+    var next: (addr segment) <- index segments, number
+    {
+      break-if number != self.strings-segment
+      break-if self.strings-first? = 0/false
+      put-literals self, image
+    }
+    put-contents self, image, next, number
+    {
+      break-if number != self.strings-segment
+      break-if self.strings-first? != 0/false
+      put-literals self, image
+    }
+    number <- increment
+    loop-if number < self.segment-names.count
   }
+}
+
+fn put-literals self: (addr assembler), image: (addr byte-buffer) {
+  var segments: (addr array segment) <- lookup self.segments
+  var number: int <- copy 0
+  {
+    var owner: (addr segment) <- index segments, number
+    var literals: (addr byte-buffer) <- get owner, literals
+    put-buffer image, literals
+    number <- increment
+    loop-if number < self.segment-names.count
+  }
+}
+
+# Puts each padding that the file holds in place of its spare byte.
+fn put-contents self: (addr assembler), image: (addr byte-buffer), stored: (addr segment), number: int {
+  break-if stored.contents.size = 0
+  var contents: (addr array byte) <- lookup stored.contents.bytes
+  var ids: (addr int-vector) <- get stored, paddings
+  var paddings: (addr array padding) <- lookup self.paddings
+  var done: int <- copy 0
+  var count: int <- copy 0
+  {
+    break-if count = ids.count
+    var id: int <- int-at ids, count
+    count <- increment
+    var space: (addr padding) <- index paddings, id
+    put-range image, contents, done, space.offset
+    done <- copy space.offset
+    done <- increment
+    var end: int <- copy space.end-address
+    end <- subtract stored.address
+    compare end, stored.file-size
+    loop-if-addr>
+    end <- add stored.file-offset
+    var filling: int <- copy 0
+    {
+      break-if number != self.code-segment
+      break-if space.kind = Reserve
+      filling <- copy No-operation
+    }
+    fill-up-to image, end, filling
+    loop
+  }
+  put-range image, contents, done, stored.contents.size
+}
+
+fn fill-up-to image: (addr byte-buffer), end: int, filling: int {
+  break-if image.size >= end
+  put-byte image, filling
+  loop
 }
 
 fn finish-executable self: (addr assembler), image: (addr byte-buffer), entry: int {
@@ -39,16 +115,22 @@ fn finish-executable self: (addr assembler), image: (addr byte-buffer), entry: i
     var position: int <- copy 0
     position, page <- lowest-segment-above self, page
     var next: (addr segment) <- index segments, position
-    var access: int <- copy Read-and-write
+    var access: int <- copy Readable
     {
-      break-if position != self.code-segment
-      access <- copy Read-and-execute
+      break-if next.runnable? = 0/false
+      access <- or Executable
     }
-    put-program-header image, Loaded-segment, next.file-offset, next.address, next.contents.size, access, Page-size
+    {
+      break-if next.writable? = 0/false
+      access <- or Writable
+    }
+    put-program-header image, Loaded-segment, next, access, Page-size
     count <- increment
     loop-if count < self.segment-names.count
   }
-  put-program-header image, Stack-segment, 0, 0, 0, Read-and-write, 16
+  var storage: segment
+  var nothing: (addr segment) <- address storage
+  put-program-header image, Stack-segment, nothing, Read-and-write, 16
   count <- increment
 
   var size: int <- copy image.size
@@ -93,13 +175,13 @@ fn put-elf-header out: (addr byte-buffer), entry: int, table-offset: int, header
   put-little-endian out, 0/no-sections, 6
 }
 
-fn put-program-header out: (addr byte-buffer), kind: int, offset: int, start: int, size: int, access: int, align: int {
+fn put-program-header out: (addr byte-buffer), kind: int, described: (addr segment), access: int, align: int {
   put-little-endian out, kind, 4
-  put-little-endian out, offset, 4
-  put-little-endian out, start, 4  # virtual
-  put-little-endian out, start, 4  # physical
-  put-little-endian out, size, 4  # in the file
-  put-little-endian out, size, 4  # in memory
+  put-little-endian out, described.file-offset, 4
+  put-little-endian out, described.address, 4  # virtual
+  put-little-endian out, described.address, 4  # physical
+  put-little-endian out, described.file-size, 4
+  put-little-endian out, described.size, 4
   put-little-endian out, access, 4
   put-little-endian out, align, 4
 }

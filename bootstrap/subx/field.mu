@@ -63,6 +63,18 @@ fn parse-field self: (addr assembler), start: int, kind: int -> _: int, _: int {
     var number: int <- parse-number self, start, end, kind
     return Means-number, number
   }
+  {
+    var id: int <- find-constant self, start, end
+    break-if id = Not-found
+    var amount: int <- parse-amount self, start, end, kind
+    return Means-number, amount
+  }
+  {
+    var computed?: boolean <- computed? text, start, end
+    break-if computed? = 0/false
+    var meaning: int, value: int <- parse-computed-field self, start, end, kind
+    return meaning, value
+  }
   check-kind-holds-address self, kind
   var label: int <- intern-label self, start, end
   {
@@ -81,6 +93,67 @@ fn parse-field self: (addr assembler), start: int, kind: int -> _: int, _: int {
   return Means-label, label
 }
 
+# Whether a datum is spelled like a sum or a character.
+fn computed? text: (addr array byte), start: int, end: int -> _: boolean {
+  var initial: int <- byte-at text, start
+  {
+    break-if initial != '['
+    var sum?: boolean <- sum-like? text, start, end
+    return sum?
+  }
+  {
+    break-if initial != '\''
+    var value: int, character-end: int <- character-at text, start
+    break-if character-end != end
+    return 1/true
+  }
+  return 0/false
+}
+
+# It waits for the linker wherever it could be a label, or name one.
+fn parse-computed-field self: (addr assembler), start: int, end: int, kind: int -> _: int, _: int {
+  waits: {
+    break-if kind = Kind-imm32
+    break-if kind = Kind-disp32
+    break-if kind = Kind-disp8
+    {
+      break-if kind < Kind-disp8
+      var text: (addr array byte) <- lookup self.sources.text.bytes
+      var initial: int <- byte-at text, start
+      break-if initial = '[', waits
+    }
+    var amount: int <- parse-amount self, start, end, kind
+    return Means-number, amount
+  }
+  var ranges: (addr int-vector) <- get self, sum-ranges
+  var position: int <- copy ranges.count
+  push-name-range ranges, start, end
+  return Means-sum, position
+}
+
+# The value of a constant, a character, or a sum of those.
+fn parse-amount self: (addr assembler), start: int, end: int, kind: int -> _: int {
+  var storage: wide
+  var amount: (addr wide) <- address storage
+  evaluate-amount self, start, end, amount
+  check-fits self, amount, kind
+  return amount.low
+}
+
+fn check-fits self: (addr assembler), number: (addr wide), kind: int {
+  var fits?: boolean <- kind-holds? self, kind, number
+  break-if fits? != 0/false
+  refuse-word self, "this number is out of range"
+}
+
+fn kind-holds? self: (addr assembler), kind: int, number: (addr wide) -> _: boolean {
+  var kinds: (addr array kind-row) <- lookup self.kinds
+  var at: int <- copy kind
+  var row: (addr kind-row) <- index kinds, at
+  var fits?: boolean <- wide-within? number, row.largest-negative, row.largest-positive
+  return fits?
+}
+
 # A disp8 counts, because in a jump it holds the distance to an address.
 fn check-kind-holds-address self: (addr assembler), kind: int {
   break-if kind = Kind-imm32
@@ -91,40 +164,15 @@ fn check-kind-holds-address self: (addr assembler), kind: int {
 
 fn parse-number self: (addr assembler), start: int, end: int, kind: int -> _: int {
   var text: (addr array byte) <- lookup self.sources.text.bytes
-  var initial: int <- byte-at text, start
-  var negative?: boolean <- copy 0/false
+  var storage: wide
+  var number: (addr wide) <- address storage
   {
-    break-if initial != '-'
-    negative? <- copy 1/true
-    increment start
-  }
-  var number: int <- parse-signed-digits self, start, end, negative?, kind
-  return number
-}
-
-fn parse-signed-digits self: (addr assembler), start: int, end: int, negative?: boolean, kind: int -> _: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var magnitude: int, valid?: boolean <- parse-magnitude text, start, end
-  {
+    var valid?: boolean <- parse-wide text, start, end, number
     break-if valid? != 0/false
     refuse-word self, "expected a hex number of at most 32 bits"
   }
-  var kinds: (addr array kind-row) <- lookup self.kinds
-  var at: int <- copy kind
-  var row: (addr kind-row) <- index kinds, at
-  var number: int <- copy magnitude
-  var largest: int <- copy row.largest-positive
-  {
-    break-if negative? = 0/false
-    number <- negate
-    largest <- copy row.largest-negative
-  }
-  {
-    compare magnitude, largest
-    break-if-addr<=
-    refuse-word self, "this number is out of range"
-  }
-  return number
+  check-fits self, number, kind
+  return number.low
 }
 
 # Assembles the current word as data.
@@ -148,6 +196,5 @@ fn assemble-data-word self: (addr assembler) {
     kind <- copy Kind-imm8
   }
   var meaning: int, value: int <- parse-field self, self.word.start, kind
-  var slot: int, size: int <- slot-and-size self, kind
-  emit-field self, meaning, value, size, Use-address
+  emit-field self, meaning, value, kind, Use-address
 }

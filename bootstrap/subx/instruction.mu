@@ -280,9 +280,10 @@ fn emit-displacement self: (addr assembler), mode: int, base: int, absolute: int
     var number: int, number-meaning: int <- take-field self, Kind-disp8
     {
       break-if number-meaning = Means-number
+      break-if number-meaning = Means-sum
       refuse-line self, "the disp8 of an address must be a number"
     }
-    emit-byte self, number
+    emit-field self, number-meaning, number, Kind-disp8, Use-address
     return
   }
   {
@@ -297,11 +298,16 @@ fn emit-whole-displacement self: (addr assembler) {
   {
     break-if self.prefixes.address-size = 0
     var short: int, short-meaning: int <- take-field self, Kind-disp16
-    emit-field self, short-meaning, short, 2, Use-address
+    emit-field self, short-meaning, short, Kind-disp16, Use-address
     return
   }
   var value: int, meaning: int <- take-field self, Kind-disp32
-  emit-field self, meaning, value, 4, Use-address
+  var offset: int <- copy self.out.size
+  emit-field self, meaning, value, Kind-disp32, Use-address
+  break-if self.addend = 0
+  var code: (addr array byte) <- lookup self.out.bytes
+  store-little-endian code, offset, self.addend, 4
+  copy-to self.addend, 0
 }
 
 # Only `enter` and the far jump and call have one, and it is a number.
@@ -321,7 +327,15 @@ fn emit-second-immediate self: (addr assembler), traits: int {
   {
     break-if first.size = 0
     break-if first.meaning = Means-number
-    refuse-line self, "the second immediate must be a number"
+    {
+      break-if first.meaning = Means-sum
+      refuse-line self, "the second immediate must be a number"
+    }
+    var ranges: (addr int-vector) <- get self, sum-ranges
+    var start: int, end: int <- range-at ranges, first.value
+    var amount: int <- parse-amount self, start, end, kind
+    copy-to first.meaning, Means-number
+    copy-to first.value, amount
   }
   emit-trailer self, kind
 }
@@ -332,12 +346,12 @@ fn emit-trailer self: (addr assembler), kind: int {
   var slot: int, size: int <- slot-and-size self, kind
   {
     break-if slot != Slot-immediate
-    emit-field self, meaning, value, size, Use-address
+    emit-field self, meaning, value, kind, Use-address
     return
   }
   {
     break-if meaning != Means-string
     refuse-line self, "a string is data, so it cannot be jumped to"
   }
-  emit-field self, meaning, value, size, Use-distance
+  emit-field self, meaning, value, kind, Use-distance
 }

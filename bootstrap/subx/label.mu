@@ -3,9 +3,7 @@
 fn start-labels self: (addr assembler) {
   var labels: (addr handle array place) <- get self, labels
   populate labels, First-length
-  reserve-words self, "eax ecx edx ebx esp ebp esi edi"
-  reserve-words self, "al cl dl bl ah ch dh bh"
-  reserve-words self, "xmm0 xmm1 xmm2 xmm3 xmm4 xmm5 xmm6 xmm7"
+  reserve-words self, Subx-registers
   var names: (addr name-table) <- get self, label-names
   fix-name-id names, Reserved-loop, "loop"
   fix-name-id names, Reserved-break, "break"
@@ -81,44 +79,20 @@ fn parse-label-name self: (addr assembler), end: int -> _: int {
   return 0
 }
 
-fn label-spelling? source: (addr array byte), start: int, end: int -> _: boolean {
-  var text: (addr array byte) <- copy source
-  flawed: {
-    break-if start = end
-    var initial: int <- byte-at text, start
-    break-if initial = '%'
-    break-if initial = '*'
-    break-if initial = '{'
-    break-if initial = '}'
-    var number?: boolean <- number-like? text, start, end
-    break-if number? != 0/false
-    var position: int <- copy start
-    {
-      break-if position = end
-      var next: (addr byte) <- index text, position
-      var character: byte <- copy-byte *next
-      position <- increment
-      loop-if character > '/'
-      break-if character <= ' ', flawed
-      break-if character = '/', flawed
-      break-if character = '(', flawed
-      break-if character = ')', flawed
-      break-if character = '"', flawed
-      loop
-    }
-    return 1/true
-  }
-  return 0/false
-}
-
+# The current word is the label's definition.
 fn define-label self: (addr assembler), label: int {
+  check-name-is-free self, label
+  {
+    break-if self.word.initial = '$'
+    increment self.function-count
+    copy-to self.function, self.function-count
+  }
   var labels: (addr array place) <- lookup self.labels
   var at: int <- copy label
   var target: (addr place) <- index labels, at
   {
-    break-if target.definitions = 0
-    increment target.definitions
-    note-label-error self, self.line-start, "this label is defined twice", label
+    break-if target.defined? = 0/false
+    define-label-again self, label
     return
   }
   mark-place self, target
@@ -132,9 +106,75 @@ fn define-label self: (addr assembler), label: int {
   push-int tests, label
 }
 
+fn check-name-is-free self: (addr assembler), label: int {
+  var text: (addr array byte) <- lookup self.sources.text.bytes
+  var end: int <- copy self.word.end
+  end <- decrement
+  var id: int <- find-constant self, self.word.start, end
+  {
+    break-if id != Not-found
+    break-if self.macros.names.count = 0
+    var names: (addr name-table) <- address self.macros.names
+    id <- find-name names, text, self.word.start, end
+  }
+  break-if id = Not-found
+  note-label-error self, self.line-start, "a constant or a macro has this name too", label
+}
+
+# A `$` label may be defined once in each function.
+fn define-label-again self: (addr assembler), label: int {
+  var labels: (addr array place) <- lookup self.labels
+  var at: int <- copy label
+  var first: (addr place) <- index labels, at
+  {
+    break-if self.word.initial != '$'
+    var of-first: int <- local-label self, label, first.function
+    var own: int <- local-label self, label, self.function
+    labels <- lookup self.labels
+    first <- index labels, at
+    var target: (addr place) <- index labels, of-first
+    copy-object first, target
+    copy-to first.local?, 1/true
+    target <- index labels, own
+    break-if target.defined? != 0/false
+    mark-place self, target
+    return
+  }
+  first <- index labels, at
+  copy-to first.repeated?, 1/true
+  note-label-error self, self.line-start, "this label is defined twice", label
+}
+
+# The id of one function's own label. Its name starts with a newline, as none in the source can.
+fn local-label self: (addr assembler), label: int, function: int -> _: int {
+  var name: (addr byte-buffer) <- get self, local-name
+  copy-to name.size, 0
+  put-byte name, '\n'
+  put-little-endian name, label, 4
+  put-little-endian name, function, 4
+  var bytes: (addr array byte) <- lookup name.bytes
+  var names: (addr name-table) <- get self, label-names
+  var id: int <- intern names, bytes, 0, name.size
+  make-room-for-label self, id
+  return id
+}
+
+# The id of what a label means in a function.
+fn label-seen-from self: (addr assembler), label: int, function: int -> _: int {
+  var labels: (addr array place) <- lookup self.labels
+  var id: int <- copy label
+  var named: (addr place) <- index labels, id
+  {
+    break-if named.local? = 0/false
+    id <- local-label self, label, function
+  }
+  return id
+}
+
 # Makes `target` stand for the next byte to be emitted.
 fn mark-place self: (addr assembler), target: (addr place) {
-  copy-to target.definitions, 1
+  copy-to target.defined?, 1/true
+  copy-to target.function, self.function
   copy-to target.segment, self.current-segment
   copy-to target.offset, self.out.size
   copy-to target.position, self.line-start
@@ -147,13 +187,13 @@ fn generate-run-tests self: (addr assembler) {
   var label: int <- intern-label-string self, "run-tests"
   var labels: (addr array place) <- lookup self.labels
   var target: (addr place) <- index labels, label
-  break-if target.definitions != 0
+  break-if target.defined? != 0/false
   enter-segment self, self.code-segment
   mark-place self, target
   var number: int <- copy 0
   {
     var test: int <- int-at tests, number
-    emit-call self, test
+    emit-call self, Means-label, test
     number <- increment
     loop-if number < tests.count
   }

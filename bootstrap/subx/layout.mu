@@ -6,41 +6,189 @@
 const Lowest-address 0x10000  # Linux maps nothing below this
 const Highest-address 0xbf000000  # a 32-bit kernel keeps the rest for the stack and for itself
 
-# Moves every segment's string literals to the end of `data`, in the order of the segments.
-fn append-literals self: (addr assembler), data: int {
-  var segments: (addr array segment) <- lookup self.segments
-  var number: int <- copy data
-  var data-segment: (addr segment) <- index segments, number
-  var contents: (addr byte-buffer) <- get data-segment, contents
-  number <- copy 0
-  {
-    var owner: (addr segment) <- index segments, number
-    copy-to owner.literals-offset, contents.size
-    var literals: (addr byte-buffer) <- get owner, literals
-    put-buffer contents, literals
-    number <- increment
-    loop-if number < self.segment-names.count
-  }
-}
+const Largest-file 0x40000000
 
-# Fills `image` with room for the headers, and then the segments.
-fn lay-out-segments self: (addr assembler), image: (addr byte-buffer) {
-  leave-room-for-headers image, self.segment-names.count
+fn lay-out-segments self: (addr assembler) {
+  var strings-segment: int <- find-segment self, "data"
+  {
+    break-if strings-segment != Not-found
+    strings-segment <- copy self.code-segment  # the second round reports that there is no data
+  }
+  copy-to self.strings-segment, strings-segment
+  var file-offset: int <- headers-size self.segment-names.count
   var segments: (addr array segment) <- lookup self.segments
   var number: int <- copy 0
   {
     break-if number = self.segment-names.count
     var next: (addr segment) <- index segments, number
-    copy-to next.file-offset, image.size
-    var within-page: int <- copy image.size
-    within-page <- remainder Page-size
+    copy-to next.file-offset, file-offset
+    var within-page: int <- copy file-offset
+    within-page <- and 0xfff
     and-with next.address, -0x1000/whole-pages
     add-to next.address, within-page
-    var contents: (addr byte-buffer) <- get next, contents
-    put-buffer image, contents
+    lay-out-segment self, next, number
+    file-offset <- add next.file-size
     number <- increment
     loop
   }
+}
+
+# Strings go at the end of their segment, unless that is reserved space, which is to take no room in the file.
+fn lay-out-segment self: (addr assembler), placed: (addr segment), number: int {
+  var stored-count: int <- copy placed.paddings.count
+  {
+    break-if number = self.code-segment
+    stored-count <- count-stored-paddings self, placed
+  }
+  {
+    break-if number != self.strings-segment
+    break-if stored-count = placed.paddings.count
+    copy-to self.strings-first?, 1/true
+    place-strings self, placed
+  }
+  var start: int <- segment-end placed
+  copy-to placed.contents-address, start
+  var ids: (addr int-vector) <- get placed, paddings
+  var paddings: (addr array padding) <- lookup self.paddings
+  var done: int <- copy 0
+  var count: int <- copy 0
+  {
+    break-if count = ids.count
+    var id: int <- int-at ids, count
+    var next: (addr padding) <- index paddings, id
+    extend-segment-by-range placed, done, next.offset
+    {
+      break-if count != stored-count
+      copy-to placed.file-size, placed.size
+    }
+    place-padding self, placed, next
+    done <- copy next.offset
+    done <- increment
+    count <- increment
+    loop
+  }
+  extend-segment-by-range placed, done, placed.contents.size
+  break-if stored-count < ids.count
+  {
+    break-if number != self.strings-segment
+    place-strings self, placed
+  }
+  copy-to placed.file-size, placed.size
+}
+
+# How many of a segment's paddings the file holds. The others start at a `reserve`, and have nothing after them.
+fn count-stored-paddings self: (addr assembler), placed: (addr segment) -> _: int {
+  var ids: (addr int-vector) <- get placed, paddings
+  var paddings: (addr array padding) <- lookup self.paddings
+  var stored-count: int <- copy ids.count
+  var count: int <- copy ids.count
+  var spare-byte: int <- copy placed.contents.size
+  {
+    break-if count = 0
+    count <- decrement
+    spare-byte <- decrement
+    var id: int <- int-at ids, count
+    var last: (addr padding) <- index paddings, id
+    break-if last.offset != spare-byte
+    break-if last.kind = Pad-to
+    loop-if last.kind != Reserve
+    stored-count <- copy count
+    loop
+  }
+  return stored-count
+}
+
+fn place-padding self: (addr assembler), placed: (addr segment), space: (addr padding) {
+  var end: int <- segment-end placed
+  var size: int <- copy space.amount
+  {
+    break-if space.kind != Align
+    size <- decrement
+    end <- negate
+    size <- and end
+  }
+  passed: {
+    break-if space.kind != Pad-to
+    size <- subtract end
+    {
+      break-if placed.overflowed? != 0/false
+      compare space.amount, end
+      break-if-addr>= passed
+    }
+    size <- copy 0
+    note-link-error self, space.position, "what comes before is already past this address"
+  }
+  extend-segment placed, size
+  end <- segment-end placed
+  copy-to space.end-address, end
+}
+
+# Literals are stored in the order of the segments that they occur in.
+fn place-strings self: (addr assembler), placed: (addr segment) {
+  var segments: (addr array segment) <- lookup self.segments
+  var number: int <- copy 0
+  {
+    var owner: (addr segment) <- index segments, number
+    var start: int <- segment-end placed
+    copy-to owner.literals-address, start
+    extend-segment placed, owner.literals.size
+    number <- increment
+    loop-if number < self.segment-names.count
+  }
+}
+
+fn segment-end measured: (addr segment) -> _: int {
+  var end: int <- copy measured.address
+  end <- add measured.size
+  return end
+}
+
+fn extend-segment-by-range placed: (addr segment), start: int, end: int {
+  subtract-from end, start
+  extend-segment placed, end
+}
+
+fn extend-segment placed: (addr segment), size: int {
+  var end: int <- segment-end placed
+  end <- add size
+  add-to placed.size, size
+  compare end, size
+  break-if-addr>=
+  copy-to placed.overflowed?, 1/true
+}
+
+# The address of an offset in a segment's contents.
+fn address-of self: (addr assembler), segment: int, offset: int -> _: int {
+  var segments: (addr array segment) <- lookup self.segments
+  var number: int <- copy segment
+  var owner: (addr segment) <- index segments, number
+  var base: int <- copy owner.contents-address
+  # A binary search for the last padding before it.
+  var low: int <- copy 0
+  var high: int <- copy owner.paddings.count
+  {
+    break-if low = high
+    var middle: int <- copy low
+    middle <- add high
+    middle <- shift-right 1
+    var ids: (addr int-vector) <- get owner, paddings
+    var id: int <- int-at ids, middle
+    var paddings: (addr array padding) <- lookup self.paddings
+    var space: (addr padding) <- index paddings, id
+    {
+      break-if space.offset < offset
+      high <- copy middle
+    }
+    loop-if high = middle
+    low <- copy middle
+    low <- increment
+    base <- copy space.end-address
+    base <- subtract space.offset
+    base <- decrement
+    loop
+  }
+  base <- add offset
+  return base
 }
 
 # Notes the errors of a program that has too few segments, or that Linux could not load.
@@ -64,17 +212,35 @@ fn check-segments self: (addr assembler) {
     number <- increment
     loop
   }
+  break-if self.link-error.size != 0
+  check-file-size self
+}
+
+fn check-file-size self: (addr assembler) {
+  var segments: (addr array segment) <- lookup self.segments
+  var number: int <- copy 0
+  {
+    break-if number = self.segment-names.count
+    var next: (addr segment) <- index segments, number
+    number <- increment
+    var end: int <- copy next.file-offset
+    end <- add next.file-size
+    compare end, Largest-file
+    loop-if-addr<=
+    note-link-error self, next.position, "with this segment, the file would be larger than 1 GiB"
+  }
 }
 
 fn check-segment-range self: (addr assembler), checked: (addr segment) {
   {
+    break-if checked.overflowed? != 0/false
     compare checked.address, Lowest-address
     break-if-addr<
     compare checked.address, Highest-address
     break-if-addr>
     var room: int <- copy Highest-address
     room <- subtract checked.address
-    compare room, checked.contents.size
+    compare room, checked.size
     break-if-addr<
     return
   }
@@ -102,8 +268,8 @@ fn segment-pages measured: (addr segment) -> _: int, _: int {
   var first: int <- copy measured.address
   var last: int <- copy first
   {
-    break-if measured.contents.size = 0
-    last <- add measured.contents.size
+    break-if measured.size = 0
+    last <- add measured.size
     last <- decrement
   }
   first <- shift-right 12

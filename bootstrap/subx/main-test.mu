@@ -19,7 +19,7 @@ fn check-segment name: (addr array byte), lines: (addr array byte), expected: (a
   var hex: (addr byte-buffer) <- address hex-storage
   var offset: int <- copy checked.file-offset
   var end: int <- copy offset
-  end <- add checked.contents.size
+  end <- add checked.file-size
   {
     var next: int <- byte-at bytes, offset
     put-hex hex, next, 2

@@ -3,14 +3,17 @@
 # It writes the same bytes as the Rust tool's `subx build --strip`. It refuses the same programs, and
 # stops at the error that the Rust tool lists first. docs/subx.md has the rules.
 #
-# One pass turns each line into bytes, with a hole wherever an address belongs:
+# Macros are expanded first (../common/expansion.mu), and constant.mu gives the constants their values.
+# One pass then turns each line into bytes, with a hole wherever an address belongs:
 #   statement.mu    lines, and what kind of statement each is
 #   cache.mu        lines that were seen before
 #   instruction.mu  one instruction, checked against its row in x86.mu
 #   sigil.mu, call.mu, blocks.mu, string.mu    the sugar
+#   directive.mu    text and space
+#   sum.mu, wide.mu                            arithmetic
 #   field.mu, word.mu, label.mu                single words
 #   segment.mu      where the bytes and the holes go
-# Then layout.mu places the segments, link.mu fills the holes, and elf.mu adds the headers.
+# Then link.mu has layout.mu place the segments, holes.mu fill the holes, and elf.mu add the headers.
 
 fn main args: (addr array addr array byte) -> _: int {
   var arguments: (addr array addr array byte) <- copy args
@@ -74,6 +77,20 @@ fn refuse-arguments {
 # Appends to `image` the executable that the assembler's sources make.
 fn assemble-program self: (addr assembler), image: (addr byte-buffer) {
   start-assembler self
+  var sources: (addr source-set) <- get self, sources
+  var storage: int-vector
+  var ranges: (addr int-vector) <- address storage
+  var file: int <- copy 0
+  {
+    var start: int, end: int <- source-range sources, file
+    push-int ranges, start
+    push-int ranges, end
+    file <- increment
+    loop-if file < sources.starts.count
+  }
+  var macros: (addr macro-set) <- get self, macros
+  expand-macros macros, sources, ranges
+  define-constants self
   assemble-lines self
   link-program self, image
 }

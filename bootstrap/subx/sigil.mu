@@ -19,13 +19,20 @@ fn add-sigil self: (addr assembler) {
   }
   var storage: address-sum
   var sum: (addr address-sum) <- address storage
+  copy-to sum.base, Not-found
   copy-to sum.index, Esp
   var bracket: int <- byte-at text, start
   {
     var closer: int <- closing-bracket bracket
     break-if closer = Not-found
     start <- increment
-    parse-address-sum self, start, closer, sum
+    var end: int <- end-of-terms self, bracket
+    parse-address-sum self, start, end, sum
+    {
+      break-if sum.base != Not-found
+      fill-address-without-base self, sum
+      return
+    }
     {
       break-if bracket != '['
       fill-shortest-address self, sum
@@ -51,60 +58,164 @@ fn add-sigil self: (addr assembler) {
   fill-slot self, Kind-disp32, meaning, value
 }
 
-# sum = register ["+" register ["<<" number]] [("+" | "-" | "+" "-") number]
-fn parse-address-sum self: (addr assembler), start: int, closer: int, sum: (addr address-sum) {
-  copy-to self.position, start
-  var base: int <- take-register self
-  check-address-register self, base
-  copy-to sum.base, base
-  var plus?: boolean <- take-sign self, "+"
+# Where the closing bracket is.
+fn end-of-terms self: (addr assembler), bracket: int -> _: int {
+  var text: (addr array byte) <- lookup self.sources.text.bytes
+  var end: int <- copy self.word.datum-end
   {
-    break-if plus? = 0/false
-    var register: int <- take-register self
-    break-if register = Not-found
-    parse-index self, register, sum
-    plus? <- take-sign self, "+"
+    # Existing programs have a stray second parenthesis, so it cannot be an error.
+    break-if bracket != '('
+    var stray?: boolean <- range-ends-with? text, self.word.start, end, "))"
+    break-if stray? = 0/false
+    end <- decrement
   }
+  end <- decrement
+  var closer: int <- closing-bracket bracket
+  var last: int <- byte-at text, end
   {
-    var minus?: boolean <- take-sign self, "-"
-    plus? <- or minus?
-    break-if plus? = 0/false
-    var offset: int <- take-number self, minus?, Kind-disp32
-    copy-to sum.offset, offset
+    break-if last = closer
+    refuse-address self
   }
-  expect-end-of-address self, closer
+  return end
 }
 
-fn expect-end-of-address self: (addr assembler), closer: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var end: int, last: int <- skip-blanks text, self.position
-  copy-to self.position, self.word.end
-  # Existing programs have a stray second parenthesis, so it cannot be an error.
-  var stray?: boolean <- range-is? text, end, self.word.datum-end, "))"
-  {
-    break-if last != closer
-    end <- increment
-    {
-      break-if end = self.word.datum-end
-      break-if stray? != 0/false
-      refuse-word self, "only metadata can follow an address"
-    }
-    return
-  }
+fn refuse-address self: (addr assembler) {
   refuse-word self, "this is not an address"
 }
 
-fn parse-index self: (addr assembler), register: int, sum: (addr address-sum) {
+# terms = term {("+" | "-") term}
+# term  = register ["<<" amount] | label | ["-"] amount
+fn parse-address-sum self: (addr assembler), from: int, end: int, sum: (addr address-sum) {
+  var text: (addr array byte) <- lookup self.sources.text.bytes
+  var negative?: boolean <- copy 0/false
+  {
+    var start: int, token-end: int <- next-sigil-token text, from, end
+    {
+      var minus?: boolean <- range-is? text, start, token-end, "-"
+      break-if minus? = 0/false
+      negative? <- xor 1
+      start, token-end <- next-sigil-token text, token-end, end
+    }
+    {
+      break-if start != token-end
+      refuse-address self
+    }
+    token-end <- add-address-term self, start, token-end, end, negative?, sum
+    start, token-end <- next-sigil-token text, token-end, end
+    break-if start = token-end
+    copy-to from, token-end
+    negative? <- range-is? text, start, token-end, "-"
+    loop-if negative? != 0/false
+    var plus?: boolean <- range-is? text, start, token-end, "+"
+    loop-if plus? != 0/false
+    refuse-address self
+  }
+}
+
+# Returns where the term ends, with any shift.
+fn add-address-term self: (addr assembler), start: int, token-end: int, end: int, negative?: boolean, sum: (addr address-sum) -> _: int {
+  var storage: wide
+  var amount: (addr wide) <- address storage
+  var register: int <- find-register self, start, token-end
+  {
+    break-if register = Not-found
+    break-if negative? != 0/false
+    var term-end: int <- add-address-register self, register, token-end, end, sum
+    return term-end
+  }
+  {
+    var amount?: boolean <- parse-sigil-amount self, start, token-end, amount
+    break-if amount? = 0/false
+    {
+      break-if negative? = 0/false
+      negate-wide amount
+    }
+    var offset: (addr wide) <- get sum, offset
+    {
+      var valid?: boolean <- add-wide offset, amount
+      break-if valid? != 0/false
+      refuse-word self, "this number is out of range"
+    }
+    check-fits self, offset, Kind-disp32
+    return token-end
+  }
+  {
+    break-if negative? != 0/false
+    break-if sum.label != 0
+    var text: (addr array byte) <- lookup self.sources.text.bytes
+    var label?: boolean <- label-spelling? text, start, token-end
+    break-if label? = 0/false
+    var label: int <- intern-label self, start, token-end
+    break-if label < Reserved-count
+    copy-to sum.label, label
+    return token-end
+  }
+  refuse-address self
+  return end
+}
+
+# Returns whether the term is an amount. Here even a word such as `abc` is a number.
+fn parse-sigil-amount self: (addr assembler), start: int, end: int, out: (addr wide) -> _: boolean {
+  var text: (addr array byte) <- lookup self.sources.text.bytes
+  {
+    var number?: boolean <- parse-wide text, start, end, out
+    break-if number? = 0/false
+    return 1/true
+  }
+  {
+    var too-large?: boolean <- hex-digits? text, start, end
+    break-if too-large? = 0/false
+    refuse-word self, "this number is out of range"
+  }
+  {
+    var amount?: boolean <- computed? text, start, end
+    break-if amount? != 0/false
+    var id: int <- find-constant self, start, end
+    break-if id != Not-found
+    return 0/false
+  }
+  evaluate-amount self, start, end, out
+  return 1/true
+}
+
+# The first register without a shift is the base. Returns where the term ends.
+fn add-address-register self: (addr assembler), register: int, from: int, end: int, sum: (addr address-sum) -> _: int {
   check-address-register self, register
+  var text: (addr array byte) <- lookup self.sources.text.bytes
+  var start: int, token-end: int <- next-sigil-token text, from, end
+  var shifted?: boolean <- range-is? text, start, token-end, "<<"
+  {
+    break-if shifted? != 0/false
+    break-if sum.base != Not-found
+    copy-to sum.base, register
+    return from
+  }
   {
     break-if register != Esp
     refuse-word self, "esp cannot be an index"
   }
+  {
+    break-if sum.index = Esp
+    refuse-address self
+  }
   copy-to sum.index, register
-  var shifted?: boolean <- take-sign self, "<<"
-  break-if shifted? = 0/false
-  var scale: int <- take-number self, 0/false, Kind-scale
-  copy-to sum.scale, scale
+  {
+    break-if shifted? != 0/false
+    return from
+  }
+  start, token-end <- next-sigil-token text, token-end, end
+  var storage: wide
+  var shift: (addr wide) <- address storage
+  {
+    break-if start = token-end
+    var amount?: boolean <- parse-sigil-amount self, start, token-end, shift
+    break-if amount? = 0/false
+    check-fits self, shift, Kind-scale
+    copy-to sum.scale, shift.low
+    return token-end
+  }
+  refuse-address self
+  return end
 }
 
 fn check-address-register self: (addr assembler), register: int {
@@ -113,57 +224,25 @@ fn check-address-register self: (addr assembler), register: int {
   refuse-word self, "an address needs one of the eight 32-bit registers"
 }
 
-# Moves past `sign` if it comes next.
-fn take-sign self: (addr assembler), sign: (addr array byte) -> _: boolean {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var start: int, initial: int <- skip-blanks text, self.position
-  var next?: boolean <- range-starts-with? text, start, self.word.datum-end, sign
+fn fill-address-without-base self: (addr assembler), sum: (addr address-sum) {
+  fill-whole-offset self, sum
   {
-    break-if next? = 0/false
-    var string: (addr array byte) <- copy sign
-    var size: int <- length string
-    start <- add size
-    copy-to self.position, start
+    break-if sum.index != Esp
+    fill-mod-and-rm self, Mod-indirect, Ebp
+    return
   }
-  return next?
+  copy-to sum.base, Ebp
+  fill-sib self, Mod-indirect, sum
 }
 
-# Moves past a register's name if one comes next. Returns its id, or Not-found.
-fn take-register self: (addr assembler) -> _: int {
-  var start: int, end: int <- next-token-range self
-  var register: int <- find-register self, start, end
+fn fill-whole-offset self: (addr assembler), sum: (addr address-sum) {
   {
-    break-if register = Not-found
-    copy-to self.position, end
+    break-if sum.label != 0
+    fill-number self, Kind-disp32, sum.offset.low
+    return
   }
-  return register
-}
-
-fn take-number self: (addr assembler), negative?: boolean, kind: int -> _: int {
-  var start: int, end: int <- next-token-range self
-  var number: int <- parse-signed-digits self, start, end, negative?, kind
-  copy-to self.position, end
-  return number
-}
-
-# Where the next run of letters and digits starts and ends.
-fn next-token-range self: (addr assembler) -> _: int, _: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var start: int, initial: int <- skip-blanks text, self.position
-  var end: int <- copy start
-  end <- decrement
-  {
-    end <- increment
-    var next: (addr byte) <- index text, end
-    var character: byte <- copy-byte *next
-    break-if character < '0'
-    loop-if character <= '9'
-    var letter: int <- copy character
-    letter <- or 0x20/lower-case
-    break-if letter < 'a'
-    loop-if letter <= 'z'
-  }
-  return start, end
+  fill-slot self, Kind-disp32, Means-label, sum.label
+  copy-to self.addend, sum.offset.low
 }
 
 # `*(...)` never takes a disp8, and always takes a SIB byte and a disp32 for esp, ebp or an index.
@@ -173,16 +252,17 @@ fn fill-classic-address self: (addr assembler), sum: (addr address-sum) {
     break-if sum.base = Ebp
     break-if sum.index != Esp
     {
-      break-if sum.offset = 0
-      fill-mod-and-rm self, Mod-disp32, sum.base
-      fill-number self, Kind-disp32, sum.offset
+      break-if sum.offset.low != 0
+      break-if sum.label != 0
+      fill-mod-and-rm self, Mod-indirect, sum.base
       return
     }
-    fill-mod-and-rm self, Mod-indirect, sum.base
+    fill-mod-and-rm self, Mod-disp32, sum.base
+    fill-whole-offset self, sum
     return
   }
   fill-sib self, Mod-disp32, sum
-  fill-number self, Kind-disp32, sum.offset
+  fill-whole-offset self, sum
 }
 
 fn fill-shortest-address self: (addr assembler), sum: (addr address-sum) {
@@ -199,17 +279,19 @@ fn fill-shortest-address self: (addr assembler), sum: (addr address-sum) {
 # Returns the mod that goes with it.
 fn fill-shortest-displacement self: (addr assembler), sum: (addr address-sum) -> _: int {
   {
-    break-if sum.offset != 0
-    break-if sum.base = Ebp
-    return Mod-indirect
-  }
-  {
-    break-if sum.offset < -0x80
-    break-if sum.offset > 0x7f
-    fill-number self, Kind-disp8, sum.offset
+    break-if sum.label != 0
+    var offset: int <- copy sum.offset.low
+    {
+      break-if offset != 0
+      break-if sum.base = Ebp
+      return Mod-indirect
+    }
+    break-if offset < -0x80
+    break-if offset > 0x7f
+    fill-number self, Kind-disp8, offset
     return Mod-disp8
   }
-  fill-number self, Kind-disp32, sum.offset
+  fill-whole-offset self, sum
   return Mod-disp32
 }
 

@@ -3,7 +3,7 @@
 fn assemble-lines assembler: (addr assembler) {
   var self: (addr assembler) <- copy assembler
   var text: (addr array byte) <- lookup self.sources.text.bytes
-  var position: int <- copy 0
+  var position: int <- copy self.sources.expansion-start
   {
     break-if position >= self.sources.text.size
     var next: (addr byte) <- index text, position
@@ -48,10 +48,15 @@ fn assemble-statement self: (addr assembler), initial: int {
     next-word self
     var header?: boolean <- word-is? self, "=="
     {
-      break-if header? != 0/false
+      break-if header? = 0/false
+      assemble-header self
+      return
+    }
+    var global?: boolean <- assemble-global-directive self
+    {
+      break-if global? != 0/false
       refuse-line self, "this line is in no segment; start with `== code 0x09000000`"
     }
-    assemble-header self
     return
   }
   {
@@ -93,8 +98,8 @@ fn assemble-words self: (addr assembler) {
     var last: int <- byte-at text, name-end
     break-if last != ':'
     var label: int <- parse-label-name self, name-end
-    expect-end-of-line self
     define-label self, label
+    expect-end-of-line self
     return
   }
   {
@@ -104,9 +109,9 @@ fn assemble-words self: (addr assembler) {
     return
   }
   {
-    var bytes?: boolean <- word-is? self, "bytes"
-    break-if bytes? = 0/false
-    assemble-data-words self
+    break-if self.word.initial < 'a'
+    var directive?: boolean <- assemble-directive self
+    break-if directive? = 0/false
     return
   }
   {
@@ -127,7 +132,7 @@ fn assemble-data-words self: (addr assembler) {
   loop
 }
 
-# header = "==" name [address]
+# header = "==" name [address] ["rwx"]
 fn assemble-header self: (addr assembler) {
   {
     var named?: boolean <- next-word self
@@ -140,22 +145,42 @@ fn assemble-header self: (addr assembler) {
   }
   var name-start: int <- copy self.word.start
   var name-end: int <- copy self.word.end
-  var placed?: boolean <- next-word self
+  var more?: boolean <- next-word self
+  var placed?: boolean <- copy 0/false
   var requested: int <- copy 0
   {
-    break-if placed? = 0/false
+    break-if more? = 0/false
+    var unplaced?: boolean <- word-is? self, "rwx"
+    break-if unplaced? != 0/false
     requested <- parse-segment-address self
-    expect-end-of-line self
+    placed? <- copy 1/true
+    more? <- next-word self
   }
   enter-named-segment self, name-start, name-end, placed?, requested
+  break-if more? = 0/false
+  {
+    var rwx?: boolean <- word-is? self, "rwx"
+    break-if rwx? != 0/false
+    refuse-word self, "only `rwx` or a comment can follow a segment's address"
+  }
+  expect-end-of-line self
+  var segments: (addr array segment) <- lookup self.segments
+  var number: int <- copy self.current-segment
+  var opened: (addr segment) <- index segments, number
+  copy-to opened.runnable?, 1/true
+  copy-to opened.writable?, 1/true
 }
 
+# Here even a word such as `abc` is a number.
 fn parse-segment-address self: (addr assembler) -> _: int {
-  var requested: int <- parse-number self, self.word.start, self.word.datum-end, Kind-imm32
+  var text: (addr array byte) <- lookup self.sources.text.bytes
+  var requested: int <- copy 0
   {
-    break-if self.word.initial != '-'
-    break-if requested = 0
-    refuse-word self, "an address cannot be negative"
+    var hex?: boolean <- hex-digits? text, self.word.start, self.word.datum-end
+    break-if hex? = 0/false
+    requested <- parse-number self, self.word.start, self.word.datum-end, Kind-imm32
+    return requested
   }
+  requested <- parse-unsigned-amount self
   return requested
 }

@@ -1,23 +1,4 @@
-# String literals: where one ends, and the bytes that it stands for.
-
-# From inside a string, the position of its closing quote, or else that of the newline.
-fn closing-quote source: (addr array byte), start: int -> _: int {
-  var text: (addr array byte) <- copy source
-  var position: int <- copy start
-  position <- decrement
-  {
-    position <- increment
-    var next: (addr byte) <- index text, position
-    var character: byte <- copy-byte *next
-    break-if character = '"'
-    break-if character = '\n'
-    loop-if character != '\\'
-    position <- increment
-    var escaped: int <- byte-at text, position
-    loop-if escaped != '\n'
-  }
-  return position
-}
+# String literals, and the bytes that they stand for.
 
 # Gives the literal at `start` a copy of its own. Returns its offset in the current segment's literals.
 fn keep-literal self: (addr assembler), start: int -> _: int {
@@ -48,16 +29,25 @@ fn check-string-ends-datum self: (addr assembler), start: int {
 
 # Appends the size and the bytes of the closed literal whose opening quote is at `start`.
 fn put-literal out: (addr byte-buffer), self: (addr assembler), start: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   var size-offset: int <- copy out.size
   put-little-endian out, 0, 4
+  put-string-bytes out, self, start
+  var size: int <- copy out.size
+  size <- subtract size-offset
+  size <- subtract 4
+  var bytes: (addr array byte) <- lookup out.bytes
+  store-little-endian bytes, size-offset, size, 4
+}
+
+fn put-string-bytes out: (addr byte-buffer), self: (addr assembler), start: int {
+  var text: (addr array byte) <- lookup self.sources.text.bytes
   increment start
   var end: int <- closing-quote text, start
   {
     var backslash: int <- find-byte text, start, end, '\\'
     put-range out, text, start, backslash
     break-if backslash = end
-    var escaped: int, next: int <- decode-escape text, backslash
+    var escaped: int, next: int <- decode-subx-escape text, backslash
     {
       break-if escaped != Not-found
       refuse-line self, "the escapes are \\n, \\t, \\r, \\0, \\\", \\\\ and \\xNN"
@@ -66,32 +56,4 @@ fn put-literal out: (addr byte-buffer), self: (addr assembler), start: int {
     copy-to start, next
     loop
   }
-  var size: int <- copy out.size
-  size <- subtract size-offset
-  size <- subtract 4
-  var bytes: (addr array byte) <- lookup out.bytes
-  store-little-endian bytes, size-offset, size, 4
-}
-
-# The byte that an escape stands for, or Not-found, and the position after the escape.
-fn decode-escape text: (addr array byte), backslash: int -> _: int, _: int {
-  var position: int <- copy backslash
-  position <- increment
-  var letter: int <- byte-at text, position
-  position <- increment
-  {
-    break-if letter != 'x'
-    var number: int <- hex-pair-value text, position
-    position <- add 2
-    return number, position
-  }
-  var letters: (addr array byte) <- copy "ntr0\"\\"
-  var count: int <- length letters
-  var which: int <- find-byte letters, 0, count, letter
-  {
-    break-if which = count
-    var escaped: int <- byte-at "\n\t\r\0\"\\", which
-    return escaped, position
-  }
-  return Not-found, position
 }

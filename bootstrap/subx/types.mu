@@ -98,6 +98,39 @@ const Means-label 1  # the label's id
 const Means-string 2  # an offset in the segment's `literals`
 const Means-loop 3  # in a reference, the place in `block-edges`
 const Means-break 4  # likewise
+const Means-sum 5  # a position in `sum-ranges`; it may be a character, or a label that is spelled like either
+
+# ---- Sums and constants (wide.mu, sum.mu, constant.mu)
+
+# A number of 33 bits: `high` is 0, or -1 if it is negative.
+type wide {
+  low: int
+  high: int
+  weight: int  # how many more addresses were added than subtracted
+}
+
+# When a sum is worked out decides what its names may be.
+const While-defining 0  # constants, whose values may not be known yet
+const While-assembling 1  # constants
+const While-linking 2  # labels too
+
+type sum-reader {
+  time: int
+  line: int  # a position in the line that errors name
+  start: int  # of the next token
+  token-end: int
+  end: int
+  chain: int  # how many constants wait for this one
+  function: int  # which decides what a `$` label means
+  failed?: boolean
+}
+
+type constant {
+  value-start: int
+  value-end: int
+  known?: boolean
+  value: wide
+}
 
 # ---- Instructions (instruction.mu, sigil.mu)
 
@@ -129,12 +162,13 @@ const Esp 4  # as rm it asks for a SIB byte, and as an index it means none
 const Ebp 5  # as rm or base under mod 0 it asks for a bare disp32
 const Absolute-16 6  # as the rm of a 16-bit address under mod 0 it asks for a bare disp16
 
-# An address in brackets: base + index<<scale + offset.
+# An address in brackets: base + index<<scale + label + offset.
 type address-sum {
-  base: int
+  base: int  # or Not-found
   index: int
   scale: int
-  offset: int
+  label: int  # or 0, which is the id of a register
+  offset: wide
 }
 
 # ---- Labels and blocks (label.mu, blocks.mu)
@@ -150,10 +184,13 @@ const Reserved-count 27
 
 # What a label or a brace marks.
 type place {
-  definitions: int  # how many lines define it
+  defined?: boolean
+  repeated?: boolean  # which is an error
+  local?: boolean  # whether several functions define it, each under a name of its own (`local-label`)
+  function: int
   segment: int
   offset: int
-  position: int  # of the first such line
+  position: int  # of the first line that defines it
 }
 
 # ---- Segments and the holes in them (segment.mu, link.mu)
@@ -161,12 +198,33 @@ type place {
 const Page-size 0x1000
 
 type segment {
-  contents: byte-buffer
-  literals: byte-buffer  # the strings that it refers to; they end up at the end of `data`
+  contents: byte-buffer  # with one spare byte in place of each padding
+  paddings: int-vector  # positions in the assembler's `paddings`
+  literals: byte-buffer  # the strings that it refers to; they end up in `data`
   position: int  # of its first header
+  runnable?: boolean
+  writable?: boolean
+  function: int  # the one that its latest label started
   address: int  # as requested, until the layout is made
+  contents-address: int  # after any strings at its start
+  size: int
+  overflowed?: boolean  # whether it ends past the last address
   file-offset: int
-  literals-offset: int  # within `data`
+  file-size: int
+  literals-address: int
+}
+
+const Reserve 0
+const Align 1
+const Pad-to 2
+
+# Space whose size may depend on its address.
+type padding {
+  kind: int
+  amount: int
+  offset: int  # of its spare byte
+  position: int
+  end-address: int
 }
 
 const Use-address 0
@@ -176,7 +234,8 @@ const Use-distance 1  # from the end of the hole
 type reference {
   segment: int
   offset: int
-  size: int
+  function: int
+  kind: int
   use: int
   meaning: int
   value: int
@@ -194,6 +253,11 @@ type cached-line {
 type assembler {
   sources: source-set
 
+  macros: macro-set
+  constant-names: name-table
+  constants: (handle array constant)
+  sum-ranges: int-vector
+
   # Tables
   rows: (handle array instruction-row)
   kind-names: name-table
@@ -206,6 +270,7 @@ type assembler {
   prefixes: instruction-prefixes
   slots: (handle array operand-slot)
   filled-count: int
+  addend: int  # what a sigil adds to its label
   argument-starts: int-vector
   repeatable?: boolean  # whether the line is worth remembering
 
@@ -214,12 +279,19 @@ type assembler {
   segments: (handle array segment)
   current-segment: int
   code-segment: int
+  strings-segment: int
+  strings-first?: boolean  # whether they go at its start
+  paddings: (handle array padding)
+  padding-count: int
   out: byte-buffer  # the current segment's contents, which are copied back when it is left
 
   # Labels, by the id of their names
   label-names: name-table
   labels: (handle array place)
   tests: int-vector
+  function: int  # a number for the current one
+  function-count: int
+  local-name: byte-buffer
 
   # Blocks. Each has two places in a row: its start and its end.
   block-edges: (handle array place)

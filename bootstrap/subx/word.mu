@@ -12,15 +12,18 @@ fn next-word self: (addr assembler) -> _: boolean {
 # Like `next-word`, but the word also ends at `closer`. It is empty if it starts there.
 fn next-word-before self: (addr assembler), closer: int -> _: boolean {
   var text: (addr array byte) <- lookup self.sources.text.bytes
-  var start: int, initial: int <- skip-blanks text, self.position
+  var start: int, initial: int <- skip-subx-blanks text, self.position
   copy-to self.position, start
   {
     break-if initial = '\n'
     break-if initial = '#'
     copy-to self.word.start, start
     copy-to self.word.initial, initial
-    {
-      break-if initial > '*'
+    enclosed: {
+      {
+        break-if initial <= '*'
+        break-if initial != '[', enclosed
+      }
       start <- skip-enclosed text, start
     }
     var end: int <- piece-end text, start, '/', closer
@@ -31,94 +34,6 @@ fn next-word-before self: (addr assembler), closer: int -> _: boolean {
     return 1/true
   }
   return 0/false
-}
-
-# The first position from `start` on that holds no blank, and the byte there.
-fn skip-blanks source: (addr array byte), start: int -> _: int, _: int {
-  var text: (addr array byte) <- copy source
-  var position: int <- copy start
-  var character: byte <- copy 0
-  position <- decrement
-  {
-    position <- increment
-    var next: (addr byte) <- index text, position
-    character <- copy-byte *next
-    loop-if character = ' '
-    break-if character > '\r'
-    loop-if character = '\t'
-    loop-if character = '\r'
-  }
-  return position, character
-}
-
-# The first position from `start` on that holds a blank, a newline, `separator` or `closer`.
-# Those two must not come after `/` in ASCII.
-fn piece-end source: (addr array byte), start: int, separator: int, closer: int -> _: int {
-  var text: (addr array byte) <- copy source
-  var position: int <- copy start
-  position <- decrement
-  {
-    position <- increment
-    var next: (addr byte) <- index text, position
-    var character: byte <- copy-byte *next
-    loop-if character > '/'
-    break-if character = separator
-    break-if character = ' '
-    break-if character = '\n'
-    break-if character = closer
-    break-if character = '\t'
-    loop-if character != '\r'
-  }
-  return position
-}
-
-# Skips the string or the bracketed sigil at `start`, if there is one: inside those, anything goes.
-# One that is not closed takes the rest of the line, and is refused when it is parsed.
-fn skip-enclosed text: (addr array byte), start: int -> _: int {
-  var initial: int <- byte-at text, start
-  var position: int <- copy start
-  position <- increment
-  {
-    break-if initial != '"'
-    position <- closing-quote text, position
-    position <- after-closer text, position, '"'
-    return position
-  }
-  {
-    break-if initial != '*'
-    var bracket: int <- byte-at text, position
-    var closer: int <- closing-bracket bracket
-    break-if closer = Not-found
-    position <- after-closer text, position, closer
-    return position
-  }
-  return start
-}
-
-fn closing-bracket bracket: int -> _: int {
-  {
-    break-if bracket != '('
-    return ')'
-  }
-  {
-    break-if bracket != '['
-    return ']'
-  }
-  return Not-found
-}
-
-# The position after the next `closer`, or else that of the newline.
-fn after-closer source: (addr array byte), start: int, closer: int -> _: int {
-  var text: (addr array byte) <- copy source
-  var position: int <- copy start
-  {
-    var next: (addr byte) <- index text, position
-    var character: byte <- copy-byte *next
-    break-if character = '\n'
-    position <- increment
-    loop-if character != closer
-  }
-  return position
 }
 
 fn word-is? self: (addr assembler), expected: (addr array byte) -> _: boolean {
@@ -163,21 +78,6 @@ fn word-kind self: (addr assembler) -> _: int {
     loop
   }
   return kind
-}
-
-# Whether SubX reads a datum as a number rather than a name.
-fn number-like? text: (addr array byte), start: int, end: int -> _: boolean {
-  {
-    var initial: int <- byte-at text, start
-    subtract-from end, start
-    break-if end = 2
-    break-if initial = '-'
-    initial <- subtract '0'
-    compare initial, 9
-    break-if-addr<=
-    return 0/false
-  }
-  return 1/true
 }
 
 # Reads hex digits after an optional `0x`. Gives false for anything else, and for more than 32 bits.

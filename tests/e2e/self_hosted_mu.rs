@@ -224,3 +224,16 @@ fn agrees_on_mutated_programs() {
     };
     check_mutants("mu", mutant, |text| compare(&[text]).map(drop));
 }
+
+#[test]
+fn agrees_on_subx_that_uses_the_library() {
+    check_cases(
+        |case| !case.is_mu() && case.directive("std").is_some(),
+        |case, scratch| {
+            let expected = scratch.mu(&["emit", &case.name]).output()?;
+            let actual = scratch.run(COMPILER.to_str().unwrap()).arg(&case.name).output()?;
+            ensure!(!case.builds() || actual.stdout == expected.stdout, "the texts differ");
+            Ok(())
+        },
+    );
+}

@@ -217,6 +217,9 @@ const WORDS: &[&str] = &[
     "3/mod", "1/mod", "4/rm32", "5/xm32", "5/base", "4/index", "3/scale", "7f/disp8", "80/disp8", "loop/disp8",
     "break/imm32", "Entry/disp8", "Entry/disp32", "Entry/imm32", "1/disp16", "ffff/imm16", "0xffff/imm16", "-8001/imm16",
     "ff/imm8", "0x100000000/imm32", "0000000001/imm32", "\"a\"/imm32", "\"a\"/disp32", "1//imm32/", "/imm32", "1/imm8/imm8",
+    "+", "-", "*", "<<", ">>", "&", "[", "]", "Size", "Size/imm8", "Size/r32", "'a'", "' '/imm8", "'\\''/disp8", "'a'/imm32", "rwx", "0x1f",
+    "0xffffffff", "-0xffffffff", "$done", "$done/disp8", "[Entry]/disp8", "[1 + 1]/r32", "[Entry - Entry]/imm8", "[Entry >> 0x10]/imm16",
+    "*(Entry)", "*(Size + eax)", "*[Entry + esp + ebp<<Size]", "*(abc-4)", "*(eax - -4)", "*[[1 + 2] + edi]", "*(ecx<<1)", "*[1 + 1]",
 ];
 #[rustfmt::skip]
 const LINES: &[&str] = &[
@@ -225,8 +228,11 @@ const LINES: &[&str] = &[
     "bytes 1 \"a\"/imm32 Entry/imm32",
     "(run-tests)", "(Entry)#", "(Entry \"a\" %xmm1 *[ebp+8] \"b\" -1 Entry)", "( Entry loop )", "eb/jump break/disp8",
     "e9/jump loop/disp32", "c7 0/subop \"a\"/imm32 0/mod 5/rm32 \"b\"/disp32", "e8/call $local/disp32", "Entry/imm32 1/imm16",
+    "const Size 2", "const Size [Size]", "const Entry 1", "const Size 0x80", "reserve 0x90", "reserve Size", "align 8", "align 3",
+    "pad-to 0x09000400", "pad-to 0x0a001000", "text \"a\"", "bits 32", "bits 16", "macro nothing {", "macro two to at {", "(nothing)",
+    "(two 1 2)", "$done:", "'a':", "[Entry]:", "== data rwx", "== code rwx", "== more 0x0b000000 rwx", "c8 [1 + 1]/imm16 [2]/imm8",
 ];
-const CHARACTERS: &[u8] = b" \t\r\n/:\"\\#()[]{}*%+-<.$05aFgx\x01\xff";
+const CHARACTERS: &[u8] = b" \t\r\n/:\"\\#()[]{}*%+-<.$'05aFgx\x01\xff";
 
 fn mutate(rng: &mut Rng, lines: &mut Vec<Vec<u8>>) {
     let line = rng.usize(..lines.len());
@@ -275,6 +281,9 @@ fn agrees_on_which_of_two_faults_comes_first() {
         "{",
         "}\n}",
         "== unplaced\n== code",
+        "pad-to 0",
+        "b0 [Entry]/imm8",
+        "const Size missing",
         "== low 0xf000\n== code",
         "== high 0xbf000000\n1\n== code",
         "== overlapping 0x09000000\n== code",

@@ -1,0 +1,27 @@
+fn check-subx-names line: (addr array byte), expected: (addr array byte) {
+  var range-storage: int-vector
+  var ranges: (addr int-vector) <- address range-storage
+  find-subx-names line, 0, ranges
+  var storage: byte-buffer
+  var found: (addr byte-buffer) <- address storage
+  var next: int <- copy 0
+  {
+    break-if next = ranges.count
+    var start: int, end: int <- range-at ranges, next
+    put-range found, line, start, end
+    put-byte found, ';'
+    next <- add 2
+    loop
+  }
+  check-buffer-holds found, expected, line
+}
+
+fn test-names-are-found-inside-sugar {
+  check-subx-names "(write *Screen Newline)\n", "write;Screen;Newline;"
+  check-subx-names "e8/call stop/disp32\n", "e8;stop;"
+  check-subx-names "bytes *(Row-1+ecx<<2) [End - 4]/imm32\n", "Row-1;+;ecx;<<;2;[;End;-;4;];"
+}
+
+fn test-strings-and-comments-name-nothing {
+  check-subx-names "(write \"a \\\" b\" Last) # not this\n", "write;Last;"
+}
