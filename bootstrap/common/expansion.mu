@@ -2,6 +2,7 @@
 # Definitions are left out. A use stays as a comment, so its arguments are ranges of the output.
 
 const Most-expanded-bytes 0x4000000  # macros that use each other can double the text at each step
+const Most-uses 1000000
 const Deepest-use 64
 
 # `ranges` has the start and the end of each file. If those define macros, the expanded text is added to `sources`,
@@ -169,6 +170,10 @@ fn check-use self: (addr macro-set), sources: (addr source-set), used: (addr sub
   {
     break-if self.use-depth < Deepest-use
     fail-at sources, origin, "macros use one another at most 64 deep"
+  }
+  {
+    break-if self.use-count < Most-uses
+    fail-at sources, origin, "macros are used more than a million times"
   }
   var count: int <- copy arguments.count
   count <- shift-right 1

@@ -347,3 +347,13 @@ fn refuses_wrong_usage() {
     }
     assert_eq!(scratch.read("a.subx"), exit_subx(0).as_bytes());
 }
+
+#[test]
+fn agrees_on_macros_that_double_their_text() {
+    for line in ["90", &format!("bytes {}", "90 ".repeat(100))] {
+        let doubled: String =
+            (1..40).map(|n| format!("macro level{n} {{\n(level{0})\n(level{0})\n}}\n", n - 1)).collect();
+        let text = format!("macro level0 {{\n{line}\n}}\n{doubled}{}== code\n(level39)\n", exit_subx(0));
+        assert!(!compare(&[text.as_bytes()]).unwrap());
+    }
+}

@@ -41,6 +41,8 @@ fn truncated(part: &str) -> ElfError {
 #[derive(Debug, Default)]
 pub struct Executable<'a> {
     pub entry: u32,
+    /// How much of the file's start the ELF header and the program headers take, if they follow one another.
+    pub headers_size: u32,
     /// In the order of their headers.
     pub segments: Vec<Segment<'a>>,
     /// Whether `PT_GNU_STACK` asks for an executable stack. Without that header, all readable memory is executable.
@@ -107,6 +109,7 @@ impl<'a> Executable<'a> {
         let of_type = |kind| program_headers.iter().filter(move |header| header.p_type == kind);
         let mut executable = Executable {
             entry: header.e_entry as u32,
+            headers_size: super::elf::headers_size(header.e_phnum.into()) as u32,
             segments: of_type(PT_LOAD).map(|header| read_segment(file, header)).collect::<Result<_, _>>()?,
             executable_stack: of_type(PT_GNU_STACK).next().map(ProgramHeader::is_executable),
             ..Executable::default()

@@ -14,6 +14,7 @@ use std::ops::Range;
 
 /// Macros that use each other can double the text at each step.
 const MOST_EXPANDED_BYTES: usize = 64 << 20;
+const MOST_USES: usize = 1_000_000;
 const DEEPEST_USE: usize = 64;
 const COMMENT_SIGN: &[u8] = b"# ";
 
@@ -255,7 +256,7 @@ impl<'a, 'm> Expander<'a, 'm> {
     }
 
     fn may_go_on(&self) -> bool {
-        self.errors.len() < MOST_ERRORS && self.added_bytes <= MOST_EXPANDED_BYTES
+        self.errors.len() < MOST_ERRORS && self.errors.last().is_none_or(|last| last.code != "expansion-too-large")
     }
 
     fn copy(&mut self, file: usize, source: Word, macro_use: Option<usize>) {
@@ -305,6 +306,8 @@ impl<'a, 'm> Expander<'a, 'm> {
             Err(("recursive-macro", format!("`{}` uses itself, so it would never end", used.name)))
         } else if self.in_use.len() == DEEPEST_USE {
             Err(("recursive-macro", format!("macros use one another at most {DEEPEST_USE} deep")))
+        } else if self.use_count == MOST_USES {
+            Err(("expansion-too-large", "macros are used more than a million times".into()))
         } else {
             Ok(())
         }

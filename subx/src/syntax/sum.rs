@@ -13,6 +13,8 @@ use std::iter::Peekable;
 /// No step may give more than this, or less than its negative.
 const LARGEST: i64 = u32::MAX as i64;
 const DEEPEST_NESTING: usize = 64;
+/// More than a program has segments. It keeps a long sum of imports quick to refuse.
+const MOST_ORIGINS: usize = 128;
 const LONGEST_SHIFT: i64 = 31;
 
 /// A value, and the starts of segments or the like that it counts from.
@@ -21,7 +23,7 @@ pub struct Total<Origin> {
     pub number: i64,
     /// Each with how many times it was added, which is never 0.
     pub origins: Vec<(Origin, i32)>,
-    /// False once an address was multiplied, shifted or masked.
+    /// False once an address was multiplied, shifted or masked, or too many were added.
     pub is_linear: bool,
 }
 
@@ -50,6 +52,9 @@ impl<Origin: PartialEq> Total<Origin> {
             }
         }
         self.origins.retain(|&(_, times)| times != 0);
+        if self.origins.len() > MOST_ORIGINS {
+            self = Total { is_linear: false, ..Total::number(self.number) };
+        }
         self
     }
 

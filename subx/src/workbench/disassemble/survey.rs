@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use goblin::elf::header::ELFMAG;
+
 use super::shape::Shape;
 use crate::formats::executable::{Executable, Segment};
 use crate::x86::decode::{Instruction, decode_in};
@@ -228,7 +230,9 @@ fn cut_into_pieces(code: &Segment, executable: &Executable, mode: Size) -> Vec<(
     let edges = sections.iter().flat_map(|section| [section.start, section.end]);
     let symbols = executable.symbols.iter().map(|symbol| symbol.address);
     let mut stops: Vec<_> = symbols.chain(edges).chain([executable.entry]).filter(|it| code.contains(*it)).collect();
-    stops.extend([code.address, code.address + code.size]);
+    let headers_end =
+        code.address + if code.bytes.starts_with(ELFMAG) { executable.headers_size.min(code.size) } else { 0 };
+    stops.extend([code.address, headers_end, code.address + code.size]);
     stops.sort_unstable();
 
     let mut pieces = Vec::new();
@@ -238,7 +242,7 @@ fn cut_into_pieces(code: &Segment, executable: &Executable, mode: Size) -> Vec<(
         let is_code = sections.is_empty() || latest_section.is_some_and(|section| section.contains(&address));
         while address < stop[1] {
             let bytes = &code.bytes[(address - code.address) as usize..(stop[1] - code.address) as usize];
-            let decoded = decode_in(mode, bytes).ok().filter(|_| is_code);
+            let decoded = decode_in(mode, bytes).ok().filter(|_| is_code && address >= headers_end);
             let size = decoded.map_or(1, |instruction| instruction.length.into());
             match (decoded.filter(can_be_written), pieces.last_mut()) {
                 (Some(instruction), _) => pieces.push((address, Piece::Instruction(instruction))),
