@@ -306,7 +306,7 @@ impl<'a> Builder<'a> {
         self.out.bytes.push(0);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn locate_code(&mut self) {
         if self.setup.recording == Recording::Locations {
             self.recorder.code(self.offset(), self.out.line_count);

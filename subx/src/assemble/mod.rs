@@ -231,14 +231,14 @@ impl Usage {
     }
 
     /// Fills the hole at the start of `hole`, whose own address is `at`. Fails with a value that does not fit.
-    #[inline]
+    #[inline(always)]
     pub fn fill(self, hole: &mut [u8], at: u32, target: u32) -> Result<(), i64> {
         let from = if self.is_relative() { i64::from(at) + i64::from(self.size()) } else { 0 };
         self.store(hole, i64::from(target) - from)
     }
 
     /// Likewise, with the address or the distance itself.
-    #[inline]
+    #[inline(always)]
     pub fn store(self, hole: &mut [u8], value: i64) -> Result<(), i64> {
         let value = match (self.size(), &*hole) {
             (4, &[a, b, c, d, ..]) => value + i64::from(i32::from_le_bytes([a, b, c, d])),

@@ -106,7 +106,7 @@ impl<'a> Labels<'a> {
     }
 
     /// What `name` means in a hole at this offset of this fragment.
-    #[inline]
+    #[inline(always)]
     pub fn find_from(&self, name: &[u8], hash: u32, fragment: usize, offset: u32) -> Option<Definition> {
         if self.is_local(name) { self.locals.find(name, fragment, offset) } else { self.find_hashed(name, hash) }
     }
@@ -116,7 +116,7 @@ impl<'a> Labels<'a> {
         !self.local_names.is_empty() && name.starts_with(b"$") && self.local_names.contains(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_hashed(&self, name: &[u8], hash: u32) -> Option<Definition> {
         self.table.find(widen(hash), |other| other.name(self.fragments) == name).copied()
     }

@@ -267,7 +267,7 @@ impl Layout {
     }
 
     /// Where an offset in a fragment's bytes ends up.
-    #[inline]
+    #[inline(always)]
     pub fn point(&self, fragments: &[Fragment], fragment: usize, offset: u32) -> Point {
         let section = fragments[fragment].section_at(offset);
         let Placement { address, segment, is_runnable, .. } = self.placements[fragment][section];

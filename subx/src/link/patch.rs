@@ -59,7 +59,7 @@ impl Resolver<'_> {
         patched
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn target(&self, position: usize, reference: &Reference) -> Option<Point> {
         let fragment = &self.fragments[position];
         match reference.target {

@@ -49,14 +49,14 @@ impl<'a> Instruction<'a> {
 
     #[inline]
     pub fn encode(&self) -> Code {
-        let (mut bits, mut len) = (0u128, 0);
+        // Writing a whole word is quicker than writing the right amount, and the next field covers the rest.
+        let (mut bytes, mut len) = ([0; LONGEST_INSTRUCTION + 4], 0);
         let mut push = |number: u32, size: u8| {
-            bits |= u128::from(number & u32::MAX >> (32 - 8 * size)) << (8 * len);
+            bytes[usize::from(len)..][..4].copy_from_slice(&number.to_le_bytes());
             len += size;
         };
-        for &byte in self.prefixes.bytes().iter().chain(self.row.opcode.without_prefixes()) {
-            push(byte.into(), 1);
-        }
+        self.prefixes.bytes().iter().for_each(|&byte| push(byte.into(), 1));
+        self.row.opcode.without_prefixes().iter().for_each(|&byte| push(byte.into(), 1));
         if let Some(address) = &self.address {
             if self.row.rm().is_some() {
                 push((address.mode << 6 | self.reg << 3 | address.rm).into(), 1);
@@ -74,7 +74,6 @@ impl<'a> Instruction<'a> {
                 push(self.second_trailer.into(), size);
             }
         }
-        let bytes = bits.to_le_bytes();
         Code { bytes: std::array::from_fn(|position| bytes[position]), len }
     }
 }
