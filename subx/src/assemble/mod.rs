@@ -6,6 +6,7 @@
 mod builder;
 mod cache;
 pub mod marks;
+mod plain_call;
 mod recall;
 pub mod split;
 

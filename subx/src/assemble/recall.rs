@@ -7,6 +7,7 @@
 use super::Usage;
 use super::builder::Builder;
 use super::cache::{Cache, Key};
+use super::plain_call::Pushes;
 use crate::syntax::field::Field;
 use crate::syntax::instruction::{Code, Instruction};
 use crate::syntax::word::{Kind, Word, is_blank};
@@ -20,11 +21,12 @@ const LONG: usize = 22;
 pub struct Seen {
     short: Lines<SHORT>,
     long: Lines<LONG>,
+    pushes: Pushes,
 }
 
 impl Seen {
     pub const fn new() -> Seen {
-        Seen { short: Lines::new(), long: Lines::new() }
+        Seen { short: Lines::new(), long: Lines::new(), pushes: Cache::new() }
     }
 }
 
@@ -128,7 +130,7 @@ impl<'a> Builder<'a> {
     #[inline(never)]
     fn other_line(&mut self, line: Word<'a>, onwards: &[u8], seen: &mut Seen) -> Parsed<()> {
         if line.text.starts_with(b"(") {
-            return self.statement(line).map(drop);
+            return self.plain_call(line, onwards, &mut seen.pushes).unwrap_or_else(|| self.statement(line).map(drop));
         }
         let line = trimmed(line);
         if line.text.len() <= 8 * SHORT {
@@ -164,13 +166,15 @@ impl<'a> Builder<'a> {
 
     /// Assembles `code` with another field in its last four bytes.
     #[inline]
-    fn complete(&mut self, mut code: Code, field: Field<'a>, usage: Usage) -> Parsed<Repeatable<'a>> {
-        code.bytes[usize::from(code.len) - 4..][..4].copy_from_slice(&field.number().to_le_bytes());
+    fn complete(&mut self, code: Code, field: Field<'a>, usage: Usage) -> Parsed<Repeatable<'a>> {
         self.locate_code();
-        self.push_code(&code);
-        if field.is_address() {
-            self.end_in(usage, field.datum)?;
-        }
-        Ok(Repeatable { code, last_field: Some((field, usage)) })
+        self.push_with(code, field, usage)?;
+        Ok(Repeatable { code: code.ending_in(field.number()), last_field: Some((field, usage)) })
+    }
+
+    #[inline(always)]
+    pub fn push_with(&mut self, code: Code, field: Field<'a>, usage: Usage) -> Parsed<()> {
+        self.push_code(&code.ending_in(field.number()));
+        if field.is_address() { self.end_in(usage, field.datum) } else { Ok(()) }
     }
 }

@@ -1,10 +1,10 @@
 //! Expands `(name arg ...)` into the instructions that push, call and pop.
 
 use super::field::{Field, Value};
-use super::instruction::{Instruction, mistaken_register};
+use super::instruction::{Code, Instruction, mistaken_register};
 use super::sigil::{Address, Class};
 use super::word::{Kind, Word, Words};
-use super::{Parsed, Parser};
+use super::{Constants, Parsed, Parser};
 use crate::x86::{self, ESP, Sib, Size};
 
 const PUSH_IMMEDIATE: &[u8] = &[0x68];
@@ -53,6 +53,32 @@ impl<'a> Parser<'a> {
         output.extend([instruction(CALL_BY_DISTANCE, 0, None, Some(callee)), move_esp(open, SUBOP_ADD, 4 * count)]);
         super::end_of_line(Words(words.0.after(1)), "a call")
     }
+}
+
+/// The instructions of a call that differ only in their last four bytes.
+pub struct Patterns {
+    pub push_immediate: Code,
+    pub call: Code,
+    pub drop_arguments: Code,
+}
+
+impl Patterns {
+    pub fn new() -> Self {
+        let nowhere = Word { text: b"", start: 0 };
+        let with_word = |opcode| instruction(opcode, 0, None, Some(Field::implied(nowhere, Kind::Imm32, 0))).encode();
+        let drop_arguments = move_esp(nowhere, SUBOP_ADD, 0).encode();
+        Patterns { push_immediate: with_word(PUSH_IMMEDIATE), call: with_word(CALL_BY_DISTANCE), drop_arguments }
+    }
+}
+
+/// The code that pushes a sigil, if that is one instruction which names no label and earns no warning.
+pub fn plain_push(constants: &Constants, sigil: Word) -> Option<Code> {
+    let mut parser = Parser::new(constants);
+    let address =
+        parser.sigil(sigil).ok().filter(|address| address.class.is_none_or(|class| class == Class::General))?;
+    let has_doubts = !parser.warnings.is_empty() || !parser.hex_names.is_empty();
+    let is_plain = !has_doubts && !address.displacement.is_some_and(|field| field.is_address());
+    is_plain.then(|| instruction(PUSH_OPERAND, SUBOP_PUSH, Some(address), None).encode())
 }
 
 /// The next word before the closing parenthesis, which is left in `words`.

@@ -32,6 +32,15 @@ pub struct Code {
     pub len: u8,
 }
 
+impl Code {
+    /// With another number in its last four bytes.
+    #[inline]
+    pub fn ending_in(mut self, number: u32) -> Code {
+        self.bytes[usize::from(self.len) - 4..][..4].copy_from_slice(&number.to_le_bytes());
+        self
+    }
+}
+
 impl<'a> Instruction<'a> {
     /// An instruction of 32-bit code, with no prefixes but its opcode's.
     pub fn new(row: &'static Row, address: Option<Address<'a>>, reg: u8, trailer: Option<Field<'a>>) -> Self {
