@@ -127,7 +127,7 @@ fn read-macro-arguments sources: (addr source-set), text: (addr array byte), fro
     break-if initial != '('
     fail-at sources, origin, "a call or a macro cannot be an argument"
   }
-  push-name-range out, start, end
+  push-range out, start, end
   copy-to from, end
   loop
 }

@@ -234,7 +234,7 @@ fn find-subx-names text: (addr array byte), line: int, out: (addr int-vector) {
     break-if label? = 0/false
     position <- copy end
     end <- decrement
-    push-name-range out, start, end
+    push-range out, start, end
     start, datum-end, end <- find-subx-word text, position, ' '
   }
   break-if start = Not-found
@@ -260,7 +260,7 @@ fn push-names-of-datum text: (addr array byte), start: int, end: int, out: (addr
   {
     break-if initial != '%'
     increment start
-    push-name-range out, start, end
+    push-range out, start, end
     return
   }
   {
@@ -273,7 +273,7 @@ fn push-names-of-datum text: (addr array byte), start: int, end: int, out: (addr
     var opening: int <- byte-at text, start
     var closer: int <- closing-bracket opening
     break-if closer != Not-found
-    push-name-range out, start, end
+    push-range out, start, end
     return
   }
   increment start
@@ -291,19 +291,19 @@ fn push-names-of-term text: (addr array byte), start: int, end: int, out: (addr 
   {
     var sum?: boolean <- sum-like? text, start, end
     break-if sum? != 0/false
-    push-name-range out, start, end
+    push-range out, start, end
     return
   }
   {
     var first: int, last: int <- next-sum-token text, start, end
     break-if first = last
-    push-name-range out, first, last
+    push-range out, first, last
     copy-to start, last
     loop
   }
 }
 
-fn push-name-range out: (addr int-vector), start: int, end: int {
+fn push-range out: (addr int-vector), start: int, end: int {
   break-if start >= end
   push-int out, start
   push-int out, end

@@ -28,7 +28,14 @@ fn find-subx-word text: (addr array byte), from: int, closer: int -> _: int, _: 
   {
     break-if initial = '\n'
     break-if initial = '#'
-    var datum-end: int <- skip-enclosed text, start
+    var datum-end: int <- copy start
+    plain: {
+      {
+        break-if initial <= '*'
+        break-if initial != '[', plain
+      }
+      datum-end <- skip-enclosed text, start
+    }
     datum-end <- piece-end text, datum-end, '/', closer
     var end: int <- piece-end text, datum-end, ' ', closer
     return start, datum-end, end

@@ -10,7 +10,7 @@ fn read-own-subx self: (addr translator) {
     var subx?: boolean <- subx-file? self, file
     loop-if subx? = 0/false
     var start: int, end: int <- source-range sources, file
-    push-name-range ranges, start, end
+    push-range ranges, start, end
     loop
   }
   var macros: (addr macro-set) <- address self.linker.macros

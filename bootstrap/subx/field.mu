@@ -127,7 +127,7 @@ fn parse-computed-field self: (addr assembler), start: int, end: int, kind: int 
   }
   var ranges: (addr int-vector) <- get self, sum-ranges
   var position: int <- copy ranges.count
-  push-name-range ranges, start, end
+  push-range ranges, start, end
   return Means-sum, position
 }
 

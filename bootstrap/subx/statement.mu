@@ -28,7 +28,7 @@ fn assemble-lines assembler: (addr assembler) {
   }
 }
 
-# Assembles the statement at `line-start`, and leaves `position` at the line's comment or its end.
+# Assembles the statement at `line-start`, and leaves `position` within its line.
 fn assemble-line self: (addr assembler), initial: int {
   {
     # No instruction or call starts with one of these, so the cache would be no help.

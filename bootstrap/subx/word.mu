@@ -12,23 +12,13 @@ fn next-word self: (addr assembler) -> _: boolean {
 # Like `next-word`, but the word also ends at `closer`. It is empty if it starts there.
 fn next-word-before self: (addr assembler), closer: int -> _: boolean {
   var text: (addr array byte) <- lookup self.sources.text.bytes
-  var start: int, initial: int <- skip-subx-blanks text, self.position
-  copy-to self.position, start
+  var start: int, datum-end: int, end: int <- find-subx-word text, self.position, closer
   {
-    break-if initial = '\n'
-    break-if initial = '#'
+    break-if start = Not-found
+    var initial: int <- byte-at text, start
     copy-to self.word.start, start
     copy-to self.word.initial, initial
-    enclosed: {
-      {
-        break-if initial <= '*'
-        break-if initial != '[', enclosed
-      }
-      start <- skip-enclosed text, start
-    }
-    var end: int <- piece-end text, start, '/', closer
-    copy-to self.word.datum-end, end
-    end <- piece-end text, end, ' ', closer
+    copy-to self.word.datum-end, datum-end
     copy-to self.word.end, end
     copy-to self.position, end
     return 1/true

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
-use subx::{Diagnostic, Note, Severity};
+use subx::{Diagnostic, Note};
 
 /// No editor makes use of more in one file.
 const SHOWN_LIMIT: usize = 200;
@@ -41,7 +41,7 @@ pub fn after_changes(workspace: &Workspace, client: &Capabilities, changed: &BTr
 fn convert(program: &Program, client: &Capabilities, diagnostic: &Diagnostic) -> Value {
     let mut converted = json!({
         "range": program.location(diagnostic.span).range,
-        "severity": if diagnostic.severity == Severity::Error { ERROR } else { WARNING },
+        "severity": if diagnostic.is_error() { ERROR } else { WARNING },
         "code": diagnostic.code,
         "source": "mu",
     });

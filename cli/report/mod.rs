@@ -14,7 +14,7 @@ use clap::ValueEnum;
 use place::{Locator, Place};
 pub use printable::printable_lines;
 use std::io::IsTerminal;
-use subx::{Diagnostic, Severity};
+use subx::Diagnostic;
 
 /// The most errors and warnings that one run shows.
 const SHOWN_LIMIT: usize = 100;
@@ -45,7 +45,7 @@ impl<'a> Problem<'a> {
     fn locate(diagnostic: &'a Diagnostic, locator: &mut Locator<'a>) -> Self {
         let place = locator.locate(diagnostic.span);
         Problem {
-            is_error: is_error(diagnostic),
+            is_error: diagnostic.is_error(),
             file: place.as_ref().map(|place| place.file).or(locator.input_of(diagnostic.span)),
             place,
             notes: diagnostic.notes.iter().map(|note| (&*note.message, locator.locate(note.span))).collect(),
@@ -61,20 +61,16 @@ struct Tally {
     warnings: usize,
 }
 
-fn is_error(diagnostic: &Diagnostic) -> bool {
-    diagnostic.severity == Severity::Error
-}
-
 /// Shows a library's diagnostics in their order. Past the limit, warnings give way to errors.
 pub fn diagnostics(diagnostics: &[Diagnostic], inputs: &[Input], format: Format) {
     if diagnostics.is_empty() {
         return;
     }
-    let errors = diagnostics.iter().filter(|diagnostic| is_error(diagnostic)).count();
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
     let mut warnings_seen = 0;
     let has_room = |diagnostic: &&Diagnostic| {
-        warnings_seen += usize::from(!is_error(diagnostic));
-        is_error(diagnostic) || errors + warnings_seen <= SHOWN_LIMIT
+        warnings_seen += usize::from(!diagnostic.is_error());
+        diagnostic.is_error() || errors + warnings_seen <= SHOWN_LIMIT
     };
     let mut locator = Locator::new(inputs);
     let problems = diagnostics.iter().filter(has_room).map(|diagnostic| Problem::locate(diagnostic, &mut locator));

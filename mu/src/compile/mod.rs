@@ -9,7 +9,7 @@ mod pipeline;
 mod worker;
 
 use subx::internal::Fragment;
-use subx::{Diagnostic, Flavour, Outcome, Severity, Source};
+use subx::{Diagnostic, Flavour, Outcome, Source};
 
 use self::files::Files;
 use self::pipeline::Pipeline;
@@ -48,7 +48,7 @@ pub fn build(sources: &[Source], settings: &Settings) -> Outcome<Vec<u8>> {
     let mut linked = subx::internal::link(fragments, &tail.text, &linking);
     // A call that the compiler wrote fails only because the program's SubX is wrong, as when a label cannot be one.
     let is_in_translation = |diagnostic: &Diagnostic| (1..tail_position).contains(&diagnostic.span.file);
-    if linked.diagnostics.iter().any(|other| other.severity == Severity::Error && !is_in_translation(other)) {
+    if linked.diagnostics.iter().any(|other| other.is_error() && !is_in_translation(other)) {
         linked.diagnostics.retain(|diagnostic| !is_in_translation(diagnostic));
     }
     diagnostics.extend(linked.diagnostics.into_iter().map(|diagnostic| tail.trace_back(tail_position, diagnostic)));
@@ -70,7 +70,7 @@ pub fn tests(sources: &[Source], settings: &Settings) -> Vec<Test> {
 }
 
 fn has_error(diagnostics: &[Diagnostic]) -> bool {
-    diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    diagnostics.iter().any(Diagnostic::is_error)
 }
 
 /// Gives what `finish` makes of each stretch of the text before the tail, in order.

@@ -218,6 +218,11 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// Whether a line of data that starts with this byte needs the keyword `bytes`, to draw no [`foreign_data`] warning.
+pub fn looks_like_directive(first: u8) -> bool {
+    matches!(first, 0xdb | 0xdd)
+}
+
 /// A warning if a data line is another assembler's `db 0` or `dd 10`, and not some bytes in hex.
 pub fn foreign_data(mut words: Words) -> Option<Diagnostic> {
     let first =

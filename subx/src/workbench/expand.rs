@@ -5,7 +5,7 @@
 use crate::assemble::Fragment;
 use crate::link::{GENERATED, Program, Strings};
 use crate::preprocess::Expansion;
-use crate::syntax::field::{Field, Value};
+use crate::syntax::field::{Field, Value, looks_like_directive};
 use crate::syntax::instruction::Instruction;
 use crate::syntax::sigil::Address;
 use crate::syntax::word::{Kind, Word, Words, signed_hex};
@@ -215,8 +215,7 @@ impl<'a> Expander<'a> {
         definition.extend([label.as_bytes(), b":  # ", literal.text].concat());
         definition.extend(format!("\n  {keyword}{}/imm32/size\n", signed_hex(bytes.len() as i64)).bytes());
         for run in bytes.chunks(16) {
-            // Either byte would pass for another assembler's directive.
-            let keyword = if matches!(run[0], 0xdb | 0xdd) { "bytes " } else { keyword };
+            let keyword = if looks_like_directive(run[0]) { "bytes " } else { keyword };
             definition.extend(format!("  {keyword}{}\n", hex_bytes(run)).bytes());
         }
         Ok(label)

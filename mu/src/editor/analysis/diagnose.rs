@@ -1,7 +1,7 @@
 //! The errors and warnings that an editor shows: those of `mu check`, but a program need not be complete.
 
 use subx::internal::outline;
-use subx::{Diagnostic, Flavour, Format, Outcome, Severity, Source, Span};
+use subx::{Diagnostic, Flavour, Format, Outcome, Source, Span};
 
 use super::Analysis;
 use crate::check::body::Body;
@@ -26,7 +26,7 @@ pub fn is_start_file(source: Source) -> bool {
             while lines.read(&mut words) && !matches!(words[..], [b"fn", b"main", ..]) {}
             !words.is_empty()
         }
-        Language::Subx if memchr::memmem::find(source.text, b"--flat").is_some() => true,
+        Language::Subx if format_named_in(source) == Some(Format::Flat) => true,
         Language::Subx => {
             let mut own = OwnSubx::default();
             own.scan(source.text);
@@ -84,21 +84,22 @@ fn check_subx(own: &[Source]) -> Vec<Diagnostic> {
     linked.filter(|linked| count_errors(linked) < count_errors(&bare)).unwrap_or(bare)
 }
 
-/// A file says that it is a flat image by having 16-bit code, and either kind by giving its flag in a comment.
+/// A file says how it is built by giving the flag in a comment.
+fn format_named_in(source: Source) -> Option<Format> {
+    let is_named = |(flag, _): &(&str, _)| memchr::memmem::find(source.text, flag.as_bytes()).is_some();
+    [("--flat", Format::Flat), ("--object", Format::Object)].into_iter().find(is_named).map(|(_, format)| format)
+}
+
 fn check_other_formats(own: &[Source], as_executable: &[Diagnostic]) -> Option<Vec<Diagnostic>> {
-    let mentions = |flag: &[u8]| own.iter().any(|source| memchr::memmem::find(source.text, flag).is_some());
+    let has_16_bit_code = as_executable.iter().any(|error| error.code == "needs-flat");
     let mut options = subx::Options::default();
     options.flavour = Flavour::Strip;
-    options.format = if mentions(b"--flat") || as_executable.iter().any(|error| error.code == "needs-flat") {
-        Format::Flat
-    } else {
-        mentions(b"--object").then_some(Format::Object)?
-    };
+    options.format = if has_16_bit_code { Format::Flat } else { own.iter().copied().find_map(format_named_in)? };
     Some(subx::assemble(own, &options).diagnostics).filter(|it| count_errors(it) < count_errors(as_executable))
 }
 
 fn count_errors(diagnostics: &[Diagnostic]) -> usize {
-    diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count()
+    diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
 }
 
 fn check_with_library(own: &[Source]) -> Vec<Diagnostic> {

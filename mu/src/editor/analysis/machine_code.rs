@@ -1,7 +1,7 @@
 //! Finds the bytes that a line becomes, and where a variable lives, by translating the one function around it.
 
+use subx::Span;
 use subx::internal::outline::bytes_by_line;
-use subx::{Severity, Span};
 
 use super::{Analysis, string};
 use crate::check::Checker;
@@ -53,7 +53,7 @@ impl Analysis<'_> {
         let is_above = |span: Span| span.file == at.file && span.start < line_end;
         let function = program.functions.iter().rposition(|function| is_above(function.span))? as u32;
         let mut body = Body::default();
-        if self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+        if self.diagnostics.iter().any(|diagnostic| diagnostic.is_error())
             || !Checker::new(program).check(function, &mut body, &mut Vec::new())
         {
             return None;

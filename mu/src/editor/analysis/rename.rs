@@ -3,7 +3,7 @@
 //! Instead of listing the ways in which a name can clash, it tries the rename: every name must then stand for what it
 //! stood for before.
 
-use subx::{Diagnostic, Severity, Source, Span};
+use subx::{Diagnostic, Source, Span};
 
 use super::{Analysis, Mention, string};
 use crate::link::{ENTRY, would_be_misread};
@@ -44,7 +44,7 @@ impl Analysis<'_> {
 
         let is_new = |error: &&Diagnostic| {
             let is_same = |old: &Diagnostic| old.code == error.code && change.moved(old.span) == error.span;
-            error.severity == Severity::Error && !self.diagnostics.iter().any(is_same)
+            error.is_error() && !self.diagnostics.iter().any(is_same)
         };
         if let Some(error) = renamed.diagnostics.iter().find(is_new) {
             return Err(error.message.clone());

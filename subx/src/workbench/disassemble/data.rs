@@ -4,6 +4,7 @@ use super::labels::Labels;
 use super::survey::{Survey, string_in, word_at};
 use super::write_line;
 use crate::formats::executable::Segment;
+use crate::syntax::field::looks_like_directive;
 use crate::syntax::string::quoted;
 use crate::x86::notation::{hex_bytes, number};
 
@@ -86,8 +87,7 @@ impl Run<'_> {
 
     fn write_bytes(&mut self, start: usize, end: usize, is_string: bool) {
         for (offset, line) in (start..).step_by(BYTES_PER_LINE).zip(self.bytes[start..end].chunks(BYTES_PER_LINE)) {
-            // Either would pass for another assembler's directive.
-            let keyword = if matches!(line[0], 0xdb | 0xdd) { "bytes " } else { "" };
+            let keyword = if looks_like_directive(line[0]) { "bytes " } else { "" };
             self.line(
                 offset,
                 &format!("{keyword}{}", hex_bytes(line)),
