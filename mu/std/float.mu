@@ -2,7 +2,7 @@
 
 const __Fraction-bits 23
 
-# The longest exact expansion has 112 digits, which leaves room for a sign and an exponent.
+# The longest exact expansion has 114 digits, which leaves room for a sign and an exponent.
 const __Most-float-digits 128
 
 # The magnitude is mantissa * 2^(exponent - 23).
@@ -51,7 +51,6 @@ fn __write-sign-or-special out: (addr stream byte), bits: int -> _: boolean {
 # and how many places lie after the point; no such place is a trailing zero.
 fn __expand bits: int, digits: (addr array int) -> _: int, _: int {
   var mantissa: int, exponent: int <- __float-parts bits
-  exponent <- subtract __Fraction-bits
   {
     var odd: int <- copy mantissa
     odd <- and 1
@@ -60,6 +59,13 @@ fn __expand bits: int, digits: (addr array int) -> _: int, _: int {
     exponent <- increment
     loop
   }
+  var count: int, places: int <- __expand-exactly mantissa, exponent, digits
+  return count, places
+}
+
+# As `__expand`, for the parts that `__float-parts` gives, but with any trailing zeros.
+fn __expand-exactly mantissa: int, exponent: int, digits: (addr array int) -> _: int, _: int {
+  subtract-from exponent, __Fraction-bits
   var count: int <- __multiply-digits digits, 0, 0, mantissa
   {
     break-if exponent < 0
@@ -67,7 +73,7 @@ fn __expand bits: int, digits: (addr array int) -> _: int, _: int {
     return count, 0
   }
   # To halve is to multiply by five and move the point.
-  exponent <- negate
+  negate exponent
   count <- __multiply-by-power digits, count, 5, exponent
   return count, exponent
 }

@@ -78,7 +78,7 @@ impl<'a> Checker<'_, 'a> {
         self.holders = block.outer_holders;
         self.flags.leave_block(block.flags_at_end, depth - 1);
         if let Some(dead) = self.dead_code.take_if(|dead| dead.depth == depth) {
-            self.locals.truncate(dead.variables);
+            self.depths.truncate(dead.variables);
             self.body.variables.truncate(dead.variables);
             self.body.blocks.truncate(dead.blocks);
             self.body.statements.truncate(dead.statements);

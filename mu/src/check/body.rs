@@ -1,13 +1,16 @@
 //! A checked function body: what the checker makes, and both ways through the compiler start from.
 //!
 //! Names, types and constants are resolved, and nothing in it can be refused any more. Statements that follow an
-//! unconditional jump are left out, with the blocks and variables they declare.
+//! unconditional jump are left out, with the blocks and variables they declare. Elements, paths through handles and
+//! `print` have become several plain statements, which pass addrs in *temporaries*.
 
 use std::ops::Range;
 
 pub use crate::program::FunctionId;
 use crate::program::primitives::{Condition, Form};
 pub use crate::program::storage::Contents;
+use crate::program::tables::TableId;
+use crate::program::types::Type;
 use crate::syntax::register::Register;
 
 /// A position in [`Body::variables`].
@@ -69,17 +72,28 @@ pub struct Block {
 
 #[derive(Clone, Debug)]
 pub struct Variable<'a> {
+    /// Empty for a temporary.
     pub name: &'a [u8],
     /// The type as written.
     pub type_text: &'a [u8],
+    pub ty: Type,
     pub home: Home,
     /// In bytes, with an array's or stream's header, and not rounded up. Four for anything in a register.
     pub size: u32,
-    pub is_float: bool,
     /// Its scope ends where this block closes.
     pub block: BlockId,
     /// The statement that declares it, as an output or by [`Action::Declare`]. Zero for a parameter.
     pub declared_at: Position,
+}
+
+impl Variable<'_> {
+    pub fn is_float(&self) -> bool {
+        self.ty == Type::FLOAT
+    }
+
+    pub fn is_temporary(&self) -> bool {
+        self.name.is_empty()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,8 +115,8 @@ pub enum Home {
 pub struct Statement<'a> {
     pub action: Action,
     pub line: u32,
-    /// The source line from its first word to the end of its last, so without the comment. `break-if a < b` becomes a
-    /// compare that has the text and a branch whose text is empty.
+    /// The source line from its first word to the end of its last, so without the comment. Where a line becomes
+    /// several statements, as `break-if a < b` does, it is empty in all but the first.
     pub text: &'a [u8],
     /// A range of [`Body::operands`], each a [`Place::Register`].
     pub outputs: Range<u32>,
@@ -140,6 +154,8 @@ pub struct Operand {
     pub size: u32,
     /// Whether its type is float.
     pub is_float: bool,
+    /// Whether it is a whole record, whose words may then be made of bytes.
+    pub is_record: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,6 +164,8 @@ pub enum Place {
     Literal(u32),
     /// The address of a static, writable array that starts with this range of [`Body::strings`]. Each has its own.
     Text { start: u32, end: u32 },
+    /// The address of a table.
+    Table(TableId),
     /// A named or automatic register variable.
     Register(VariableId),
     /// Memory at this offset in a parameter or stack variable.
@@ -159,7 +177,7 @@ pub enum Place {
 impl Place {
     pub fn variable(self) -> Option<VariableId> {
         match self {
-            Place::Literal(_) | Place::Text { .. } => None,
+            Place::Literal(_) | Place::Text { .. } | Place::Table(_) => None,
             Place::Register(variable) | Place::Frame(variable, _) | Place::Indirect(variable, _) => Some(variable),
         }
     }

@@ -1,6 +1,7 @@
-//! `break` and `loop`: bare, on the flags, or with a comparison of their own.
+//! `break` and `loop`: bare, on the flags, or with a test of their own.
 
 use super::Checker;
+use super::operands::Value;
 use super::verbs::forms_named;
 use crate::check::body::Action;
 use crate::problem::{Checked, kinds};
@@ -25,9 +26,12 @@ pub enum When {
     Always,
     /// `break-if-<`
     Flags(&'static Condition),
-    /// `break-if a < b`
-    Comparing,
+    /// `break-if a < b` and `break-if done?`, which are taken if the test gives true, and `break-unless`.
+    Test(bool),
 }
+
+/// Each relation, and the one that holds with the operands the other way round.
+const RELATIONS: [(&str, &str); 6] = [("=", "="), ("!=", "!="), ("<", ">"), (">", "<"), ("<=", ">="), (">=", "<=")];
 
 impl<'a> Checker<'_, 'a> {
     /// `words` are those after the verb.
@@ -35,10 +39,14 @@ impl<'a> Checker<'_, 'a> {
         let (condition, words) = match (branch.when, words) {
             (When::Always, _) => (None, words),
             (When::Flags(condition), _) => (Some(condition), words),
-            (When::Comparing, [left, relation, right, rest @ ..]) => {
-                (Some(self.comparison(left, relation, right)?), rest)
+            (When::Test(taken_on), _) => {
+                let (condition, rest) = match words {
+                    [left, relation, right, rest @ ..] => (self.comparison(left, relation, right)?, rest),
+                    [boolean, rest @ ..] => (self.truth_of(boolean)?, rest),
+                    [] => return Err(self.refuse(&kinds::MALFORMED_COMPARISON, self.verb)),
+                };
+                (Some(if taken_on { condition } else { condition.opposite() }), rest)
             }
-            (When::Comparing, _) => return Err(self.refuse(&kinds::MALFORMED_COMPARISON, self.verb)),
         };
         let target = match words {
             [] => self.open_blocks.len() - 1,
@@ -68,21 +76,44 @@ impl<'a> Checker<'_, 'a> {
 
     /// Emits the compare, and returns the condition that suits its operands.
     fn comparison(&mut self, left: Word<'a>, relation: Word<'a>, right: Word<'a>) -> Checked<&'static Condition> {
-        if !matches!(relation, b"=" | b"!=" | b"<" | b">" | b"<=" | b">=") {
-            return Err(self.unknown_relation(relation));
-        }
+        let unsigned = relation.strip_prefix(b"u").filter(|symbol| matches!(symbol, [b'<' | b'>', ..]));
+        let known = RELATIONS.iter().find(|(symbol, _)| symbol.as_bytes() == unsigned.unwrap_or(relation));
+        let &(mut symbol, mirrored) = known.ok_or_else(|| self.unknown_relation(relation))?;
         self.read_inouts(&[left, right])?;
+        if self.inouts[0].ty.is_number() && !self.inouts[1].ty.is_number() {
+            self.inouts.swap(0, 1);
+            symbol = mirrored;
+        }
         let order = match self.inouts[0].ty {
+            Type::FLOAT if unsigned.is_some() => return Err(self.wrong_type(self.inouts[0], "`int`")),
             Type::FLOAT => Test::Float,
-            ty if ty.is_scalar() => Test::Signed,
+            ty if ty.is_scalar() && unsigned.is_none() => Test::Signed,
             _ => Test::Unsigned,
         };
-        let form = self.fitting_form(forms_named(b"compare")).ok_or_else(|| self.cannot_compare())?;
-        self.apply_form(form)?;
+        self.compare_inouts()?;
         let suits = |condition: &&Condition| {
-            let symbol = condition.name.trim_start_matches(char::is_alphabetic);
-            symbol.as_bytes() == relation && [Test::Equal, order].contains(&condition.test)
+            condition.name.trim_start_matches(char::is_alphabetic) == symbol
+                && [Test::Equal, order].contains(&condition.test)
         };
-        CONDITIONS.iter().find(suits).ok_or_else(|| self.refuse(&kinds::MALFORMED_COMPARISON, relation))
+        Ok(CONDITIONS.iter().find(suits).expect("every order has each relation"))
+    }
+
+    /// Emits the compare, and returns the condition that holds if the boolean is true.
+    fn truth_of(&mut self, word: Word<'a>) -> Checked<&'static Condition> {
+        let boolean = self.operand(word).map_err(|refusal| self.bad_boolean(refusal, word))?;
+        if boolean.ty != Type::BOOLEAN && !boolean.ty.is_number() {
+            return Err(self.not_a_boolean(boolean));
+        }
+        self.inouts.extend([boolean, Value::number(0, word)]);
+        self.compare_inouts()?;
+        Ok(const { Condition::named("!=") })
+    }
+
+    fn compare_inouts(&mut self) -> Checked {
+        if self.inouts[0].ty.is_number() {
+            self.inouts[0] = self.in_variable(self.inouts[0]);
+        }
+        let form = self.fitting_form(forms_named(b"compare")).ok_or_else(|| self.cannot_compare())?;
+        self.apply_form(form)
     }
 }

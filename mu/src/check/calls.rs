@@ -62,11 +62,9 @@ impl<'a> Checker<'_, 'a> {
             if !substitution.matches(result.ty, output.ty) && (result.ty, output.ty) != (Type::BYTE, Type::INT) {
                 return Err(self.wrong_call_output(output, callee, result, &substitution));
             }
-            if self.outputs[..position].iter().any(|&earlier| self.share_register(earlier, output)) {
-                return Err(self.refuse(&kinds::OUTPUTS_SHARE_REGISTER, output.word));
-            }
+            self.require_own_register(position)?;
         }
-        self.undefine_flags();
+        self.undefine_flags(self.verb);
         self.emit(Action::Call(id));
         Ok(())
     }
@@ -96,6 +94,15 @@ impl<'a> Checker<'_, 'a> {
             (Type::ZERO, _) => Ok(self.program.fits_register(declared)),
             pair => Ok(pair == (Type::BYTE, Type::INT)),
         }
+    }
+
+    /// No earlier output is in the register of the one at this position.
+    pub(super) fn require_own_register(&self, position: usize) -> Checked {
+        let output = self.outputs[position];
+        if self.outputs[..position].iter().any(|&earlier| self.share_register(earlier, output)) {
+            return Err(self.refuse(&kinds::OUTPUTS_SHARE_REGISTER, output.word));
+        }
+        Ok(())
     }
 
     fn share_register(&self, earlier: Value, later: Value) -> bool {

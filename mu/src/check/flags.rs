@@ -12,9 +12,11 @@ use crate::problem::Checked;
 use crate::program::primitives::{Condition, Flags, Form, Test};
 use crate::syntax::Word;
 
+const CARRY: u16 = x86::Flags::named("c").0;
 const OVERFLOW: u16 = x86::Flags::named("o").0;
 /// The flags that Mu's conditions read.
-const FLAGS: [u16; 4] = [OVERFLOW, x86::Flags::named("s").0, x86::Flags::named("z").0, x86::Flags::named("c").0];
+const FLAGS: [u16; 4] = [OVERFLOW, x86::Flags::named("s").0, x86::Flags::named("z").0, CARRY];
+const CARRY_INDEX: usize = 3;
 const ALL: u16 = x86::Flags::named("oszc").0;
 /// x86 takes the count of a shift modulo this.
 const WORD_BITS: u32 = 32;
@@ -29,6 +31,8 @@ pub struct FlagState<'a> {
     /// Those that are undefined on some path to here, and a statement that left them so.
     undefined: u16,
     undefined_by: Word<'a>,
+    /// The statement that left the carry undefined. Unlike `undefined`, a warning does not clear it.
+    carry_undefined_by: Option<Word<'a>>,
     /// For each of `FLAGS`: it may be unchanged since this block began.
     unchanged_since: [Depth; FLAGS.len()],
     /// A compare of floats that was the last to set any, on some path to here.
@@ -43,6 +47,8 @@ pub struct EarlyBranches<'a> {
     /// For each of `FLAGS`.
     by_flag: [Option<Word<'a>>; FLAGS.len()],
     signed: Option<Word<'a>>,
+    /// Not a branch, but arithmetic that takes in the carry.
+    carry_user: Option<Word<'a>>,
 }
 
 impl<'a> FlagState<'a> {
@@ -50,6 +56,7 @@ impl<'a> FlagState<'a> {
     pub const SET: Self = FlagState {
         undefined: 0,
         undefined_by: b"",
+        carry_undefined_by: None,
         unchanged_since: [CHANGED; FLAGS.len()],
         float_compare: None,
         untouched_since: CHANGED,
@@ -58,7 +65,7 @@ impl<'a> FlagState<'a> {
     pub const UNREACHABLE: Self = Self::SET;
 
     pub fn undefined_by(word: Word<'a>) -> Self {
-        FlagState { undefined: ALL, undefined_by: word, ..Self::SET }
+        FlagState { undefined: ALL, undefined_by: word, carry_undefined_by: Some(word), ..Self::SET }
     }
 
     fn merge(&mut self, other: &Self) {
@@ -66,6 +73,7 @@ impl<'a> FlagState<'a> {
             self.undefined_by = other.undefined_by;
         }
         self.undefined |= other.undefined;
+        self.carry_undefined_by = self.carry_undefined_by.or(other.carry_undefined_by);
         for (own, other) in self.unchanged_since.iter_mut().zip(other.unchanged_since) {
             *own = other.min(*own);
         }
@@ -93,6 +101,9 @@ impl<'a> FlagState<'a> {
             self.undefined_by = verb;
         }
         self.undefined |= undefined;
+        if (written | undefined) & CARRY != 0 {
+            self.carry_undefined_by = (undefined & CARRY != 0).then_some(verb);
+        }
         for (since, flag) in self.unchanged_since.iter_mut().zip(FLAGS) {
             if written & flag != 0 {
                 *since = CHANGED;
@@ -103,27 +114,28 @@ impl<'a> FlagState<'a> {
 }
 
 impl<'a> Checker<'_, 'a> {
-    pub(super) fn change_flags(&mut self, form: &Form) {
+    /// `last_inout` is the count of a shift, and the object of `get`. `cause` is the word to blame.
+    pub(super) fn change_flags(&mut self, form: &Form, last_inout: Place, cause: Word<'a>) {
         match form.flags {
             _ if self.dead_code.is_some() => {}
             Flags::Kept => {}
-            Flags::Set => self.set_flags_by(form.row().expect("an instruction sets them")),
-            Flags::SetByFloats => self.flags = FlagState { float_compare: Some(self.verb), ..FlagState::SET },
-            Flags::UndefinedThroughAddr if !matches!(self.inouts[0].place(), Place::Indirect(..)) => {}
-            Flags::Undefined | Flags::UndefinedThroughAddr => self.undefine_flags(),
+            Flags::Set => self.set_flags_by(form.row().expect("an instruction sets them"), last_inout),
+            Flags::SetByFloats => self.flags = FlagState { float_compare: Some(cause), ..FlagState::SET },
+            Flags::UndefinedThroughAddr if !matches!(last_inout, Place::Indirect(..)) => {}
+            Flags::Undefined | Flags::UndefinedThroughAddr => self.undefine_flags(cause),
         }
     }
 
-    pub(super) fn undefine_flags(&mut self) {
+    pub(super) fn undefine_flags(&mut self, cause: Word<'a>) {
         if self.dead_code.is_none() {
-            self.flags = FlagState::undefined_by(self.verb);
+            self.flags = FlagState::undefined_by(cause);
         }
     }
 
-    fn set_flags_by(&mut self, row: &x86::Row) {
+    fn set_flags_by(&mut self, row: &x86::Row, count: Place) {
         let (mut written, mut undefined) = (row.flags_written.0 & ALL, row.flags_undefined.0 & ALL);
         if row.effects.has(Effects::COUNT_GUARDS_FLAGS) {
-            match self.inouts[self.inouts.len() - 1].place() {
+            match count {
                 Place::Literal(count) if count % WORD_BITS == 0 => (written, undefined) = (0, 0),
                 Place::Literal(count) if count % WORD_BITS == 1 => undefined &= !OVERFLOW,
                 Place::Literal(_) => {}
@@ -160,6 +172,14 @@ impl<'a> Checker<'_, 'a> {
         Ok(())
     }
 
+    pub(super) fn use_carry(&mut self) -> Checked {
+        if let Some(cause) = self.flags.carry_undefined_by {
+            return Err(self.undefined_carry(self.verb, cause));
+        }
+        self.remember_branch(self.flags.unchanged_since[CARRY_INDEX], |early| &mut early.carry_user);
+        Ok(())
+    }
+
     /// Tells the blocks from `since` inwards. One that knows of a branch has told those around it.
     fn remember_branch(
         &mut self,
@@ -185,6 +205,11 @@ impl<'a> Checker<'_, 'a> {
             && let Some(branch) = self.open_blocks[target].early_branches.signed
         {
             self.report(self.signed_branch_on_floats(branch, compare));
+        }
+        if let Some(cause) = self.flags.carry_undefined_by
+            && let Some(user) = self.open_blocks[target].early_branches.carry_user.take()
+        {
+            self.report(self.undefined_carry(user, cause));
         }
         let early = &mut self.open_blocks[target].early_branches.by_flag;
         for (index, flag) in FLAGS.into_iter().enumerate() {

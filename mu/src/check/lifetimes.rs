@@ -61,7 +61,7 @@ struct Reach {
 
 fn node(place: Place) -> Option<Node> {
     match place {
-        Place::Literal(_) | Place::Text { .. } => None,
+        Place::Literal(_) | Place::Text { .. } | Place::Table(_) => None,
         Place::Register(variable) | Place::Frame(variable, _) => Some(Node::Variable(variable)),
         Place::Indirect(..) => Some(Node::Shared),
     }
@@ -84,7 +84,7 @@ impl<'a> Checker<'_, 'a> {
                 if object.ty.mentions_addr() && self.dead_code.is_none() {
                     self.flow(Node::Variable(variable), Node::Shared, object.word);
                     self.flow(Node::Shared, Node::Variable(variable), object.word);
-                    let depth = self.locals[variable as usize].depth;
+                    let depth = self.depths[variable as usize];
                     self.lifetimes.shared_depth = Some(self.lifetimes.shared_depth.map_or(depth, |old| old.min(depth)));
                 }
             }
@@ -100,8 +100,8 @@ impl<'a> Checker<'_, 'a> {
 
     fn depth(&self, node: Node) -> u32 {
         match node {
-            Node::Variable(id) if !self.lifetimes.function_restarts => self.locals[id as usize].depth.max(1),
-            Node::Variable(id) | Node::AddressOf(id) => self.locals[id as usize].depth,
+            Node::Variable(id) if !self.lifetimes.function_restarts => self.depths[id as usize].max(1),
+            Node::Variable(id) | Node::AddressOf(id) => self.depths[id as usize],
             Node::Shared => self.lifetimes.shared_depth.unwrap_or_default(),
         }
     }
@@ -125,8 +125,8 @@ impl<'a> Checker<'_, 'a> {
     fn position(&self, node: Node) -> usize {
         match node {
             Node::Variable(id) => id as usize,
-            Node::Shared => self.locals.len(),
-            Node::AddressOf(_) => self.locals.len() + 1,
+            Node::Shared => self.depths.len(),
+            Node::AddressOf(_) => self.depths.len() + 1,
         }
     }
 
@@ -145,8 +145,8 @@ impl<'a> Checker<'_, 'a> {
             let start = flows.partition_point(|flow| self.position(flow.from) < position);
             flows[start..].iter().take_while(move |flow| self.position(flow.from) == position)
         };
-        let mut reaches = vec![Reach::default(); self.locals.len() + 1];
-        let mut grown = vec![self.locals.len() + 1];
+        let mut reaches = vec![Reach::default(); self.depths.len() + 1];
+        let mut grown = vec![self.depths.len() + 1];
         while let Some(position) = grown.pop() {
             for flow in flows_from(position) {
                 let (reach, to) = (self.reach_of(flow.from, &reaches), self.position(flow.to));

@@ -9,11 +9,16 @@ pub mod body;
 mod branches;
 mod calls;
 mod flags;
+mod handles;
 mod lifetimes;
 mod objects;
 mod operands;
+mod paths;
 mod primitives;
+mod print;
 mod scope;
+mod sort;
+mod steps;
 pub mod survey;
 mod variables;
 mod verbs;
@@ -30,13 +35,13 @@ use self::lifetimes::Lifetimes;
 use self::operands::Value;
 use self::scope::Scope;
 use self::survey::Mention;
-use self::verbs::Verb;
+use self::verbs::{LibraryVerb, Verb};
 pub use self::verbs::{built_in_verbs, expects_block};
 pub use self::wording::forms::describe as describe_forms;
 pub use self::wording::suggest::suggest_names;
 use crate::check::body::{Action, Body, FunctionId, Statement, VariableId};
 use crate::problem::{Checked, Problem, Refusal, kinds};
-use crate::program::types::{Type, UndefinedNames, Written};
+use crate::program::types::{UndefinedNames, Written};
 use crate::program::{Function, Program, Side};
 use crate::syntax::bindings::Binding;
 use crate::syntax::register::Register;
@@ -60,8 +65,8 @@ pub struct Checker<'p, 'a> {
     file: File<'a>,
     side: Side,
     body: Body<'a>,
-    /// What the checker knows of each of the body's variables.
-    locals: Vec<Local>,
+    /// For each of the body's variables, how many blocks are open where it is declared: none for a parameter.
+    depths: Vec<u32>,
     variables: Scope<'a>,
     /// Gives each block's name its position in `open_blocks`.
     labels: Scope<'a>,
@@ -84,17 +89,13 @@ pub struct Checker<'p, 'a> {
     // The statement.
     line: u32,
     text: Word<'a>,
+    line_has_statement: bool,
     /// The name of its primitive or function.
     verb: Word<'a>,
     outputs: Vec<Value<'a>>,
+    /// What each output names, while it waits to be declared.
+    output_registers: Vec<Option<Register>>,
     inouts: Vec<Value<'a>>,
-}
-
-#[derive(Clone, Copy)]
-struct Local {
-    ty: Type,
-    /// How many blocks are open where it is declared: none for a parameter.
-    depth: u32,
 }
 
 impl<'p, 'a> Checker<'p, 'a> {
@@ -107,7 +108,7 @@ impl<'p, 'a> Checker<'p, 'a> {
             file: File::default(),
             side: Side::Program,
             body: Body::default(),
-            locals: Vec::new(),
+            depths: Vec::new(),
             variables: Scope::default(),
             labels: Scope::default(),
             holders: Default::default(),
@@ -124,8 +125,10 @@ impl<'p, 'a> Checker<'p, 'a> {
             mentions: None,
             line: 0,
             text: &[],
+            line_has_statement: false,
             verb: &[],
             outputs: Vec::new(),
+            output_registers: Vec::new(),
             inouts: Vec::new(),
         }
     }
@@ -171,9 +174,9 @@ impl<'p, 'a> Checker<'p, 'a> {
     fn start(&mut self, id: FunctionId) {
         let function = self.program.function(id);
         (self.id, self.file, self.side) = (id, self.program.file(function.span.file), function.side());
-        (self.line, self.text) = (function.body.number, function.header);
+        self.start_line(function.body.number, function.header);
         self.body.clear();
-        self.locals.clear();
+        self.depths.clear();
         self.variables.forget_since(0);
         self.labels.forget_since(0);
         self.holders = Default::default();
@@ -202,11 +205,15 @@ impl<'p, 'a> Checker<'p, 'a> {
         }
     }
 
-    /// `bindings` is scratch space.
-    fn check_line(&mut self, number: u32, words: &[Word<'a>], bindings: &mut Vec<Binding<'a>>) -> Checked {
-        (self.line, self.text) = (number, self.file.join(words));
+    fn start_line(&mut self, number: u32, text: Word<'a>) {
+        (self.line, self.text, self.line_has_statement) = (number, text, false);
         self.outputs.clear();
         self.inouts.clear();
+    }
+
+    /// `bindings` is scratch space.
+    fn check_line(&mut self, number: u32, words: &[Word<'a>], bindings: &mut Vec<Binding<'a>>) -> Checked {
+        self.start_line(number, self.file.join(words));
         match statements::parse(self.file, words, bindings)? {
             Line::Open(label) => self.open_inner_block(label),
             Line::Close => self.close_block(),
@@ -225,13 +232,12 @@ impl<'p, 'a> Checker<'p, 'a> {
                     return outputs;
                 }
                 let verb = self.read_operation(statement.verb, statement.inouts)?;
-                outputs.and(Ok(verb))
+                outputs.and_then(|()| self.prepare(verb))
             }
             Outputs::New(variables) => {
                 // The inouts see the old names.
                 let verb = self.read_operation(statement.verb, statement.inouts);
-                self.declare_outputs(variables, &verb)?;
-                verb
+                self.declare_outputs(variables, verb)
             }
         }?;
         self.check_operation(verb, statement.inouts)
@@ -242,38 +248,64 @@ impl<'p, 'a> Checker<'p, 'a> {
         self.verb = name;
         let verb = self.find_verb(name).ok_or_else(|| self.unknown_verb(name, inouts))?;
         match verb {
-            Verb::Branch(_) => (),
             Verb::Get(_) => self.read_inouts(&inouts[..inouts.len().min(1)])?,
-            Verb::Primitive(_) | Verb::Call(_) | Verb::Return => self.read_inouts(inouts)?,
+            Verb::Primitive(_) | Verb::Form(_) | Verb::Call(_) | Verb::Return => self.read_inouts(inouts)?,
+            Verb::Branch(_) | Verb::Library(_) => (),
+        }
+        Ok(verb)
+    }
+
+    /// Chooses among the forms of a primitive, and adds the steps that the inouts then need.
+    #[inline]
+    fn prepare(&mut self, verb: Verb) -> Checked<Verb> {
+        let verb = if let Verb::Primitive(forms) = verb { self.choose_form(forms) } else { verb };
+        match verb {
+            Verb::Form(form) => return self.prepare_inouts(form).map(Verb::Form),
+            Verb::Get(_) if !self.inouts.is_empty() => self.prepare_base(),
+            Verb::Call(callee) => self.prepare_arguments(callee),
+            _ => {}
         }
         Ok(verb)
     }
 
     fn check_operation(&mut self, verb: Verb, inouts: &[Word<'a>]) -> Checked {
         match verb {
-            Verb::Primitive(forms) => self.primitive(forms),
-            Verb::Get(forms) => self.get(forms[0], inouts),
+            Verb::Form(form) => self.apply_form(form),
+            Verb::Primitive(forms) => Err(self.no_such_form(forms)),
+            Verb::Get(form) => self.get(form, inouts),
             Verb::Call(callee) => self.call(callee),
             _ if !self.outputs.is_empty() => Err(self.refuse(&kinds::JUMP_WITH_OUTPUT, self.verb)),
             Verb::Return => self.check_return(),
             Verb::Branch(branch) => self.branch(branch, inouts),
+            Verb::Library(LibraryVerb::Print(writer)) => self.print(writer, inouts),
+            Verb::Library(LibraryVerb::PrintTo) => self.print_to(inouts),
+            Verb::Library(LibraryVerb::Sort) => self.sort(inouts),
+            Verb::Library(LibraryVerb::SortBy) => self.sort_by(inouts),
         }
     }
 
     /// Adds a statement that has the current outputs and inouts.
     #[inline(always)]
     fn emit(&mut self, action: Action) {
+        let (mut outputs, mut inouts) = (mem::take(&mut self.outputs), mem::take(&mut self.inouts));
+        self.add_statement(action, &outputs, &inouts);
+        outputs.clear();
+        inouts.clear();
+        (self.outputs, self.inouts) = (outputs, inouts);
+    }
+
+    #[inline(always)]
+    fn add_statement(&mut self, action: Action, outputs: &[Value], inouts: &[Value]) {
         let operands = &mut self.body.operands;
         let start = operands.len() as u32;
-        let middle = start + self.outputs.len() as u32;
-        for values in [&mut self.outputs, &mut self.inouts] {
-            for value in values.iter() {
+        let middle = start + outputs.len() as u32;
+        for values in [outputs, inouts] {
+            for value in values {
                 operands.push(value.operand);
             }
-            values.clear();
         }
         let (outputs, inouts) = (start..middle, middle..operands.len() as u32);
-        let text = mem::take(&mut self.text);
+        let text = if mem::replace(&mut self.line_has_statement, true) { &[] } else { self.text };
         self.body.statements.push(Statement { action, line: self.line, text, outputs, inouts });
     }
 

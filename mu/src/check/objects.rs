@@ -5,10 +5,9 @@
 
 use super::Checker;
 use super::operands::Value;
-use super::verbs::forms_named;
 use crate::check::body::{Action, Place};
 use crate::problem::{Checked, kinds};
-use crate::program::primitives::{Form, Operation};
+use crate::program::primitives::{Form, GET, Operation};
 use crate::program::types::Type;
 use crate::syntax::Word;
 use crate::syntax::types::Constructor::{self, Addr, Array, Handle, Offset, Stream};
@@ -17,9 +16,7 @@ impl<'a> Checker<'_, 'a> {
     /// `out <- address m`
     pub(super) fn address(&mut self) -> Checked {
         let object = self.inouts[0];
-        if !object.is_in_memory() {
-            return Err(self.not_in_memory(object));
-        }
+        self.require_addr(object)?;
         let ty = self.retype_as_bytes(object).unwrap_or(object.ty);
         self.point_into(object, ty)
     }
@@ -31,18 +28,18 @@ impl<'a> Checker<'_, 'a> {
         let Place::Frame(id, _) = object.place() else { return None };
         let is_fresh = matches!(self.body.statements.last()?.action, Action::Declare(latest) if latest == id);
         // The variable's type, not the object's, which may be one of its fields.
-        let declared = self.locals[id as usize].ty;
+        let declared = self.body.variable(id).ty;
         let is_other_array = declared != BYTES && declared.inside(Handle)?.is(Array);
         (is_fresh && is_other_array && self.outputs[0].ty == BYTES.within(Addr)).then(|| {
             self.warn(self.refuse(&kinds::HANDLE_RETYPED, object.word));
-            self.locals[id as usize].ty = BYTES;
+            self.body.variables[id as usize].ty = BYTES;
             BYTES
         })
     }
 
     /// `out <- address p.x` must fail through null like `get`, or the result would be a small addr that is not null.
     pub(super) fn address_of_field(&mut self) -> Checked {
-        self.apply_form(forms_named(b"get")[0])
+        self.apply_form(&GET)
     }
 
     /// Existing programs copy a number to a record in memory, and mean its first field.
@@ -53,16 +50,22 @@ impl<'a> Checker<'_, 'a> {
             && ![Type::FLOAT, Type::REFUSED].contains(&first.ty)
         {
             target.ty = first.ty;
+            target.operand.is_record = false;
             target.operand.size = self.program.size_of(first.ty).unwrap_or_default();
         }
     }
 
     /// `out <- get record, field`
     pub(super) fn get(&mut self, form: &'static Form, words: &[Word<'a>]) -> Checked {
-        let ([_], &[base, name]) = (&self.outputs[..], words) else { return Err(self.no_such_form(&[form])) };
-        self.inouts[0] = self.field(self.inouts[0], name, base)?;
-        self.point_into(self.inouts[0], self.inouts[0].ty)?;
-        self.change_flags(form);
+        let ([_], &[_, name]) = (&self.outputs[..], words) else { return Err(self.no_such_form(&[form])) };
+        let base = self.inouts[0];
+        let record = if base.ty.is(Addr) { self.dereference(base, base.word)? } else { base };
+        let id = record.ty.as_record().ok_or_else(|| self.not_a_record(base))?;
+        let field = self.field(record, id, name, base.word)?;
+        self.require_addr(Value { word: name, ..field })?;
+        self.point_into(field, field.ty)?;
+        self.change_flags(form, field.place(), self.verb);
+        self.inouts[0] = field;
         self.emit(Action::Primitive { form, size: 0 });
         Ok(())
     }
@@ -88,9 +91,9 @@ impl<'a> Checker<'_, 'a> {
         Ok(size)
     }
 
-    /// `out <- length array`
-    pub(super) fn length(&mut self) -> Checked<u32> {
-        let (_, size) = self.array_element()?;
+    /// `out <- length sequence`
+    pub(super) fn length(&self) -> Checked<u32> {
+        let size = self.size_of_part(self.inouts[0], self.inouts[0].ty.inner())?;
         if self.outputs[0].ty == Type::INT { Ok(size) } else { Err(self.wrong_result(self.outputs[0], Type::INT)) }
     }
 
@@ -116,6 +119,7 @@ impl<'a> Checker<'_, 'a> {
     /// `copy-object from, to` and `clear-object address`
     pub(super) fn whole_objects(&self) -> Checked<u32> {
         let object = self.unwrap(self.inouts[0], &[Addr])?;
+        self.require_writable(self.inouts[self.inouts.len() - 1])?;
         if let Some(&to) = self.inouts.get(1) {
             self.require_addr_of(to, object)?;
         }
@@ -123,7 +127,10 @@ impl<'a> Checker<'_, 'a> {
     }
 
     /// `read-from-stream stream, address` and `write-to-stream`
-    pub(super) fn stream_transfer(&self) -> Checked<u32> {
+    pub(super) fn stream_transfer(&self, operation: Operation) -> Checked<u32> {
+        if operation == Operation::ReadFromStream {
+            self.require_writable(self.inouts[1])?;
+        }
         let element = self.unwrap(self.inouts[0], &[Addr, Stream])?;
         self.require_addr_of(self.inouts[1], element)?;
         self.size_of_part(self.inouts[0], element)
@@ -132,11 +139,9 @@ impl<'a> Checker<'_, 'a> {
     /// The first inout is an array on the stack, or a variable that holds the addr of one.
     fn array_element(&mut self) -> Checked<(Type, u32)> {
         let base = self.inouts[0];
-        if matches!(base.place(), Place::Indirect(..)) && (base.ty.is(Array) || base.ty.is(Addr)) {
-            return Err(self.dereferenced_base(base));
-        }
         let array = if base.ty.is(Addr) { self.dereference(base, base.word)? } else { base };
         let element = array.ty.inside(Array).ok_or_else(|| self.wrong_type(base, "an array or the addr of one"))?;
+        self.require_addr(array)?;
         self.inouts[0] = array;
         Ok((element, self.size_of_part(base, element)?))
     }
@@ -160,11 +165,10 @@ impl<'a> Checker<'_, 'a> {
 
     /// The `T` of a value whose type is `(constructors... T)`.
     fn unwrap(&self, value: Value<'a>, constructors: &[Constructor]) -> Checked<Type> {
-        let inner = constructors.iter().try_fold(value.ty, |ty, &constructor| ty.inside(constructor));
-        inner.ok_or_else(|| self.wrong_shape_of_type(value, constructors))
+        value.ty.inside_all(constructors).ok_or_else(|| self.wrong_shape_of_type(value, constructors))
     }
 
-    fn size_of_part(&self, value: Value<'a>, part: Type) -> Checked<u32> {
+    pub(super) fn size_of_part(&self, value: Value<'a>, part: Type) -> Checked<u32> {
         self.program.size_of(part).ok_or_else(|| self.unknown_size(value, part))
     }
 }

@@ -5,6 +5,7 @@
 
 use super::Checker;
 use super::operands::Value;
+use super::verbs::Verb;
 use crate::check::body::{Action, Home, Place};
 use crate::problem::{Checked, kinds};
 use crate::program::Side;
@@ -23,7 +24,7 @@ fn shapes_of(value: &Value) -> u16 {
     match (value.place(), value.operand.is_float) {
         (Place::Literal(_), false) => const { set_of(&[Object, Word, Number]) },
         (Place::Literal(_), true) => const { set_of(&[Object, Float, FloatInMemory]) },
-        (Place::Text { .. }, _) => const { set_of(&[Object, Word, Text]) },
+        (Place::Text { .. } | Place::Table(_), _) => const { set_of(&[Object, Word, Text]) },
         (Place::Register(_), false) => const { set_of(&[Object, Word, Int]) },
         (Place::Register(_), true) => const { set_of(&[Object, Float]) },
         (_, false) => const { set_of(&[Object, Word, Int, IntInMemory, IntTarget]) },
@@ -31,23 +32,23 @@ fn shapes_of(value: &Value) -> u16 {
     }
 }
 
-/// Whether it is `p.x`. The place of a first field is that of `*p`, so only the spelling tells them apart.
 fn is_field_through_addr(value: &Value) -> bool {
-    matches!(value.place(), Place::Indirect(..)) && !value.word.starts_with(b"*")
+    matches!(value.place(), Place::Indirect(..)) && !value.is_starred()
 }
 
 impl<'a> Checker<'_, 'a> {
     /// A form that Mu has always had is the primitive. Otherwise a function of the same name comes first.
-    pub(super) fn primitive(&mut self, forms: &'static [&'static Form]) -> Checked {
+    #[inline]
+    pub(super) fn choose_form(&self, forms: &'static [&'static Form]) -> Verb {
         let form = self.fitting_form(forms);
         if form.is_none_or(|form| form.is_added) {
             let is_dropped_lookup = forms[0].operation == Operation::Lookup && self.outputs.is_empty();
             let side = if is_dropped_lookup { Side::Library } else { self.side };
             if let Some(function) = self.program.function_of(side, self.verb) {
-                return self.call(function);
+                return Verb::Call(function);
             }
         }
-        self.apply_form(form.ok_or_else(|| self.no_such_form(forms))?)
+        form.map_or(Verb::Primitive(forms), Verb::Form)
     }
 
     #[inline]
@@ -55,6 +56,7 @@ impl<'a> Checker<'_, 'a> {
         let class = match &self.outputs[..] {
             [] => None,
             [output] => Some(if output.operand.is_float { Class::Xmm } else { Class::General }),
+            [low, high] if !low.operand.is_float && !high.operand.is_float => Some(Class::Pair),
             _ => return None,
         };
         let is_by_offset = self.inouts.get(1).is_some_and(|position| position.ty.is(Offset));
@@ -64,7 +66,7 @@ impl<'a> Checker<'_, 'a> {
             form.output.map(|output| output.class) == class
                 && form.inouts.len() == self.inouts.len()
                 && form.inouts.iter().zip(shapes).all(|(&(shape, _), shapes)| shapes >> shape as u16 & 1 != 0)
-                && !(is_by_offset && form.operation == Operation::Index)
+                && !(is_by_offset && matches!(form.operation, Operation::Index(_)))
         })
     }
 
@@ -72,6 +74,9 @@ impl<'a> Checker<'_, 'a> {
         use Operation::*;
         if form.reads_output() {
             self.require_old_value(self.outputs[0])?;
+        }
+        if form.has_target() {
+            self.require_writable(self.inouts[0])?;
         }
         let mut size = 0;
         match form.operation {
@@ -83,19 +88,22 @@ impl<'a> Checker<'_, 'a> {
             Round => self.require_int(self.outputs[0])?,
             Address if is_field_through_addr(&self.inouts[0]) => return self.address_of_field(),
             Address | Get => self.address()?,
-            Index | IndexByOffset => size = self.index()?,
+            Index(_) | IndexByOffset => size = self.index()?,
             ComputeOffset => size = self.compute_offset()?,
-            Length => size = self.length()?,
+            Length(_) => size = self.length()?,
             Lookup => self.lookup()?,
             Allocate => size = self.allocate()?,
             Populate | PopulateStream => size = self.populate(form.operation)?,
             CopyObject | ClearObject => size = self.whole_objects()?,
-            ReadFromStream | WriteToStream => size = self.stream_transfer()?,
+            ReadFromStream | WriteToStream => size = self.stream_transfer(form.operation)?,
+            AddWithCarry | SubtractWithBorrow => self.arithmetic().and_then(|()| self.use_carry())?,
+            MultiplyWide => self.arithmetic().and_then(|()| self.require_own_register(1))?,
             Add | Subtract | And | Or | Xor | Increment | Decrement | Negate | Not | Multiply | Divide | Remainder
-            | ShiftLeft | ShiftRight | ShiftRightSigned | FloatAdd | FloatSubtract | FloatMultiply | FloatDivide
-            | FloatMin | FloatMax | Reciprocal | SquareRoot | InverseSquareRoot | Truncate => self.arithmetic()?,
+            | DivideUnsigned | RemainderUnsigned | ShiftLeft | ShiftRight | ShiftRightSigned | RotateLeft
+            | RotateRight | ReverseBytes | FloatAdd | FloatSubtract | FloatMultiply | FloatDivide | FloatMin
+            | FloatMax | Reciprocal | SquareRoot | InverseSquareRoot | Truncate => self.arithmetic()?,
         }
-        self.change_flags(form);
+        self.change_flags(form, self.inouts.last().map_or(Place::Literal(0), Value::place), self.verb);
         self.emit(Action::Primitive { form, size });
         Ok(())
     }
@@ -122,7 +130,7 @@ impl<'a> Checker<'_, 'a> {
         if self.inouts[0].ty == Type::BYTE { Err(self.wrong_type(self.inouts[0], "`int`")) } else { Ok(()) }
     }
 
-    fn target_and_source(&self) -> (Value<'a>, Value<'a>) {
+    pub(super) fn target_and_source(&self) -> (Value<'a>, Value<'a>) {
         (*self.outputs.first().unwrap_or(&self.inouts[0]), self.inouts[self.inouts.len() - 1])
     }
 

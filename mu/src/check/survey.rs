@@ -13,7 +13,6 @@ use crate::check::body::FunctionId;
 use crate::program::{Program, RecordId};
 use crate::syntax::Word;
 use crate::syntax::statements::cut;
-use crate::syntax::types::Constructor::Addr;
 
 #[derive(Clone, Copy)]
 pub struct Mention<'a> {
@@ -79,8 +78,8 @@ impl<'p, 'a> Survey<'p, 'a> {
     /// The record that an operand there is, or leads to.
     pub fn record_in(&mut self, operand: Word<'a>) -> Option<RecordId> {
         self.0.text = operand;
-        let ty = self.0.operand(operand).ok()?.ty;
-        ty.inside(Addr).unwrap_or(ty).as_record()
+        let value = self.0.operand(operand).ok()?;
+        self.0.object_of(value).ok()?.ty.as_record()
     }
 }
 

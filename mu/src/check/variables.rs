@@ -1,12 +1,15 @@
 //! Parameters and `var` statements.
 
+use super::Checker;
+use super::operands::Value;
 use super::survey::Meaning;
-use super::{Checker, Local};
-use crate::check::body::{Action, Home, Variable, VariableId};
+use super::verbs::Verb;
+use crate::check::body::{Action, Home, Place, Variable, VariableId};
 use crate::problem::{Checked, kinds};
 use crate::program::storage::LARGEST_FRAME;
 use crate::program::types::{Base, Type, Written};
 use crate::syntax::bindings::{Binding, intended_name};
+use crate::syntax::register::Register;
 use crate::syntax::types::is_built_in;
 use crate::syntax::{Word, is_name};
 
@@ -26,13 +29,33 @@ impl<'a> Checker<'_, 'a> {
         }
     }
 
-    /// `initializer` is reported here if an output is refused too, since each mistake is its own.
-    pub(super) fn declare_outputs<T>(&mut self, variables: &[Binding<'a>], initializer: &Checked<T>) -> Checked {
-        let outcome = variables.iter().try_for_each(|&variable| self.declare_in_register(variable));
-        if let (Err(_), Err(refusal)) = (&outcome, initializer) {
+    /// Prepares the initializer, which needs the outputs' types and may add steps, and then declares the outputs.
+    /// If both are refused, the initializer is reported here, since each mistake is its own.
+    pub(super) fn declare_outputs(&mut self, variables: &[Binding<'a>], initializer: Checked<Verb>) -> Checked<Verb> {
+        self.output_registers.clear();
+        let typed = variables.iter().try_for_each(|&variable| self.read_new_output(variable));
+        let verb = initializer.and_then(|verb| if typed.is_ok() { self.prepare(verb) } else { Ok(verb) });
+        for (position, &variable) in variables.iter().enumerate().take(self.outputs.len()) {
+            let id = self.declare_in_register(variable, self.outputs[position].ty, self.output_registers[position]);
+            self.outputs[position].operand.place = Place::Register(id);
+        }
+        if let (Err(_), Err(refusal)) = (&typed, &verb) {
             self.report(refusal.clone());
         }
-        outcome
+        typed.and(verb)
+    }
+
+    /// The output has no place until it is declared.
+    fn read_new_output(&mut self, binding: Binding<'a>) -> Checked {
+        let ty = self.local_type(binding.type_text)?.ty;
+        self.output_registers.push(self.program.allow_in_register(
+            self.file,
+            ty,
+            binding.type_text,
+            binding.register,
+        )?);
+        self.outputs.push(Value::new(binding.name, ty, Place::Literal(0), 4));
+        Ok(())
     }
 
     pub(super) fn declare_on_stack(&mut self, binding: Binding<'a>) -> Checked {
@@ -50,37 +73,37 @@ impl<'a> Checker<'_, 'a> {
         Ok(())
     }
 
-    fn declare_in_register(&mut self, binding: Binding<'a>) -> Checked {
-        let ty = self.local_type(binding.type_text)?.ty;
-        let home = match self.program.allow_in_register(self.file, ty, binding.type_text, binding.register)? {
+    fn declare_in_register(&mut self, binding: Binding<'a>, ty: Type, register: Option<Register>) -> VariableId {
+        let home = match register {
             None => Home::Automatic,
             Some(register) => {
-                let hides = self.holders[register.index()].replace(self.locals.len() as VariableId);
+                let hides = self.holders[register.index()].replace(self.depths.len() as VariableId);
                 Home::Named { register, hides }
             }
         };
-        let id = self.declare(binding.name, binding.type_text, ty, home, 4);
-        self.outputs.push(self.variable_value(id, binding.name));
-        Ok(())
+        self.declare(binding.name, binding.type_text, ty, home, 4)
     }
 
     fn declare(&mut self, name: Word<'a>, type_text: Word<'a>, ty: Type, home: Home, size: u32) -> VariableId {
-        let id = self.locals.len() as VariableId;
+        let id = self.add_variable(name, type_text, ty, home, size);
         self.variables.declare(name, id);
         self.mention(name, Meaning::Variable(name));
-        self.locals.push(Local { ty, depth: self.open_blocks.len() as u32 });
+        id
+    }
+
+    pub(super) fn add_variable(
+        &mut self,
+        name: Word<'a>,
+        type_text: Word<'a>,
+        ty: Type,
+        home: Home,
+        size: u32,
+    ) -> VariableId {
+        self.depths.push(self.open_blocks.len() as u32);
         let block = self.open_blocks.last().map_or(0, |block| block.id);
         let declared_at = self.body.statements.len() as u32;
-        self.body.variables.push(Variable {
-            name,
-            type_text,
-            home,
-            size,
-            is_float: ty == Type::FLOAT,
-            block,
-            declared_at,
-        });
-        id
+        self.body.variables.push(Variable { name, type_text, ty, home, size, block, declared_at });
+        self.depths.len() as VariableId - 1
     }
 
     fn local_type(&mut self, text: Word<'a>) -> Checked<Written> {

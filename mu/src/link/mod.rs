@@ -25,6 +25,7 @@ use self::symbols::RUN_TESTS;
 use crate::program::Program;
 use crate::target::{Addresses, Target};
 use crate::writer::marks::{mark_file, mark_records};
+use crate::writer::tables::write_tables;
 use crate::writer::unit::Piece;
 
 /// Declares the segments, and describes the program's own records.
@@ -52,11 +53,10 @@ impl Tail {
         if reach.has_run_tests {
             tail.write_run_tests(symbols);
         }
-        for (is_code, header) in [(true, ""), (false, "\n== data\n")] {
-            tail.text.extend(header.bytes());
-            let reached = symbols.parts.all.iter().zip(&reach.has_part).filter(|&(_, &has)| has);
-            reached.filter(|(part, _)| part.is_code == is_code).for_each(|(part, _)| tail.copy_part(symbols, part));
-        }
+        tail.copy_parts(symbols, reach, true);
+        write_tables(symbols.program, &mut tail.text);
+        tail.text.extend(b"\n== data\n");
+        tail.copy_parts(symbols, reach, false);
         tail.text.push(b'\n');
         tail.text.extend(symbols.own.objects);
         tail.text.extend(mark_records(symbols.program, true));
@@ -79,6 +79,15 @@ impl Tail {
         self.text.extend(text);
         if !text.ends_with(b"\n") {
             self.text.push(b'\n');
+        }
+    }
+
+    /// Those that are reached, of the code or of the data.
+    fn copy_parts(&mut self, symbols: &Symbols, reach: &Reach, is_code: bool) {
+        for (part, &is_reached) in symbols.parts.all.iter().zip(&reach.has_part) {
+            if is_reached && part.is_code == is_code {
+                self.copy_part(symbols, part);
+            }
         }
     }
 

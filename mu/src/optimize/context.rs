@@ -51,12 +51,12 @@ impl<'a> Node<'a> {
     fn of(program: &Program, reached: &'a Reached<'a>) -> Self {
         let body = &reached.body;
         let uses_floats = body.operands.iter().any(|operand| operand.is_float)
-            || body.variables.iter().any(|variable| variable.is_float)
+            || body.variables.iter().any(|variable| variable.is_float())
             || program.function(reached.function).outputs.iter().any(|register| register.is_float());
         let mut parameters = Vec::new();
         for variable in &body.variables {
             if let Home::Parameter(_) = variable.home {
-                let class = Class::float_if(variable.is_float);
+                let class = Class::float_if(variable.is_float());
                 parameters.extend(piece_sizes(variable.size).map(|size| ParameterPiece {
                     size,
                     class,

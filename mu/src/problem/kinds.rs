@@ -18,7 +18,7 @@ problems! {
     ODD_CHARACTER: Error "odd-character", "this is {1}", "{2}";
     FOREIGN_COMMENT: Error "foreign-comment", "`{0}` does not start a comment", "a comment starts with `#`";
     SEMICOLON: Error "semicolon", "a line does not end in a semicolon", "remove it";
-    BRACKETS: Error "brackets", "Mu has no square brackets", "an array is declared as in `var items: (array int 8)`, and `var item: (addr int) <- index items, 0` reaches an element";
+    BRACKETS: Error "brackets", "square brackets only pick an element, as in `items[0]`", "an array is declared as in `var items: (array int 8)`, and a table as in `const Primes: (array int) {`";
     UNEXPECTED_WORD: Error "unexpected-word", "`{0}` does not belong here", "a line holds one construct, and a comment starts with `#`";
     INVALID_NAME: Error "invalid-name", "`{0}` cannot be a name", "a name is not punctuation, and does not start with a digit, `-`, `*` or `\"`";
     MISSING_NAME: Error "missing-name", "`{0}` needs a name after it", "";
@@ -60,6 +60,8 @@ problems! {
     RESERVED_TYPE_NAME: Error "reserved-type-name", "`{0}` is built into the language", "give the type another name";
     SIG_WITH_BODY: Error "sig-with-body", "a `sig` has no body", "write `fn` to define the function, or drop the braces to declare one written in SubX";
     CONSTANT_NEEDS_LITERAL: Error "constant-needs-literal", "a constant's value must be a literal", "write it as in `const Rows 24`";
+    INVALID_TABLE_TYPE: Error "invalid-table-type", "a table is an array of ints, bytes, floats or strings, with no capacity", "write `(array int)`, `(array byte)`, `(array float)` or `(array addr array byte)`";
+    INVALID_ELEMENT: Error "invalid-element", "an element of this table must be {1}", "";
     FIELD_IN_REGISTER: Error "field-in-register", "a field cannot name a register", "remove `/{0}`";
     INVALID_FIELD_TYPE: Error "invalid-field-type", "a record cannot hold `{0}`", "";
     RECURSIVE_TYPE: Error "recursive-type", "this field makes `{0}` contain itself", "hold it by a handle: `(handle {0})`";
@@ -101,6 +103,11 @@ problems! {
     NO_SUCH_FORM: Error "no-such-form", "`{0}` has no form `{1}`", "";
     NOT_IN_MEMORY: Error "not-in-memory", "`{0}` is {1}, so it has no address", "declare a variable without `<-` to put it on the stack";
     ADDR_NOT_IN_VARIABLE: Error "addr-not-in-variable", "this addr must be in a variable to be followed", "copy it to one first";
+    MALFORMED_POSITION: Error "malformed-position", "the brackets hold one literal, constant, variable or field, and no blanks", "work the position out first, as in `var next: int <- copy i` and `next <- add 1`, and write `items[next]`";
+    ARRAY_FIELD_HAS_NO_ADDR: Error "array-field-has-no-addr", "`{0}` is an array field, which has no addr of its own", "use its elements, as in `{0}[0]`, or pass the addr of the record";
+    WRITE_TO_TABLE: Error "write-to-table", "`{0}` is in a table, and cannot change", "copy the elements to an array, and change those";
+    CANNOT_PRINT: Error "cannot-print", "`{0}` is {1}, which `{2}` cannot show", "an item is a string, a slice, a stream of bytes, a number, a boolean or a character";
+    CANNOT_SORT: Error "cannot-sort", "`{2}` cannot order {1}", "`sort` orders ints, floats, bytes and strings, and `sort-by` orders records by such a field";
     DEREFERENCED_BASE: Error "dereferenced-base", "`{1}` takes the addr of an array, not a deref", "";
     TYPE_MISMATCH: Error "type-mismatch", "`{0}` is {1}, but {2} is needed here", "";
     WRONG_OUTPUT_TYPE: Error "wrong-output-type", "`{0}` is {1}, but `{2}` gives {3}", "declare it as {3}";
@@ -122,9 +129,10 @@ problems! {
     NESTED_TOO_DEEP: Error "nested-too-deep", "blocks nest more than 4096 deep here", "move the inner ones to a function";
     UNKNOWN_LABEL: Error "unknown-label", "no block around this statement is called `{0}`", "name a block by writing `{0}: {`";
     UNKNOWN_CONDITION: Error "unknown-condition", "`{0}` is not a branch", "";
-    MALFORMED_COMPARISON: Error "malformed-comparison", "a comparison is two operands around one of `=`, `!=`, `<`, `>`, `<=` and `>=`", "write it as in `break-if a < b`, with spaces";
+    MALFORMED_COMPARISON: Error "malformed-comparison", "a condition is a boolean, or two operands around one of `=`, `!=`, `<`, `>`, `<=`, `>=`, `u<`, `u>`, `u<=` and `u>=`", "write it as in `break-if a < b`, with spaces";
     JUMP_WITH_OUTPUT: Error "jump-with-output", "`{0}` has no result", "remove the arrow and what is before it";
     BREAK_SKIPS_RETURN: Error "break-skips-return", "this would leave the function without a value for its outputs", "put it in a block, or use `return`";
     SIGNED_BRANCH_ON_FLOATS: Error "signed-branch-on-floats", "`{0}` tests a signed order, but floats were compared", "write `{1}`";
+    UNDEFINED_CARRY: Error "undefined-carry", "`{0}` uses a carry that may be undefined", "put the `add` or `subtract` of the lower words directly before it, and copy any element to a variable before that";
     UNDEFINED_FLAGS: Warning "undefined-flags", "`{0}` tests flags that may be undefined", "put a `compare` directly before it, or write it as in `break-if a < b`";
 }

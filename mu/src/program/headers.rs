@@ -89,7 +89,7 @@ impl<'a> Header<'_, 'a> {
 
     fn read_type(&mut self, binding: Binding<'a>) -> Checked<Type> {
         let side = self.function().side();
-        self.program.read_declared_type(self.file, side, binding.type_text)
+        self.program.read_declared_type(self.file, side, binding.type_text).map(|written| written.ty)
     }
 
     fn parameter(&mut self, parameter: Binding<'a>) -> Checked<Type> {

@@ -288,6 +288,7 @@ pub static ADDRESS: Encoding = rows!(Lea).encoding(&[R32, Rm32], "address");
 pub static ADD_NUMBER: WithNumber = rows!(Add).with_number(&[Rm32, Imm], "add");
 pub static MULTIPLY_BY_NUMBER: WithNumber = rows!(Imul).with_number(&[R32, Rm32, Imm], "multiply");
 pub static SHIFT_RIGHT: Encoding = rows!(Shr).encoding(&[Rm32, Imm8], "shift-right");
+pub static REVERSE_BYTES: ByRegister = rows!(Bswap).by_register(&[Opcode], "reverse-bytes");
 pub static SIGN_EXTEND_EAX: Encoding = rows!(Cdq).encoding(&[], "sign-extend-eax");
 pub static COMPARE: Encoding = rows!(Cmp).encoding(&[R32, Rm32], "compare");
 pub static COMPARE_NUMBER: WithNumber = rows!(Cmp).with_number(&[Rm32, Imm], "compare");

@@ -1,7 +1,7 @@
 //! All declarations of a program and of the library. Bodies are only located here; the checker reads them one by one.
 //!
-//! [`Program::declare`] finds the names ([`scan`]), lays out the records ([`records`]) and reads the headers
-//! ([`headers`]). What it refuses is kept and marked, so that no use of it draws a second error.
+//! [`Program::declare`] finds the names ([`scan`]), lays out the records ([`records`]), and reads the tables
+//! ([`tables`]) and the headers ([`headers`]). What it refuses is kept and marked, so that no use of it draws a second error.
 
 mod headers;
 pub mod instructions;
@@ -13,6 +13,7 @@ pub mod runtime;
 mod scan;
 pub mod storage;
 mod strings;
+pub mod tables;
 pub mod types;
 mod wording;
 
@@ -23,7 +24,8 @@ use subx::{Diagnostic, Source, Span};
 
 pub use self::runtime::TEST_PREFIX;
 use self::runtime::{PRIVATE_PREFIX, SYSTEM_CALL_PREFIX};
-use self::types::{Type, UndefinedNames};
+use self::tables::{Table, TableId};
+use self::types::{Type, UndefinedNames, Written};
 use crate::syntax::literals::Literal;
 use crate::syntax::register::Register;
 use crate::syntax::words::Lines;
@@ -43,13 +45,15 @@ pub struct Program<'a> {
     pub functions: Vec<Function<'a>>,
     /// The program's own in source order, then the library's.
     pub records: Vec<Record<'a>>,
+    /// In source order.
+    pub tables: Vec<Table<'a>>,
     /// The parameters and outputs of all functions.
     slots: Vec<Slot<'a>>,
     /// The program's own names, then the library's.
     namespaces: [Namespace<'a>; 2],
     field_positions: FxHashMap<(RecordId, Word<'a>), u32>,
     /// Each type's text is parsed once for each [`Side`].
-    declared_types: [FxHashMap<Word<'a>, Type>; 2],
+    declared_types: [FxHashMap<Word<'a>, Written>; 2],
     /// The opaque types and type parameters that declarations mention.
     pub undefined_names: UndefinedNames<'a>,
     /// What lines too broken to declare anything may have been meant to declare.
@@ -149,13 +153,21 @@ pub struct Field<'a> {
     /// The type as written.
     pub type_text: &'a [u8],
     pub ty: Type,
+    /// How many elements an array field has. No size stands before them.
+    pub length: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Constant<'a> {
-    /// Absent if it was refused.
-    pub value: Option<Literal<'a>>,
+    pub value: ConstantValue<'a>,
     pub span: Span,
+}
+
+#[derive(Clone, Copy)]
+pub enum ConstantValue<'a> {
+    Literal(Literal<'a>),
+    Table(TableId),
+    Refused,
 }
 
 /// What a program is made from.
@@ -184,6 +196,7 @@ impl<'a> Program<'a> {
         }
         program.limit_string_constants(input, diagnostics);
         program.lay_out_records(diagnostics);
+        program.read_tables(diagnostics);
         program.read_headers(&input.target.main, diagnostics);
         program
     }

@@ -9,8 +9,9 @@ use subx::x86::{self, Row};
 use self::{Class::*, Operation::*, Shape::*};
 use crate::program::instructions::Field::{self, *};
 use crate::program::instructions::{
-    ByRegister, Encoding, LOAD_NUMBER, Rows, WithNumber, condition_named, is_same, rows,
+    ByRegister, Encoding, LOAD_NUMBER, REVERSE_BYTES, Rows, WithNumber, condition_named, is_same, rows,
 };
+use crate::program::layout::Sequence;
 use crate::program::runtime::Routine;
 use crate::syntax::register::Register;
 
@@ -42,6 +43,8 @@ pub struct Output {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     General,
+    /// Two general registers: the low word, and then the high one.
+    Pair,
     Xmm,
 }
 
@@ -62,7 +65,7 @@ pub enum Shape {
     FloatTarget,
     /// An integer literal.
     Number,
-    /// A string literal.
+    /// A string literal or a table.
     Text,
     /// An `Int`, a `Number` or a `Text`.
     Word,
@@ -79,6 +82,8 @@ pub enum Translation {
         divide: Encoding,
         leaves: Register,
     },
+    /// Multiplies eax, and takes the result from edx:eax.
+    WideProduct(Encoding),
     Access(Access),
     /// Calls a routine with the inouts, and then the size of the element or object.
     Call(Routine),
@@ -91,13 +96,13 @@ pub enum Instruction {
     ByRegister(&'static ByRegister),
 }
 
-/// A few instructions that compute one word from an array or a handle.
+/// A few instructions that compute one word from a sequence or a handle.
 #[derive(Clone, Copy, Debug)]
 pub enum Access {
-    Index,
+    Index(Sequence),
     IndexByOffset,
     ComputeOffset,
-    Length,
+    Length(Sequence),
     Lookup,
 }
 
@@ -123,6 +128,8 @@ pub enum Operation {
     Reinterpret,
     Add,
     Subtract,
+    AddWithCarry,
+    SubtractWithBorrow,
     And,
     Or,
     Xor,
@@ -131,12 +138,18 @@ pub enum Operation {
     Negate,
     Not,
     Multiply,
+    MultiplyWide,
     /// Faults on a zero divisor, and on the smallest int over -1. So does `Remainder`.
     Divide,
     Remainder,
+    DivideUnsigned,
+    RemainderUnsigned,
     ShiftLeft,
     ShiftRight,
     ShiftRightSigned,
+    RotateLeft,
+    RotateRight,
+    ReverseBytes,
     Compare,
     FloatCompare,
     FloatAdd,
@@ -155,12 +168,13 @@ pub enum Operation {
     /// Like `Address`, but fails through a null addr. `address p.x` is this too.
     Get,
     /// Fails unless the position, unsigned, is below the length.
-    Index,
+    Index(Sequence),
     /// Fails unless the offset, unsigned, is below the size in bytes.
     IndexByOffset,
     /// Fails if the signed product overflows. It does not touch the array.
     ComputeOffset,
-    Length,
+    /// A null stream has none.
+    Length(Sequence),
     /// Gives null if the handle's payload is null, and fails if the allocation's id differs.
     Lookup,
     Allocate,
@@ -227,6 +241,10 @@ impl Signature {
         self.translated(Translation::Division { divide: rows.encoding(&[Rm32], name), leaves })
     }
 
+    const fn widens(self, rows: Rows, name: &str) -> Form {
+        self.translated(Translation::WideProduct(rows.encoding(&[Rm32], name)))
+    }
+
     const fn accesses(self, access: Access) -> Form {
         self.translated(Translation::Access(access))
     }
@@ -255,7 +273,8 @@ impl Translation {
         match self {
             Translation::Instruction(Instruction::One(encoding))
             | Translation::Instruction(Instruction::WithNumber(WithNumber { long: encoding, .. }))
-            | Translation::Division { divide: encoding, .. } => Some(encoding),
+            | Translation::Division { divide: encoding, .. }
+            | Translation::WideProduct(encoding) => Some(encoding),
             Translation::Instruction(Instruction::ByRegister(opcodes)) => Some(&opcodes.0[0]),
             Translation::Access(_) | Translation::Call(_) => None,
         }
@@ -283,6 +302,11 @@ impl Form {
     /// Whether the output's old value is an operand.
     pub fn reads_output(&self) -> bool {
         self.output.is_some_and(|output| !output.is_write_only)
+    }
+
+    /// Whether its first inout is memory that gets the result.
+    pub fn has_target(&self) -> bool {
+        matches!(self.inouts, [(IntTarget | FloatTarget, _), ..])
     }
 
     /// Whether the old value of a target in memory is an operand.
@@ -316,16 +340,48 @@ const CMP: Rows = rows!(Cmp);
 const SHL: Rows = rows!(Shl);
 const SHR: Rows = rows!(Shr);
 const SAR: Rows = rows!(Sar);
+const ROL: Rows = rows!(Rol);
+const ROR: Rows = rows!(Ror);
+const ADC: Rows = rows!(Adc);
+const SBB: Rows = rows!(Sbb);
 
 static INCREMENT: ByRegister = rows!(Inc).by_register(&[Opcode], "increment");
 static DECREMENT: ByRegister = rows!(Dec).by_register(&[Opcode], "decrement");
 
+// The forms that the checker also uses for the steps of a path.
+pub const COPY: Form = form("copy", Copy, writes(General, R32), &[(Int, Rm32)]).is(MOV, "->");
+pub const COPY_NUMBER: Form = form("copy", Copy, writes(General, Opcode), &[(Number, Imm)]).in_opcode(&LOAD_NUMBER);
+pub const COPY_TEXT: Form = form("copy", Copy, writes(General, Opcode), &[(Text, Imm)]).in_opcode(&LOAD_NUMBER);
+pub const ADDRESS: Form = form("address", Address, writes(General, R32), &[(Object, Rm32)]).is(rows!(Lea), "address");
+pub const GET: Form = form("get", Get, writes(General, R32), &[(Object, Rm32)])
+    .is(rows!(Lea), "address")
+    .testing_for_null()
+    .taking(&["record", "field"]);
+pub const LOOKUP: Form =
+    form("lookup", Lookup, writes(General, Implied), &[(Object, Implied)]).accesses(Access::Lookup).taking(&["handle"]);
+
+/// Each is in the order of [`Sequence`].
+pub static INDEX: [Form; 3] = [index(Sequence::Array), index(Sequence::Stream), index(Sequence::Field)];
+pub static LENGTH: [Form; 3] = [length(Sequence::Array), length(Sequence::Stream), length(Sequence::Field)];
+
+const fn index(sequence: Sequence) -> Form {
+    form("index", Index(sequence), writes(General, Implied), &[(Object, Implied), (Word, Implied)])
+        .accesses(Access::Index(sequence))
+        .taking(&["array", "position"])
+}
+
+const fn length(sequence: Sequence) -> Form {
+    form("length", Length(sequence), writes(General, Implied), &[(Object, Implied)])
+        .accesses(Access::Length(sequence))
+        .taking(&["array"])
+}
+
 #[rustfmt::skip]
 pub static FORMS: &[Form] = &[
     // Copies
-    form("copy", Copy, writes(General, R32), &[(Int, Rm32)]).is(MOV, "->"),
-    form("copy", Copy, writes(General, Opcode), &[(Number, Imm)]).in_opcode(&LOAD_NUMBER),
-    form("copy", Copy, writes(General, Opcode), &[(Text, Imm)]).in_opcode(&LOAD_NUMBER),
+    COPY,
+    COPY_NUMBER,
+    COPY_TEXT,
     form("copy", Copy, writes(Xmm, R32), &[(Float, Rm32)]).is(MOVSS, "->"),
     form("copy-to", Copy, None, &[(IntTarget, Rm32), (Int, R32)]).is(MOV, "<-"),
     form("copy-to", Copy, None, &[(IntTarget, Rm32), (Number, Imm)]).is(MOV, "copy"),
@@ -345,6 +401,14 @@ pub static FORMS: &[Form] = &[
     form("subtract", Subtract, updates(General, Rm32), &[(Number, Imm)]).is(SUB, "subtract"),
     form("subtract-from", Subtract, None, &[(IntTarget, Rm32), (Int, R32)]).is(SUB, "subtract-from"),
     form("subtract-from", Subtract, None, &[(IntTarget, Rm32), (Number, Imm)]).is(SUB, "subtract"),
+    form("add-with-carry", AddWithCarry, updates(General, R32), &[(Int, Rm32)]).is(ADC, "add-with-carry").added(),
+    form("add-with-carry", AddWithCarry, updates(General, Rm32), &[(Number, Imm)]).is(ADC, "add-with-carry").added(),
+    form("add-with-carry", AddWithCarry, None, &[(IntTarget, Rm32), (Int, R32)]).is(ADC, "add-with-carry").added(),
+    form("add-with-carry", AddWithCarry, None, &[(IntTarget, Rm32), (Number, Imm)]).is(ADC, "add-with-carry").added(),
+    form("subtract-with-borrow", SubtractWithBorrow, updates(General, R32), &[(Int, Rm32)]).is(SBB, "subtract-with-borrow").added(),
+    form("subtract-with-borrow", SubtractWithBorrow, updates(General, Rm32), &[(Number, Imm)]).is(SBB, "subtract-with-borrow").added(),
+    form("subtract-with-borrow", SubtractWithBorrow, None, &[(IntTarget, Rm32), (Int, R32)]).is(SBB, "subtract-with-borrow").added(),
+    form("subtract-with-borrow", SubtractWithBorrow, None, &[(IntTarget, Rm32), (Number, Imm)]).is(SBB, "subtract-with-borrow").added(),
     form("and", And, updates(General, R32), &[(Int, Rm32)]).is(AND, "and"),
     form("and", And, updates(General, Rm32), &[(Number, Imm)]).is(AND, "and"),
     form("and-with", And, None, &[(IntTarget, Rm32), (Int, R32)]).is(AND, "and-with"),
@@ -367,10 +431,16 @@ pub static FORMS: &[Form] = &[
     form("not", Not, None, &[(IntTarget, Rm32)]).is(rows!(Not), "not"),
     form("multiply", Multiply, updates(General, R32), &[(Int, Rm32)]).is(rows!(Imul), "multiply"),
     form("multiply", Multiply, updates(General, Both), &[(Number, Imm)]).is(rows!(Imul), "multiply").added(),
+    form("multiply-wide", MultiplyWide, writes(Pair, Implied), &[(Word, Implied), (Word, Rm32)]).widens(rows!(Mul), "multiply-wide").added()
+        .taking(&["reg|mem|number", "reg|mem|number"]),
     form("divide", Divide, updates(General, Implied), &[(Int, Rm32)]).divides(rows!(Idiv), "divide", Register::EAX).added(),
     form("divide", Divide, updates(General, Implied), &[(Number, Rm32)]).divides(rows!(Idiv), "divide", Register::EAX).added(),
     form("remainder", Remainder, updates(General, Implied), &[(Int, Rm32)]).divides(rows!(Idiv), "divide", Register::EDX).added(),
     form("remainder", Remainder, updates(General, Implied), &[(Number, Rm32)]).divides(rows!(Idiv), "divide", Register::EDX).added(),
+    form("divide-unsigned", DivideUnsigned, updates(General, Implied), &[(Int, Rm32)]).divides(rows!(Div), "divide-unsigned", Register::EAX).added(),
+    form("divide-unsigned", DivideUnsigned, updates(General, Implied), &[(Number, Rm32)]).divides(rows!(Div), "divide-unsigned", Register::EAX).added(),
+    form("remainder-unsigned", RemainderUnsigned, updates(General, Implied), &[(Int, Rm32)]).divides(rows!(Div), "divide-unsigned", Register::EDX).added(),
+    form("remainder-unsigned", RemainderUnsigned, updates(General, Implied), &[(Number, Rm32)]).divides(rows!(Div), "divide-unsigned", Register::EDX).added(),
     form("shift-left", ShiftLeft, updates(General, Rm32), &[(Number, Imm8)]).is(SHL, "shift-left"),
     form("shift-left", ShiftLeft, updates(General, Rm32), &[(Int, Cl)]).is(SHL, "shift-left").added(),
     form("shift-left", ShiftLeft, None, &[(IntTarget, Rm32), (Number, Imm8)]).is(SHL, "shift-left"),
@@ -383,6 +453,15 @@ pub static FORMS: &[Form] = &[
     form("shift-right-signed", ShiftRightSigned, updates(General, Rm32), &[(Int, Cl)]).is(SAR, "shift-right-signed").added(),
     form("shift-right-signed", ShiftRightSigned, None, &[(IntTarget, Rm32), (Number, Imm8)]).is(SAR, "shift-right-signed"),
     form("shift-right-signed", ShiftRightSigned, None, &[(IntTarget, Rm32), (Int, Cl)]).is(SAR, "shift-right-signed").added(),
+    form("rotate-left", RotateLeft, updates(General, Rm32), &[(Number, Imm8)]).is(ROL, "rotate-left").added(),
+    form("rotate-left", RotateLeft, updates(General, Rm32), &[(Int, Cl)]).is(ROL, "rotate-left").added(),
+    form("rotate-left", RotateLeft, None, &[(IntTarget, Rm32), (Number, Imm8)]).is(ROL, "rotate-left").added(),
+    form("rotate-left", RotateLeft, None, &[(IntTarget, Rm32), (Int, Cl)]).is(ROL, "rotate-left").added(),
+    form("rotate-right", RotateRight, updates(General, Rm32), &[(Number, Imm8)]).is(ROR, "rotate-right").added(),
+    form("rotate-right", RotateRight, updates(General, Rm32), &[(Int, Cl)]).is(ROR, "rotate-right").added(),
+    form("rotate-right", RotateRight, None, &[(IntTarget, Rm32), (Number, Imm8)]).is(ROR, "rotate-right").added(),
+    form("rotate-right", RotateRight, None, &[(IntTarget, Rm32), (Int, Cl)]).is(ROR, "rotate-right").added(),
+    form("reverse-bytes", ReverseBytes, updates(General, Opcode), &[]).in_opcode(&REVERSE_BYTES).added(),
     // Comparisons
     form("compare", Compare, None, &[(IntInMemory, Rm32), (Int, R32)]).is(CMP, "compare"),
     form("compare", Compare, None, &[(Int, R32), (Int, Rm32)]).is(CMP, "compare"),
@@ -402,19 +481,15 @@ pub static FORMS: &[Form] = &[
     form("convert", Round, writes(General, R32), &[(Float, Rm32)]).is(rows!(Cvtss2si), "convert-to-int"),
     form("truncate", Truncate, writes(General, R32), &[(Float, Rm32)]).is(rows!(Cvttss2si), "truncate"),
     // Addresses
-    form("address", Address, writes(General, R32), &[(Object, Rm32)]).is(rows!(Lea), "address"),
-    form("get", Get, writes(General, R32), &[(Object, Rm32)]).is(rows!(Lea), "address").testing_for_null()
-        .taking(&["record", "field"]),
-    form("index", Index, writes(General, Implied), &[(Object, Implied), (Word, Implied)]).accesses(Access::Index)
-        .taking(&["array", "position"]),
+    ADDRESS,
+    GET,
+    index(Sequence::Array),
     form("index", IndexByOffset, writes(General, Implied), &[(Object, Implied), (Word, Implied)]).accesses(Access::IndexByOffset)
         .taking(&["array", "offset"]),
     form("compute-offset", ComputeOffset, writes(General, Implied), &[(Object, Implied), (Word, Implied)]).accesses(Access::ComputeOffset)
         .taking(&["array", "position"]),
-    form("length", Length, writes(General, Implied), &[(Object, Implied)]).accesses(Access::Length)
-        .taking(&["array"]),
-    form("lookup", Lookup, writes(General, Implied), &[(Object, Implied)]).accesses(Access::Lookup)
-        .taking(&["handle"]),
+    length(Sequence::Array),
+    LOOKUP,
     // Objects
     form("allocate", Allocate, None, &[(Word, Implied)]).calls(Routine::Allocate)
         .taking(&["handle-addr"]),

@@ -1,11 +1,12 @@
-//! Gives every field its type and offset, and every record its size. Fields lie in order with no padding.
+//! Gives every field its type and offset, and every record its size. Fields lie in order, each in whole words.
 
 use subx::Diagnostic;
 
 use super::storage::LARGEST_RECORD;
-use super::types::Type;
-use super::{Program, Side};
+use super::types::{Type, Written};
+use super::{Field, Program, Side};
 use crate::problem::{Report, kinds};
+use crate::syntax::types::Constructor::Array;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Progress {
@@ -36,13 +37,22 @@ impl Program<'_> {
         }
     }
 
+    /// The bytes that a field's value takes, which for an array of bytes may not fill its last word.
+    pub fn field_size(&self, field: &Field) -> u32 {
+        let size = self.size_of(field.ty.inside(Array).unwrap_or(field.ty)).unwrap_or_default();
+        size.saturating_mul(field.length.unwrap_or(1)).min(LARGEST_RECORD + 1)
+    }
+
     fn read_field_types(&mut self, id: usize, diagnostics: &mut Vec<Diagnostic>) {
         let (file, side) = (self.file(self.records[id].span.file), Side::of(self.records[id].is_in_library));
         for position in 0..self.records[id].fields.len() {
             let text = self.records[id].fields[position].type_text;
-            let ty = self.read_declared_type(file, side, text);
-            let ty = ty.and_then(|ty| self.allow_in_field(file, ty, text).map(|()| ty));
-            self.records[id].fields[position].ty = ty.or_report(diagnostics).unwrap_or(Type::REFUSED);
+            let written = self.read_declared_type(file, side, text);
+            let written = written.and_then(|written| self.allow_in_field(file, written, text).map(|()| written));
+            if let Some(Written { ty, capacity }) = written.or_report(diagnostics) {
+                let field = &mut self.records[id].fields[position];
+                (field.ty, field.length) = (ty, capacity.filter(|_| ty.is(Array)));
+            }
         }
     }
 
@@ -61,9 +71,10 @@ impl Program<'_> {
         let file = self.file(self.records[id].span.file);
         for position in placed..self.records[id].fields.len() {
             progress[id] = Progress::Placing(position);
-            let ty = self.records[id].fields[position].ty;
-            let size = self.size_of(ty).unwrap_or_default();
-            let problem = match ty.ungrouped().as_record().map(|inner| (inner as usize, progress[inner as usize])) {
+            let field = &self.records[id].fields[position];
+            let size = self.field_size(field).next_multiple_of(4);
+            let inner = field.ty.inside(Array).unwrap_or(field.ty.ungrouped()).as_record();
+            let problem = match inner.map(|inner| (inner as usize, progress[inner as usize])) {
                 Some((inner, Progress::Waiting)) => return Some(inner),
                 Some((_, Progress::Placing(_))) => Some(&kinds::RECURSIVE_TYPE),
                 _ => (self.records[id].size + size > LARGEST_RECORD).then_some(&kinds::RECORD_TOO_LARGE),

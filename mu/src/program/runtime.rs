@@ -13,12 +13,44 @@ pub const MUST_USE: &[u8] = b"must-use";
 pub const TYPES_SHARED_WITH_PROGRAM: [&[u8]; 4] =
     [b"buffered-file", b"allocation-descriptor", b"exit-descriptor", b"kernel-string"];
 
+/// Each gives the address and the size of the text that `print` writes for its one parameter's type.
+pub const TEXT_FUNCTIONS: [&str; 9] = [
+    "__text-of-string",
+    "__text-of-int",
+    "__text-of-byte",
+    "__text-of-code-point",
+    "__text-of-code-point-utf8",
+    "__text-of-boolean",
+    "__text-of-float",
+    "__text-of-slice",
+    "__text-of-stream",
+];
+/// These take the address and the size of some text, for `print` and for `eprint`.
+pub const PRINT_FUNCTION: &str = "__put";
+pub const EPRINT_FUNCTION: &str = "__put-error";
+/// These take it for `print-to`, after a first parameter of the type that they write to.
+pub const PRINT_TO_FUNCTIONS: [&str; 3] = ["__write-bytes", "__append-bytes", "__write-to-file"];
+/// (addr of a stream's handle, size)
+pub const MAKE_ROOM_FUNCTION: &str = "reserve-stream";
+/// (array or stream, header size, length, element size, key's offset, [`SortKey`])
+pub const SORT_FUNCTION: &str = "__sort";
+
+/// How the elements are ordered. `mu/std/sort.mu` has the same numbers.
+#[derive(Clone, Copy)]
+pub enum SortKey {
+    Int,
+    Byte,
+    Float,
+    StringAddr,
+    StringHandle,
+}
+
 /// Arguments are pushed last to first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Routine {
     /// (position, length); does not return.
     IndexFailed,
-    /// (position, array, element size): works out the length for `IndexFailed`.
+    /// (position, size in bytes, element size): works out the length for `IndexFailed`.
     ElementFailed,
     /// (offset, size in bytes); does not return.
     OffsetFailed,

@@ -4,11 +4,12 @@ use std::collections::hash_map::Entry;
 
 use subx::Diagnostic;
 
+use super::tables::{Table, TableId};
 use super::types::Type;
-use super::{Constant, Field, Function, Program, Record, RecordId, Side};
+use super::{Constant, ConstantValue, Field, Function, Program, Record, RecordId, Side};
 use crate::problem::{Checked, kinds};
+use crate::syntax::bindings::Binding;
 use crate::syntax::declarations::{self, Declaration, Subject};
-use crate::syntax::literals::Literal;
 use crate::syntax::types::is_built_in;
 use crate::syntax::{File, Word};
 
@@ -24,7 +25,11 @@ impl<'a> Program<'a> {
         let lost = declarations::read(file, diagnostics, |declaration, diagnostics| match declaration.subject {
             Subject::Function | Subject::Sig => scanner.function(declaration),
             Subject::Record => scanner.record(declaration, diagnostics),
-            Subject::Constant(value) => scanner.constant(declaration.name, value).and(declaration.soundness),
+            Subject::Constant(value) => {
+                let value = value.map_or(ConstantValue::Refused, ConstantValue::Literal);
+                scanner.constant(declaration.name, value).and(declaration.soundness)
+            }
+            Subject::Table(type_text) => scanner.table(declaration, type_text),
         });
         self.lost_names.extend(lost);
     }
@@ -94,11 +99,21 @@ impl<'a> Scanner<'_, 'a> {
             let first = self.file.span(record.fields[first as usize].name);
             return Err(self.file.defined_twice("field", field.name, first));
         }
-        record.fields.push(Field { name: field.name, offset: 0, type_text: field.type_text, ty: Type::REFUSED });
+        let Binding { name, type_text, .. } = field;
+        record.fields.push(Field { name, offset: 0, type_text, ty: Type::REFUSED, length: None });
         Ok(())
     }
 
-    fn constant(&mut self, name: Word<'a>, value: Option<Literal<'a>>) -> Checked {
+    fn table(&mut self, declaration: Declaration<'a>, type_text: Word<'a>) -> Checked {
+        let Declaration { name, body, soundness, .. } = declaration;
+        soundness?;
+        self.constant(name, ConstantValue::Table(self.program.tables.len() as TableId))?;
+        let (file, side) = (self.file, self.side);
+        self.program.tables.push(Table { file, side, type_text, body, ty: Type::REFUSED, elements: Vec::new() });
+        Ok(())
+    }
+
+    fn constant(&mut self, name: Word<'a>, value: ConstantValue<'a>) -> Checked {
         match self.program.namespaces[self.side as usize].constants.entry(name) {
             Entry::Occupied(first) => Err(self.file.defined_twice("constant", name, first.get().span)),
             Entry::Vacant(entry) => {

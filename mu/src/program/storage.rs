@@ -39,9 +39,11 @@ impl Program<'_> {
         self.size_of(ty).ok_or_else(|| file.has_no_size(ty, text))
     }
 
-    pub(super) fn allow_in_field(&self, file: File, ty: Type, text: Word) -> Checked {
-        let is_forbidden = ty.is_sequence() || matches!(ty.ungrouped().as_plain(), Some(Base::Byte | Base::Slice));
-        if is_forbidden || ty.mentions_addr() {
+    pub(super) fn allow_in_field(&self, file: File, written: Written, text: Word) -> Checked {
+        let element = written.ty.inside(Array).filter(|_| written.capacity.is_some());
+        let ty = element.unwrap_or(written.ty.ungrouped());
+        let is_lone_byte = ty == Type::BYTE && element.is_none();
+        if is_lone_byte || ty.is_sequence() || ty.as_plain() == Some(Base::Slice) || ty.mentions_addr() {
             return Err(file.invalid_field_type(ty, text));
         }
         if ty.is_generic() {

@@ -3,7 +3,7 @@
 
 use subx::Diagnostic;
 
-use super::{Constant, Input, Program, Side};
+use super::{Constant, ConstantValue, Input, Program, Side};
 use crate::problem::kinds;
 use crate::syntax::literals::Literal;
 use crate::syntax::words::Lines;
@@ -16,7 +16,7 @@ const MOST_COPIED_BYTES: usize = 256 << 20;
 /// The size of the constant's literal as written, if it is a long string, and otherwise zero.
 fn counted_size(constant: &Constant) -> usize {
     match constant.value {
-        Some(Literal::Text(quoted)) if quoted.len() > LONGEST_UNCOUNTED => quoted.len(),
+        ConstantValue::Literal(Literal::Text(quoted)) if quoted.len() > LONGEST_UNCOUNTED => quoted.len(),
         _ => 0,
     }
 }
@@ -39,7 +39,7 @@ impl Program<'_> {
                     total += constants.get(word).map_or(0, counted_size);
                     if total > MOST_COPIED_BYTES {
                         for constant in constants.values_mut().filter(|constant| counted_size(constant) > 0) {
-                            constant.value = None;
+                            constant.value = ConstantValue::Refused;
                         }
                         return self.file(index as u32).refuse(&kinds::STRINGS_TOO_LARGE, word).report(diagnostics);
                     }

@@ -6,9 +6,9 @@
 use rustc_hash::FxHashMap;
 
 use super::runtime::TYPES_SHARED_WITH_PROGRAM;
-use super::{Program, RecordId, Side, is_private};
+use super::{ConstantValue, Program, RecordId, Side, is_private};
 use crate::problem::{Checked, Refusal, kinds, show};
-use crate::syntax::literals::{Literal, literal};
+use crate::syntax::literals::literal;
 use crate::syntax::types::Constructor::{self, *};
 use crate::syntax::types::{BUILT_IN_NAMES, Constructors, parse};
 use crate::syntax::{File, Word};
@@ -51,6 +51,8 @@ fn built_in(name: Word) -> Option<Base> {
 
 impl Type {
     pub const INT: Self = Self::plain(Base::Int);
+    pub const BOOLEAN: Self = Self::plain(Base::Boolean);
+    pub const CODE_POINT: Self = Self::plain(Base::CodePoint);
     pub const BYTE: Self = Self::plain(Base::Byte);
     pub const FLOAT: Self = Self::plain(Base::Float);
     pub const NUMBER: Self = Self::plain(Base::Number);
@@ -89,6 +91,19 @@ impl Type {
     /// The `T` of a `(constructor T)`.
     pub fn inside(self, constructor: Constructor) -> Option<Self> {
         self.is(constructor).then(|| self.inner().ungrouped())
+    }
+
+    /// The `T` of a `(constructors... T)`.
+    pub fn inside_all(self, constructors: &[Constructor]) -> Option<Self> {
+        constructors.iter().try_fold(self, |ty, &constructor| ty.inside(constructor))
+    }
+
+    /// Without any inner parentheses.
+    pub fn flattened(self) -> Self {
+        match self.ungrouped().outermost() {
+            Some(outer) => self.ungrouped().inner().flattened().within(outer),
+            None => self.ungrouped(),
+        }
     }
 
     /// The base, if there is nothing else.
@@ -187,16 +202,16 @@ impl<'a> Program<'a> {
     }
 
     /// Reads a type in a declaration, where the names that it leaves undefined are numbered for good.
-    pub(super) fn read_declared_type(&mut self, file: File<'a>, side: Side, text: Word<'a>) -> Checked<Type> {
-        if let Some(&ty) = self.declared_types[side as usize].get(text) {
-            return Ok(ty);
+    pub(super) fn read_declared_type(&mut self, file: File<'a>, side: Side, text: Word<'a>) -> Checked<Written> {
+        if let Some(&written) = self.declared_types[side as usize].get(text) {
+            return Ok(written);
         }
         let mut names = std::mem::take(&mut self.undefined_names);
         let written = self.read_type(file, side, text, |name| names.number(name));
         self.undefined_names = names;
-        let ty = written?.ty;
-        self.declared_types[side as usize].insert(text, ty);
-        Ok(ty)
+        let written = written?;
+        self.declared_types[side as usize].insert(text, written);
+        Ok(written)
     }
 
     pub fn visible_record(&self, side: Side, name: Word) -> Option<RecordId> {
@@ -205,17 +220,14 @@ impl<'a> Program<'a> {
     }
 
     fn read_capacity(&self, file: File<'a>, side: Side, word: Word<'a>) -> Checked<u32> {
-        let value = match (self.visible_constant(side, word), literal(word)) {
-            (Some(constant), _) => constant.value.ok_or(Refusal::FOLLOW_ON)?,
-            (None, Some(value)) => value.map_err(|malformed| file.malformed_literal(malformed))?,
+        let number = match (self.visible_constant(side, word).map(|constant| constant.value), literal(word)) {
+            (Some(ConstantValue::Literal(value)), _) => value.as_number(),
+            (Some(ConstantValue::Refused), _) => return Err(Refusal::FOLLOW_ON),
+            (None, Some(value)) => value.map_err(|malformed| file.malformed_literal(malformed))?.as_number(),
             (None, None) if self.is_lost(word) => return Err(Refusal::FOLLOW_ON),
-            (None, None) => return Err(file.refuse(&kinds::INVALID_CAPACITY, word)),
+            (Some(ConstantValue::Table(_)), _) | (None, None) => None,
         };
-        match value {
-            Literal::Zero => Ok(0),
-            Literal::Number(capacity) if capacity as i32 >= 0 => Ok(capacity),
-            _ => Err(file.refuse(&kinds::INVALID_CAPACITY, word)),
-        }
+        number.filter(|&capacity| capacity as i32 >= 0).ok_or_else(|| file.refuse(&kinds::INVALID_CAPACITY, word))
     }
 
     /// The bytes that a value takes in memory, if its type tells. A byte takes a word only as a parameter.

@@ -6,7 +6,7 @@ use crate::problem::{Refusal, did_you_mean, kinds, show};
 use crate::program::types::{Base, Type};
 use crate::program::{Input, Program, TEST_PREFIX, is_private};
 use crate::syntax::register::Register;
-use crate::syntax::types::Constructor::Addr;
+use crate::syntax::types::Constructor::{Addr, Array, Stream};
 use crate::syntax::types::{BUILT_IN_NAMES, parse};
 use crate::syntax::{File, Word};
 
@@ -46,9 +46,10 @@ impl File<'_> {
     #[cold]
     pub fn invalid_field_type(self, ty: Type, text: Word) -> Refusal {
         let help = match ty.outermost() {
-            Some(sequence) if sequence.is_sequence() => {
-                format!("hold it by a handle, as in `(handle {} {})`", sequence.name(), show(base_name(text)))
+            Some(Array) => {
+                format!("write `(array {0} 8)`, or hold it by a `(handle array {0})`", show(base_name(text)))
             }
+            Some(Stream) => format!("hold it by a handle, as in `(handle stream {})`", show(base_name(text))),
             Some(Addr) => "the record might outlive what the addr points at; use a `handle`".to_owned(),
             _ if ty.base == Base::Slice => "a slice is made of addrs; use a `(handle array byte)`".to_owned(),
             _ => "fields are whole words; use an `int`".to_owned(),

@@ -1,7 +1,8 @@
 //! The grammar of a file. Takes its text, and gives each declaration. A body is only located, not read.
 //!
 //! ```text
-//! declaration = header body | "sig" NAME slots | "type" NAME "{" field* "}" | "const" NAME LITERAL
+//! declaration = header body | "sig" NAME slots | "type" NAME "{" field* "}"
+//!             | "const" NAME LITERAL | "const" binding "{" element* "}"
 //! header      = "fn" NAME slots "{"
 //! slots       = binding* ("->" binding*)?
 //! field       = binding
@@ -36,6 +37,8 @@ pub enum Subject<'a> {
     Record,
     /// The value is absent if it is refused.
     Constant(Option<Literal<'a>>),
+    /// With the text of its type, which is empty if the header is refused.
+    Table(Word<'a>),
 }
 
 /// Gives each declaration to `accept`, and reports what it refuses. Returns the names that refused lines were probably
@@ -57,7 +60,7 @@ pub fn read<'a>(
         let declaration = reader.declaration(&words);
         let is_stray = declaration.as_ref().is_err_and(|refusal| refusal.is(&kinds::NOT_A_DECLARATION));
         if let Err(refusal) = declaration.and_then(|declaration| accept(declaration, diagnostics)) {
-            lost_names.extend(words.get(1).filter(|word| is_name(word)));
+            lost_names.extend(declared_name(&words).filter(|word| is_name(word)));
             if !(is_stray && follows_stray_line) || file.starts_foreign_declaration(&words) {
                 file.blame_odd_character(refusal, &words).report(diagnostics);
             }
@@ -65,6 +68,16 @@ pub fn read<'a>(
         follows_stray_line = is_stray;
     }
     lost_names
+}
+
+/// `const NAME: ... {`. Without the brace it may be a constant whose name ends in a colon.
+fn is_table_header(words: &[Word]) -> bool {
+    matches!(words, [b"const", [.., b':'], b"(", ..] | [b"const", [.., b':'], .., b"{"])
+}
+
+fn declared_name<'a>(header: &[Word<'a>]) -> Option<Word<'a>> {
+    let word = *header.get(1)?;
+    Some(if is_table_header(header) { &word[..word.len() - 1] } else { word })
 }
 
 fn require_readable(file: File) -> Checked {
@@ -92,6 +105,10 @@ impl<'a> Reader<'a> {
             b"fn" => (Subject::Function, self.skip_body(words)),
             b"sig" => (Subject::Sig, self.refuse_body(words)),
             b"type" => (Subject::Record, self.skip_body(words).and_then(|()| self.require_end(words, 2))),
+            b"const" if is_table_header(words) => {
+                let type_text = self.skip_body(words).and_then(|()| self.table_type(words));
+                (Subject::Table(type_text.as_ref().copied().unwrap_or_default()), type_text.map(|_| ()))
+            }
             b"const" => {
                 let value = self.constant(words);
                 (Subject::Constant(value.as_ref().ok().copied()), value.map(|_| ()))
@@ -101,7 +118,7 @@ impl<'a> Reader<'a> {
                 return Err(self.file.not_a_declaration(words));
             }
         };
-        let name = match words.get(1) {
+        let name = match declared_name(words) {
             None | Some([b'{']) => return Err(self.file.refuse(&kinds::MISSING_NAME, words[0])),
             Some(name) if !is_name(name) => return Err(self.file.refuse(&kinds::INVALID_NAME, name)),
             Some(name) => name,
@@ -139,6 +156,16 @@ impl<'a> Reader<'a> {
             }
             Some([extra, _, ..]) => Err(self.file.refuse(&kinds::UNEXPECTED_WORD, extra)),
             _ => Ok(()),
+        }
+    }
+
+    /// The header ends in its brace.
+    fn table_type(&self, header: &[Word<'a>]) -> Checked<Word<'a>> {
+        let mut rest = &header[1..];
+        let table = binding(self.file, &mut rest)?;
+        match (table.register, rest) {
+            (Some(extra), _) | (None, &[extra, _, ..]) => Err(self.file.refuse(&kinds::UNEXPECTED_WORD, extra)),
+            _ => Ok(table.type_text),
         }
     }
 

@@ -25,7 +25,7 @@ fn parse_declaration<'a>(file: File<'a>, declaration: Declaration<'a>, errors: &
             _ if words == [b"}"] => Ok(()),
             Subject::Function => parse_line(file, &words, &mut bindings),
             Subject::Record => field(file, &words).and_then(|field| parse_type(file, field)),
-            Subject::Sig | Subject::Constant(_) => Ok(()),
+            Subject::Sig | Subject::Constant(_) | Subject::Table(_) => Ok(()),
         };
         if let Err(refusal) = outcome {
             file.blame_odd_character(refusal, &words).report(errors);

@@ -8,10 +8,27 @@ pub enum Literal<'a> {
     /// Spelled `0`, which is also the null addr.
     Zero,
     Number(u32),
+    /// A number too, except to `print`.
+    Character(u32),
     /// The bits of the nearest single-precision value.
     Float(u32),
     /// The word with its quotes, known to decode.
     Text(Word<'a>),
+}
+
+impl Literal<'_> {
+    pub fn as_number(self) -> Option<u32> {
+        match self {
+            Literal::Zero => Some(0),
+            Literal::Number(value) | Literal::Character(value) => Some(value),
+            Literal::Float(_) | Literal::Text(_) => None,
+        }
+    }
+
+    /// The bits of a number or of a float.
+    pub fn as_word(self) -> Option<u32> {
+        if let Literal::Float(bits) = self { Some(bits) } else { self.as_number() }
+    }
 }
 
 /// What is wrong, and the part of the word that is guilty.
@@ -21,7 +38,7 @@ pub type Malformed<'a> = (&'static Problem, Word<'a>);
 pub fn literal(word: Word<'_>) -> Option<Result<Literal<'_>, Malformed<'_>>> {
     Some(match word.first()? {
         b'0'..=b'9' | b'-' => number(word).map_err(|problem| (problem, word)),
-        b'\'' => character(word).map(Literal::Number),
+        b'\'' => character(word).map(Literal::Character),
         b'"' => decode_string(word, |_| ()).map(|()| Literal::Text(word)),
         _ => return None,
     })
@@ -148,9 +165,9 @@ mod tests {
 
     #[test]
     fn a_character_is_one_code_point() {
-        assert_eq!(read("'€'"), Ok(Literal::Number(0x20ac)));
-        assert_eq!(read("'/'/slash"), Ok(Literal::Number(0x2f)));
-        assert_eq!(read(r"'\xff'"), Ok(Literal::Number(0xff)));
+        assert_eq!(read("'€'"), Ok(Literal::Character(0x20ac)));
+        assert_eq!(read("'/'/slash"), Ok(Literal::Character(0x2f)));
+        assert_eq!(read(r"'\xff'"), Ok(Literal::Character(0xff)));
         for word in ["'", "''", "'a", "'ab'", "'a'b"] {
             assert_eq!(read(word), Err("malformed-character"));
         }

@@ -8,7 +8,7 @@ use crate::syntax::literals::Malformed;
 use crate::syntax::statements::stray_punctuation;
 use crate::syntax::types::{Constructor, TypeError, is_built_in};
 use crate::syntax::words::{Lines, is_brace, net_braces, split_line};
-use crate::syntax::{File, Word};
+use crate::syntax::{File, Word, is_name};
 
 fn is_quoted(word: Word) -> bool {
     matches!(word[0], b'"' | b'\'')
@@ -50,8 +50,10 @@ impl<'a> File<'a> {
             self.refuse_with(&kinds::ODD_CHARACTER, character, &[name.as_bytes(), fix.as_bytes()])
         } else if last.ends_with(b";") && refusal.is_within(self.span(last)) && !refusal.is(&kinds::UNCLOSED_STRING) {
             self.refuse(&kinds::SEMICOLON, &last[last.len() - 1..])
-        } else if let Some(word) = unquoted().find(|word| word.contains(&b'[') && refusal.is_within(self.span(word))) {
+        } else if let Some(word) = misused_bracket(words).filter(|word| refusal.is_within(self.span(word))) {
             self.refuse(&kinds::BRACKETS, word)
+        } else if let Some(word) = unquoted().find(|word| has_open_bracket(word)) {
+            self.refuse(&kinds::MALFORMED_POSITION, word)
         } else {
             refusal
         }
@@ -234,6 +236,18 @@ impl<'a> File<'a> {
         }
         refusal
     }
+}
+
+/// Whether it is the start of something like `items[i + 1]`.
+pub fn has_open_bracket(word: Word) -> bool {
+    is_name(word) && !matches!(word[0], b'[' | b'\'') && word.contains(&b'[') && !word.contains(&b']')
+}
+
+/// The first word with a bracket that picks no element: one that starts with it, or that is part of a declaration.
+fn misused_bracket<'a>(words: &[Word<'a>]) -> Option<Word<'a>> {
+    let declares = matches!(words[0], b"var" | b"const" | b"fn" | b"sig" | [.., b':']);
+    let declaration = words.iter().take_while(|&&word| declares && word != b"<-");
+    declaration.filter(|word| word.contains(&b'[')).chain(words.iter().filter(|word| word[0] == b'[')).next().copied()
 }
 
 pub fn is_hex(word: Word) -> bool {

@@ -46,7 +46,7 @@ impl Allocation {
                         clobbers = &clobbers[1..];
                     }
                     let candidates: &[Register] = match clobbers.first() {
-                        _ if variable.is_float => &Register::FLOAT,
+                        _ if variable.is_float() => &Register::FLOAT,
                         Some(&position) if writing(position) < end => &LAST_TO_FIRST,
                         _ => &Register::GENERAL,
                     };

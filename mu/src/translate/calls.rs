@@ -27,14 +27,19 @@ impl Translator<'_> {
         if callee.is_system_call() {
             self.take(Register::EAX);
         }
-        let receivers = self.registers_of(outputs);
-        for &register in callee.outputs.iter().filter(|&&register| !receivers.contains(register)) {
-            self.claim(register);
-        }
+        self.claim_results(&callee.outputs, outputs);
         let bytes = self.push_arguments(body, arguments);
         self.call(Callee::Function(id), bytes);
         self.receive_results(body, &callee.outputs, outputs);
         self.repay_loans();
+    }
+
+    /// Takes the registers that results arrive in, but for those of the outputs.
+    pub(super) fn claim_results(&mut self, results: &[Register], outputs: &[Operand]) {
+        let receivers = self.registers_of(outputs);
+        for &register in results.iter().filter(|&&register| !receivers.contains(register)) {
+            self.claim(register);
+        }
     }
 
     /// Calls a routine with the statement's inouts and then a size.
@@ -44,7 +49,7 @@ impl Translator<'_> {
         self.call(Callee::Routine(routine), bytes + 4);
     }
 
-    fn push_arguments(&mut self, body: &Body, arguments: &[Operand]) -> u32 {
+    pub(super) fn push_arguments(&mut self, body: &Body, arguments: &[Operand]) -> u32 {
         let mut bytes = 0u32;
         for argument in arguments.iter().rev() {
             let words = argument.size.div_ceil(4);
@@ -64,9 +69,9 @@ impl Translator<'_> {
     fn push_word(&mut self, body: &Body, word: &Operand) {
         match word.place {
             Place::Literal(bits) => self.code.push(Location::Number(bits)),
-            Place::Text { start, end } => {
+            Place::Text { .. } | Place::Table(_) => {
                 self.code.opcode(&instructions::PUSH_NUMBER.long);
-                self.code.string_imm32(&body.strings[start as usize..end as usize]);
+                self.static_addr(body, word.place);
                 self.code.end_line();
             }
             _ if word.size == 1 || self.is_doubly_indirect(word) => self.push_computed(|this, register| {
@@ -109,7 +114,7 @@ impl Translator<'_> {
         self.call(Callee::Routine(Routine::CopyBytes), 12);
     }
 
-    fn receive_results(&mut self, body: &Body, results: &[Register], outputs: &[Operand]) {
+    pub(super) fn receive_results(&mut self, body: &Body, results: &[Register], outputs: &[Operand]) {
         let mut written = RegisterSet::default();
         let mut collides = false;
         for (&result, output) in results.iter().zip(outputs) {

@@ -88,7 +88,7 @@ impl Liveness {
                     }
                 }
                 Action::Primitive { form, .. } => {
-                    if let Translation::Division { .. } = form.translation {
+                    if let Translation::Division { .. } | Translation::WideProduct(_) = form.translation {
                         self.clobbers.push(position);
                     }
                 }

@@ -41,7 +41,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn mark_variable(&mut self, variable: &Variable, home: Location) {
-        if self.marks == Marks::None {
+        if self.marks == Marks::None || variable.is_temporary() {
             return;
         }
         self.marked_variables += 1;

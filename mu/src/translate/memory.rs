@@ -3,9 +3,9 @@
 use super::Translator;
 use super::jumps::{ABOVE_OR_EQUAL, BELOW_OR_EQUAL, EQUAL, Label, NOT_EQUAL, OVERFLOW};
 use super::operands::ANY;
-use crate::check::body::{Body, Operand};
+use crate::check::body::{Body, Operand, Place};
 use crate::program::instructions;
-use crate::program::layout::{ALLOCATION_HEADER, ARRAY_HEADER, HANDLE_PAYLOAD};
+use crate::program::layout::{ALLOCATION_HEADER, HANDLE_PAYLOAD, Sequence};
 use crate::program::modular::inverse;
 use crate::program::primitives::Access;
 use crate::program::runtime::Routine;
@@ -20,12 +20,14 @@ pub struct Failure {
     arguments: [Option<Location>; 3],
 }
 
+/// Any [`Sequence`].
 #[derive(Clone, Copy)]
 struct Array {
     base: Register,
     /// From the base to the header.
     offset: i32,
-    /// The size of the elements together, which is known for an array in the frame.
+    header_size: i32,
+    /// The size of the elements together, which is known for an array in the frame or in a record.
     bytes: Option<u32>,
     element_size: u32,
 }
@@ -39,8 +41,12 @@ impl Array {
         self.bytes.map(|bytes| bytes.checked_div(self.element_size).unwrap_or(0))
     }
 
+    fn first_element(self) -> i32 {
+        self.offset.wrapping_add(self.header_size)
+    }
+
     fn element(self, index: Register, shift: u32) -> Location {
-        Location::Element { base: self.base, index, shift: shift as u8, offset: self.offset.wrapping_add(ARRAY_HEADER) }
+        Location::Element { base: self.base, index, shift: shift as u8, offset: self.first_element() }
     }
 
     /// x86 can scale an index by 1, 2, 4 or 8.
@@ -60,16 +66,20 @@ impl Translator<'_> {
         match access {
             Access::Lookup => self.lookup(result, &inouts[0]),
             Access::ComputeOffset => self.compute_offset(body, result, &inouts[1], size),
-            Access::Length => {
-                let array = self.locate_array(body, &inouts[0], size);
+            Access::Length(Sequence::Stream) if matches!(inouts[0].place, Place::Indirect(..)) => {
+                let stream = self.locate_array(body, &inouts[0], Sequence::Stream, size);
+                self.length_unless_null(result, stream);
+            }
+            Access::Length(sequence) => {
+                let array = self.locate_array(body, &inouts[0], sequence, size);
                 self.length(result, array);
             }
             Access::IndexByOffset => {
-                let array = self.locate_array(body, &inouts[0], size);
+                let array = self.locate_array(body, &inouts[0], Sequence::Array, size);
                 self.index_by_offset(body, result, array, &inouts[1]);
             }
-            Access::Index => {
-                let array = self.locate_array(body, &inouts[0], size);
+            Access::Index(sequence) => {
+                let array = self.locate_array(body, &inouts[0], sequence, size);
                 match self.locate(body, &inouts[1]) {
                     Location::Number(position) => self.index_by_number(result, array, position),
                     position => self.index_by_variable(result, array, position),
@@ -79,10 +89,38 @@ impl Translator<'_> {
         self.code.store(home, result);
     }
 
-    fn locate_array(&mut self, body: &Body, operand: &Operand, element_size: u32) -> Array {
+    fn locate_array(&mut self, body: &Body, operand: &Operand, sequence: Sequence, element_size: u32) -> Array {
         let (base, offset) = self.locate_memory(operand);
-        let in_frame = operand.place.variable().filter(|_| base == Register::EBP);
-        Array { base, offset, bytes: in_frame.map(|id| body.variable(id).size - ARRAY_HEADER as u32), element_size }
+        let header_size = sequence.header_size();
+        let bytes = match (sequence, operand.place) {
+            (Sequence::Array, Place::Frame(id, _)) => Some(body.variable(id).size - header_size as u32),
+            (Sequence::Field, _) => Some(operand.size),
+            _ => None,
+        };
+        if sequence == Sequence::Field && base != Register::EBP {
+            self.fault_if_null(base);
+        }
+        Array { base, offset, header_size, bytes, element_size }
+    }
+
+    /// Reading through the addr is shorter than a test and a branch.
+    pub(super) fn fault_if_null(&mut self, addr: Register) {
+        self.code.binary(&instructions::FAULT_IF_NULL, Location::Word(addr, 0), Register::EAX);
+    }
+
+    fn length_unless_null(&mut self, result: Register, stream: Array) {
+        self.code.load(result, Location::Register(stream.base));
+        let is_null = self.skip_if_null(result);
+        self.length(result, stream);
+        self.define(is_null);
+    }
+
+    /// The caller defines the label.
+    fn skip_if_null(&mut self, addr: Register) -> Label {
+        self.code.binary(&instructions::TEST, Location::Register(addr), addr);
+        let skip = self.new_skip();
+        self.jump_if(EQUAL, skip);
+        skip
     }
 
     fn length(&mut self, result: Register, array: Array) {
@@ -111,7 +149,7 @@ impl Translator<'_> {
                 return self.jump(None, failure);
             }
         }
-        let offset = array.offset.wrapping_add(ARRAY_HEADER).wrapping_add(offset.unwrap_or(0) as i32);
+        let offset = array.first_element().wrapping_add(offset.unwrap_or(0) as i32);
         self.code.address(result, Location::Word(array.base, offset));
     }
 
@@ -169,9 +207,7 @@ impl Translator<'_> {
         let id = self.borrow(ANY);
         self.code.load(id, Location::Word(base, offset));
         self.code.load(result, Location::Word(base, offset.wrapping_add(HANDLE_PAYLOAD)));
-        self.code.binary(&instructions::TEST, Location::Register(result), result);
-        let is_empty = self.new_skip();
-        self.jump_if(EQUAL, is_empty);
+        let is_empty = self.skip_if_null(result);
         self.code.binary(&instructions::COMPARE, Location::Word(result, 0), id);
         let failure = self.failure(Routine::LookupFailed, [None; 3]);
         self.jump_if(NOT_EQUAL, failure);
@@ -207,7 +243,7 @@ impl Translator<'_> {
         match array.length() {
             Some(length) => self.failure(Routine::IndexFailed, [Some(position), Some(Location::Number(length)), None]),
             None => {
-                let values = [position, Location::Register(array.base), Location::Number(array.element_size)];
+                let values = [position, array.header(), Location::Number(array.element_size)];
                 self.failure(Routine::ElementFailed, values.map(Some))
             }
         }

@@ -174,7 +174,7 @@ impl<'p> Translator<'p> {
             Action::Open(block) => self.open_block(block),
             Action::Close(block) => self.close_block(body, block, statement),
             Action::Declare(variable) => self.push_variable(body, variable),
-            Action::Primitive { form, size } => self.primitive(body, form, size, outputs.first(), inouts),
+            Action::Primitive { form, size } => self.primitive(body, form, size, outputs, inouts),
             Action::Call(callee) => self.call_function(body, callee, outputs, inouts),
             Action::Return => self.return_values(body, inouts),
             Action::Break(block, condition) => self.branch(condition, Label::Break(block), open(block)),

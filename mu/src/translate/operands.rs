@@ -8,6 +8,7 @@ use crate::check::body::{Body, Operand, Place, VariableId};
 use crate::program::instructions;
 use crate::syntax::register::{Register, RegisterSet};
 use crate::writer::code::Location;
+use crate::writer::tables::table_label;
 
 /// The registers that one statement is working with.
 #[derive(Default)]
@@ -55,7 +56,7 @@ impl Translator<'_> {
                 Location::Constant(self.constants.len() as u32 - 1)
             }
             Place::Literal(number) => Location::Number(number),
-            Place::Text { .. } => {
+            Place::Text { .. } | Place::Table(_) => {
                 let register = self.borrow(ANY);
                 self.load(body, register, operand);
                 Location::Register(register)
@@ -78,15 +79,24 @@ impl Translator<'_> {
 
     /// Borrows nothing, unless it loads an xmm register from an operand that is doubly indirect.
     pub(super) fn load(&mut self, body: &Body, register: Register, operand: &Operand) {
-        if let Place::Text { start, end } = operand.place {
+        if let Place::Text { .. } | Place::Table(_) = operand.place {
             self.code.opcode_with_register(&instructions::LOAD_NUMBER, register);
-            self.code.string_imm32(&body.strings[start as usize..end as usize]);
+            self.static_addr(body, operand.place);
             self.code.end_line();
         } else {
             let spare = self.loans.spare.replace(register);
             let location = self.locate(body, operand);
             self.code.load(register, location);
             self.loans.spare = spare;
+        }
+    }
+
+    /// Writes the address of a string or a table as an immediate.
+    pub(super) fn static_addr(&mut self, body: &Body, place: Place) {
+        match place {
+            Place::Text { start, end } => self.code.string_imm32(&body.strings[start as usize..end as usize]),
+            Place::Table(id) => self.code.label_imm32(table_label(id).as_bytes()),
+            _ => unreachable!("only these have an address that the linker knows"),
         }
     }
 

@@ -3,11 +3,14 @@
 use super::Translator;
 use super::operands::{ANY, WITH_LOW_BYTE, class_of};
 use crate::check::body::{Body, Operand, Place};
-use crate::program::instructions::{self, Encoding, Field};
+use crate::program::instructions::{Encoding, Field};
 use crate::program::layout::is_inline_object;
 use crate::program::primitives::{Form, Instruction, Operation, Shape, Translation};
 use crate::syntax::register::Register;
 use crate::writer::code::Location;
+
+/// The low and the high word of a product or a dividend.
+const PAIR: [Register; 2] = [Register::EAX, Register::EDX];
 
 /// The operands of one instruction, by field.
 #[derive(Default)]
@@ -30,14 +33,8 @@ enum Use {
 }
 
 impl Translator<'_> {
-    pub(super) fn primitive(
-        &mut self,
-        body: &Body,
-        form: &Form,
-        size: u32,
-        output: Option<&Operand>,
-        inouts: &[Operand],
-    ) {
+    pub(super) fn primitive(&mut self, body: &Body, form: &Form, size: u32, outputs: &[Operand], inouts: &[Operand]) {
+        let output = outputs.first();
         self.loans.taken = self.registers_of(inouts);
         if let Some(register) = output.and_then(|output| self.register_of(output)) {
             if !form.reads_output() && !self.loans.taken.contains(register) {
@@ -49,6 +46,7 @@ impl Translator<'_> {
         match &form.translation {
             Translation::Instruction(instruction) => self.instruction(body, form, instruction, output, inouts),
             Translation::Division { divide, leaves } => self.divide(body, divide, result(), &inouts[0], *leaves),
+            Translation::WideProduct(multiply) => self.multiply_wide(body, multiply, outputs, inouts),
             Translation::Access(access) => self.access(body, *access, size, result(), inouts),
             Translation::Call(routine) => match form.operation {
                 Operation::CopyObject if is_inline_object(size) => self.copy_small_object(body, inouts, size),
@@ -153,11 +151,10 @@ impl Translator<'_> {
         self.load(body, Register::ECX, count);
     }
 
-    /// `get` finds a null addr by reading through it, which is shorter than a test and a branch.
     fn locate_object(&mut self, body: &Body, object: &Operand, operation: Operation) -> Location {
         let location = self.locate(body, object);
         if let (Operation::Get, Place::Indirect(..), Some(base)) = (operation, object.place, location.register()) {
-            self.code.binary(&instructions::FAULT_IF_NULL, Location::Word(base, 0), Register::EAX);
+            self.fault_if_null(base);
         }
         location
     }
@@ -185,9 +182,7 @@ impl Translator<'_> {
             self.code.r32(register);
         }
         match immediate {
-            Some((Place::Text { start, end }, _)) => {
-                self.code.string_imm32(&body.strings[start as usize..end as usize]);
-            }
+            Some((place @ (Place::Text { .. } | Place::Table(_)), _)) => self.static_addr(body, place),
             Some((Place::Literal(number), field)) => {
                 let number = if field == Field::Imm8 { number & 0xff } else { number };
                 if is_short { self.code.imm8(number) } else { self.code.imm32(number) }
@@ -199,24 +194,32 @@ impl Translator<'_> {
 
     /// x86 divides edx:eax, and leaves the quotient in eax and the remainder in edx.
     fn divide(&mut self, body: &Body, divide: &Encoding, output: &Operand, divisor: &Operand, result: Register) {
-        const FIXED: [Register; 2] = [Register::EAX, Register::EDX];
         let dividend = self.locate(body, output);
-        for register in FIXED {
+        for register in PAIR {
             self.take(register);
         }
         let mut divisor = self.locate(body, divisor);
-        if !matches!(divisor, Location::Register(register) | Location::Word(register, _) if !FIXED.contains(&register))
-        {
+        if !matches!(divisor, Location::Register(register) | Location::Word(register, _) if !PAIR.contains(&register)) {
             let register = self.borrow(ANY);
             self.code.load(register, divisor);
             divisor = Location::Register(register);
         }
-        for register in FIXED.into_iter().filter(|&register| dividend != Location::Register(register)) {
+        for register in PAIR.into_iter().filter(|&register| dividend != Location::Register(register)) {
             self.claim(register);
         }
         self.code.load(Register::EAX, dividend);
-        self.code.plain(&instructions::SIGN_EXTEND_EAX);
+        self.code.extend_dividend(divide);
         self.code.unary(divide, divisor);
         self.code.store(dividend, result);
+    }
+
+    /// x86 multiplies eax, and leaves the product in edx:eax. A factor may be in either, so one goes by the stack.
+    fn multiply_wide(&mut self, body: &Body, multiply: &Encoding, outputs: &[Operand], factors: &[Operand]) {
+        self.claim_results(&PAIR, outputs);
+        self.push_arguments(body, &factors[1..]);
+        self.load(body, Register::EAX, &factors[0]);
+        self.code.pop(Register::EDX);
+        self.code.unary(multiply, Location::Register(Register::EDX));
+        self.receive_results(body, &PAIR, outputs);
     }
 }

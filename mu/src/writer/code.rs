@@ -1,7 +1,7 @@
 //! The one writer of SubX. It takes rows of the x86 table with their operands, appends a line for each, and keeps count
 //! of the bytes that they will take.
 
-use subx::x86::Condition;
+use subx::x86::{self, Condition};
 
 use crate::program::instructions::{self, ByRegister, Encoding, WithNumber};
 use crate::syntax::register::Register;
@@ -204,11 +204,10 @@ impl Code {
         self.size += 4;
     }
 
-    /// Ends the line.
     pub fn label_imm32(&mut self, label: &[u8]) {
         self.put(" ");
         self.put(label);
-        self.put("/imm32\n");
+        self.put("/imm32");
         self.size += 4;
     }
 }
@@ -250,6 +249,7 @@ impl Code {
         self.opcode(instruction);
         self.rm32(location);
         self.label_imm32(label);
+        self.end_line();
     }
 
     pub fn multiply(&mut self, product: Register, factor: Location, number: u32) {
@@ -257,6 +257,15 @@ impl Code {
         self.rm32(factor);
         self.r32(product);
         self.immediate(number, is_short);
+    }
+
+    /// Fills edx as this instruction, a signed or an unsigned division of eax, needs it.
+    pub fn extend_dividend(&mut self, divide: &Encoding) {
+        if divide.row.op == x86::Op::Idiv {
+            self.plain(&instructions::SIGN_EXTEND_EAX);
+        } else {
+            self.binary(&instructions::XOR, Location::Register(Register::EDX), Register::EDX);
+        }
     }
 
     pub fn shift_right(&mut self, register: Register, count: u32) {

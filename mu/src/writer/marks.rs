@@ -38,7 +38,14 @@ pub fn mark_records(program: &Program, in_library: bool) -> Vec<u8> {
         for field in &record.fields {
             code.put("#@ field ");
             code.put(field.name);
-            end_with_type(&mut code, field.offset, field.type_text);
+            match field.length {
+                // The source may give the length by a constant's name.
+                Some(length) => {
+                    let ty = program.spell(field.ty.flattened(), &[]).replace(')', &format!(" {length})"));
+                    end_with_type(&mut code, field.offset, ty.as_bytes());
+                }
+                None => end_with_type(&mut code, field.offset, field.type_text),
+            }
         }
     }
     code.text

@@ -3,4 +3,5 @@
 pub mod code;
 pub mod labels;
 pub mod marks;
+pub mod tables;
 pub mod unit;

@@ -48,6 +48,11 @@ fn eprint-stream in: (addr stream byte) {
   write-stream stderr, in
 }
 
+# Where `eprint` writes.
+fn __put-error from: int, size: int {
+  __write-descriptor __Stderr, from, size
+}
+
 # Writes `text` to standard error, with `?` for each control character but newline and tab. Use it for
 # names and other text from outside, which could otherwise give commands to a terminal.
 fn eprint-safely text: (addr array byte) {

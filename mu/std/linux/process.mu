@@ -104,6 +104,11 @@ fn __report-fault signal: int, origin: int, target: int, code: int, stack: int, 
     break-if signal = __Signal-arithmetic
     message <- copy "invalid address"
     break-if origin = 0x80/SI_KERNEL-gives-no-address
+    {
+      break-if origin != 2/SEGV_ACCERR
+      break-if target = code
+      message <- copy "write to a table or to code"
+    }
     var distance: int <- copy target
     distance <- subtract stack
     distance <- add 0x10000

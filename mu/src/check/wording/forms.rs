@@ -8,7 +8,11 @@ pub fn describe(forms: &[&Form]) -> Vec<String> {
     for form in forms {
         let mut inouts = inouts(form);
         let last = inouts.pop();
-        let output = form.output.map_or("", |output| if output.class == Class::Xmm { "xmm <- " } else { "reg <- " });
+        let output = form.output.map_or("", |output| match output.class {
+            Class::General => "reg <- ",
+            Class::Pair => "low, high <- ",
+            Class::Xmm => "xmm <- ",
+        });
         let start = inouts.iter().fold(format!("{output}{} ", form.name), |text, inout| text + inout + ", ");
         match rows.iter_mut().find(|(known, choices)| *known == start && choices.is_empty() == last.is_none()) {
             Some((_, choices)) => choices.extend(last.filter(|last| !choices.contains(last))),

@@ -1,6 +1,7 @@
 //! Errors in branches and `return`.
 
 use super::super::Checker;
+use super::super::operands::Value;
 use crate::problem::{Refusal, count, kinds, show};
 use crate::syntax::Word;
 
@@ -49,11 +50,42 @@ impl Checker<'_, '_> {
             .note(self.file.span(compare), "this compares floats")
     }
 
+    /// `word` stands alone after `break-if`. It may be a comparison that lacks its blanks.
+    #[cold]
+    pub(in crate::check) fn bad_boolean(&self, refusal: Refusal, word: Word) -> Refusal {
+        match word {
+            [b'!', name @ ..] if refusal.has_error() => {
+                let opposite = show(self.verb).replace("-if", "-unless");
+                self.refuse(&kinds::MALFORMED_COMPARISON, word).help(format!("write `{opposite} {}`", show(name)))
+            }
+            _ if word.iter().any(|byte| b"<=>".contains(byte)) => self.refuse(&kinds::MALFORMED_COMPARISON, word),
+            _ => refusal,
+        }
+    }
+
+    #[cold]
+    pub(in crate::check) fn not_a_boolean(&self, value: Value) -> Refusal {
+        let help = format!("compare it, as in `{} {} != 0`", show(self.verb), show(value.word));
+        self.wrong_type(value, "`boolean`").help(help)
+    }
+
     #[cold]
     pub(in crate::check) fn undefined_flags(&self, branch: Word, cause: Word) -> Refusal {
+        self.with_cause(self.refuse(&kinds::UNDEFINED_FLAGS, branch), cause)
+    }
+
+    #[cold]
+    pub(in crate::check) fn undefined_carry(&self, verb: Word, cause: Word) -> Refusal {
+        self.with_cause(self.refuse(&kinds::UNDEFINED_CARRY, verb), cause)
+    }
+
+    fn with_cause(&self, refusal: Refusal, cause: Word) -> Refusal {
         let is_entry = std::ptr::eq(cause, self.function().name);
-        let message =
-            if is_entry { "nothing has set them since the function began" } else { "this leaves them undefined" };
-        self.refuse(&kinds::UNDEFINED_FLAGS, branch).note(self.file.span(cause), message)
+        let message = if is_entry {
+            "nothing has set the flags since the function began"
+        } else {
+            "this leaves the flags undefined"
+        };
+        refusal.note(self.file.span(cause), message)
     }
 }

@@ -33,7 +33,7 @@ impl<'a> Checker<'_, 'a> {
     /// Points at the declaration of the value's variable, unless this statement is it.
     fn with_declaration(&self, refusal: Refusal, value: Value) -> Refusal {
         let Some(variable) = value.place().variable().map(|id| self.body.variable(id)) else { return refusal };
-        if self.file.offset(variable.name) >= self.file.offset(self.text) {
+        if variable.is_temporary() || self.file.offset(variable.name) >= self.file.offset(self.text) {
             return refusal;
         }
         let span = self.file.span(self.file.through(variable.name, variable.type_text));
@@ -44,6 +44,7 @@ impl<'a> Checker<'_, 'a> {
 fn whereabouts(value: Value) -> &'static str {
     match value.place() {
         Place::Literal(_) | Place::Text { .. } => "a literal",
+        Place::Table(_) => "a table's addr",
         Place::Register(_) => "in a register",
         Place::Frame(..) => "on the stack",
         Place::Indirect(..) => "in memory",

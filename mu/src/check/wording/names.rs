@@ -5,6 +5,7 @@ use super::super::lifetimes::{Flow, Node};
 use super::super::operands::Value;
 use super::super::verbs::built_in_verbs;
 use super::MOST_CANDIDATES;
+use super::statements::{counterpart, spell_operation};
 use crate::check::body::VariableId;
 use crate::problem::{Refusal, did_you_mean, kinds, show};
 use crate::program::RecordId;
@@ -16,7 +17,7 @@ use crate::syntax::wording::is_hex;
 use crate::syntax::{Word, is_name};
 
 impl<'a> Checker<'_, 'a> {
-    /// `name` is all of `word`, or its part before a dot.
+    /// `name` is all of `word`, or the start of a path.
     #[cold]
     pub(in crate::check) fn unknown_variable(&mut self, name: Word<'a>, word: Word<'a>) -> Refusal {
         if self.program.is_lost(name) || !self.reported_as_unknown.insert(name) && is_name(name) {
@@ -41,7 +42,7 @@ impl<'a> Checker<'_, 'a> {
         let help = match name {
             b"true" => Some("write `1/true`".to_owned()),
             b"false" | b"null" => Some(format!("write `0/{}`", show(name))),
-            [b'&', rest @ ..] => Some(format!("take its address first: `var p: (addr ...) <- address {}`", show(rest))),
+            b"&" => Some("`&` goes directly before what it takes the addr of, as in `&items`".to_owned()),
             b"+" | b"/" | b"%" => {
                 Some("there are no expressions; write each step on a line, as in `x <- add y`".to_owned())
             }
@@ -66,17 +67,32 @@ impl<'a> Checker<'_, 'a> {
         refusal.help_if(help)
     }
 
-    /// `word` is a star and something that is no variable.
+    /// `word` is a star alone, or starts with two.
     #[cold]
-    pub(in crate::check) fn cannot_dereference(&mut self, word: Word<'a>) -> Refusal {
+    pub(in crate::check) fn cannot_dereference(&self, word: Word<'a>) -> Refusal {
         match &word[1..] {
             [] => self.refuse(&kinds::UNEXPECTED_WORD, word).help("a star goes directly before a variable, as in `*p`"),
-            [b'*', ..] => self.refuse(&kinds::ADDR_NOT_IN_VARIABLE, &word[1..]),
-            name if name.contains(&b'.') => self
-                .refuse(&kinds::UNEXPECTED_WORD, &word[..1])
-                .help(format!("a field needs no star: `{}`", show(name))),
-            name => self.unknown_variable(name, word),
+            inner => self.refuse(&kinds::ADDR_NOT_IN_VARIABLE, inner),
         }
+    }
+
+    /// A star stands before this value, which leads nowhere.
+    #[cold]
+    pub(in crate::check) fn needless_star(&self, value: Value) -> Refusal {
+        let is_path = self.variables.find(value.word).is_none() && value.is_in_memory();
+        let help = is_path.then(|| format!("a field or an element needs no star: `{}`", show(value.word)));
+        self.wrong_type(value, "an addr or a handle").help_if(help)
+    }
+
+    /// `position` stands between brackets, and may be an expression.
+    #[cold]
+    pub(in crate::check) fn bad_position(&self, refusal: Refusal, position: Word) -> Refusal {
+        let before_minus = position.split(|&byte| byte == b'-').next().unwrap_or(position);
+        let is_difference = before_minus.len() < position.len() && self.variables.find(before_minus).is_some();
+        if is_difference || position[1..].iter().any(|byte| b"+*%:".contains(byte)) {
+            return self.refuse(&kinds::MALFORMED_POSITION, position);
+        }
+        refusal
     }
 
     #[cold]
@@ -93,16 +109,14 @@ impl<'a> Checker<'_, 'a> {
             return self.refuse(&kinds::UNKNOWN_CONDITION, word).help(help);
         }
         let value = word.strip_suffix(b"++").or(word.strip_suffix(b"--")).unwrap_or(word);
-        let variable = value.split(|&byte| byte == b'.').next().unwrap_or(value);
+        let variable = value.split(|byte| b".[".contains(byte)).next().unwrap_or(value);
         if self.variables.find(variable).is_some() || literal(word).is_some() || word[0] == b'*' {
             return self
                 .refuse(&kinds::NOT_AN_OPERATION, value)
                 .help_if(self.as_statement(value, &[&[word], inouts].concat()));
         }
         let help = match word {
-            b"print" | b"printf" | b"println" | b"puts" => {
-                Some("print with `print-string 0/screen, text` or `print-int32-decimal 0/screen, n`".to_owned())
-            }
+            b"printf" | b"println" | b"puts" => Some(r#"write `print "n is ", n, "\n"`"#.to_owned()),
             b"const" | b"sig" | b"type" | b"fn" => Some(format!("`{}` goes outside any function", show(word))),
             _ if is_built_in(word) => Some(format!("a variable is declared as in `var x: {} <- copy 0`", show(word))),
             _ => None,
@@ -122,9 +136,14 @@ impl<'a> Checker<'_, 'a> {
             _ => None,
         };
         let (name, has_output) = (show(value), self.file.offset(value) > self.file.offset(self.text));
+        let is_in_memory = value[0] == b'*' || value.iter().any(|byte| b".[".contains(byte));
+        let update = |verb: &str, inouts: &[Word]| match counterpart(verb.as_bytes(), false) {
+            Some(verb) if is_in_memory => format!("write `{}`", spell_operation(verb, &[&[value], inouts].concat())),
+            _ => format!("write `{name} <- {}`", spell_operation(verb, inouts)),
+        };
         Some(match *words {
-            [word] if word.ends_with(b"++") => format!("write `{name} <- increment`"),
-            [word] if word.ends_with(b"--") => format!("write `{name} <- decrement`"),
+            [word] if word.ends_with(b"++") => update("increment", &[]),
+            [word] if word.ends_with(b"--") => update("decrement", &[]),
             [_] if has_output => format!("to copy a value, write `<- copy {name}`"),
             [_, operator, right] if has_output => {
                 format!(
@@ -133,7 +152,7 @@ impl<'a> Checker<'_, 'a> {
                     show(right)
                 )
             }
-            [_, operator, right] => format!("write `{name} <- {} {}`", verb(operator)?, show(right)),
+            [_, operator, right] => update(verb(operator)?, &[right]),
             _ => return None,
         })
     }

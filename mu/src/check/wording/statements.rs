@@ -12,10 +12,11 @@ use crate::program::primitives::{FORMS, Form};
 use crate::program::types::Type;
 use crate::syntax::Word;
 use crate::syntax::types::Constructor::{Addr, Handle};
+use crate::syntax::wording::has_open_bracket;
 use crate::syntax::words::split_line;
 
 /// The primitive that does the same to memory as `verb` does to a register, or the reverse.
-fn counterpart(verb: Word, has_output: bool) -> Option<&'static str> {
+pub(super) fn counterpart(verb: Word, has_output: bool) -> Option<&'static str> {
     let stem =
         |name: &'static str| ["-to", "-from", "-with"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name);
     let form = forms_named(verb).first()?;
@@ -26,7 +27,7 @@ fn counterpart(verb: Word, has_output: bool) -> Option<&'static str> {
 }
 
 /// `verb a, b`
-fn spell_operation(verb: &str, inouts: &[Word]) -> String {
+pub(super) fn spell_operation(verb: &str, inouts: &[Word]) -> String {
     let inouts: Vec<_> = inouts.iter().map(|word| show(word)).collect();
     format!("{verb} {}", inouts.join(", ")).trim_end().to_owned()
 }
@@ -34,6 +35,7 @@ fn spell_operation(verb: &str, inouts: &[Word]) -> String {
 fn place_name(value: &Value) -> &'static str {
     match (value.place(), value.operand.is_float) {
         (Place::Text { .. }, _) => "string",
+        (Place::Table(_), _) => "table",
         (Place::Literal(_), false) => "number",
         (Place::Literal(_), true) => "float",
         (Place::Register(_), false) => "reg",
@@ -49,7 +51,9 @@ impl<'a> Checker<'_, 'a> {
     pub(in crate::check) fn is_independent(&self, refusal: &Refusal, words: &[Word]) -> bool {
         const MOST_WORDS: usize = 20;
         let is_plain = |word: &Word| {
-            (word.is_ascii() || word[0] == b'"') && !matches!(*word, b"<-" | b"(" | b"{" | b"}" | [b'/', ..])
+            (word.is_ascii() || word[0] == b'"')
+                && !has_open_bracket(word)
+                && !matches!(*word, b"<-" | b"(" | b"{" | b"}" | [b'/', ..])
         };
         let has_room = words.len() <= MOST_WORDS && self.errors.len() < MOST_DIAGNOSTICS_PER_FUNCTION;
         !refusal.has_error() || has_room && words.iter().all(is_plain)
@@ -133,6 +137,12 @@ impl<'a> Checker<'_, 'a> {
             Place::Literal(value) => format!("a float literal has a point: `{}.0`", value as i32),
             _ => "ints and floats do not mix; `convert` turns one into the other".to_owned(),
         })
+    }
+
+    /// `shape` is how the statement is written.
+    #[cold]
+    pub(in crate::check) fn missing_operand(&self, shape: &str) -> Refusal {
+        self.refuse_with(&kinds::NO_SUCH_FORM, self.verb, &[&self.text]).help(format!("write `{shape}`"))
     }
 
     #[cold]

@@ -2,16 +2,23 @@
 
 use super::super::Checker;
 use super::super::calls::Substitution;
-use super::super::operands::Value;
+use super::super::operands::{Origin, Value};
 use super::MOST_CANDIDATES;
 use crate::check::body::Place;
 use crate::problem::{Problem, Refusal, kinds, show};
 use crate::program::types::{Base, Type};
 use crate::program::{Function, Slot};
-use crate::syntax::types::Constructor::{self, Addr, Array, Group, Handle, Offset, Stream};
+use crate::syntax::Word;
+use crate::syntax::types::Constructor::{self, Addr, Array, Handle, Offset, Stream};
 
-fn without_groups(ty: Type) -> (Vec<Constructor>, Base) {
-    (ty.constructors.iter().filter(|&constructor| constructor != Group).collect(), ty.base)
+/// The handle that the program wrote, where it has been looked up.
+fn as_written(value: Value) -> Value {
+    match (value.origin, value.place()) {
+        (Origin::Handle, Place::Register(id)) => {
+            Value::new(value.word, value.ty.inner().within(Handle), Place::Indirect(id, 0), value.operand.size)
+        }
+        _ => value,
+    }
 }
 
 /// A declared type with what its type parameter is known to stand for.
@@ -28,7 +35,7 @@ impl<'a> Checker<'_, 'a> {
     /// "`x` is `int`, but ...", for a problem whose later details are given.
     fn about(&self, problem: &'static Problem, value: Value, second: &[u8], third: &str) -> Refusal {
         self.with_declaration(
-            self.refuse_with(problem, value.word, &[&self.describe(value.ty), &second, &third]),
+            self.refuse_with(problem, value.word, &[&self.describe(as_written(value).ty), &second, &third]),
             value,
         )
     }
@@ -37,12 +44,9 @@ impl<'a> Checker<'_, 'a> {
     pub(in crate::check) fn wrong_type(&self, value: Value, wanted: &str) -> Refusal {
         let name = show(value.word);
         let help = match (value.ty.inside(Addr), wanted) {
-            (Some(target), "a handle") if target.is(Handle) => Some(format!("write `*{name}`")),
-            (Some(target), _) if target.is(Handle) => {
-                Some(format!("find what the handle leads to with `lookup *{name}`"))
-            }
+            (Some(target), _) if target.is(Handle) => Some(format!("the handle is `*{name}`")),
             (Some(Type::INT), "`int`") => Some(format!("write `*{name}`")),
-            _ if value.ty.is(Handle) => Some(format!("find what it leads to with `lookup {name}`")),
+            _ if value.ty.inside(Handle).is_some_and(Type::is_scalar) => Some(format!("it leads to `*{name}`")),
             (_, "`int`") if value.ty.is_scalar() => Some(format!("`var n: int <- copy {name}` makes an int of it")),
             _ => None,
         };
@@ -65,17 +69,35 @@ impl<'a> Checker<'_, 'a> {
 
     #[cold]
     pub(in crate::check) fn wrong_shape_of_type(&self, value: Value, constructors: &[Constructor]) -> Refusal {
+        let value = as_written(value);
         let wanted = constructors.iter().fold("`(".to_owned(), |text, outer| text + outer.name() + " ") + "...)`";
         let lacks_addr = value.is_in_memory() && constructors.get(1).is_none_or(|&inner| value.ty.is(inner));
         let payload =
             value.ty.inside(Addr).and_then(|handle| handle.inside(Handle)).filter(|_| constructors.len() == 3);
-        let help = if lacks_addr { Some(self.take_address_first(value)) } else { payload.map(allocator) };
+        let help = if lacks_addr { Some(pass_its_addr(value)) } else { payload.map(allocator) };
         self.about(&kinds::TYPE_MISMATCH, value, wanted.as_bytes(), "").help_if(help)
     }
 
-    fn take_address_first(&self, value: Value) -> String {
-        let ty = self.program.spell(value.ty.within(Addr), &self.undefined_names.names);
-        format!("take its address first: `var p: {ty} <- address {}`", show(value.word))
+    #[cold]
+    pub(in crate::check) fn cannot_print(&self, item: Value) -> Refusal {
+        let leads_to_scalar = item.ty.inside(Addr).or(item.ty.inside(Handle)).is_some_and(Type::is_scalar);
+        let help = leads_to_scalar.then(|| format!("write `*{}`", show(item.word)));
+        self.about(&kinds::CANNOT_PRINT, item, self.verb, "").help_if(help)
+    }
+
+    #[cold]
+    pub(in crate::check) fn cannot_print_to(&self, out: Value) -> Refusal {
+        let help = "`print` writes to standard output, and `eprint` to standard error";
+        self.about(&kinds::TYPE_MISMATCH, out, b"a stream of bytes or a `buffered-file`", "").help(help)
+    }
+
+    /// `ty` is that of the elements, or of the field to sort by.
+    #[cold]
+    pub(in crate::check) fn cannot_sort(&self, word: Word, ty: Type) -> Refusal {
+        if ty == Type::REFUSED {
+            return Refusal::FOLLOW_ON;
+        }
+        self.refuse_with(&kinds::CANNOT_SORT, word, &[&self.describe(ty), &self.verb])
     }
 
     #[cold]
@@ -85,15 +107,16 @@ impl<'a> Checker<'_, 'a> {
     }
 
     fn fix_for_mismatch(&self, value: Value, wanted: Type) -> Option<String> {
+        let value = as_written(value);
         let (given, name) = (value.ty, show(value.word));
         let points_at = |ty: Type| wanted.inside(Addr).is_some_and(|target| target == ty || target.is_generic());
         let is_undefined = |ty: Type| matches!(ty.base, Base::Opaque(_));
         Some(match value.place() {
-            _ if without_groups(given) == without_groups(wanted) => "the parentheses are part of a type".to_owned(),
+            _ if given.flattened() == wanted.flattened() => "the parentheses are part of a type".to_owned(),
             _ if self.describe(given) == self.describe(wanted) => NAMESAKE_HELP.to_owned(),
             _ if given.inside(Addr) == Some(wanted) => format!("write `*{name}`"),
-            _ if given.inside(Handle).is_some_and(points_at) => format!("find what it leads to with `lookup {name}`"),
-            _ if value.is_in_memory() && points_at(given) && !given.is(Addr) => self.take_address_first(value),
+            _ if given.inside_all(&[Addr, Handle]).is_some_and(points_at) => format!("write `*{name}`"),
+            _ if value.is_in_memory() && points_at(given) && !given.is(Addr) => pass_its_addr(value),
             Place::Literal(bits) if wanted == Type::FLOAT => {
                 format!("a float literal has a point: `{}.0`", bits as i32)
             }
@@ -111,9 +134,7 @@ impl<'a> Checker<'_, 'a> {
                 (_, Type::BYTE) => format!("`var b: byte <- copy-byte {name}` takes its low byte"),
                 _ => format!("`copy` turns it into {}", self.describe(wanted)),
             },
-            _ if given.is_scalar() && wanted.is(Addr) => {
-                "an addr comes from `address`, `get`, `index` or `lookup`".to_owned()
-            }
+            _ if given.is_scalar() && wanted.is(Addr) => "an addr is taken with `&`, as in `&items[0]`".to_owned(),
             _ if given.constructors == wanted.constructors && (is_undefined(given) || is_undefined(wanted)) => {
                 self.not_defined(if is_undefined(given) { given.base } else { wanted.base })
             }
@@ -157,7 +178,7 @@ impl<'a> Checker<'_, 'a> {
     pub(in crate::check) fn not_one_word(&self, value: Value) -> Refusal {
         let help = match value.ty.outermost() {
             Some(Handle) => "handles are copied with `copy-handle` and compared with `handle-equal?`",
-            Some(Array) => "reach an element with `index`",
+            Some(Array) => "name one of its elements, as in `items[0]`",
             Some(Stream) => "use `read-from-stream` and `write-to-stream`",
             _ if value.ty.as_record().is_some() => "name one of its fields, or copy it whole with `copy-object`",
             _ => "only the functions that know its type can use it",
@@ -169,7 +190,7 @@ impl<'a> Checker<'_, 'a> {
     pub(in crate::check) fn arithmetic_on(&self, value: Value) -> Refusal {
         let help = match value.ty.inside(Addr) {
             Some(target) if target.is_scalar() => Some(format!(
-                "`*{}` is the number that it points at; other elements are reached with `index`",
+                "`*{}` is the number that it points at; other elements are reached from their array, as in `items[1]`",
                 show(value.word)
             )),
             _ if value.ty.is(Offset) => Some("change the position, and use `compute-offset` again".to_owned()),
@@ -182,6 +203,8 @@ impl<'a> Checker<'_, 'a> {
     #[cold]
     pub(in crate::check) fn cannot_compare(&self) -> Refusal {
         let (left, right) = (self.inouts[0], self.inouts[1]);
+        // A branch may have turned them round.
+        let (left, right) = if left.word.as_ptr() < right.word.as_ptr() { (left, right) } else { (right, left) };
         let both = self.file.through(left.word, right.word);
         let refusal =
             self.refuse_with(&kinds::CANNOT_COMPARE, both, &[&self.describe(left.ty), &self.describe(right.ty)]);
@@ -262,6 +285,10 @@ impl<'a> Checker<'_, 'a> {
         let file = self.program.file(function.span.file);
         refusal.note(file.span(file.through(slot.name, slot.type_text)), message)
     }
+}
+
+fn pass_its_addr(value: Value) -> String {
+    format!("write `&{}` for its addr", show(value.word))
 }
 
 fn allocator(payload: Type) -> String {

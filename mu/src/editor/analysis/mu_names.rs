@@ -51,6 +51,12 @@ impl<'a> Finder<'_, 'a> {
         let (name, mut body, mut words) = (declaration.name, declaration.body, Vec::new());
         match declaration.subject {
             Subject::Constant(_) => self.declare(name, Kind::Constant),
+            Subject::Table(_) => {
+                self.declare(name, Kind::Constant);
+                while body.read(&mut words) {
+                    words.iter().for_each(|word| self.constant(word));
+                }
+            }
             Subject::Record => {
                 self.declare(name, Kind::Record);
                 while body.read(&mut words) {
@@ -112,10 +118,15 @@ impl<'a> Finder<'_, 'a> {
         if let Some(id) = program.visible_record(self.side, syntax.name) {
             self.mentions.push(Mention::new(self.file.span(syntax.name), Kind::Record, program.record(id).span));
         }
-        if let Some(capacity) = syntax.capacity
-            && let Some(constant) = program.visible_constant(self.side, capacity)
-        {
-            self.mentions.push(Mention::new(self.file.span(capacity), Kind::Constant, constant.span));
+        if let Some(capacity) = syntax.capacity {
+            self.constant(capacity);
+        }
+    }
+
+    /// A word that may name a constant.
+    fn constant(&mut self, word: Word) {
+        if let Some(constant) = self.analysis.program.visible_constant(self.side, word) {
+            self.mentions.push(Mention::new(self.file.span(word), Kind::Constant, constant.span));
         }
     }
 

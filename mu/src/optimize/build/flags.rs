@@ -10,6 +10,8 @@
 //! Where paths with different flags meet, or a statement keeps some flags, each relation that a branch needs is a
 //! variable, which every statement that sets flags writes with 0 or 1.
 
+use smallvec::SmallVec;
+
 use super::Builder;
 use crate::optimize::ir::{COUNT_MASK, Class, Comparison, Op, Predicate, Relation, SIGN_BIT, Setter, Value, Variable};
 
@@ -46,10 +48,16 @@ pub enum FlagRule {
     Increment,
     /// Like `Subtract`, but it keeps the carry.
     Decrement,
+    AddWithCarry,
+    SubtractWithBorrow,
     Multiply,
+    /// The result is the high word.
+    MultiplyWide,
     /// By the result alone, with no carry and no overflow.
     Logic,
     Shift(Op),
+    /// It keeps the sign and the zero flag.
+    Rotate(Op),
 }
 
 /// The relations that travel in variables, indexed as [`Relation::ALL`] is.
@@ -81,18 +89,26 @@ impl Builder<'_> {
 
     pub(super) fn set_flags(&mut self, flags: FlagState) {
         // A shift by zero keeps all the flags.
-        if let FlagState::SetBy(Arithmetic { rule: FlagRule::Shift(_), right, .. }) = flags
+        if let FlagState::SetBy(Arithmetic { rule: FlagRule::Shift(_) | FlagRule::Rotate(_), right, .. }) = flags
             && self.function.as_constant(right).is_some_and(|count| count & COUNT_MASK == 0)
         {
             return;
         }
         self.flags = flags;
+        // One answer may be made from what another's variable holds, so none is written before all are known.
+        let mut answers = SmallVec::<[_; Relation::ALL.len()]>::new();
         for (relation, variable) in Relation::ALL.into_iter().zip(self.flag_variables.variables) {
-            if let Some(variable) = variable {
-                let answer = self.new_flag_value(relation);
-                self.emit(Op::Write(variable), &[answer]);
-            }
+            answers.extend(variable.map(|variable| (variable, self.new_flag_value(relation))));
         }
+        for (variable, answer) in answers {
+            self.emit(Op::Write(variable), &[answer]);
+        }
+    }
+
+    /// 0 or 1.
+    pub(super) fn carry(&mut self) -> Value {
+        let test = self.test_flags(Predicate::BELOW);
+        self.emit_compare(test)
     }
 
     /// The comparison that holds when the flags meet a condition.
@@ -104,12 +120,8 @@ impl Builder<'_> {
         test.when(!condition.is_negated)
     }
 
-    /// In a first attempt the variable is missing. That only notes the need, and the function is built again.
+    /// In an early attempt the variable is missing. That only notes the need, and the function is built again.
     fn read_flag_variable(&mut self, relation: Relation) -> Value {
-        if relation == Relation::BelowOrEqual {
-            // After an increment, this is made from the carry that it kept.
-            self.flag_variables.need(Relation::Below);
-        }
         match self.flag_variables.need(relation) {
             Some(variable) => self.emit(Op::Read(variable, Class::Int), &[]),
             None => self.function.constant(0),
@@ -129,6 +141,12 @@ impl Builder<'_> {
             let count = self.with_number(Op::And, right, COUNT_MASK);
             let test = self.comparison_after_shift(relation, shift, left, count, result);
             let (kept, changed) = (self.read_flag_variable(relation), self.emit_compare(test));
+            return self.emit(Op::Select(Predicate::EQUAL), &[count, zero, kept, changed]);
+        }
+        if let FlagRule::Rotate(rotate) = rule {
+            let count = self.with_number(Op::And, right, COUNT_MASK);
+            let (kept, changed) =
+                (self.read_flag_variable(relation), self.value_after_rotate(relation, rotate, result));
             return self.emit(Op::Select(Predicate::EQUAL), &[count, zero, kept, changed]);
         }
         if relation == Relation::BelowOrEqual {
@@ -160,6 +178,13 @@ impl Builder<'_> {
                 let count = self.function.constant(count);
                 self.comparison_after_shift(relation, shift, left, count, result)
             }
+            FlagRule::Rotate(_) => return None,
+            FlagRule::AddWithCarry | FlagRule::SubtractWithBorrow => {
+                let (carry, overflow) = self.carry_and_overflow(rule, left, right, result);
+                let less = self.emit(Op::Xor, &[overflow, result]);
+                self.comparison_of_signs(relation, carry, less, result)
+            }
+            FlagRule::MultiplyWide => Predicate::UNEQUAL.of(result, zero),
             _ if relation == Relation::Equal => test.of(result, zero),
             FlagRule::Increment | FlagRule::Decrement if reads_carry => return None,
             FlagRule::Subtract | FlagRule::Decrement => test.of(left, right),
@@ -180,7 +205,6 @@ impl Builder<'_> {
         count: Value,
         result: Value,
     ) -> Comparison {
-        let zero = self.function.constant(0);
         let all_but_one = self.with_number(Op::Subtract, count, 1);
         let before_last_step = self.emit(shift, &[shifted, all_but_one]);
         // A word whose sign is the bit that was last shifted out.
@@ -189,13 +213,55 @@ impl Builder<'_> {
         } else {
             self.with_number(Op::ShiftLeft, before_last_step, SIGN_BIT)
         };
+        self.comparison_of_signs(relation, carry, before_last_step, result)
+    }
+
+    /// 0 or 1. The count is from 1 to 31, and x86 defines the overflow flag only for 1.
+    fn value_after_rotate(&mut self, relation: Relation, rotate: Op, result: Value) -> Value {
+        let or = |this: &mut Self, first| {
+            let values = [this.value_after_rotate(first, rotate, result), this.read_flag_variable(Relation::Equal)];
+            this.emit(Op::Or, &values)
+        };
+        match relation {
+            Relation::Equal => self.read_flag_variable(relation),
+            Relation::Below if rotate == Op::RotateLeft => self.with_number(Op::And, result, 1),
+            Relation::Below => self.with_number(Op::ShiftRight, result, SIGN_BIT),
+            Relation::Overflow => {
+                let before_last_step = self.with_number(rotate, result, COUNT_MASK);
+                let changed = self.emit(Op::Xor, &[before_last_step, result]);
+                self.with_number(Op::ShiftRight, changed, SIGN_BIT)
+            }
+            Relation::Less => {
+                let kept = [self.read_flag_variable(Relation::Less), self.read_flag_variable(Relation::Overflow)];
+                let values = [self.emit(Op::Xor, &kept), self.value_after_rotate(Relation::Overflow, rotate, result)];
+                self.emit(Op::Xor, &values)
+            }
+            Relation::BelowOrEqual => or(self, Relation::Below),
+            Relation::LessOrEqual => or(self, Relation::Less),
+        }
+    }
+
+    /// Two words whose signs are those flags, after a sum or a difference that took in a carry.
+    fn carry_and_overflow(&mut self, rule: FlagRule, left: Value, right: Value, result: Value) -> (Value, Value) {
+        // A difference has the flags of the sum that undoes it.
+        let (addend, sum) = if rule == FlagRule::AddWithCarry { (left, result) } else { (result, left) };
+        let unlike = self.emit(Op::Xor, &[addend, right]);
+        let carries_in = self.emit(Op::Xor, &[unlike, sum]);
+        let (generated, passed_on) = (self.emit(Op::And, &[addend, right]), self.emit(Op::And, &[unlike, carries_in]));
+        let carry = self.emit(Op::Or, &[generated, passed_on]);
+        (carry, self.emit(Op::Xor, &[carry, carries_in]))
+    }
+
+    /// The sign of `carry` is that flag, and the sign of `less` is the one that the result would have without overflow.
+    fn comparison_of_signs(&mut self, relation: Relation, carry: Value, less: Value, result: Value) -> Comparison {
+        let zero = self.function.constant(0);
         match relation {
             Relation::Equal => Predicate::EQUAL.of(result, zero),
-            Relation::Overflow => Predicate::LESS.of(self.emit(Op::Xor, &[before_last_step, result]), zero),
+            Relation::Overflow => Predicate::LESS.of(self.emit(Op::Xor, &[less, result]), zero),
             Relation::Below => Predicate::LESS.of(carry, zero),
             Relation::BelowOrEqual => self.negative_or_zero(carry, result),
-            Relation::Less => Predicate::LESS.of(before_last_step, zero),
-            Relation::LessOrEqual => self.negative_or_zero(before_last_step, result),
+            Relation::Less => Predicate::LESS.of(less, zero),
+            Relation::LessOrEqual => self.negative_or_zero(less, result),
         }
     }
 

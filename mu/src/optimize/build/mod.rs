@@ -17,14 +17,14 @@ use self::storage::Storage;
 use super::context::Context;
 use super::ir::{At, Block, Class, Edge, Function, Op, Predicate, Regions, SiteId, SlotId, SourceLocation, Value};
 use super::ssa;
-use crate::check::body::{Action, BlockId, Body, FunctionId, Home, Statement, VariableId};
+use crate::check::body::{Action, BlockId, Body, FunctionId, Home, Position, Statement, VariableId};
 use crate::program::primitives::Condition;
 use crate::syntax::register::Register;
 
 pub fn build(context: &Context, id: FunctionId) -> Function {
     // Nearly every branch follows its compare. Only a first attempt shows which flags must travel further.
     let mut builder = Builder::run(context, id, FlagVariables::default());
-    if builder.flag_variables.some_are_missing() {
+    while builder.flag_variables.some_are_missing() {
         builder = Builder::run(context, id, builder.flag_variables);
     }
     ssa::construct(&mut builder.function);
@@ -38,6 +38,8 @@ struct Builder<'a> {
     block: Block,
     /// Whether control can reach the end of `block`.
     is_reachable: bool,
+    /// That of the statement. Its location is the first statement of its line.
+    position: Position,
     location: SourceLocation,
     /// For each of the body's variables.
     storage: Vec<Storage>,
@@ -87,6 +89,7 @@ impl<'a> Builder<'a> {
             function: Function::new(id),
             block: Function::ENTRY,
             is_reachable: true,
+            position: 0,
             location: SourceLocation::default(),
             storage: Vec::new(),
             pointees: pointees::pointees(body),
@@ -99,13 +102,13 @@ impl<'a> Builder<'a> {
             early_bytes: 0,
             late_slots: LateSlots::default(),
         };
+        builder.function.has_tables = !context.program.tables.is_empty();
         builder.assign_storage();
         builder.receive_parameters();
         builder.create_flag_variables();
         for (position, statement) in (0..).zip(&body.statements) {
-            // The branch of `break-if a < b` has no text, and keeps the location of its compare.
-            let is_branch = matches!(statement.action, Action::Break(..) | Action::Loop(..));
-            if !(is_branch && statement.text.is_empty()) {
+            builder.position = position;
+            if !statement.text.is_empty() {
                 builder.location = SourceLocation { site: SiteId::OWN, statement: position };
             }
             builder.statement(statement);
@@ -144,7 +147,7 @@ impl<'a> Builder<'a> {
             Action::Open(id) => self.open(id),
             Action::Close(id) => self.close(id),
             Action::Declare(variable) => self.declare(variable),
-            Action::Primitive { form, size } => self.primitive(form, size, outputs.first(), inouts),
+            Action::Primitive { form, size } => self.primitive(form, size, outputs, inouts),
             Action::Call(callee) => self.call_function(callee, outputs, inouts),
             Action::Return => self.return_values(inouts),
             Action::Break(id, condition) => {
@@ -163,7 +166,7 @@ impl<'a> Builder<'a> {
     }
 
     fn is_declared_here(&self, id: VariableId) -> bool {
-        self.body.variable(id).declared_at == self.location.statement
+        self.body.variable(id).declared_at == self.position
     }
 
     fn open(&mut self, id: BlockId) {

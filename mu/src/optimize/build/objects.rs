@@ -8,7 +8,7 @@ use crate::optimize::ir::{
 };
 use crate::program::layout::{
     ALLOCATION_HEADER, ARRAY_HEADER, HANDLE_PAYLOAD, STREAM_CAPACITY, STREAM_HEADER, STREAM_READ, STREAM_WRITE,
-    is_inline_object,
+    Sequence, is_inline_object,
 };
 use crate::program::modular::inverse;
 use crate::program::primitives::Form;
@@ -34,17 +34,17 @@ impl Builder<'_> {
         self.with_number(Op::Offset, base, offset)
     }
 
-    pub(super) fn index(&mut self, inouts: &[Operand], element_size: u32) -> Value {
-        let array = self.object(&inouts[0]);
-        let (position, length) = (self.read(&inouts[1], Class::Int), self.element_count(array, element_size));
+    pub(super) fn index(&mut self, inouts: &[Operand], sequence: Sequence, element_size: u32) -> Value {
+        let (object, position) = (self.object(&inouts[0]), self.read(&inouts[1], Class::Int));
+        let length = self.element_count(object, &inouts[0], sequence, element_size);
         self.check(Predicate::BELOW.of(position, length), Routine::IndexFailed, &[position, length]);
         let distance = self.with_number(Op::Multiply, position, element_size as i32);
-        self.element(array, distance, ARRAY_HEADER)
+        self.element(object, distance, sequence.header_size())
     }
 
     pub(super) fn index_by_offset(&mut self, inouts: &[Operand]) -> Value {
         let array = self.object(&inouts[0]);
-        let (distance, bytes) = (self.read(&inouts[1], Class::Int), self.element_count(array, 1));
+        let (distance, bytes) = (self.read(&inouts[1], Class::Int), self.load_at(array, 0, Regions::ARRAY_SIZES));
         self.check(Predicate::BELOW.of(distance, bytes), Routine::OffsetFailed, &[distance, bytes]);
         self.element(array, distance, ARRAY_HEADER)
     }
@@ -55,16 +55,31 @@ impl Builder<'_> {
         self.emit(Op::Multiply, &[position, size])
     }
 
-    pub(super) fn length(&mut self, array: &Operand, element_size: u32) -> Value {
-        let array = self.object(array);
-        self.element_count(array, element_size)
+    pub(super) fn length(&mut self, operand: &Operand, sequence: Sequence, element_size: u32) -> Value {
+        if sequence == Sequence::Stream {
+            let stream = self.address(operand);
+            return self.unless_null(stream, |this| this.element_count(stream, operand, sequence, element_size));
+        }
+        let object = self.object(operand);
+        self.element_count(object, operand, sequence, element_size)
     }
 
     /// Null for an empty handle. Otherwise the handle's id must be that of its allocation.
     pub(super) fn lookup(&mut self, handle: &Operand) -> Value {
         let handle = self.object(handle);
-        let (payload, null) = (self.load_at(handle, HANDLE_PAYLOAD, Regions::HANDLES), self.function.constant(0));
-        self.emit(Op::Branch(Predicate::EQUAL), &[payload, null]);
+        let payload = self.load_at(handle, HANDLE_PAYLOAD, Regions::HANDLES);
+        self.unless_null(payload, |this| {
+            let id = this.load_at(handle, ID_OFFSET, Regions::HANDLES);
+            let allocation_id = this.load_at(payload, ID_OFFSET, Regions::ALLOCATION_IDS);
+            this.check(Predicate::EQUAL.of(id, allocation_id), Routine::LookupFailed, &[]);
+            this.with_number(Op::Offset, payload, ALLOCATION_HEADER)
+        })
+    }
+
+    /// Zero if the address is null, and otherwise what `compute` gives.
+    fn unless_null(&mut self, address: Value, compute: impl FnOnce(&mut Self) -> Value) -> Value {
+        let null = self.function.constant(0);
+        self.emit(Op::Branch(Predicate::EQUAL), &[address, null]);
         let (fork, present, join) = (self.block, self.function.new_block(), self.function.new_block());
         let result = self.function.insert(At::End(join), Op::Phi(Class::Int), &[], self.location);
         self.function.add_edge(fork, join, &[null]);
@@ -72,11 +87,8 @@ impl Builder<'_> {
         self.function.split_edge(Edge::branch_from(fork, true));
 
         self.block = present;
-        let id = self.load_at(handle, ID_OFFSET, Regions::HANDLES);
-        let allocation_id = self.load_at(payload, ID_OFFSET, Regions::ALLOCATION_IDS);
-        self.check(Predicate::EQUAL.of(id, allocation_id), Routine::LookupFailed, &[]);
-        let object = self.with_number(Op::Offset, payload, ALLOCATION_HEADER);
-        self.function.jump(present, join, &[object], self.location);
+        let computed = compute(self);
+        self.function.jump(present, join, &[computed], self.location);
         self.block = join;
         result
     }
@@ -86,8 +98,13 @@ impl Builder<'_> {
         self.with_number(Op::Offset, past_header, header)
     }
 
-    fn element_count(&mut self, array: Value, element_size: u32) -> Value {
-        let bytes = self.load_at(array, 0, Regions::ARRAY_SIZES);
+    /// `object` is the address of the operand.
+    fn element_count(&mut self, object: Value, operand: &Operand, sequence: Sequence, element_size: u32) -> Value {
+        let bytes = match sequence {
+            Sequence::Array => self.load_at(object, 0, Regions::ARRAY_SIZES),
+            Sequence::Stream => self.load_at(object, STREAM_WRITE, Regions::STREAM_HEADERS),
+            Sequence::Field => self.function.constant(operand.size as i32),
+        };
         if element_size == 0 {
             return self.function.constant(0);
         }

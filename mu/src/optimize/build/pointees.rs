@@ -1,8 +1,11 @@
 //! Which words each addr may point at. A store to an element of an array of numbers cannot change a record's field.
 
-use crate::check::body::{Action, Body, Home, Place, Statement, Variable};
+use crate::check::body::{Action, Body, Home, Place, Statement};
 use crate::optimize::ir::Regions;
+use crate::program::layout::Sequence;
 use crate::program::primitives::Operation;
+use crate::program::types::{Base, Type};
+use crate::syntax::types::Constructor::Addr;
 
 /// For each variable, the regions of a word that is reached through it.
 pub fn pointees(body: &Body) -> Vec<Regions> {
@@ -15,9 +18,9 @@ pub fn pointees(body: &Body) -> Vec<Regions> {
     for (variable, regions) in body.variables.iter().zip(&mut regions) {
         // Only a register variable gets all its values as the output of a statement.
         let is_followed = matches!(variable.home, Home::Named { .. } | Home::Automatic) && !regions.is_empty();
-        let is_addr_of_number = matches!(variable.type_text, b"(addr int)" | b"(addr float)");
+        let is_addr_of_number = matches!(variable.ty.inside(Addr), Some(Type::INT | Type::FLOAT));
         if !(is_followed && is_addr_of_number) {
-            *regions = if may_point_at_number(variable) { Regions::WORDS } else { Regions::FIELDS };
+            *regions = if may_point_at_element(variable.ty) { Regions::WORDS } else { Regions::FIELDS };
         }
     }
     regions
@@ -27,15 +30,14 @@ pub fn pointees(body: &Body) -> Vec<Regions> {
 fn pointed_at_by(body: &Body, statement: &Statement) -> Regions {
     let Action::Primitive { form, .. } = statement.action else { return Regions::WORDS };
     match form.operation {
-        Operation::Index | Operation::IndexByOffset => Regions::ELEMENTS,
-        Operation::Get => Regions::FIELDS,
+        Operation::Get | Operation::Index(Sequence::Field) => Regions::FIELDS,
+        Operation::Index(_) | Operation::IndexByOffset => Regions::ELEMENTS,
         Operation::Copy if body.inouts(statement)[0].place == Place::Literal(0) => Regions::empty(),
         _ => Regions::WORDS,
     }
 }
 
-/// Errs towards yes, however the type is spelled. A name that starts with `_` is a type parameter.
-fn may_point_at_number(variable: &Variable) -> bool {
-    let mut words = variable.type_text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
-    words.any(|word| matches!(word, b"int" | b"float" | [b'_', ..]))
+/// Whether an addr of this type may lead into [`Regions::ELEMENTS`].
+fn may_point_at_element(ty: Type) -> bool {
+    matches!(ty.base, Base::Int | Base::Float | Base::Parameter(_)) || ty.inner().mentions_addr()
 }

@@ -4,7 +4,7 @@ use super::Builder;
 use super::flags::{Arithmetic, FlagRule, FlagState};
 use crate::check::body::{Home, Operand, Place};
 use crate::optimize::ir::{Class, Op, Operands, Value, Width};
-use crate::program::primitives::{Flags, Form, Operation, Shape};
+use crate::program::primitives::{Flags, Form, Operation};
 
 /// What a primitive on words computes from the values that it reads: its destination's old one, if it updates that,
 /// and then its sources.
@@ -18,6 +18,8 @@ enum Formula {
     WithNumber(Op, i32),
     /// Zero minus the one value.
     Negated,
+    /// The opcode, applied to the values and then to its result and the carry.
+    WithCarry(Op),
 }
 
 impl Formula {
@@ -26,7 +28,7 @@ impl Formula {
         match self {
             Formula::First(class) => class,
             Formula::Apply(op) => op.info().inputs[0],
-            Formula::WithNumber(..) | Formula::Negated => Class::Int,
+            Formula::WithNumber(..) | Formula::Negated | Formula::WithCarry(_) => Class::Int,
         }
     }
 }
@@ -42,7 +44,7 @@ struct WordOperands<'a> {
 
 impl<'a> WordOperands<'a> {
     fn of(form: &Form, output: Option<&'a Operand>, inouts: &'a [Operand]) -> Self {
-        if let Some((Shape::IntTarget | Shape::FloatTarget, _)) = form.inouts.first() {
+        if form.has_target() {
             WordOperands { destination: inouts.first(), is_update: form.reads_target(), sources: &inouts[1..] }
         } else {
             WordOperands { destination: output, is_update: form.reads_output(), sources: inouts }
@@ -52,8 +54,9 @@ impl<'a> WordOperands<'a> {
 
 impl Builder<'_> {
     /// `size` is that of the element or object, for the operations that work on one.
-    pub(super) fn primitive(&mut self, form: &Form, size: u32, output: Option<&Operand>, inouts: &[Operand]) {
-        use Formula::{Apply, First, Negated, WithNumber};
+    pub(super) fn primitive(&mut self, form: &Form, size: u32, outputs: &[Operand], inouts: &[Operand]) {
+        use Formula::{Apply, First, Negated, WithCarry, WithNumber};
+        let output = outputs.first();
         let operands = WordOperands::of(form, output, inouts);
         let shift = |op| (Apply(op), Some(FlagRule::Shift(op)));
         let (formula, flag_rule) = match form.operation {
@@ -63,6 +66,8 @@ impl Builder<'_> {
             Operation::CopyByte => (WithNumber(Op::And, 0xff), None),
             Operation::Add => (Apply(Op::Add), Some(FlagRule::Add)),
             Operation::Subtract => (Apply(Op::Subtract), Some(FlagRule::Subtract)),
+            Operation::AddWithCarry => (WithCarry(Op::Add), Some(FlagRule::AddWithCarry)),
+            Operation::SubtractWithBorrow => (WithCarry(Op::Subtract), Some(FlagRule::SubtractWithBorrow)),
             Operation::And => (Apply(Op::And), Some(FlagRule::Logic)),
             Operation::Or => (Apply(Op::Or), Some(FlagRule::Logic)),
             Operation::Xor => (Apply(Op::Xor), Some(FlagRule::Logic)),
@@ -73,6 +78,12 @@ impl Builder<'_> {
             Operation::Multiply => (Apply(Op::Multiply), Some(FlagRule::Multiply)),
             Operation::Divide => (Apply(Op::Divide), None),
             Operation::Remainder => (Apply(Op::Remainder), None),
+            Operation::MultiplyWide => return self.multiply_wide(outputs, inouts),
+            Operation::DivideUnsigned => (Apply(Op::DivideUnsigned), None),
+            Operation::RemainderUnsigned => (Apply(Op::RemainderUnsigned), None),
+            Operation::RotateLeft => (Apply(Op::RotateLeft), Some(FlagRule::Rotate(Op::RotateLeft))),
+            Operation::RotateRight => (Apply(Op::RotateRight), Some(FlagRule::Rotate(Op::RotateRight))),
+            Operation::ReverseBytes => (Apply(Op::ReverseBytes), None),
             Operation::ShiftLeft => shift(Op::ShiftLeft),
             Operation::ShiftRight => shift(Op::ShiftRight),
             Operation::ShiftRightSigned => shift(Op::ShiftRightSigned),
@@ -93,10 +104,12 @@ impl Builder<'_> {
 
             Operation::Address => return self.expression(form, output, inouts, |it| it.address(&inouts[0])),
             Operation::Get => return self.expression(form, output, inouts, |it| it.object(&inouts[0])),
-            Operation::Index => return self.expression(form, output, inouts, |it| it.index(inouts, size)),
+            Operation::Index(of) => return self.expression(form, output, inouts, |it| it.index(inouts, of, size)),
             Operation::IndexByOffset => return self.expression(form, output, inouts, |it| it.index_by_offset(inouts)),
             Operation::ComputeOffset => return self.expression(form, output, inouts, |it| it.offset(&inouts[1], size)),
-            Operation::Length => return self.expression(form, output, inouts, |it| it.length(&inouts[0], size)),
+            Operation::Length(of) => {
+                return self.expression(form, output, inouts, |it| it.length(&inouts[0], of, size));
+            }
             Operation::Lookup => return self.expression(form, output, inouts, |it| it.lookup(&inouts[0])),
 
             Operation::Allocate | Operation::Populate | Operation::PopulateStream => {
@@ -145,8 +158,21 @@ impl Builder<'_> {
                 values.insert(0, self.function.constant(0));
                 self.emit(Op::Subtract, &values)
             }
+            Formula::WithCarry(op) => {
+                let (without_carry, carry) = (self.emit(op, &values), self.carry());
+                self.emit(op, &[without_carry, carry])
+            }
         };
         (values, result)
+    }
+
+    fn multiply_wide(&mut self, outputs: &[Operand], factors: &[Operand]) {
+        let (right, left) = (self.read(&factors[1], Class::Int), self.read(&factors[0], Class::Int));
+        let (low, high) =
+            (self.emit(Op::Multiply, &[left, right]), self.emit(Op::MultiplyHighUnsigned, &[left, right]));
+        self.write(&outputs[0], low);
+        self.write(&outputs[1], high);
+        self.set_flags(FlagState::SetBy(Arithmetic { rule: FlagRule::MultiplyWide, left, right, result: high }));
     }
 
     /// An initializer that updates its output starts from the variable that had the register.

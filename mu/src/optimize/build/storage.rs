@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use super::Builder;
 use crate::check::body::{Action, Body, Contents, Home, Operand, Place, Position, VariableId};
 use crate::optimize::context::{LARGEST_SMALL_OBJECT, piece_sizes};
-use crate::optimize::ir::{Access, Class, Op, Operands, Regions, Slot, SlotId, Text, Value, Variable, WORD, Width};
+use crate::optimize::ir::{
+    Access, Class, Op, Operands, Regions, Slot, SlotId, Static, StaticSource, Value, Variable, WORD, Width,
+};
 use crate::program::layout::ARRAY_HEADER;
 use crate::program::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
 
@@ -126,7 +128,7 @@ impl Builder<'_> {
     }
 
     fn class_of_variable(&self, id: VariableId) -> Class {
-        Class::float_if(self.body.variable(id).is_float)
+        Class::float_if(self.body.variable(id).is_float())
     }
 
     pub(super) fn read_variable(&mut self, id: VariableId) -> Value {
@@ -167,7 +169,7 @@ impl Builder<'_> {
         match operand.place {
             Place::Frame(id, offset) => (self.address_of(id), offset as i32),
             Place::Indirect(id, offset) => (self.read_variable(id), offset as i32),
-            Place::Literal(_) | Place::Text { .. } | Place::Register(_) => {
+            Place::Literal(_) | Place::Text { .. } | Place::Table(_) | Place::Register(_) => {
                 unreachable!("the checker gives memory where a form needs it")
             }
         }
@@ -184,7 +186,7 @@ impl Builder<'_> {
         }
         match operand.size {
             1 => Regions::BYTES,
-            WORD => self.pointees[id as usize],
+            WORD if !operand.is_record => self.pointees[id as usize],
             _ => Regions::DATA,
         }
     }
@@ -197,8 +199,12 @@ impl Builder<'_> {
         let value = match operand.place {
             Place::Literal(bits) => self.function.constant_of(class, bits as i32),
             Place::Text { start, end } => {
-                let text = Text { function: self.function.id(), operand: self.position_of(operand), size: end - start };
-                self.function.floating(Op::Text(text))
+                let source = StaticSource::Literal { function: self.function.id(), operand: self.position_of(operand) };
+                self.function.floating(Op::Static(Static { source, size: end - start }))
+            }
+            Place::Table(id) => {
+                let size = self.context.program.tables[id as usize].size();
+                self.function.floating(Op::Static(Static { source: StaticSource::Table(id), size }))
             }
             Place::Register(id) => self.read_variable(id),
             Place::Frame(..) | Place::Indirect(..) => {

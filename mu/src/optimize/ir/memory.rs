@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use super::Class;
+use super::{Class, Function, Op, Value};
 
 /// The size of a word in bytes.
 pub const WORD: u32 = 4;
@@ -68,7 +68,7 @@ bitflags! {
         const WORDS = Self::ELEMENTS.bits() | Self::FIELDS.bits();
 
         const BYTES = 1 << 0;
-        /// The elements of arrays of ints and of floats.
+        /// The elements of arrays and streams of ints, floats or addrs.
         const ELEMENTS = 1 << 1;
         /// All other words of the program's own, such as the fields of records.
         const FIELDS = 1 << 2;
@@ -78,6 +78,14 @@ bitflags! {
         const ALLOCATION_IDS = 1 << 6;
         /// Where the allocator leaves a new handle.
         const NEW_HANDLES = 1 << 7;
+    }
+}
+
+impl Function {
+    /// Whether a store may be to a table. That is a run-time error, so the store must stay.
+    pub fn may_hit_table(&self, store: Value) -> bool {
+        let is_to_element = self.op(store).writes().intersects(Regions::BYTES | Regions::ELEMENTS);
+        self.has_tables && is_to_element && !matches!(self.op(self.operand(store, 0)), Op::Slot(_))
     }
 }
 

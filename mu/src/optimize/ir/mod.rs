@@ -22,7 +22,7 @@ use smallvec::SmallVec;
 
 pub use self::evaluate::evaluate;
 pub use self::memory::{Access, Regions, WORD, Width};
-pub use self::opcode::{Call, Class, Effects, Op, Text};
+pub use self::opcode::{Call, Class, Effects, Op, Static, StaticSource};
 pub use self::predicate::{Predicate, Relation, Setter};
 use self::table::{Table, id};
 use crate::check::body::{FunctionId, Position};
@@ -179,6 +179,8 @@ pub struct Function {
     floating: FxHashMap<Op, Value>,
     variable_count: u32,
     size: usize,
+    /// Whether the program has any.
+    pub has_tables: bool,
     pub slots: Table<SlotId, Slot>,
     pub sites: Table<SiteId, Site>,
 }
@@ -197,6 +199,7 @@ impl Function {
             floating: FxHashMap::default(),
             variable_count: 0,
             size: 0,
+            has_tables: false,
             slots: Table::default(),
             sites: Table::filled(1, Site { function: id, call: SourceLocation::default() }),
         }

@@ -7,6 +7,7 @@ use super::{Access, Predicate, Regions, SlotId, Variable};
 use crate::check::body::FunctionId;
 use crate::program::instructions::{self, Rows, rows};
 use crate::program::runtime::Routine;
+use crate::program::tables::TableId;
 use crate::syntax::register::RegisterSet;
 use crate::writer::unit::Callee;
 
@@ -37,8 +38,8 @@ pub enum Op {
     FloatConstant(u32),
     /// The address of a piece of the frame.
     Slot(SlotId),
-    /// The address of a string literal.
-    Text(Text),
+    /// The address of a string literal or of a table.
+    Static(Static),
     /// One piece of the function's parameters.
     Parameter(u32, Class),
     /// One result of the call that stands directly before it.
@@ -55,15 +56,21 @@ pub enum Op {
     Multiply,
     /// The upper half of the signed product.
     MultiplyHigh,
+    MultiplyHighUnsigned,
     Divide,
     Remainder,
+    DivideUnsigned,
+    RemainderUnsigned,
     And,
     Or,
     Xor,
-    /// Shifts take their count modulo 32.
+    /// Shifts and rotations take their count modulo 32.
     ShiftLeft,
     ShiftRight,
     ShiftRightSigned,
+    RotateLeft,
+    RotateRight,
+    ReverseBytes,
     FloatAdd,
     FloatSubtract,
     FloatMultiply,
@@ -105,12 +112,21 @@ pub enum Op {
     Unreachable,
 }
 
-/// A string literal, named by where its function's body has it, so that inlined copies are one object.
+/// An array that is part of the executable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Text {
-    pub function: FunctionId,
-    pub operand: u32,
+pub struct Static {
+    pub source: StaticSource,
     pub size: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum StaticSource {
+    /// Named by where its function's body has it, so that inlined copies are one object.
+    Literal {
+        function: FunctionId,
+        operand: u32,
+    },
+    Table(TableId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -206,7 +222,7 @@ impl Op {
             Op::Constant(_)         => row("constant",            &[],            Some(I),     FLOATING, 0),
             Op::FloatConstant(_)    => row("float-constant",      &[],            Some(F),     FLOATING, 0),
             Op::Slot(_)             => row("slot",                &[],            Some(I),     FLOATING, 0),
-            Op::Text(_)             => row("text",                &[],            Some(I),     FLOATING, 0),
+            Op::Static(_)           => row("static",              &[],            Some(I),     FLOATING, 0),
             Op::Parameter(_, class) => row("parameter",           &[],            Some(class), PINNED,   0),
             Op::Result(_, class)    => variadic("result",         &[],            Some(class), PINNED,   0),
             Op::Phi(class)          => variadic("phi",            &[],            Some(class), PINNED,   0),
@@ -217,14 +233,20 @@ impl Op {
             Op::Subtract            => x86("subtract",            &[I, I],        Some(I),     by!(Sub),       1),
             Op::Multiply            => x86("multiply",            &[I, I],        Some(I),     by!(Imul),      3),
             Op::MultiplyHigh        => x86("multiply-high",       &[I, I],        Some(I),     by!(ImulWide),  4),
+            Op::MultiplyHighUnsigned => x86("multiply-high-unsigned", &[I, I],    Some(I),     by!(Mul),       4),
             Op::Divide              => x86("divide",              &[I, I],        Some(I),     by!(Idiv),      12),
             Op::Remainder           => x86("remainder",           &[I, I],        Some(I),     by!(Idiv),      12),
+            Op::DivideUnsigned      => x86("divide-unsigned",     &[I, I],        Some(I),     by!(Div),       12),
+            Op::RemainderUnsigned   => x86("remainder-unsigned",  &[I, I],        Some(I),     by!(Div),       12),
             Op::And                 => x86("and",                 &[I, I],        Some(I),     by!(And),       1),
             Op::Or                  => x86("or",                  &[I, I],        Some(I),     by!(Or),        1),
             Op::Xor                 => x86("xor",                 &[I, I],        Some(I),     by!(Xor),       1),
             Op::ShiftLeft           => x86("shift-left",          &[I, I],        Some(I),     by!(Shl),       1),
             Op::ShiftRight          => x86("shift-right",         &[I, I],        Some(I),     by!(Shr),       1),
             Op::ShiftRightSigned    => x86("shift-right-signed",  &[I, I],        Some(I),     by!(Sar),       1),
+            Op::RotateLeft          => x86("rotate-left",         &[I, I],        Some(I),     by!(Rol),       1),
+            Op::RotateRight         => x86("rotate-right",        &[I, I],        Some(I),     by!(Ror),       1),
+            Op::ReverseBytes        => x86("reverse-bytes",       &[I],           Some(I),     by!(Bswap),     1),
             Op::FloatAdd            => x86("float-add",           &[F, F],        Some(F),     by!(Addss),     3),
             Op::FloatSubtract       => x86("float-subtract",      &[F, F],        Some(F),     by!(Subss),     3),
             Op::FloatMultiply       => x86("float-multiply",      &[F, F],        Some(F),     by!(Mulss),     3),
@@ -324,6 +346,19 @@ impl Op {
 
     pub fn is_shift(self) -> bool {
         matches!(self, Op::ShiftLeft | Op::ShiftRight | Op::ShiftRightSigned)
+    }
+
+    /// Whether its second operand is a count of bits.
+    pub fn has_count(self) -> bool {
+        self.is_shift() || matches!(self, Op::RotateLeft | Op::RotateRight)
+    }
+
+    pub fn is_division(self) -> bool {
+        matches!(self, Op::Divide | Op::Remainder | Op::DivideUnsigned | Op::RemainderUnsigned)
+    }
+
+    pub fn is_high_product(self) -> bool {
+        matches!(self, Op::MultiplyHigh | Op::MultiplyHighUnsigned)
     }
 
     pub fn is_phi(self) -> bool {

@@ -5,7 +5,7 @@
 use smallvec::SmallVec;
 
 use crate::optimize::ir::table::{Table, id};
-use crate::optimize::ir::{Block, Class, Op, Predicate, SlotId, SourceLocation, Text, Width};
+use crate::optimize::ir::{Block, Class, Op, Predicate, SlotId, SourceLocation, Static, Width};
 use crate::program::runtime::Routine;
 use crate::syntax::register::{Register, RegisterSet};
 use crate::writer::unit::Callee;
@@ -95,7 +95,7 @@ pub enum Operand {
     /// The instruction's input with this index.
     Input(u8),
     Number(i32),
-    Text(Text),
+    Static(Static),
     /// A constant in the data segment.
     Float(u32),
     Memory(Address),
@@ -231,6 +231,6 @@ impl Instruction {
     /// Whether its output may be put straight in its home, when its source is not in memory too.
     pub fn can_store_result(&self) -> bool {
         self.opcode == Opcode::Move
-            && matches!(self.operands[0], Operand::Input(_) | Operand::Number(_) | Operand::Text(_))
+            && matches!(self.operands[0], Operand::Input(_) | Operand::Number(_) | Operand::Static(_))
     }
 }

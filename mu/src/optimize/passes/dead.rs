@@ -45,7 +45,10 @@ fn essential_values(function: &Function, values: &[Value]) -> Vec<Value> {
     for &value in values.iter().rev() {
         let op = function.op(value);
         let is_essential = match op {
-            Op::Store(access) => overwritten.insert((function.operand(value, 0), access.offset, access.width)),
+            Op::Store(access) => {
+                overwritten.insert((function.operand(value, 0), access.offset, access.width))
+                    || function.may_hit_table(value)
+            }
             _ => op.is_essential(),
         };
         if is_essential {

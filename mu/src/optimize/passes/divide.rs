@@ -17,15 +17,29 @@ pub fn run(function: &mut Function) -> bool {
     let report = ranges::run_and_report(function);
     let mut has_changed = report.has_changed;
     for (division, dividend) in report.divisions {
-        // 0 and -1 can fault, 1 is folded, and the least int has no magnitude.
-        if let Some(divisor) = function.as_constant(function.operand(division, 1))
-            && !matches!(divisor, -1..=1 | i32::MIN)
-        {
-            expand(function, division, divisor, dividend.is_natural());
-            has_changed = true;
+        let is_signed = matches!(function.op(division), Op::Divide | Op::Remainder);
+        match function.as_constant(function.operand(division, 1)) {
+            None | Some(0) => continue,
+            // -1 can fault, 1 is folded, and the least int has no magnitude.
+            Some(-1 | 1 | i32::MIN) if is_signed => continue,
+            Some(divisor) if is_signed => expand(function, division, divisor, dividend.is_natural()),
+            Some(divisor) => expand_unsigned(function, division, divisor.cast_unsigned()),
         }
+        has_changed = true;
     }
     has_changed
+}
+
+fn expand_unsigned(function: &mut Function, division: Value, divisor: u32) {
+    let (dividend, is_remainder) = (function.operand(division, 0), function.op(division) == Op::RemainderUnsigned);
+    let mut expander = Expander { function, division };
+    let result = if is_remainder && divisor.is_power_of_two() {
+        expander.with_number(Op::And, dividend, (divisor - 1).cast_signed())
+    } else {
+        let quotient = expander.unsigned_quotient(dividend, divisor);
+        if is_remainder { expander.remainder(dividend, quotient, divisor.cast_signed()) } else { quotient }
+    };
+    function.replace(division, result);
 }
 
 /// `is_natural` says that the dividend is not negative.
@@ -38,8 +52,7 @@ fn expand(function: &mut Function, division: Value, divisor: i32, is_natural: bo
     } else {
         let quotient = expander.quotient(dividend, magnitude as u32, is_natural);
         if is_remainder {
-            let product = expander.with_number(Op::Multiply, quotient, magnitude);
-            expander.make(Op::Subtract, dividend, product)
+            expander.remainder(dividend, quotient, magnitude)
         } else {
             expander.with_number(Op::Multiply, quotient, divisor.signum())
         }
@@ -59,6 +72,25 @@ impl Expander<'_> {
 
     fn with_number(&mut self, op: Op, left: Value, right: i32) -> Value {
         self.function.insert_with_number(self.division, op, left, right)
+    }
+
+    fn remainder(&mut self, dividend: Value, quotient: Value, divisor: i32) -> Value {
+        let product = self.with_number(Op::Multiply, quotient, divisor);
+        self.make(Op::Subtract, dividend, product)
+    }
+
+    fn unsigned_quotient(&mut self, dividend: Value, divisor: u32) -> Value {
+        let shift = divisor.ilog2();
+        if divisor.is_power_of_two() {
+            return self.with_number(Op::ShiftRight, dividend, shift as i32);
+        }
+        // The factor has 33 bits. The top one is added by hand, and halved first so that the sum fits.
+        let factor = (1_u128 << (u32::BITS + shift + 1)) / u128::from(divisor) + 1;
+        let high = self.with_number(Op::MultiplyHighUnsigned, dividend, factor as i32);
+        let rest = self.make(Op::Subtract, dividend, high);
+        let half = self.with_number(Op::ShiftRight, rest, 1);
+        let sum = self.make(Op::Add, half, high);
+        self.with_number(Op::ShiftRight, sum, shift as i32)
     }
 
     fn quotient(&mut self, dividend: Value, divisor: u32, is_natural: bool) -> Value {

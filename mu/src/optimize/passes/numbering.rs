@@ -257,7 +257,7 @@ impl Numbering<'_> {
     /// Removes a store of what is there already.
     fn remove_store(&mut self, function: &mut Function, store: Value, footprint: Footprint) -> bool {
         let (block, stored) = (function.home(store), function.operand(store, 1));
-        if self.known_contents(block, &footprint) == Some(stored) {
+        if self.known_contents(block, &footprint) == Some(stored) && !function.may_hit_table(store) {
             function.remove(store);
             return true;
         }

@@ -239,7 +239,7 @@ impl Walker<'_> {
             Op::ShiftRight | Op::ShiftRightSigned if left.is_natural() => self.facts.bound(function, value, first, 0),
             _ => {}
         }
-        if matches!(op, Op::Divide | Op::Remainder) {
+        if op.is_division() {
             self.report.divisions.push((value, left));
         }
     }

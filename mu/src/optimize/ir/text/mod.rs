@@ -7,7 +7,7 @@ pub mod parse;
 
 use super::flow::Flow;
 use super::table::Table;
-use super::{Block, Class, Function, Op, Regions, SlotId, Value, Width};
+use super::{Block, Class, Function, Op, Regions, SlotId, StaticSource, Value, Width};
 use crate::writer::unit::Callee;
 
 /// `label` names the function and what it calls.
@@ -70,7 +70,10 @@ impl Printer<'_> {
             (Op::Constant(number), _) => number.to_string(),
             (Op::FloatConstant(bits), _) => format!("{:?}", f32::from_bits(bits)),
             (Op::Slot(slot), _) => format!("slot{}", slot.0),
-            (Op::Text(text), _) => format!("text{}/{}", text.operand, text.size),
+            (Op::Static(array), _) => match array.source {
+                StaticSource::Literal { operand, .. } => format!("text{operand}/{}", array.size),
+                StaticSource::Table(id) => format!("table{id}/{}", array.size),
+            },
             (_, Some(number)) => format!("v{number}"),
             (_, None) => "removed".into(),
         }

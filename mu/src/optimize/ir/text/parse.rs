@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::{class_suffix, width_suffix};
 use crate::check::body::FunctionId;
 use crate::optimize::ir::{
-    Access, At, Block, Call, Class, Function, Op, Predicate, Regions, Setter, Slot, SlotId, SourceLocation, Text,
-    Value, Width,
+    Access, At, Block, Call, Class, Function, Op, Predicate, Regions, Setter, Slot, SlotId, SourceLocation, Static,
+    StaticSource, Value, Width,
 };
 use crate::program::runtime::Routine;
 use crate::writer::unit::Callee;
@@ -17,6 +17,7 @@ use crate::writer::unit::Callee;
 #[rustfmt::skip]
 const PLAIN_OPS: &[Op] = &[
     Op::Add, Op::Offset, Op::Subtract, Op::Multiply, Op::MultiplyHigh, Op::Divide, Op::Remainder,
+    Op::MultiplyHighUnsigned, Op::DivideUnsigned, Op::RemainderUnsigned, Op::RotateLeft, Op::RotateRight, Op::ReverseBytes,
     Op::And, Op::Or, Op::Xor, Op::ShiftLeft, Op::ShiftRight, Op::ShiftRightSigned,
     Op::FloatAdd, Op::FloatSubtract, Op::FloatMultiply, Op::FloatDivide, Op::FloatMin, Op::FloatMax,
     Op::Reciprocal, Op::SquareRoot, Op::InverseSquareRoot,
@@ -191,7 +192,8 @@ impl<'a> Parser<'a> {
         let op = if let Some(slot) = word.strip_prefix("slot") {
             Op::Slot(SlotId(number(slot)))
         } else if let Some((operand, size)) = word.strip_prefix("text").and_then(|rest| rest.split_once('/')) {
-            Op::Text(Text { function: self.function.id(), operand: number(operand), size: number(size) })
+            let source = StaticSource::Literal { function: self.function.id(), operand: number(operand) };
+            Op::Static(Static { source, size: number(size) })
         } else if let Ok(int) = word.parse() {
             Op::Constant(int)
         } else {

@@ -3,7 +3,7 @@
 use subx::x86;
 
 use super::Emitter;
-use super::pieces::text_label;
+use super::pieces::static_label;
 use crate::optimize::ir::{COUNT_MASK, Op, Predicate, Setter, Width};
 use crate::optimize::machine::code::{Address, Allocation, Base, Instruction, Operand, Temp};
 use crate::program::instructions::Field::{self, Cl, GeneralRm32, Imm8, R32, Rm8, Rm32};
@@ -68,9 +68,9 @@ impl Emitter<'_> {
                 let next = self.floats.len() as u32;
                 Location::Constant(*self.floats.entry(bits).or_insert(next))
             }
-            Operand::Text(text) => {
-                self.texts.insert(text);
-                return Located::Label(text_label(self.context, self.control.function.id(), text));
+            Operand::Static(array) => {
+                self.statics.insert(array);
+                return Located::Label(static_label(self.context, self.control.function.id(), array));
             }
         })
     }
@@ -101,6 +101,7 @@ impl Emitter<'_> {
             (Register(to), Located::Label(label)) => {
                 self.code.opcode_with_register(&instructions::LOAD_NUMBER, to);
                 self.code.label_imm32(&label);
+                self.code.end_line();
             }
             (_, Located::At(Register(from))) => self.code.store(target, from),
             (_, Located::At(Number(number))) => self.code.with_imm32(&instructions::STORE_NUMBER, target, number),
@@ -153,6 +154,10 @@ impl Emitter<'_> {
             (Op::FloatToBits, Location::Register(float)) => {
                 self.code.binary(encoding(operation_of(op), &[GeneralRm32, R32]), Location::Register(output), float);
             }
+            (Op::ReverseBytes, _) => {
+                self.code.opcode_with_register(&instructions::REVERSE_BYTES, output);
+                self.code.end_line();
+            }
             (Op::FloatToBits, memory) => self.code.load(output, memory),
             (Op::BitsToFloat, _) => self.code.binary(encoding(operation_of(op), &[R32, GeneralRm32]), source, output),
             _ => {
@@ -170,11 +175,12 @@ impl Emitter<'_> {
         use Location::{Element, Number, Register, Word};
         let (left, right) = (self.rm32(instruction, 0), self.operand(instruction, 1));
         match (op, target, left, right) {
-            (Op::MultiplyHigh | Op::Divide | Op::Remainder, _, _, Located::At(right)) => {
-                if op != Op::MultiplyHigh {
-                    self.code.plain(&instructions::SIGN_EXTEND_EAX);
+            (_, _, _, Located::At(right)) if op.is_division() || op.is_high_product() => {
+                let encoding = encoding(operation_of(op), &[Rm32]);
+                if op.is_division() {
+                    self.code.extend_dividend(encoding);
                 }
-                self.code.unary(encoding(operation_of(op), &[Rm32]), right);
+                self.code.unary(encoding, right);
             }
             (Op::Multiply, Register(product), left, Located::At(Number(number))) => {
                 self.code.multiply(product, left, number);
@@ -188,10 +194,10 @@ impl Emitter<'_> {
                     self.update(operation_of(op), target, right);
                 }
             },
-            (_, _, _, Located::At(Number(count))) if op.is_shift() => {
+            (_, _, _, Located::At(Number(count))) if op.has_count() => {
                 self.code.with_imm8(encoding(operation_of(op), &[Rm32, Imm8]), target, count & COUNT_MASK as u32);
             }
-            _ if op.is_shift() => self.code.unary(encoding(operation_of(op), &[Rm32, Cl]), target),
+            _ if op.has_count() => self.code.unary(encoding(operation_of(op), &[Rm32, Cl]), target),
             (_, _, _, right) => self.update(operation_of(op), target, right),
         }
     }

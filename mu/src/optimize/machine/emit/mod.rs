@@ -21,7 +21,7 @@ use super::layout::Layout;
 use super::prologues::has_prologue;
 use crate::optimize::context::Context;
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{Block, Predicate, Text, WORD};
+use crate::optimize::ir::{Block, Predicate, Static, WORD};
 use crate::program::instructions::{FAULT_IF_NULL, LOAD_BYTE, NEGATE, RETURN};
 use crate::program::runtime::Routine;
 use crate::syntax::register::Register;
@@ -35,7 +35,7 @@ pub struct Emitted {
     /// Whether it counts on starting at the start of a cache line.
     is_aligned: bool,
     callees: Vec<Callee>,
-    texts: BTreeSet<Text>,
+    statics: BTreeSet<Static>,
     /// The bits of its float constants, in the order of their numbers.
     floats: Vec<u32>,
 }
@@ -61,7 +61,7 @@ struct Emitter<'a> {
     labels: Table<Block, Label>,
     /// How far esp is below the return address.
     depth: i32,
-    texts: BTreeSet<Text>,
+    statics: BTreeSet<Static>,
     /// The number of each float constant, by its bits.
     floats: FxHashMap<u32, u32>,
     callees: Vec<Callee>,
@@ -88,7 +88,7 @@ pub fn emit(
         code,
         gaps,
         depth: 0,
-        texts: BTreeSet::new(),
+        statics: BTreeSet::new(),
         floats: FxHashMap::default(),
         callees: Vec::new(),
         failures: Vec::new(),
@@ -96,12 +96,12 @@ pub fn emit(
     emitter.start();
     emitter.blocks();
     emitter.failures();
-    let Emitter { code, gaps, callees, texts, floats: numbers, .. } = emitter;
+    let Emitter { code, gaps, callees, statics, floats: numbers, .. } = emitter;
     let mut floats = vec![0; numbers.len()];
     for (bits, number) in numbers {
         floats[number as usize] = bits;
     }
-    Emitted { is_aligned: gaps.has_alignment(), code: gaps.fill(code), callees, texts, floats }
+    Emitted { is_aligned: gaps.has_alignment(), code: gaps.fill(code), callees, statics, floats }
 }
 
 impl<'a> Emitter<'a> {

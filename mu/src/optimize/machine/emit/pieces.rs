@@ -8,10 +8,11 @@ use super::Emitted;
 use super::jumps::CACHE_LINE;
 use crate::check::body::{FunctionId, Place};
 use crate::optimize::context::Context;
-use crate::optimize::ir::Text;
+use crate::optimize::ir::{Static, StaticSource};
 use crate::writer::code::Code;
 use crate::writer::labels::write_local_prefix;
 use crate::writer::marks::mark_file;
+use crate::writer::tables::table_label;
 use crate::writer::unit::{Callee, Piece};
 
 /// The code follows the ELF header and the headers of three segments. With more, loops are aligned less well.
@@ -36,8 +37,12 @@ pub fn into_pieces(context: &Context, functions: Vec<(FunctionId, Emitted)>) -> 
         code.padding(gap);
         code.put([b"\n", context.labels.of(Callee::Function(id)), b":\n", &emitted.code.text].concat());
 
-        let mut texts = emitted.texts;
-        texts.retain(|&text| defined_texts.insert(text_label(context, id, text)));
+        // The linker writes the tables.
+        let mut texts = emitted.statics;
+        texts.retain(|&array| {
+            matches!(array.source, StaticSource::Literal { .. })
+                && defined_texts.insert(static_label(context, id, array))
+        });
         if !texts.is_empty() || !emitted.floats.is_empty() {
             code.put("== data\n");
             for text in texts {
@@ -51,10 +56,11 @@ pub fn into_pieces(context: &Context, functions: Vec<(FunctionId, Emitted)>) -> 
     pieces
 }
 
-fn write_string(context: &Context, user: FunctionId, text: Text, code: &mut Code) {
-    let body = context.body(text.function);
-    let Place::Text { start, end } = body.operands[text.operand as usize].place else { return };
-    code.put(text_label(context, user, text));
+fn write_string(context: &Context, user: FunctionId, text: Static, code: &mut Code) {
+    let StaticSource::Literal { function, operand } = text.source else { return };
+    let body = context.body(function);
+    let Place::Text { start, end } = body.operands[operand as usize].place else { return };
+    code.put(static_label(context, user, text));
     code.put(":\n  ");
     code.hex(text.size);
     code.put("/imm32/size\n");
@@ -66,14 +72,18 @@ fn write_string(context: &Context, user: FunctionId, text: Text, code: &mut Code
 
 /// One of the program's literals is one object, wherever it is inlined. The library never writes to its own, and the
 /// linker may leave out any of its functions, so each function that uses one has a copy.
-pub fn text_label(context: &Context, user: FunctionId, text: Text) -> Vec<u8> {
+pub fn static_label(context: &Context, user: FunctionId, array: Static) -> Vec<u8> {
     let mut label = Vec::new();
-    if context.program.function(text.function).is_in_library {
-        write_local_prefix(context.program, context.labels, user, &mut label);
-        let _ = write!(label, "text-{}-{}", text.function, text.operand);
-    } else {
-        write_local_prefix(context.program, context.labels, text.function, &mut label);
-        let _ = write!(label, "text-{}", text.operand);
+    match array.source {
+        StaticSource::Table(id) => label = table_label(id).into_bytes(),
+        StaticSource::Literal { function, operand } if context.program.function(function).is_in_library => {
+            write_local_prefix(context.program, context.labels, user, &mut label);
+            let _ = write!(label, "text-{function}-{operand}");
+        }
+        StaticSource::Literal { function, operand } => {
+            write_local_prefix(context.program, context.labels, function, &mut label);
+            let _ = write!(label, "text-{operand}");
+        }
     }
     label
 }

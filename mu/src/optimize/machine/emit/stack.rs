@@ -141,6 +141,7 @@ impl Emitter<'_> {
             Located::Label(label) => {
                 self.code.opcode(&PUSH_NUMBER.long);
                 self.code.label_imm32(&label);
+                self.code.end_line();
                 self.deepen(WORD);
             }
         }

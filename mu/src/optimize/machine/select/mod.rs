@@ -90,12 +90,13 @@ impl Selector<'_> {
                 if access.width == Width::Byte { Opcode::LoadByte } else { Opcode::Move }
             }
             Op::Store(access) => self.store(&mut instruction, value, access.width),
-            Op::Divide | Op::Remainder | Op::MultiplyHigh => {
+            _ if op.is_division() || op.is_high_product() => {
                 // A product's constant factor goes in eax, which is overwritten.
-                let [first, second] = if op == Op::MultiplyHigh { [1, 0] } else { [0, 1] }.map(|at| operands[at]);
+                let [first, second] = if op.is_high_product() { [1, 0] } else { [0, 1] }.map(|at| operands[at]);
                 self.add_fixed(&mut instruction, first, EAX, InMemory::Never);
                 self.add_fixed(&mut instruction, second, RegisterSet::GENERAL.without(EAX | EDX), InMemory::Alone);
-                (instruction.clobbers, output) = (EAX | EDX, if op == Op::Divide { EAX } else { EDX });
+                instruction.clobbers = EAX | EDX;
+                output = if matches!(op, Op::Divide | Op::DivideUnsigned) { EAX } else { EDX };
                 Opcode::Binary(op)
             }
             Op::Compare(test) => {
@@ -125,8 +126,8 @@ impl Selector<'_> {
                 Opcode::Return
             }
             Op::Unreachable => Opcode::Unreachable,
-            Op::Reciprocal | Op::SquareRoot | Op::InverseSquareRoot => {
-                // These keep the rest of their output register, and would wait for whatever was in it.
+            Op::ReverseBytes | Op::Reciprocal | Op::SquareRoot | Op::InverseSquareRoot => {
+                // The first works in place. The others keep the rest of their output register, and would wait for whatever was in it.
                 self.add_input(&mut instruction, operands[0], InMemory::Never);
                 instruction.tie = Tie::Strict;
                 Opcode::Unary(op)
@@ -170,15 +171,15 @@ impl Selector<'_> {
         if op.has(Effects::COMMUTATIVE) && self.is_in_memory(left) && self.immediate(right).is_none() {
             (left, right) = (right, left);
         }
-        let reads_memory = self.is_in_memory(right) && !op.is_shift();
+        let reads_memory = self.is_in_memory(right) && !op.has_count();
         let works_in_memory = function.class(value) == Class::Int && op != Op::Multiply && !reads_memory;
         self.add_input(instruction, left, if works_in_memory { InMemory::Alone } else { InMemory::Never });
         match function.as_constant(right) {
-            None if op.is_shift() => self.add_fixed(instruction, right, ECX, InMemory::Never),
+            None if op.has_count() => self.add_fixed(instruction, right, ECX, InMemory::Never),
             None if op == Op::Multiply => self.add_register_or_memory(instruction, right),
             _ => self.add_any(instruction, right),
         }
-        if op == Op::Add && !reads_memory && !matches!(instruction.operands[1], Operand::Text(_)) {
+        if op == Op::Add && !reads_memory && !matches!(instruction.operands[1], Operand::Static(_)) {
             instruction.tie = Tie::Loose;
         }
         Opcode::Binary(op)

@@ -44,7 +44,7 @@ impl Selector<'_> {
     pub(super) fn immediate(&self, value: Value) -> Option<Operand> {
         match self.function.op(value) {
             Op::Constant(number) => Some(Operand::Number(number)),
-            Op::Text(text) => Some(Operand::Text(text)),
+            Op::Static(array) => Some(Operand::Static(array)),
             _ => None,
         }
     }

@@ -15,8 +15,8 @@ impl Folder<'_> {
             (Op::Multiply, _) if number.count_ones() == 1 => {
                 self.becomes_with_number(Op::ShiftLeft, left, number.trailing_zeros().cast_signed())
             }
-            (_, 0) if op.is_shift() => Some(Is(left)),
-            _ if op.is_shift() && number & COUNT_MASK != number => {
+            (_, 0) if op.has_count() => Some(Is(left)),
+            _ if op.has_count() && number & COUNT_MASK != number => {
                 self.becomes_with_number(op, left, number & COUNT_MASK)
             }
             // A mask that clears nothing.
@@ -58,7 +58,7 @@ impl Folder<'_> {
                 _ => None,
             },
             // x << (y & 31)  ->  x << y
-            _ if op.is_shift() => match self.function.made_with_constant(right, Op::And)? {
+            _ if op.has_count() => match self.function.made_with_constant(right, Op::And)? {
                 (count, mask) if mask & COUNT_MASK == COUNT_MASK => becomes(op, &[left, count]),
                 _ => None,
             },

@@ -62,14 +62,14 @@ impl Folder<'_> {
         becomes(op.with_access(access.moved_by(a)), &operands)
     }
 
-    /// The size of a string literal, or of an array in the frame, is a constant.
+    /// The size of a string literal, of a table, or of an array in the frame, is a constant.
     pub(super) fn load(&mut self, access: Access, address: Value) -> Option<Folded> {
         if access.offset != 0 || access.width != Width::Word {
             return None;
         }
         let size = match self.function.op(address) {
             Op::Slot(slot) => self.function.slots[slot].array_size?,
-            Op::Text(text) => text.size,
+            Op::Static(array) => array.size,
             _ => return None,
         };
         self.is_number(size.cast_signed())
@@ -91,7 +91,7 @@ impl Folder<'_> {
 
 /// Whether a value is known to be the address of an object, or of a part of one.
 pub fn is_address(function: &Function, value: Value) -> bool {
-    matches!(function.op(value), Op::Offset | Op::Slot(_) | Op::Text(_))
+    matches!(function.op(value), Op::Offset | Op::Slot(_) | Op::Static(_))
 }
 
 /// Only the library makes addresses by arithmetic. If one is bad, the access itself faults.
