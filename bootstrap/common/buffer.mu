@@ -6,18 +6,15 @@ const Largest-buffer 0x7fff0000
 
 # Makes room for `count` more bytes. Afterwards `bytes` is never null.
 fn reserve-bytes self: (addr byte-buffer), count: int {
-  var buffer: (addr byte-buffer) <- copy self  # here and below: a register saves loading `self` for each field
-  var room: int <- copy buffer.capacity
-  room <- subtract buffer.size
+  var room: int <- copy self.capacity
+  room <- subtract self.size
   break-if room > count
-  var capacity: int <- grown-capacity buffer.size, count
-  var old: (addr array byte) <- lookup buffer.bytes
-  var bytes-handle: (addr handle array byte) <- get buffer, bytes
-  populate bytes-handle, capacity
-  copy-to buffer.capacity, capacity
-  break-if buffer.size = 0
-  var new: (addr array byte) <- lookup buffer.bytes
-  copy-range old, 0, new, 0, buffer.size
+  var capacity: int <- grown-capacity self.size, count
+  var old: (addr array byte) <- lookup self.bytes
+  populate &self.bytes, capacity
+  copy-to self.capacity, capacity
+  break-if self.size = 0
+  copy-range old, 0, self.bytes, 0, self.size
 }
 
 # Twice the old size and the new bytes, so that one large file gets little more than it needs.
@@ -42,39 +39,31 @@ fn grown-capacity size: int, count: int -> _: int {
 
 # Appends the low byte of `value`.
 fn put-byte self: (addr byte-buffer), value: int {
-  var buffer: (addr byte-buffer) <- copy self
-  var size: int <- copy buffer.size
+  var size: int <- copy self.size
   {
-    break-if size < buffer.capacity
-    reserve-bytes buffer, 1
+    break-if size < self.capacity
+    reserve-bytes self, 1
   }
-  increment buffer.size
-  var bytes: (addr array byte) <- lookup buffer.bytes
-  var target: (addr byte) <- index bytes, size
-  var low: int <- copy value
-  copy-byte-to *target, low
+  increment self.size
+  copy-byte-to self.bytes[size], value
 }
 
 # Appends the low `width` bytes of `value`, least significant first.
 fn put-little-endian self: (addr byte-buffer), value: int, width: int {
-  var buffer: (addr byte-buffer) <- copy self
-  reserve-bytes buffer, width
-  var bytes: (addr array byte) <- lookup buffer.bytes
-  store-little-endian bytes, buffer.size, value, width
-  add-to buffer.size, width
+  reserve-bytes self, width
+  store-little-endian self.bytes, self.size, value, width
+  add-to self.size, width
 }
 
 # Overwrites `width` bytes at `start` with the low bytes of `value`, least significant first.
 fn store-little-endian into: (addr array byte), start: int, value: int, width: int {
-  var bytes: (addr array byte) <- copy into
   var rest: int <- copy value
   var position: int <- copy start
   var end: int <- copy position
   end <- add width
   {
     break-if position >= end
-    var target: (addr byte) <- index bytes, position
-    copy-byte-to *target, rest
+    copy-byte-to into[position], rest
     rest <- shift-right 8
     position <- increment
     loop
@@ -86,28 +75,23 @@ fn put-range self: (addr byte-buffer), text: (addr array byte), start: int, end:
   var count: int <- copy end
   count <- subtract start
   break-if count = 0
-  var buffer: (addr byte-buffer) <- copy self
-  var size: int <- copy buffer.size
+  var size: int <- copy self.size
   size <- add count
   {
-    compare size, buffer.capacity
-    break-if-addr<=
-    reserve-bytes buffer, count
+    break-if size u<= self.capacity
+    reserve-bytes self, count
   }
-  var bytes: (addr array byte) <- lookup buffer.bytes
-  copy-range text, start, bytes, buffer.size, count
-  copy-to buffer.size, size
+  copy-range text, start, self.bytes, self.size, count
+  copy-to self.size, size
 }
 
 fn put-string self: (addr byte-buffer), text: (addr array byte) {
-  var string: (addr array byte) <- copy text
-  var size: int <- length string
-  put-range self, string, 0, size
+  var size: int <- length text
+  put-range self, text, 0, size
 }
 
 fn put-buffer self: (addr byte-buffer), other: (addr byte-buffer) {
-  var bytes: (addr array byte) <- lookup other.bytes
-  put-range self, bytes, 0, other.size
+  put-range self, other.bytes, 0, other.size
 }
 
 # Appends a signed decimal number.
@@ -171,11 +155,8 @@ fn put-hex-digit self: (addr byte-buffer), value: int {
 
 # Copies the contents into an array of exactly their size.
 fn buffer-to-string self: (addr byte-buffer), out: (addr handle array byte) {
-  var result: (addr handle array byte) <- copy out
   var size: int <- copy self.size
-  populate result, size
+  populate out, size
   break-if size = 0
-  var from: (addr array byte) <- lookup self.bytes
-  var into: (addr array byte) <- lookup *result
-  copy-range from, 0, into, 0, size
+  copy-range self.bytes, 0, *out, 0, size
 }

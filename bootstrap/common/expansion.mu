@@ -9,7 +9,7 @@ const Deepest-use 64
 # and its start and end replace the ranges.
 fn expand-macros self: (addr macro-set), sources: (addr source-set), ranges: (addr int-vector) {
   var any?: boolean <- any-macro? sources, ranges
-  break-if any? = 0/false
+  break-unless any?
   find-macros self, sources, ranges
   var next: int <- copy 0
   {
@@ -18,23 +18,20 @@ fn expand-macros self: (addr macro-set), sources: (addr source-set), ranges: (ad
     next <- add 2
     loop-if next < ranges.count
   }
-  var text: (addr byte-buffer) <- get sources, text
-  var out: (addr byte-buffer) <- get self, out
   copy-to ranges.count, 0
-  copy-to sources.expansion-start, text.size
-  push-int ranges, text.size
-  put-buffer text, out
-  push-int ranges, text.size
+  copy-to sources.expansion-start, sources.text.size
+  push-int ranges, sources.text.size
+  put-buffer &sources.text, &self.out
+  push-int ranges, sources.text.size
 }
 
 fn any-macro? sources: (addr source-set), ranges: (addr int-vector) -> _: boolean {
-  var text: (addr array byte) <- lookup sources.text.bytes
   var next: int <- copy 0
   {
     break-if next = ranges.count
     var start: int, end: int <- range-at ranges, next
     next <- add 2
-    start <- find-subx-line text, start, end, "macro"
+    start <- find-subx-line sources.text.bytes, start, end, "macro"
     loop-if start = end
     return 1/true
   }
@@ -42,22 +39,18 @@ fn any-macro? sources: (addr source-set), ranges: (addr int-vector) -> _: boolea
 }
 
 fn expand-file self: (addr macro-set), sources: (addr source-set), line: int, end: int {
-  var text: (addr array byte) <- lookup sources.text.bytes
-  var out: (addr byte-buffer) <- get self, out
   {
     break-if line = end
-    var next: int <- next-subx-line text, line
-    var defined: int <- macro-defined-by self, text, line
+    var next: int <- next-subx-line sources.text.bytes, line
+    var defined: int <- macro-defined-by self, sources.text.bytes, line
     {
       break-if defined = Not-found
-      var macros: (addr array subx-macro) <- lookup self.macros
-      var definition: (addr subx-macro) <- index macros, defined
-      next <- next-subx-line text, definition.last-line
+      next <- next-subx-line sources.text.bytes, self.macros[defined].last-line
     }
     {
       break-if defined != Not-found
       var start: int <- start-expanded-line self, sources, line
-      put-range out, text, line, next
+      put-range &self.out, sources.text.bytes, line, next
       expand-if-used self, sources, start, line
     }
     copy-to line, next
@@ -70,8 +63,7 @@ fn macro-defined-by self: (addr macro-set), text: (addr array byte), line: int -
   {
     break-if rest = Not-found
     var start: int, datum-end: int, end: int <- find-subx-word text, rest, ' '
-    var names: (addr name-table) <- get self, names
-    var id: int <- find-name names, text, start, end
+    var id: int <- find-name &self.names, text, start, end
     return id
   }
   return Not-found
@@ -79,12 +71,10 @@ fn macro-defined-by self: (addr macro-set), text: (addr array byte), line: int -
 
 # Leaves room for a comment sign, and returns where that is. `origin` is the line that this one comes from.
 fn start-expanded-line self: (addr macro-set), sources: (addr source-set), origin: int -> _: int {
-  var out: (addr byte-buffer) <- get self, out
-  var origins: (addr int-vector) <- get sources, origins
-  var start: int <- copy out.size
-  push-int origins, start
-  push-int origins, origin
-  put-byte out, ' '
+  var start: int <- copy self.out.size
+  push-int &sources.origins, start
+  push-int &sources.origins, origin
+  put-byte &self.out, ' '
   return start
 }
 
@@ -96,14 +86,12 @@ fn expand-if-used self: (addr macro-set), sources: (addr source-set), start: int
   position <- increment
   var first: int, datum-end: int, end: int <- find-subx-word written, position, ')'
   break-if first = Not-found
-  var names: (addr name-table) <- get self, names
-  var id: int <- find-name names, written, first, end
+  var id: int <- find-name &self.names, written, first, end
   break-if id = Not-found
   store-little-endian written, start, '#', 1
-  var storage: int-vector
-  var arguments: (addr int-vector) <- address storage
-  read-macro-arguments sources, written, end, origin, arguments
-  expand-use self, sources, id, arguments, origin
+  var int-vector: int-vector
+  read-macro-arguments sources, written, end, origin, &int-vector
+  expand-use self, sources, id, &int-vector, origin
 }
 
 fn read-macro-arguments sources: (addr source-set), text: (addr array byte), from: int, origin: int, out: (addr int-vector) {
@@ -123,8 +111,7 @@ fn read-macro-arguments sources: (addr source-set), text: (addr array byte), fro
     return
   }
   {
-    var initial: int <- byte-at text, start
-    break-if initial != '('
+    break-if text[start] != '('
     fail-at sources, origin, "a call or a macro cannot be an argument"
   }
   push-range out, start, end
@@ -133,24 +120,21 @@ fn read-macro-arguments sources: (addr source-set), text: (addr array byte), fro
 }
 
 fn expand-use self: (addr macro-set), sources: (addr source-set), id: int, arguments: (addr int-vector), origin: int {
-  var macros: (addr array subx-macro) <- lookup self.macros
-  var at: int <- copy id
-  var used: (addr subx-macro) <- index macros, at
+  var used: (addr subx-macro) <- copy &self.macros[id]
   check-use self, sources, used, arguments, origin
   increment self.use-count
   var use-number: int <- copy self.use-count
   increment self.use-depth
   copy-to used.in-use?, 1/true
-  var text: (addr array byte) <- lookup sources.text.bytes
   var next: int <- copy used.body
   {
     break-if next = used.last-line
     var line: int <- copy next
-    next <- next-subx-line text, line
-    var first: int, datum-end: int, end: int <- find-subx-word text, line, ' '
+    next <- next-subx-line sources.text.bytes, line
+    var first: int, datum-end: int, end: int <- find-subx-word sources.text.bytes, line, ' '
     loop-if first = Not-found
     var start: int <- start-expanded-line self, sources, line
-    substitute self, text, line, id, arguments, use-number
+    substitute self, sources.text.bytes, line, id, arguments, use-number
     {
       break-if self.added-size <= Most-expanded-bytes
       fail-at sources, origin, "macros stand for more than 64 MiB of text"
@@ -164,7 +148,7 @@ fn expand-use self: (addr macro-set), sources: (addr source-set), id: int, argum
 
 fn check-use self: (addr macro-set), sources: (addr source-set), used: (addr subx-macro), arguments: (addr int-vector), origin: int {
   {
-    break-if used.in-use? = 0/false
+    break-unless used.in-use?
     fail-at sources, origin, "this macro uses itself, so it would never end"
   }
   {
@@ -183,17 +167,16 @@ fn check-use self: (addr macro-set), sources: (addr source-set), used: (addr sub
 
 # Writes a line of a macro, with arguments for its parameters and the number of the use after its own labels.
 fn substitute self: (addr macro-set), text: (addr array byte), line: int, id: int, arguments: (addr int-vector), use-number: int {
-  var out: (addr byte-buffer) <- get self, out
-  var names: (addr int-vector) <- get self, line-names
-  find-subx-names text, line, names
+  var out: (addr byte-buffer) <- copy &self.out
+  find-subx-names text, line, &self.line-names
   var line-end: int <- next-subx-line text, line
   add-to self.added-size, line-end
   subtract-from self.added-size, line
   var next: int <- copy 0
   {
-    break-if next = names.count
+    break-if next = self.line-names.count
     break-if self.added-size > Most-expanded-bytes
-    var start: int, end: int <- range-at names, next
+    var start: int, end: int <- range-at &self.line-names, next
     next <- add 2
     var meaning: int <- own-name-meaning self, id, text, start, end
     loop-if meaning = Not-found
@@ -210,8 +193,7 @@ fn substitute self: (addr macro-set), text: (addr array byte), line: int, id: in
       break-if meaning = Own-label
       meaning <- shift-left 1
       start, end <- range-at arguments, meaning
-      var written: (addr array byte) <- lookup out.bytes
-      put-range out, written, start, end
+      put-range out, out.bytes, start, end
     }
     add-to self.added-size, out.size
     loop

@@ -8,15 +8,12 @@ fn read-or-fail name: (addr array byte), out: (addr handle array byte) {
 
 fn put-file out: (addr byte-buffer), name: (addr array byte) {
   var storage: (handle array byte)
-  var contents-handle: (addr handle array byte) <- address storage
-  read-or-fail name, contents-handle
-  var contents: (addr array byte) <- lookup storage
-  put-string out, contents
+  read-or-fail name, &storage
+  put-string out, storage
 }
 
 fn open-list self: (addr file-list), name: (addr array byte) {
-  var text: (addr handle array byte) <- get self, text
-  read-or-fail name, text
+  read-or-fail name, &self.text
 }
 
 # Makes the next line `self.name`, or returns false at the end.
@@ -29,10 +26,8 @@ fn next-in-list self: (addr file-list) -> _: boolean {
   }
   var name-size: int <- find-byte text, self.next, size, '\n'
   name-size <- subtract self.next
-  var name-handle: (addr handle array byte) <- get self, name
-  populate name-handle, name-size
-  var name: (addr array byte) <- lookup self.name
-  copy-range text, self.next, name, 0, name-size
+  populate &self.name, name-size
+  copy-range text, self.next, self.name, 0, name-size
   add-to self.next, name-size
   increment self.next
   return 1/true

@@ -4,9 +4,7 @@ const Own-label -2
 
 # `ranges` has the start and the end of each file, in order.
 fn find-macros self: (addr macro-set), sources: (addr source-set), ranges: (addr int-vector) {
-  var macros: (addr handle array subx-macro) <- get self, macros
-  populate macros, 16
-  var text: (addr array byte) <- lookup sources.text.bytes
+  populate &self.macros, 16
   var open-blocks: int <- copy 0
   var next: int <- copy 0
   {
@@ -15,19 +13,19 @@ fn find-macros self: (addr macro-set), sources: (addr source-set), ranges: (addr
     next <- add 2
     {
       break-if line = end
-      var change: int <- depth-change text, line
+      var change: int <- depth-change sources.text.bytes, line
       open-blocks <- add change
       {
         break-if open-blocks >= 0
         open-blocks <- copy 0
       }
       {
-        var rest: int <- after-subx-keyword text, line, "macro"
+        var rest: int <- after-subx-keyword sources.text.bytes, line, "macro"
         break-if rest = Not-found
         refuse-misplaced-macro sources, line, open-blocks
         line <- read-macro self, sources, line, rest, end
       }
-      line <- next-subx-line text, line
+      line <- next-subx-line sources.text.bytes, line
       loop
     }
     loop
@@ -59,28 +57,20 @@ fn read-macro self: (addr macro-set), sources: (addr source-set), header: int, r
   var start: int, datum-end: int, end: int <- find-subx-word text, rest, ' '
   check-definable sources, header, start, end
   var id: int <- copy self.names.count
-  var macros-handle: (addr handle array subx-macro) <- get self, macros
-  var macros: (addr array subx-macro) <- lookup self.macros
-  {
-    var capacity: int <- length macros
-    break-if id < capacity
-    grow-array macros-handle
-    macros <- lookup self.macros
-  }
-  var new: (addr subx-macro) <- index macros, id
+  var room: int <- length self.macros
+  grow-if-full &self.macros, room, id
   var count: int <- read-macro-parameters self, sources, id, end
-  copy-to new.parameter-count, count
+  copy-to self.macros[id].parameter-count, count
   var line: int <- next-subx-line text, header
-  copy-to new.body, line
+  copy-to self.macros[id].body, line
   line <- read-macro-body self, sources, id, line, file-end
   {
     break-if line != file-end
     fail-at sources, header, "this macro is not closed in its file"
   }
-  copy-to new.last-line, line
-  var names: (addr name-table) <- get self, names
+  copy-to self.macros[id].last-line, line
   {
-    var first: int <- intern names, text, start, end
+    var first: int <- intern &self.names, text, start, end
     break-if first = id
     fail-on-range sources, start, end, "this name is defined twice"
   }
@@ -92,9 +82,8 @@ fn check-definable sources: (addr source-set), line: int, start: int, end: int {
     break-if start != Not-found
     fail-at sources, line, "this definition is not complete"
   }
-  var text: (addr array byte) <- lookup sources.text.bytes
-  var valid?: boolean <- definable? text, start, end
-  break-if valid? != 0/false
+  var valid?: boolean <- definable? sources.text.bytes, start, end
+  break-if valid?
   fail-on-range sources, start, end, "this cannot be a name"
 }
 
@@ -108,12 +97,12 @@ fn read-macro-parameters self: (addr macro-set), sources: (addr source-set), id:
     var start: int, datum-end: int, end: int <- find-subx-word text, from, ' '
     {
       var short?: boolean <- short-parameter? text, start, end
-      break-if short? != 0/false
+      break-if short?
       check-definable sources, from, start, end
     }
     {
       var new?: boolean <- add-own-name self, id, text, start, end, count
-      break-if new? != 0/false
+      break-if new?
       fail-on-range sources, start, end, "this is a parameter twice"
     }
     count <- increment
@@ -132,7 +121,7 @@ fn short-parameter? text: (addr array byte), start: int, end: int -> _: boolean 
     position <- subtract 2
     break-if position != start
     {
-      var letter: int <- byte-at text, position
+      var letter: int <- copy text[position]
       letter <- or 0x20/lower-case
       break-if letter < 'a', no
       break-if letter > 'z', no
@@ -140,9 +129,9 @@ fn short-parameter? text: (addr array byte), start: int, end: int -> _: boolean 
       loop-if position < end
     }
     var taken?: boolean <- hex-digits? text, start, end
-    break-if taken? != 0/false
+    break-if taken?
     taken? <- one-of? text, start, end, Subx-registers
-    break-if taken? != 0/false
+    break-if taken?
     return 1/true
   }
   return 0/false
@@ -170,9 +159,9 @@ fn read-macro-body self: (addr macro-set), sources: (addr source-set), id: int, 
     }
     {
       var local?: boolean <- range-starts-with? text, start, end, "$"
-      break-if local? = 0/false
+      break-unless local?
       local? <- range-ends-with? text, start, end, ":"
-      break-if local? = 0/false
+      break-unless local?
       end <- decrement
       add-own-name self, id, text, start, end, Own-label
     }
@@ -184,8 +173,7 @@ fn read-macro-body self: (addr macro-set), sources: (addr source-set), id: int, 
 }
 
 fn expect-only-comment sources: (addr source-set), from: int {
-  var text: (addr array byte) <- lookup sources.text.bytes
-  var start: int, datum-end: int, end: int <- find-subx-word text, from, ' '
+  var start: int, datum-end: int, end: int <- find-subx-word sources.text.bytes, from, ' '
   break-if start = Not-found
   fail-on-range sources, start, end, "only a comment can follow a brace"
 }
@@ -197,27 +185,20 @@ fn add-own-name self: (addr macro-set), id: int, text: (addr array byte), start:
     break-if known = Not-found
     return 0/false
   }
-  var key: (addr array byte) <- lookup self.key.bytes
-  var names: (addr name-table) <- get self, own-names
-  intern names, key, 0, self.key.size
-  var meanings: (addr int-vector) <- get self, own-meanings
-  push-int meanings, meaning
+  intern &self.own-names, self.key.bytes, 0, self.key.size
+  push-int &self.own-meanings, meaning
   return 1/true
 }
 
 # The position of a macro's parameter, Own-label or Not-found. Leaves what it looked for in `key`.
 fn own-name-meaning self: (addr macro-set), id: int, text: (addr array byte), start: int, end: int -> _: int {
-  var key: (addr byte-buffer) <- get self, key
-  copy-to key.size, 0
-  put-little-endian key, id, 4
-  put-range key, text, start, end
-  var bytes: (addr array byte) <- lookup key.bytes
-  var names: (addr name-table) <- get self, own-names
-  var found: int <- find-name names, bytes, 0, key.size
+  copy-to self.key.size, 0
+  put-little-endian &self.key, id, 4
+  put-range &self.key, text, start, end
+  var found: int <- find-name &self.own-names, self.key.bytes, 0, self.key.size
   {
     break-if found = Not-found
-    var meanings: (addr int-vector) <- get self, own-meanings
-    found <- int-at meanings, found
+    found <- copy self.own-meanings.items[found]
   }
   return found
 }

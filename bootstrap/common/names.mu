@@ -18,9 +18,8 @@ fn intern self: (addr name-table), text: (addr array byte), start: int, end: int
 }
 
 fn intern-string self: (addr name-table), name: (addr array byte) -> _: int {
-  var string: (addr array byte) <- copy name
-  var size: int <- length string
-  var id: int <- intern self, string, 0, size
+  var size: int <- length name
+  var id: int <- intern self, name, 0, size
   return id
 }
 
@@ -32,39 +31,30 @@ fn find-name self: (addr name-table), text: (addr array byte), start: int, end: 
 }
 
 fn find-string self: (addr name-table), name: (addr array byte) -> _: int {
-  var string: (addr array byte) <- copy name
-  var size: int <- length string
-  var id: int <- find-name self, string, 0, size
+  var size: int <- length name
+  var id: int <- find-name self, name, 0, size
   return id
 }
 
 # Where a name lies in the table's `spellings`: its start and its end.
 fn name-range self: (addr name-table), id: int -> _: int, _: int {
-  var table: (addr name-table) <- copy self  # here and below: a register saves loading `self` for each field
-  var entries: (addr array name-entry) <- lookup table.entries
-  var at: int <- copy id
-  var entry: (addr name-entry) <- index entries, at
-  var end: int <- copy entry.start
-  end <- add entry.size
-  return entry.start, end
+  var end: int <- copy self.entries[id].start
+  end <- add self.entries[id].size
+  return self.entries[id].start, end
 }
 
 fn put-name out: (addr byte-buffer), table: (addr name-table), id: int {
   var start: int, end: int <- name-range table, id
-  var spellings: (addr array byte) <- lookup table.spellings.bytes
-  put-range out, spellings, start, end
+  put-range out, table.spellings.bytes, start, end
 }
 
 # FNV-1a, with the high bits folded down because only the low ones choose a slot.
 fn hash-range text: (addr array byte), start: int, end: int -> _: int {
-  var bytes: (addr array byte) <- copy text
   var position: int <- copy start
   var hash: int <- copy Hash-seed
   {
     break-if position >= end
-    var source: (addr byte) <- index bytes, position
-    var character: byte <- copy-byte *source
-    hash <- xor character
+    hash <- xor text[position]
     hash <- multiply Hash-multiplier
     position <- increment
     loop
@@ -77,28 +67,23 @@ fn hash-range text: (addr array byte), start: int, end: int -> _: int {
 
 # Like `find-name`, for a caller that already has the text's `hash-range`.
 fn find-hashed-name self: (addr name-table), text: (addr array byte), start: int, end: int, hash: int -> _: int {
-  var table: (addr name-table) <- copy self
-  var slots: (addr array name-slot) <- lookup table.slots
   var place: int <- copy hash
   var size: int <- copy end
   size <- subtract start
   {
-    var mask: int <- copy table.slot-count
+    var mask: int <- copy self.slot-count
     break-if mask = 0
     mask <- decrement
     place <- and mask
-    var slot: (addr name-slot) <- index slots, place
+    var slot: (addr name-slot) <- copy &self.slots[place]
     place <- increment
     var id: int <- copy slot.id-plus-one
     break-if id = 0
     loop-if slot.hash != hash
     id <- decrement
-    var entries: (addr array name-entry) <- lookup table.entries
-    var entry: (addr name-entry) <- index entries, id
-    loop-if entry.size != size
-    var spellings: (addr array byte) <- lookup table.spellings.bytes
-    var same?: boolean <- range-equal? spellings, entry.start, text, start, size
-    loop-if same? = 0/false
+    loop-if self.entries[id].size != size
+    var same?: boolean <- range-equal? self.spellings.bytes, self.entries[id].start, text, start, size
+    loop-unless same?
     return id
   }
   return Not-found
@@ -136,25 +121,21 @@ fn new-name-id self: (addr name-table) -> _: int {
 }
 
 fn spell-name self: (addr name-table), id: int, text: (addr array byte), start: int, end: int, hash: int {
-  var entries: (addr array name-entry) <- lookup self.entries
-  var entry: (addr name-entry) <- index entries, id
-  copy-to entry.start, self.spellings.size
-  copy-to entry.size, end
-  subtract-from entry.size, start
-  var spellings: (addr byte-buffer) <- get self, spellings
-  put-range spellings, text, start, end
+  copy-to self.entries[id].start, self.spellings.size
+  copy-to self.entries[id].size, end
+  subtract-from self.entries[id].size, start
+  put-range &self.spellings, text, start, end
   increment id
   fill-free-slot self, hash, id
 }
 
 fn fill-free-slot self: (addr name-table), hash: int, id-plus-one: int {
-  var slots: (addr array name-slot) <- lookup self.slots
   var mask: int <- copy self.slot-count
   mask <- decrement
   var place: int <- copy hash
   {
     place <- and mask
-    var slot: (addr name-slot) <- index slots, place
+    var slot: (addr name-slot) <- copy &self.slots[place]
     place <- increment
     loop-if slot.id-plus-one != 0
     copy-to slot.hash, hash
@@ -163,29 +144,25 @@ fn fill-free-slot self: (addr name-table), hash: int, id-plus-one: int {
 }
 
 fn grow-name-table self: (addr name-table) {
-  var entries: (addr handle array name-entry) <- get self, entries
-  var slots: (addr handle array name-slot) <- get self, slots
   var old-count: int <- copy self.slot-count
   {
     break-if old-count != 0
     var half: int <- copy Smallest-name-table
     half <- shift-right 1
-    populate entries, half
-    populate slots, Smallest-name-table
+    populate &self.entries, half
+    populate &self.slots, Smallest-name-table
     copy-to self.slot-count, Smallest-name-table
-    var spellings: (addr byte-buffer) <- get self, spellings
-    reserve-bytes spellings, 0
+    reserve-bytes &self.spellings, 0
     return
   }
-  grow-array entries
-  var old-slots: (addr array name-slot) <- lookup *slots
+  grow-array &self.entries
+  var old-slots: (addr array name-slot) <- lookup self.slots
   shift-left self.slot-count, 1
-  var new-count: int <- copy self.slot-count
-  populate slots, new-count
+  populate &self.slots, self.slot-count
   var place: int <- copy 0
   {
     break-if place >= old-count
-    var old: (addr name-slot) <- index old-slots, place
+    var old: (addr name-slot) <- copy &old-slots[place]
     place <- increment
     loop-if old.id-plus-one = 0
     fill-free-slot self, old.hash, old.id-plus-one

@@ -4,8 +4,7 @@
 # way leads through the root, and would spell the whole path, that rest is only the last part.
 fn put-way-up out: (addr byte-buffer), path: (addr array byte), start: int, end: int -> _: int {
   var storage: (handle array byte)
-  var folder-handle: (addr handle array byte) <- address storage
-  var status: int <- current-folder folder-handle
+  var status: int <- current-folder &storage
   var folder: (addr array byte) <- lookup storage
   var size-before: int <- copy out.size
   {
@@ -13,7 +12,7 @@ fn put-way-up out: (addr byte-buffer), path: (addr array byte), start: int, end:
     var folder-end: int <- length folder
     {
       var inside?: boolean <- is-inside? path, start, end, folder, folder-end
-      break-if inside? = 0/false
+      break-unless inside?
       add-to start, folder-end
       var rest: int <- skip-slashes path, start, end
       return rest
@@ -21,11 +20,10 @@ fn put-way-up out: (addr byte-buffer), path: (addr array byte), start: int, end:
     {
       folder-end <- decrement
       break-if folder-end <= 0
-      var character: int <- byte-at folder, folder-end
-      loop-if character != '/'
+      loop-if folder[folder-end] != '/'
       put-string out, "../"
       var inside?: boolean <- is-inside? path, start, end, folder, folder-end
-      loop-if inside? = 0/false
+      loop-unless inside?
       add-to start, folder-end
       var rest: int <- skip-slashes path, start, end
       return rest
@@ -52,8 +50,7 @@ fn is-inside? path: (addr array byte), start: int, end: int, folder: (addr array
   after <- add size
   {
     break-if after >= end
-    var next: int <- byte-at path, after
-    break-if next != '/'
+    break-if path[after] != '/'
     var same?: boolean <- range-equal? path, start, folder, 0, size
     return same?
   }
@@ -63,8 +60,7 @@ fn is-inside? path: (addr array byte), start: int, end: int, folder: (addr array
 fn skip-slashes path: (addr array byte), start: int, end: int -> _: int {
   {
     break-if start = end
-    var character: int <- byte-at path, start
-    break-if character != '/'
+    break-if path[start] != '/'
     increment start
     loop
   }

@@ -10,16 +10,15 @@ const Source-head-size 1024
 # Adds the file called `name`, or standard input if that is `-`.
 fn read-source self: (addr source-set), name: (addr array byte) {
   var storage: (handle array byte)
-  var contents: (addr handle array byte) <- address storage
   {
     var standard-input?: boolean <- string-equal? name, "-"
-    break-if standard-input? = 0/false
-    var outcome: int <- read-stdin contents
-    add-file-contents self, "<stdin>", contents, outcome
+    break-unless standard-input?
+    var outcome: int <- read-stdin &storage
+    add-file-contents self, "<stdin>", &storage, outcome
     return
   }
-  var status: int <- read-file name, contents
-  add-file-contents self, name, contents, status
+  var status: int <- read-file name, &storage
+  add-file-contents self, name, &storage, status
 }
 
 # `status` tells how reading the file went.
@@ -33,24 +32,22 @@ fn add-file-contents self: (addr source-set), name: (addr array byte), contents:
   var start: int <- copy 0
   {
     var marked?: boolean <- range-starts-with? bytes, 0, size, "\xef\xbb\xbf"
-    break-if marked? = 0/false
+    break-unless marked?
     start <- copy 3
   }
   refuse-unless-text bytes, start, size, name
   start-source self, name
-  var text: (addr byte-buffer) <- get self, text
   adopt: {
     {
       # A first file becomes the text as it is, which saves copying a large one.
       break-if start != 0
-      break-if text.size != 0
-      var text-bytes: (addr handle array byte) <- get text, bytes
-      copy-object contents, text-bytes
-      copy-to text.size, size
-      copy-to text.capacity, size
+      break-if self.text.size != 0
+      copy-object contents, &self.text.bytes
+      copy-to self.text.size, size
+      copy-to self.text.capacity, size
       break adopt
     }
-    put-range text, bytes, start, size
+    put-range &self.text, bytes, start, size
   }
   end-last-line self
 }
@@ -60,7 +57,7 @@ fn refuse-unless-text text: (addr array byte), start: int, end: int, name: (addr
     var little-endian?: boolean <- range-starts-with? text, 0, end, "\xff\xfe"
     var big-endian?: boolean <- range-starts-with? text, 0, end, "\xfe\xff"
     little-endian? <- or big-endian?
-    break-if little-endian? = 0/false
+    break-unless little-endian?
     fail-on-file name, "the file is UTF-16 text; save it as UTF-8"
   }
   {
@@ -75,7 +72,7 @@ fn refuse-unless-text text: (addr array byte), start: int, end: int, name: (addr
   }
   {
     break-if start = end
-    var character: int <- byte-at text, start
+    var character: int <- copy text[start]
     increment start
     loop-if character = ' '
     loop-if character = '\t'
@@ -90,28 +87,21 @@ fn refuse-unless-text text: (addr array byte), start: int, end: int, name: (addr
 # Adds text that is already in memory, as if it were a file called `name`.
 fn add-source self: (addr source-set), name: (addr array byte), contents: (addr array byte) {
   start-source self, name
-  var text: (addr byte-buffer) <- get self, text
-  put-string text, contents
+  put-string &self.text, contents
   end-last-line self
 }
 
 fn start-source self: (addr source-set), name: (addr array byte) {
-  var starts: (addr int-vector) <- get self, starts
-  push-int starts, self.text.size
-  var names: (addr byte-buffer) <- get self, names
-  put-string names, name
-  var name-ends: (addr int-vector) <- get self, name-ends
-  push-int name-ends, names.size
+  push-int &self.starts, self.text.size
+  put-string &self.names, name
+  push-int &self.name-ends, self.names.size
 }
 
 fn end-last-line self: (addr source-set) {
-  var starts: (addr int-vector) <- get self, starts
-  var start: int <- last-int starts
-  var text: (addr array byte) <- lookup self.text.bytes
-  var ended?: boolean <- range-ends-with? text, start, self.text.size, "\n"
-  break-if ended? != 0/false
-  var buffer: (addr byte-buffer) <- get self, text
-  put-byte buffer, '\n'
+  var start: int <- last-int &self.starts
+  var ended?: boolean <- range-ends-with? self.text.bytes, start, self.text.size, "\n"
+  break-if ended?
+  put-byte &self.text, '\n'
 }
 
 fn source-count self: (addr source-set) -> _: int {
@@ -120,13 +110,11 @@ fn source-count self: (addr source-set) -> _: int {
 
 # The positions where a file starts and ends.
 fn source-range self: (addr source-set), file: int -> _: int, _: int {
-  var starts: (addr int-vector) <- get self, starts
-  var start: int <- int-at starts, file
+  var start: int <- copy self.starts.items[file]
   increment file
   {
-    break-if file = starts.count
-    var end: int <- int-at starts, file
-    return start, end
+    break-if file = self.starts.count
+    return start, self.starts.items[file]
   }
   {
     break-if self.expansion-start = 0
@@ -140,18 +128,14 @@ fn trace-back self: (addr source-set), position: int -> _: int {
   {
     break-if self.expansion-start = 0
     break-if position < self.expansion-start
-    var expansion-start: int <- copy self.expansion-start
-    subtract-from position, expansion-start
-    var origins: (addr int-vector) <- get self, origins
-    var pair: int <- copy origins.count
+    subtract-from position, self.expansion-start
+    var pair: int <- copy self.origins.count
     {
       pair <- subtract 2
-      var start: int <- int-at origins, pair
-      loop-if start > position
+      loop-if self.origins.items[pair] > position
     }
     pair <- increment
-    var origin: int <- int-at origins, pair
-    return origin
+    return self.origins.items[pair]
   }
   return position
 }
@@ -159,19 +143,17 @@ fn trace-back self: (addr source-set), position: int -> _: int {
 # The file and the line of a position. This counts newlines, so it is for messages only.
 fn locate-position self: (addr source-set), any-position: int -> _: int, _: int {
   var position: int <- trace-back self, any-position
-  var starts: (addr int-vector) <- get self, starts
-  var file: int <- copy starts.count
+  var file: int <- copy self.starts.count
   var start: int <- copy 0
   {
     file <- decrement
-    start <- int-at starts, file
+    start <- copy self.starts.items[file]
     loop-if start > position
   }
-  var text: (addr array byte) <- lookup self.text.bytes
   var line: int <- copy 0
   {
     line <- increment
-    start <- find-byte text, start, position, '\n'
+    start <- find-byte self.text.bytes, start, position, '\n'
     start <- increment
     loop-if start <= position
   }
@@ -180,13 +162,11 @@ fn locate-position self: (addr source-set), any-position: int -> _: int, _: int 
 
 # Where a file's name, as it was typed, lies in `names`.
 fn source-name-range self: (addr source-set), file: int -> _: int, _: int {
-  var name-ends: (addr int-vector) <- get self, name-ends
-  var end: int <- int-at name-ends, file
+  var end: int <- copy self.name-ends.items[file]
   {
     break-if file = 0
     decrement file
-    var start: int <- int-at name-ends, file
-    return start, end
+    return self.name-ends.items[file], end
   }
   return 0, end
 }
@@ -194,35 +174,31 @@ fn source-name-range self: (addr source-set), file: int -> _: int, _: int {
 # Appends a file's name as messages show it: as it was typed.
 fn put-source-path out: (addr byte-buffer), sources: (addr source-set), file: int {
   var start: int, end: int <- source-name-range sources, file
-  var names: (addr array byte) <- lookup sources.names.bytes
-  put-range out, names, start, end
+  put-range out, sources.names.bytes, start, end
 }
 
 # Appends a file's name as output shows it, which is never an absolute path.
 fn put-source-name out: (addr byte-buffer), sources: (addr source-set), file: int {
   var start: int, end: int <- source-name-range sources, file
-  var names: (addr array byte) <- lookup sources.names.bytes
   {
-    var absolute?: boolean <- range-starts-with? names, start, end, "/"
-    break-if absolute? = 0/false
-    start <- put-way-up out, names, start, end
+    var absolute?: boolean <- range-starts-with? sources.names.bytes, start, end, "/"
+    break-unless absolute?
+    start <- put-way-up out, sources.names.bytes, start, end
   }
-  put-as-utf8 out, names, start, end
+  put-as-utf8 out, sources.names.bytes, start, end
 }
 
 # Appends text, with U+FFFD for each part that is not UTF-8, as section 3.9 of the Unicode standard counts them.
 fn put-as-utf8 out: (addr byte-buffer), text: (addr array byte), start: int, end: int {
   break-if start = end
-  var lead: int <- byte-at text, start
-  var missing: int, lowest: int, highest: int <- describe-lead-byte lead
+  var missing: int, lowest: int, highest: int <- describe-lead-byte text[start]
   var next: int <- copy start
   {
     next <- increment
     break-if missing <= 0
     break-if next = end
-    var trailer: int <- byte-at text, next
-    break-if trailer < lowest
-    break-if trailer > highest
+    break-if text[next] < lowest
+    break-if text[next] > highest
     lowest <- copy 0x80
     highest <- copy 0xbf
     missing <- decrement
@@ -280,7 +256,6 @@ fn describe-lead-byte lead: int -> _: int, _: int, _: int {
 
 fn source-name-ends-with? self: (addr source-set), file: int, suffix: (addr array byte) -> _: boolean {
   var start: int, end: int <- source-name-range self, file
-  var names: (addr array byte) <- lookup self.names.bytes
-  var result: boolean <- range-ends-with? names, start, end, suffix
+  var result: boolean <- range-ends-with? self.names.bytes, start, end, suffix
   return result
 }

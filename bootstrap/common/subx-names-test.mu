@@ -1,19 +1,17 @@
 fn check-subx-names line: (addr array byte), expected: (addr array byte) {
-  var range-storage: int-vector
-  var ranges: (addr int-vector) <- address range-storage
-  find-subx-names line, 0, ranges
-  var storage: byte-buffer
-  var found: (addr byte-buffer) <- address storage
+  var range: int-vector
+  find-subx-names line, 0, &range
+  var byte-buffer: byte-buffer
   var next: int <- copy 0
   {
-    break-if next = ranges.count
-    var start: int, end: int <- range-at ranges, next
-    put-range found, line, start, end
-    put-byte found, ';'
+    break-if next = range.count
+    var start: int, end: int <- range-at &range, next
+    put-range &byte-buffer, line, start, end
+    put-byte &byte-buffer, ';'
     next <- add 2
     loop
   }
-  check-buffer-holds found, expected, line
+  check-buffer-holds &byte-buffer, expected, line
 }
 
 fn test-names-are-found-inside-sugar {

@@ -5,19 +5,16 @@ const Subx-keywords "bytes const macro bits text reserve align pad-to"
 
 # Whether some text is one of the words of a list, which single spaces separate.
 fn one-of? text: (addr array byte), start: int, end: int, list: (addr array byte) -> _: boolean {
-  var words: (addr array byte) <- copy list
-  var size: int <- length words
+  var size: int <- length list
   var next: int <- copy 0
   {
     break-if next > size
-    var word-end: int <- find-byte words, next, size, ' '
+    var word-end: int <- find-byte list, next, size, ' '
     var position: int <- copy start
     {
       break-if position = end
       break-if next = word-end
-      var expected: int <- byte-at words, next
-      var actual: int <- byte-at text, position
-      break-if expected != actual
+      break-if list[next] != text[position]
       position <- increment
       next <- increment
       loop
@@ -37,13 +34,12 @@ fn one-of? text: (addr array byte), start: int, end: int, list: (addr array byte
 # Whether SubX reads a datum as a number rather than a name.
 fn number-like? text: (addr array byte), start: int, end: int -> _: boolean {
   {
-    var initial: int <- byte-at text, start
+    var initial: int <- copy text[start]
     subtract-from end, start
     break-if end = 2
     break-if initial = '-'
     initial <- subtract '0'
-    compare initial, 9
-    break-if-addr<=
+    break-if initial u<= 9
     return 0/false
   }
   return 1/true
@@ -51,8 +47,7 @@ fn number-like? text: (addr array byte), start: int, end: int -> _: boolean {
 
 fn hex-digits? text: (addr array byte), start: int, end: int -> _: boolean {
   {
-    var character: int <- byte-at text, start
-    var digit: int <- hex-digit-value character
+    var digit: int <- hex-digit-value text[start]
     break-if digit = Not-found
     increment start
     loop-if start < end
@@ -64,7 +59,7 @@ fn hex-digits? text: (addr array byte), start: int, end: int -> _: boolean {
 fn sum-like? text: (addr array byte), start: int, end: int -> _: boolean {
   {
     var opened?: boolean <- range-starts-with? text, start, end, "["
-    break-if opened? = 0/false
+    break-unless opened?
     add-to start, 2
     var closed?: boolean <- range-ends-with? text, start, end, "]"
     return closed?
@@ -74,22 +69,20 @@ fn sum-like? text: (addr array byte), start: int, end: int -> _: boolean {
 
 # Whether a label could be spelled so, if the word is not reserved.
 fn label-spelling? source: (addr array byte), start: int, end: int -> _: boolean {
-  var text: (addr array byte) <- copy source
   flawed: {
     break-if start = end
-    var initial: int <- byte-at text, start
+    var initial: int <- copy source[start]
     break-if initial = '%'
     break-if initial = '*'
     break-if initial = '{'
     break-if initial = '}'
     break-if initial = '#'
-    var number?: boolean <- number-like? text, start, end
-    break-if number? != 0/false
+    var number?: boolean <- number-like? source, start, end
+    break-if number?
     var position: int <- copy start
     {
       break-if position = end
-      var next: (addr byte) <- index text, position
-      var character: byte <- copy-byte *next
+      var character: byte <- copy-byte source[position]
       position <- increment
       loop-if character > '/'
       break-if character <= ' ', flawed
@@ -108,16 +101,15 @@ fn label-spelling? source: (addr array byte), start: int, end: int -> _: boolean
 fn definable? text: (addr array byte), start: int, end: int -> _: boolean {
   {
     var valid?: boolean <- label-spelling? text, start, end
-    break-if valid? = 0/false
-    var initial: int <- byte-at text, start
-    break-if initial = '['
-    break-if initial = '\''
+    break-unless valid?
+    break-if text[start] = '['
+    break-if text[start] = '\''
     var taken?: boolean <- range-ends-with? text, start, end, ":"
-    break-if taken? != 0/false
+    break-if taken?
     taken? <- one-of? text, start, end, Subx-registers
-    break-if taken? != 0/false
+    break-if taken?
     taken? <- one-of? text, start, end, "loop break ."
-    break-if taken? != 0/false
+    break-if taken?
     return 1/true
   }
   return 0/false
@@ -149,7 +141,7 @@ fn next-sum-token text: (addr array byte), from: int, end: int -> _: int, _: int
 # Likewise, between a sigil's brackets. A sum is one token, and a `-` belongs to the name before it.
 fn next-sigil-token text: (addr array byte), from: int, end: int -> _: int, _: int {
   var start: int, token-end: int <- next-sum-token text, from, end
-  var initial: int <- byte-at text, start
+  var initial: int <- copy text[start]
   {
     break-if start = end
     var value: int, character-end: int <- character-at text, start
@@ -164,7 +156,7 @@ fn sigil-token-end text: (addr array byte), start: int, end: int, initial: int -
   token-end <- increment
   {
     var shift?: boolean <- range-starts-with? text, start, end, "<<"
-    break-if shift? = 0/false
+    break-unless shift?
     token-end <- increment
     return token-end
   }
@@ -191,7 +183,7 @@ fn sigil-token-end text: (addr array byte), start: int, end: int, initial: int -
       return dash
     }
     var register?: boolean <- one-of? text, start, dash, Subx-registers
-    break-if register? = 0/false
+    break-unless register?
     return dash
   }
   return token-end
@@ -199,12 +191,10 @@ fn sigil-token-end text: (addr array byte), start: int, end: int, initial: int -
 
 # The first position before `end` that holds a blank or one of two signs, or else `end`.
 fn run-end source: (addr array byte), start: int, end: int, sign: int, other-sign: int -> _: int {
-  var text: (addr array byte) <- copy source
   var position: int <- copy start
   {
     break-if position = end
-    var next: (addr byte) <- index text, position
-    var character: byte <- copy-byte *next
+    var character: byte <- copy-byte source[position]
     break-if character = sign
     break-if character = other-sign
     break-if character = ' '
@@ -231,7 +221,7 @@ fn find-subx-names text: (addr array byte), line: int, out: (addr int-vector) {
   {
     break-if initial = '"'
     var label?: boolean <- range-ends-with? text, start, end, ":"
-    break-if label? = 0/false
+    break-unless label?
     position <- copy end
     end <- decrement
     push-range out, start, end
@@ -240,7 +230,7 @@ fn find-subx-names text: (addr array byte), line: int, out: (addr int-vector) {
   break-if start = Not-found
   {
     var keyword?: boolean <- one-of? text, start, end, Subx-keywords
-    break-if keyword? = 0/false
+    break-unless keyword?
     position <- copy end
   }
   push-names-of-words text, position, ' ', out
@@ -255,7 +245,7 @@ fn push-names-of-words text: (addr array byte), from: int, closer: int, out: (ad
 }
 
 fn push-names-of-datum text: (addr array byte), start: int, end: int, out: (addr int-vector) {
-  var initial: int <- byte-at text, start
+  var initial: int <- copy text[start]
   break-if initial = '"'
   {
     break-if initial != '%'
@@ -270,8 +260,7 @@ fn push-names-of-datum text: (addr array byte), start: int, end: int, out: (addr
   }
   increment start
   {
-    var opening: int <- byte-at text, start
-    var closer: int <- closing-bracket opening
+    var closer: int <- closing-bracket text[start]
     break-if closer != Not-found
     push-range out, start, end
     return
@@ -290,7 +279,7 @@ fn push-names-of-datum text: (addr array byte), start: int, end: int, out: (addr
 fn push-names-of-term text: (addr array byte), start: int, end: int, out: (addr int-vector) {
   {
     var sum?: boolean <- sum-like? text, start, end
-    break-if sum? != 0/false
+    break-if sum?
     push-range out, start, end
     return
   }
@@ -311,8 +300,7 @@ fn push-range out: (addr int-vector), start: int, end: int {
 
 # The start and the end of the range at this position of such a list.
 fn range-at ranges: (addr int-vector), position: int -> _: int, _: int {
-  var start: int <- int-at ranges, position
+  var start: int <- copy ranges.items[position]
   increment position
-  var end: int <- int-at ranges, position
-  return start, end
+  return start, ranges.items[position]
 }

@@ -5,14 +5,12 @@ const Deepest-bracket 100
 
 # The first position from `start` on that holds no blank, and the byte there.
 fn skip-subx-blanks source: (addr array byte), start: int -> _: int, _: int {
-  var text: (addr array byte) <- copy source
   var position: int <- copy start
   var character: byte <- copy 0
   position <- decrement
   {
     position <- increment
-    var next: (addr byte) <- index text, position
-    character <- copy-byte *next
+    character <- copy-byte source[position]
     loop-if character = ' '
     break-if character > '\r'
     loop-if character = '\t'
@@ -49,7 +47,7 @@ fn after-subx-keyword text: (addr array byte), from: int, keyword: (addr array b
   {
     break-if start = Not-found
     var same?: boolean <- range-is? text, start, end, keyword
-    break-if same? = 0/false
+    break-unless same?
     return end
   }
   return Not-found
@@ -57,19 +55,18 @@ fn after-subx-keyword text: (addr array byte), from: int, keyword: (addr array b
 
 # The start of the first line from `from` on whose first word is `keyword`, or else `end`.
 fn find-subx-line source: (addr array byte), from: int, end: int, keyword: (addr array byte) -> _: int {
-  var text: (addr array byte) <- copy source
-  var wanted: int <- byte-at keyword, 0
+  var wanted: int <- copy keyword[0]
   var line: int <- copy from
   {
     break-if line = end
-    var start: int, initial: int <- skip-subx-blanks text, line
+    var start: int, initial: int <- skip-subx-blanks source, line
     {
       break-if initial != wanted
-      var rest: int <- after-subx-keyword text, start, keyword
+      var rest: int <- after-subx-keyword source, start, keyword
       break-if rest = Not-found
       return line
     }
-    line <- find-byte text, start, end, '\n'
+    line <- find-byte source, start, end, '\n'
     line <- increment
     loop
   }
@@ -77,9 +74,8 @@ fn find-subx-line source: (addr array byte), from: int, end: int, keyword: (addr
 }
 
 fn next-subx-line text: (addr array byte), position: int -> _: int {
-  var bytes: (addr array byte) <- copy text
-  var size: int <- length bytes
-  var next: int <- find-byte bytes, position, size, '\n'
+  var size: int <- length text
+  var next: int <- find-byte text, position, size, '\n'
   next <- increment
   return next
 }
@@ -87,13 +83,11 @@ fn next-subx-line text: (addr array byte), position: int -> _: int {
 # The first position from `start` on that holds a blank, a newline, `separator` or `closer`.
 # Those two must not come after `/` in ASCII.
 fn piece-end source: (addr array byte), start: int, separator: int, closer: int -> _: int {
-  var text: (addr array byte) <- copy source
   var position: int <- copy start
   position <- decrement
   {
     position <- increment
-    var next: (addr byte) <- index text, position
-    var character: byte <- copy-byte *next
+    var character: byte <- copy-byte source[position]
     loop-if character > '/'
     break-if character = separator
     break-if character = ' '
@@ -108,23 +102,21 @@ fn piece-end source: (addr array byte), start: int, separator: int, closer: int 
 # Skips the string, character, sum or bracketed sigil at `start`, if there is one: inside those, blanks end no word.
 # A string or a sigil that is not closed takes the rest of the line, and is refused when it is parsed.
 fn skip-enclosed text: (addr array byte), start: int -> _: int {
-  var initial: int <- byte-at text, start
+  var initial: int <- copy text[start]
   var position: int <- copy start
   position <- increment
   {
     break-if initial != '"'
     position <- closing-quote text, position
-    var last: int <- byte-at text, position
     {
-      break-if last = '\n'
+      break-if text[position] = '\n'
       position <- increment
     }
     return position
   }
   {
     break-if initial != '*'
-    var bracket: int <- byte-at text, position
-    var closer: int <- closing-bracket bracket
+    var closer: int <- closing-bracket text[position]
     break-if closer = Not-found
     position <- bracket-end text, position, closer
     {
@@ -149,7 +141,7 @@ fn piece-end-at-comment text: (addr array byte), start: int -> _: int {
   end <- find-byte text, start, end, '#'
   {
     end <- decrement
-    var last: int <- byte-at text, end
+    var last: int <- copy text[end]
     loop-if last = ' '
     loop-if last = '\t'
     loop-if last = '\r'
@@ -177,7 +169,7 @@ fn bracket-end text: (addr array byte), start: int, closer: int -> _: int {
   position <- increment
   var depth: int <- copy 1
   unclosed: {
-    var character: int <- byte-at text, position
+    var character: int <- copy text[position]
     break-if character = '\n'
     break-if character = '#'
     break-if character = '/'
@@ -205,19 +197,15 @@ fn bracket-end text: (addr array byte), start: int, closer: int -> _: int {
 
 # From inside a string, the position of its closing quote, or else that of the newline.
 fn closing-quote source: (addr array byte), start: int -> _: int {
-  var text: (addr array byte) <- copy source
   var position: int <- copy start
   position <- decrement
   {
     position <- increment
-    var next: (addr byte) <- index text, position
-    var character: byte <- copy-byte *next
-    break-if character = '"'
-    break-if character = '\n'
-    loop-if character != '\\'
+    break-if source[position] = '"'
+    break-if source[position] = '\n'
+    loop-if source[position] != '\\'
     position <- increment
-    var escaped: int <- byte-at text, position
-    loop-if escaped != '\n'
+    loop-if source[position] != '\n'
   }
   return position
 }
@@ -226,24 +214,23 @@ fn closing-quote source: (addr array byte), start: int -> _: int {
 fn character-at text: (addr array byte), start: int -> _: int, _: int {
   none: {
     var position: int <- copy start
-    var value: int <- byte-at text, position
+    var value: int <- copy text[position]
     break-if value != '\''
     position <- increment
-    value <- byte-at text, position
+    value <- copy text[position]
     break-if value < ' '
     break-if value > '~'
     var end: int <- copy position
     end <- increment
     {
       break-if value != '\\'
-      value <- byte-at text, end
+      value <- copy text[end]
       end <- increment
       break-if value = '\''
       value, end <- decode-subx-escape text, position
       break-if value = Not-found, none
     }
-    var last: int <- byte-at text, end
-    break-if last != '\''
+    break-if text[end] != '\''
     end <- increment
     return value, end
   }
@@ -254,7 +241,7 @@ fn character-at text: (addr array byte), start: int -> _: int, _: int {
 fn decode-subx-escape text: (addr array byte), backslash: int -> _: int, _: int {
   var position: int <- copy backslash
   position <- increment
-  var letter: int <- byte-at text, position
+  var letter: int <- copy text[position]
   position <- increment
   {
     break-if letter != 'x'
@@ -263,12 +250,12 @@ fn decode-subx-escape text: (addr array byte), backslash: int -> _: int, _: int 
     return number, position
   }
   var letters: (addr array byte) <- copy "ntr0\"\\"
+  var meanings: (addr array byte) <- copy "\n\t\r\0\"\\"
   var count: int <- length letters
   var which: int <- find-byte letters, 0, count, letter
   {
     break-if which = count
-    var escaped: int <- byte-at "\n\t\r\0\"\\", which
-    return escaped, position
+    return meanings[which], position
   }
   return Not-found, position
 }

@@ -4,27 +4,23 @@
 const Smallest-vector 16
 
 fn push-int self: (addr int-vector), value: int {
-  var vector: (addr int-vector) <- copy self  # here and below: a register saves loading `self` for each field
-  var count: int <- copy vector.count
+  var count: int <- copy self.count
   {
-    break-if count < vector.capacity
-    grow-vector vector
+    break-if count < self.capacity
+    grow-vector self
   }
-  increment vector.count
-  var items: (addr array int) <- lookup vector.items
-  var item: (addr int) <- index items, count
-  copy-to *item, value
+  increment self.count
+  copy-to self.items[count], value
 }
 
 fn grow-vector self: (addr int-vector) {
-  var items: (addr handle array int) <- get self, items
   {
     break-if self.capacity != 0
-    populate items, Smallest-vector
+    populate &self.items, Smallest-vector
     copy-to self.capacity, Smallest-vector
     return
   }
-  grow-array items
+  grow-array &self.items
   shift-left self.capacity, 1
 }
 
@@ -38,29 +34,17 @@ fn pad-ints self: (addr int-vector), count: int, value: int {
 # Removes and returns the last item.
 fn pop-int self: (addr int-vector) -> _: int {
   decrement self.count
-  var item: int <- int-at self, self.count
-  return item
+  return self.items[self.count]
 }
 
 fn last-int self: (addr int-vector) -> _: int {
   var position: int <- copy self.count
   position <- decrement
-  var item: int <- int-at self, position
-  return item
+  return self.items[position]
 }
 
-fn int-at self: (addr int-vector), position: int -> _: int {
-  var vector: (addr int-vector) <- copy self
-  var items: (addr array int) <- lookup vector.items
-  var at: int <- copy position
-  var item: (addr int) <- index items, at
-  return *item
-}
-
-fn set-int-at self: (addr int-vector), position: int, value: int {
-  var vector: (addr int-vector) <- copy self
-  var items: (addr array int) <- lookup vector.items
-  var at: int <- copy position
-  var item: (addr int) <- index items, at
-  copy-to *item, value
+# For a growable array of any other type, which has `room` elements: makes sure that there is one at `position`.
+fn grow-if-full items: (addr handle array _T), room: int, position: int {
+  break-if position < room
+  grow-array items
 }

@@ -37,8 +37,10 @@ const Home-automatic 3  # in a register that the compiler picks
 const Array-header-size 4
 const Stream-header-size 12
 
+const Handle-size 8
+
 type variable {
-  name: int
+  name: int  # Not-found for a temporary
   type-text: span
   home: int
   offset: int  # of a parameter: its distance above the first
@@ -46,11 +48,9 @@ type variable {
   register: int  # that it names
   hides: int  # the variable that held that register, and has it back once this one's block is left
   size: int  # in bytes, with the header and not rounded up; four in a register
-  float?: boolean
+  type: int
   block: int  # its scope ends where this closes
   declared-at: int  # a statement; 0 for a parameter
-  # For the checker alone.
-  type: int
   depth: int  # how many blocks are open where it is declared
 }
 
@@ -63,6 +63,12 @@ const Action-call 4  # a function; there is an output for every result, or for n
 const Action-return 5
 const Action-break 6  # a block
 const Action-loop 7  # a block
+# Verbs that become calls of the library. No statement has these.
+const Action-print 8
+const Action-eprint 9
+const Action-print-to 10
+const Action-sort 11
+const Action-sort-by 12
 
 type statement {
   action: int
@@ -70,17 +76,22 @@ type statement {
   size: int  # of a primitive's element or object, in bytes
   condition: int  # of a break or a loop
   line: int
-  text: span  # first word to last; empty for the branch that follows the compare in `break-if a < b`
+  text: span  # first word to last; empty in all but the first statement of a line
   outputs: int  # the operands from here up to `inouts`
   inouts: int  # the operands from here up to `end`
   end: int
 }
 
 const Place-literal 0  # `value` is a number, or the bits of a float
-const Place-text 1  # a static array of the body's strings from `value` up to `text-end`
+const Place-text 1  # a static array of the body's strings from `value` up to `text-end`, or table number `value`
 const Place-register 2  # `variable` is named or automatic
 const Place-frame 3  # memory at offset `value` in `variable`, a parameter or a stack variable
 const Place-indirect 4  # memory at offset `value` from the addr in `variable`, which may have any home
+
+# What an operand's type does not tell.
+const Origin-other 0
+const Origin-character 1  # a literal such as 'a'
+const Origin-table 2  # a table, or something in one
 
 type operand {
   place: int
@@ -89,6 +100,8 @@ type operand {
   text-end: int
   size: int  # the bytes of memory that it covers, and four for anything else
   float?: boolean
+  header-size: int  # of an array or a stream; 0 for an array field
+  origin: int
   # For the checker alone.
   type: int
   word: span

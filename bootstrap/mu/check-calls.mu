@@ -1,18 +1,17 @@
 # Calls and `return`: values must have the declared types, and a type parameter stands for one type in each call.
 
 fn check-call self: (addr program), id: int {
-  var functions: (addr array function) <- lookup self.functions
-  var callee: (addr function) <- index functions, id
+  var callee: (addr function) <- copy &self.functions[id]
   {
-    break-if callee.broken? = 0/false
+    break-unless callee.broken?
     refuse-quietly self
     return
   }
   increment self.call-count
   check-arguments self, callee
   check-call-outputs self, callee
-  break-if self.refused? != 0/false
-  change-flags self, Flags-undefined, Not-found
+  break-if self.refused?
+  change-flags self, Flags-undefined, 0/no-inout
   add-statement self, Action-call, id, 0, Not-found
 }
 
@@ -25,45 +24,40 @@ fn require-count self: (addr program), first: int, end: int, first-slot: int, en
 }
 
 fn check-arguments self: (addr program), callee: (addr function) {
-  require-count self, self.inouts, self.body.operand-count, callee.parameters, callee.results, "the call has the wrong number of arguments"
-  var operands: (addr array operand) <- lookup self.body.operands
-  var slots: (addr array slot) <- lookup self.slots
+  require-count self, self.inouts, self.operand-count, callee.parameters, callee.results, "the call has the wrong number of arguments"
   var position: int <- copy self.inouts
   var id: int <- copy callee.parameters
   {
     break-if id >= callee.results
-    break-if self.refused? != 0/false
-    var argument: (addr operand) <- index operands, position
-    var parameter: (addr slot) <- index slots, id
+    break-if self.refused?
+    var argument: (addr operand) <- copy &self.operands[position]
+    var parameter: (addr slot) <- copy &self.slots[id]
     position <- increment
     id <- increment
     var matches?: boolean <- type-matches? self, parameter.type, argument.type
-    loop-if matches? != 0/false
+    loop-if matches?
     require-conversion self, argument, parameter.type
     # An integer literal gives a float its bits.
-    var float?: boolean <- float-type? parameter.type
-    copy-to argument.float?, float?
+    give-type argument, parameter.type, argument.size
     loop
   }
 }
 
 fn check-call-outputs self: (addr program), callee: (addr function) {
-  break-if self.outputs = self.inouts
-  require-count self, self.outputs, self.inouts, callee.results, callee.end, "a call takes all of the results, or none"
-  var operands: (addr array operand) <- lookup self.body.operands
-  var slots: (addr array slot) <- lookup self.slots
-  var position: int <- copy self.outputs
+  break-if self.inouts = 0
+  require-count self, 0, self.inouts, callee.results, callee.end, "a call takes all of the results, or none"
+  var position: int <- copy 0
   var id: int <- copy callee.results
   outputs: {
     break-if id >= callee.end
-    break-if self.refused? != 0/false
-    var output: (addr operand) <- index operands, position
-    var result: (addr slot) <- index slots, id
+    break-if self.refused?
+    var output: (addr operand) <- copy &self.operands[position]
+    var result: (addr slot) <- copy &self.slots[id]
     require-own-register self, output, position
     position <- increment
     id <- increment
     var matches?: boolean <- type-matches? self, result.type, output.type
-    loop-if matches? != 0/false
+    loop-if matches?
     {
       break-if result.type != Byte-type
       loop-if output.type = Int-type, outputs
@@ -74,16 +68,13 @@ fn check-call-outputs self: (addr program), callee: (addr function) {
 
 # No output before `position` may be in this one's register.
 fn require-own-register self: (addr program), output: (addr operand), position: int {
-  var operands: (addr array operand) <- lookup self.body.operands
-  var variables: (addr array variable) <- lookup self.body.variables
-  var variable: (addr variable) <- index variables, output.variable
+  var variable: (addr variable) <- copy &self.body.variables[output.variable]
   earlier-outputs: {
-    break-if position = self.outputs
+    break-if position = 0
     decrement position
-    var earlier: (addr operand) <- index operands, position
     {
-      break-if earlier.variable = output.variable
-      loop-if earlier.variable != variable.hides, earlier-outputs
+      break-if self.operands[position].variable = output.variable
+      loop-if self.operands[position].variable != variable.hides, earlier-outputs
     }
     refuse-operand self, output, "two outputs are in the same register"
   }
@@ -96,16 +87,16 @@ fn type-matches? self: (addr program), declared: int, actual: int -> _: boolean 
     break-if parameter = Not-found
     {
       break-if declared = parameter
-      var wanted: int <- type-fact self, declared, Type-outermost
-      var given: int <- type-fact self, actual, Type-outermost
+      var wanted: int <- copy self.types[declared].outermost
+      var given: int <- copy self.types[actual].outermost
       break-if given != wanted, generic
-      wanted <- type-fact self, declared, Type-inner
+      wanted <- copy self.types[declared].inner
       copy-to declared, wanted
-      given <- type-fact self, actual, Type-inner
+      given <- copy self.types[actual].inner
       copy-to actual, given
       loop
     }
-    var rest: int <- type-fact self, actual, Type-ungrouped
+    var rest: int <- copy self.types[actual].ungrouped
     copy-to actual, rest
     var meaning: int <- bind-type-parameter self, parameter, rest
     copy-to declared, meaning
@@ -120,13 +111,11 @@ fn type-matches? self: (addr program), declared: int, actual: int -> _: boolean 
 # Returns what the parameter stands for, which is `type` unless this call has settled that already.
 fn bind-type-parameter self: (addr program), parameter: int, type: int -> _: int {
   {
-    var call: int <- type-fact self, parameter, Type-bound-in
-    break-if call = self.call-count
-    set-type-fact self, parameter, Type-bound-in, self.call-count
-    set-type-fact self, parameter, Type-bound-to, type
+    break-if self.types[parameter].bound-in = self.call-count
+    copy-to self.types[parameter].bound-in, self.call-count
+    copy-to self.types[parameter].bound-to, type
   }
-  var meaning: int <- type-fact self, parameter, Type-bound-to
-  return meaning
+  return self.types[parameter].bound-to
 }
 
 # A value of another type must pass or return as the declared one.
@@ -137,8 +126,7 @@ fn require-conversion self: (addr program), value: (addr operand), declared: int
   }
   {
     break-if value.type != Number-type
-    var scalar?: boolean <- scalar-type? self, declared
-    break-if scalar? = 0/false
+    break-if self.types[declared].kind != Kind-scalar
     {
       break-if declared != Byte-type
       require-byte-range self, value
@@ -148,7 +136,7 @@ fn require-conversion self: (addr program), value: (addr operand), declared: int
   {
     break-if value.type != Zero-type
     var fits?: boolean <- fits-register? self, declared
-    break-if fits? = 0/false
+    break-unless fits?
     return
   }
   {
@@ -160,18 +148,15 @@ fn require-conversion self: (addr program), value: (addr operand), declared: int
 }
 
 fn check-return self: (addr program) {
-  var functions: (addr array function) <- lookup self.functions
-  var function: (addr function) <- index functions, self.function
-  require-count self, self.inouts, self.body.operand-count, function.results, function.end, "`return` gives one value for each output"
-  var operands: (addr array operand) <- lookup self.body.operands
-  var slots: (addr array slot) <- lookup self.slots
+  var function: (addr function) <- copy &self.functions[self.function]
+  require-count self, self.inouts, self.operand-count, function.results, function.end, "`return` gives one value for each output"
   var position: int <- copy self.inouts
   var id: int <- copy function.results
   {
     break-if id >= function.end
-    break-if self.refused? != 0/false
-    var value: (addr operand) <- index operands, position
-    var result: (addr slot) <- index slots, id
+    break-if self.refused?
+    var value: (addr operand) <- copy &self.operands[position]
+    var result: (addr slot) <- copy &self.slots[id]
     position <- increment
     id <- increment
     loop-if value.type = result.type
@@ -179,7 +164,7 @@ fn check-return self: (addr program) {
     loop-if result.type != Float-type
     refuse-operand self, value, "a float is needed here"
   }
-  break-if self.refused? != 0/false
+  break-if self.refused?
   add-statement self, Action-return, Not-found, 0, Not-found
   begin-dead-code self
 }

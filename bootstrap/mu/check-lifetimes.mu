@@ -41,7 +41,7 @@ fn copy-addr self: (addr program), source: (addr operand), target: (addr operand
 
 # `output` gets an addr into `object`.
 fn take-address self: (addr program), object: (addr operand), output: (addr operand) {
-  break-if self.refused? != 0/false
+  break-if self.refused?
   break-if self.dead-code.depth != 0
   var to: int <- variable-node output.variable
   var contents: int <- variable-node object.variable
@@ -53,33 +53,24 @@ fn take-address self: (addr program), object: (addr operand), output: (addr oper
   var own-address: int <- copy contents
   own-address <- increment
   add-flow self, own-address, to
-  var addrs: int <- type-fact self, object.type, Type-addr-count
-  break-if addrs = 0
+  break-if self.types[object.type].addr-count = 0
   add-flow self, contents, Shared-node
   add-flow self, Shared-node, contents
   var depth: int <- node-depth self, own-address
   # Not-found is above any depth, as an unsigned number.
-  compare depth, self.lifetimes.shared-depth
-  break-if-addr>=
+  break-if depth u>= self.lifetimes.shared-depth
   copy-to self.lifetimes.shared-depth, depth
 }
 
 fn add-flow self: (addr program), from: int, to: int {
   break-if self.dead-code.depth != 0
   var id: int <- copy self.lifetimes.flow-count
-  var flows: (addr array flow) <- lookup self.lifetimes.flows
-  {
-    var room: int <- length flows
-    break-if id < room
-    var storage: (addr handle array flow) <- address self.lifetimes.flows
-    grow-array storage
-    flows <- lookup *storage
-  }
+  var room: int <- length self.lifetimes.flows
+  grow-if-full &self.lifetimes.flows, room, id
   increment self.lifetimes.flow-count
-  var flow: (addr flow) <- index flows, id
-  copy-to flow.from, from
-  copy-to flow.to, to
-  copy-to flow.position, self.text.start
+  copy-to self.lifetimes.flows[id].from, from
+  copy-to self.lifetimes.flows[id].to, to
+  copy-to self.lifetimes.flows[id].position, self.text.start
 }
 
 fn node-depth self: (addr program), node: int -> _: int {
@@ -94,33 +85,29 @@ fn node-depth self: (addr program), node: int -> _: int {
   var id: int <- copy node
   id <- decrement
   id <- shift-right 1
-  var variables: (addr array variable) <- lookup self.body.variables
-  var variable: (addr variable) <- index variables, id
   {
     # A parameter lasts no longer than the function's own block, unless that is restarted.
-    break-if variable.depth != 0
-    break-if self.lifetimes.function-restarts? != 0/false
+    break-if self.body.variables[id].depth != 0
+    break-if self.lifetimes.function-restarts?
     var odd: int <- copy node
     odd <- and 1
     break-if odd = 0
     return 1
   }
-  return variable.depth
+  return self.body.variables[id].depth
 }
 
 fn check-lifetimes self: (addr program) {
   var outward?: boolean <- any-outward-flow? self
-  break-if outward? = 0/false
+  break-unless outward?
   link-flows self
   find-reaches self
-  var flows: (addr array flow) <- lookup self.lifetimes.flows
-  var reaches: (addr int-vector) <- address self.lifetimes.reaches
   var id: int <- copy 0
   {
     break-if id >= self.lifetimes.flow-count
-    var flow: (addr flow) <- index flows, id
+    var flow: (addr flow) <- copy &self.lifetimes.flows[id]
     id <- increment
-    var reach: int <- int-at reaches, flow.from
+    var reach: int <- copy self.lifetimes.reaches.items[flow.from]
     var depth: int <- node-depth self, flow.to
     loop-if reach <= depth
     refuse self, flow.position, flow.position, "this keeps an addr after the variable that it points into is gone"
@@ -128,11 +115,10 @@ fn check-lifetimes self: (addr program) {
 }
 
 fn any-outward-flow? self: (addr program) -> _: boolean {
-  var flows: (addr array flow) <- lookup self.lifetimes.flows
   var id: int <- copy 0
   {
     break-if id >= self.lifetimes.flow-count
-    var flow: (addr flow) <- index flows, id
+    var flow: (addr flow) <- copy &self.lifetimes.flows[id]
     id <- increment
     var from: int <- node-depth self, flow.from
     var to: int <- node-depth self, flow.to
@@ -144,18 +130,15 @@ fn any-outward-flow? self: (addr program) -> _: boolean {
 
 # Makes a list of the flows from each node.
 fn link-flows self: (addr program) {
-  var first-flows: (addr int-vector) <- address self.lifetimes.first-flows
-  copy-to first-flows.count, 0
+  copy-to self.lifetimes.first-flows.count, 0
   var node-count: int <- variable-node self.body.variable-count
-  pad-ints first-flows, node-count, Not-found
-  var flows: (addr array flow) <- lookup self.lifetimes.flows
+  pad-ints &self.lifetimes.first-flows, node-count, Not-found
   var id: int <- copy 0
   {
     break-if id >= self.lifetimes.flow-count
-    var flow: (addr flow) <- index flows, id
-    var next: int <- int-at first-flows, flow.from
-    copy-to flow.next, next
-    set-int-at first-flows, flow.from, id
+    var flow: (addr flow) <- copy &self.lifetimes.flows[id]
+    copy-to flow.next, self.lifetimes.first-flows.items[flow.from]
+    copy-to self.lifetimes.first-flows.items[flow.from], id
     id <- increment
     loop
   }
@@ -163,47 +146,41 @@ fn link-flows self: (addr program) {
 
 # Spreads each variable's address along the flows.
 fn find-reaches self: (addr program) {
-  var reaches: (addr int-vector) <- address self.lifetimes.reaches
-  copy-to reaches.count, 0
-  pad-ints reaches, self.lifetimes.first-flows.count, 0
-  var grown: (addr int-vector) <- get self, scratch
-  copy-to grown.count, 0
+  copy-to self.lifetimes.reaches.count, 0
+  pad-ints &self.lifetimes.reaches, self.lifetimes.first-flows.count, 0
+  copy-to self.scratch.count, 0
   var node: int <- copy Shared-node
   {
     node <- add 2
-    break-if node >= reaches.count
+    break-if node >= self.lifetimes.reaches.count
     var depth: int <- node-depth self, node
-    set-int-at reaches, node, depth
-    push-int grown, node
+    copy-to self.lifetimes.reaches.items[node], depth
+    push-int &self.scratch, node
     loop
   }
   {
-    break-if grown.count = 0
-    node <- pop-int grown
-    spread-reach self, node, grown
+    break-if self.scratch.count = 0
+    node <- pop-int &self.scratch
+    spread-reach self, node, &self.scratch
     loop
   }
 }
 
 # A reach stops growing at its node's own depth, so only the flow that goes too far is blamed.
 fn spread-reach self: (addr program), node: int, grown: (addr int-vector) {
-  var reaches: (addr int-vector) <- address self.lifetimes.reaches
-  var reach: int <- int-at reaches, node
-  var first-flows: (addr int-vector) <- address self.lifetimes.first-flows
-  var id: int <- int-at first-flows, node
-  var flows: (addr array flow) <- lookup self.lifetimes.flows
+  var reach: int <- copy self.lifetimes.reaches.items[node]
+  var id: int <- copy self.lifetimes.first-flows.items[node]
   {
     break-if id = Not-found
-    var flow: (addr flow) <- index flows, id
+    var flow: (addr flow) <- copy &self.lifetimes.flows[id]
     id <- copy flow.next
     var depth: int <- node-depth self, flow.to
     {
       break-if depth <= reach
       depth <- copy reach
     }
-    var known: int <- int-at reaches, flow.to
-    loop-if depth <= known
-    set-int-at reaches, flow.to, depth
+    loop-if depth <= self.lifetimes.reaches.items[flow.to]
+    copy-to self.lifetimes.reaches.items[flow.to], depth
     push-int grown, flow.to
     loop
   }

@@ -39,14 +39,12 @@ fn check-object-primitive self: (addr program), form: (addr form), first: (addr 
 fn narrow-to-first-field self: (addr program), target: (addr operand), source: (addr operand) {
   break-if source.place != Place-literal
   break-if target.place = Place-register
-  var type: int <- type-fact self, target.type, Type-ungrouped
-  var id: int <- type-fact self, type, Type-record
+  var type: int <- copy self.types[target.type].ungrouped
+  var id: int <- copy self.types[type].record
   break-if id = Not-found
-  var records: (addr array record) <- lookup self.records
-  var record: (addr record) <- index records, id
+  var record: (addr record) <- copy &self.records[id]
   break-if record.fields = record.end
-  var fields: (addr array field) <- lookup self.fields
-  var first: (addr field) <- index fields, record.fields
+  var first: (addr field) <- copy &self.fields[record.fields]
   break-if first.type = Float-type
   break-if first.type = Refused-type
   var size: int <- size-of self, first.type
@@ -54,34 +52,12 @@ fn narrow-to-first-field self: (addr program), target: (addr operand), source: (
   loop
 }
 
-# `out <- get record, field`
-fn check-get self: (addr program), form: int {
-  var field: int <- copy self.verb
-  field <- add 2
-  {
-    var after: int <- copy field
-    after <- increment
-    break-if after != self.word-count
-    var outputs: int <- copy self.inouts
-    outputs <- subtract self.outputs
-    break-if outputs != 1
-    var operands: (addr array operand) <- lookup self.body.operands
-    var object: (addr operand) <- index operands, self.inouts
-    var name: int <- word-name self, field
-    select-field self, object, name
-    apply-form self, form
-    return
-  }
-  refuse-word self, self.verb, "the primitive has no form for these operands"
-}
-
 # `out <- address m`, and `get` once it has found its field. Each is one instruction.
 fn check-address self: (addr program), output: (addr operand), object: (addr operand) {
-  require-memory self, object
-  break-if self.refused? != 0/false
+  require-addr self, object
+  break-if self.refused?
   retype-as-bytes self, output, object
-  var part: int <- type-fact self, object.type, Type-ungrouped
-  require-type self, output, Addr, part
+  require-type self, output, Addr, self.types[object.type].ungrouped
   take-address self, object, output
 }
 
@@ -89,41 +65,32 @@ fn check-address self: (addr program), output: (addr operand), object: (addr ope
 # Straight after the declaration nothing has relied on the `T` yet, so it is safe to change the variable's type.
 fn retype-as-bytes self: (addr program), output: (addr operand), object: (addr operand) {
   break-if object.place != Place-frame
-  var statements: (addr array statement) <- lookup self.body.statements
   var position: int <- copy self.body.statement-count
   position <- decrement
-  var latest: (addr statement) <- index statements, position
-  break-if latest.action != Action-declare
-  break-if latest.subject != object.variable
-  var variables: (addr array variable) <- lookup self.body.variables
-  var variable: (addr variable) <- index variables, object.variable
+  break-if self.body.statements[position].action != Action-declare
+  break-if self.body.statements[position].subject != object.variable
+  var variable: (addr variable) <- copy &self.body.variables[object.variable]
   var element: int <- inside self, Handle, variable.type
   element <- inside self, Array, element
   break-if element = Not-found
-  var bytes: int <- wrap-type self, Handle, Bytes-type
-  var wanted: int <- wrap-type self, Addr, bytes
+  var wanted: int <- wrap-type self, Addr, String-handle-type
   break-if output.type != wanted
-  copy-to variable.type, bytes
-  copy-to object.type, bytes
+  copy-to variable.type, String-handle-type
+  copy-to object.type, String-handle-type
 }
 
-# `index`, `compute-offset` and `length`. The array is on the stack, or a variable holds its addr.
-# Returns the type of its elements, or Not-found.
+# `index`, `compute-offset` and `length`. Returns the type of its elements, or Not-found.
 fn check-array-primitive self: (addr program), operation: int, output: (addr operand), array: (addr operand), position: (addr operand) -> _: int {
   {
-    break-if array.place != Place-indirect
-    refuse-operand self, array, "the array cannot be a deref or a field"
+    break-if operation != Op-length
+    require-int self, output
+    return self.types[array.type].inner
   }
-  follow-addr self, array
+  require-addr self, array
   var element: int <- inside self, Array, array.type
   {
     break-if element != Not-found
     return Not-found
-  }
-  {
-    break-if operation != Op-length
-    require-int self, output
-    return element
   }
   {
     break-if operation != Op-index-by-offset
@@ -165,7 +132,12 @@ fn check-addr-primitive self: (addr program), operation: int, first: (addr opera
   }
   {
     break-if operation != Op-clear-object
+    require-writable self, first
     return object
+  }
+  {
+    break-if operation = Op-write-to-stream
+    require-writable self, second
   }
   {
     # The rest copy an object: from one addr to another, or between a stream and an addr.

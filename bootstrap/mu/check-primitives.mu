@@ -4,38 +4,46 @@
 # handle or an offset only ever gets a value of its own type, so none can be forged.
 
 # A form that Mu has always had is the primitive. Otherwise a function of the same name comes first.
-fn check-primitive self: (addr program), name: int, first-form: int {
+fn choose-form self: (addr program), name: int, first-form: int {
+  copy-to self.callee, Not-found
+  var id: int <- fitting-form self, first-form
   {
     break-if name != Name-get
-    check-get self, first-form
-    return
+    id <- get-form self, first-form
   }
-  var id: int <- fitting-form self, first-form
   instead: {
+    break-if name = Name-get
     {
       break-if id = Not-found
-      var forms: (addr array form) <- lookup self.primitives.forms
-      var form: (addr form) <- index forms, id
-      break-if form.added? = 0/false, instead
+      break-unless self.primitives.forms[id].added?, instead
     }
     var side: int <- copy self.side
     {
       # A `lookup` whose result is dropped is an ordinary call.
       break-if name != Name-lookup
-      break-if self.outputs != self.inouts
+      break-if self.inouts != 0
       side <- copy Side-library
     }
     var function: int <- function-of self, side, name
     break-if function = Not-found
-    check-call self, function
+    copy-to self.callee, function
     return
   }
-  {
-    break-if id = Not-found
-    apply-form self, id
-    return
-  }
+  copy-to self.form, id
+  break-if id != Not-found
   refuse-word self, self.verb, "the primitive has no form for these operands"
+}
+
+# `out <- get record, field` has a word that is no operand. Returns Not-found if the statement is not so.
+fn get-form self: (addr program), form: int -> _: int {
+  {
+    break-if self.inouts != 1
+    var words: int <- copy self.word-count
+    words <- subtract self.verb
+    break-if words != 3
+    return form
+  }
+  return Not-found
 }
 
 # The first form from `id` on that fits the statement, or Not-found.
@@ -43,17 +51,16 @@ fn fitting-form self: (addr program), id: int -> _: int {
   var class: int <- output-class self
   var first: int <- inout-shapes self, 0
   var second: int <- inout-shapes self, 1
-  var forms: (addr array form) <- lookup self.primitives.forms
   {
-    var count: int <- copy self.body.operand-count
+    var count: int <- copy self.operand-count
     count <- subtract self.inouts
     break-if count > 2
     var candidate: int <- copy id
     {
-      var form: (addr form) <- index forms, candidate
+      var form: (addr form) <- copy &self.primitives.forms[candidate]
       {
         var fits?: boolean <- form-fits? form, class, first, second
-        break-if fits? = 0/false
+        break-unless fits?
         {
           break-if form.operation != Op-index
           candidate <- index-form self, candidate, form.next
@@ -67,23 +74,25 @@ fn fitting-form self: (addr program), id: int -> _: int {
   return Not-found
 }
 
-# The output of a form that only writes the statement's: None, Writes-general or Writes-xmm. Not-found for several.
+# The output of a form that only writes the statement's, or Not-found.
 fn output-class self: (addr program) -> _: int {
-  var count: int <- copy self.inouts
-  count <- subtract self.outputs
   {
-    break-if count != 0
+    break-if self.inouts != 0
     return None
   }
   {
-    break-if count != 1
-    var operands: (addr array operand) <- lookup self.body.operands
-    var output: (addr operand) <- index operands, self.outputs
+    break-if self.inouts != 1
     {
-      break-if output.float? = 0/false
+      break-unless self.operands[0].float?
       return Writes-xmm
     }
     return Writes-general
+  }
+  {
+    break-if self.inouts != 2
+    break-if self.operands[0].float?
+    break-if self.operands[1].float?
+    return Writes-pair
   }
   return Not-found
 }
@@ -92,15 +101,14 @@ fn output-class self: (addr program) -> _: int {
 fn inout-shapes self: (addr program), which: int -> _: int {
   add-to which, self.inouts
   {
-    break-if which < self.body.operand-count
+    break-if which < self.operand-count
     return None
   }
-  var operands: (addr array operand) <- lookup self.body.operands
-  var operand: (addr operand) <- index operands, which
+  var operand: (addr operand) <- copy &self.operands[which]
   # The rule of each operation that takes an object finds it, since an addr may stand for one.
   var shapes: int <- copy Shape-object
   {
-    break-if operand.float? = 0/false
+    break-unless operand.float?
     shapes <- or Shape-float
     {
       break-if operand.place = Place-register
@@ -130,12 +138,11 @@ fn inout-shapes self: (addr program), which: int -> _: int {
 }
 
 fn form-fits? form: (addr form), class: int, first: int, second: int -> _: boolean {
-  var row: (addr form) <- copy form
   {
-    break-if row.output != class
-    var fits?: boolean <- shape-fits? row.first-shape, first
-    break-if fits? = 0/false
-    fits? <- shape-fits? row.second-shape, second
+    break-if form.output != class
+    var fits?: boolean <- shape-fits? form.first-shape, first
+    break-unless fits?
+    fits? <- shape-fits? form.second-shape, second
     return fits?
   }
   return 0/false
@@ -153,12 +160,11 @@ fn shape-fits? wanted: int, shapes: int -> _: boolean {
 
 # The two forms of `index` differ in the type of the position.
 fn index-form self: (addr program), by-int: int, by-offset: int -> _: int {
-  var operands: (addr array operand) <- lookup self.body.operands
-  var last: int <- copy self.body.operand-count
+  var last: int <- copy self.operand-count
   last <- decrement
-  var position: (addr operand) <- index operands, last
   {
-    var outermost: int <- type-fact self, position.type, Type-outermost
+    var outermost: int <- copy self.operands[last].type
+    outermost <- copy self.types[outermost].outermost
     break-if outermost != Offset
     return by-offset
   }
@@ -166,16 +172,18 @@ fn index-form self: (addr program), by-int: int, by-offset: int -> _: int {
 }
 
 fn apply-form self: (addr program), id: int {
-  var forms: (addr array form) <- lookup self.primitives.forms
-  var form: (addr form) <- index forms, id
-  var operands: (addr array operand) <- lookup self.body.operands
-  # A statement's operands are consecutive: its output, if any, and then its inouts.
-  var position: int <- copy self.outputs
-  var first: (addr operand) <- index operands, position
-  position <- increment
-  var second: (addr operand) <- index operands, position
+  var form: (addr form) <- copy &self.primitives.forms[id]
+  var first: (addr operand) <- copy &self.operands[0]
+  var second: (addr operand) <- copy &self.operands[1]
   {
-    break-if form.updates? = 0/false
+    var target: int <- copy Shape-int-target
+    target <- or Shape-float-target
+    target <- and form.first-shape
+    break-if target = 0
+    require-writable self, first
+  }
+  {
+    break-unless form.updates?
     require-old-value self, first
   }
   var size: int <- copy 0
@@ -187,33 +195,33 @@ fn apply-form self: (addr program), id: int {
       break rule
     }
     {
+      break-if form.operation != Op-get
+      var last: int <- copy self.word-count
+      last <- decrement
+      select-field self, second, self.words[last].name
+    }
+    {
       # `address p.x` must fail through null like `get`, or it would give a small addr that is not null.
       break-if form.operation != Op-address
       break-if second.place != Place-indirect
-      var text: (addr array byte) <- lookup self.sources.text.bytes
-      var sigil: int <- byte-at text, second.word.start
-      break-if sigil = '*'
-      var get-form: int <- fact self, Name-get, Fact-form
-      apply-form self, get-form
-      return
+      var starred?: boolean <- starred? self, second
+      break-if starred?
+      var get: int <- fact self, Name-get, Fact-form
+      copy-to id, get
     }
-    position <- increment
-    var third: (addr operand) <- index operands, position
-    size <- check-object-primitive self, form, first, second, third
+    size <- check-object-primitive self, form, first, second, &self.operands[2]
   }
-  break-if self.refused? != 0/false
-  change-flags self, form.flags, second.place
+  break-if self.refused?
+  change-flags self, self.primitives.forms[id].flags, second
   add-statement self, Action-primitive, id, size, Not-found
 }
 
 # A variable that is being declared starts from the one whose register it takes, so there must be one.
 fn require-old-value self: (addr program), output: (addr operand) {
-  var variables: (addr array variable) <- lookup self.body.variables
-  var variable: (addr variable) <- index variables, output.variable
-  break-if variable.declared-at != self.body.statement-count
-  break-if variable.hides != Not-found
+  break-if self.body.variables[output.variable].declared-at != self.body.statement-count
+  break-if self.body.variables[output.variable].hides != Not-found
   # A refused declaration may have been meant to fill the register.
-  break-if self.failed? != 0/false
+  break-if self.failed?
   refuse-operand self, output, "the variable is read before it has a value"
 }
 
@@ -244,20 +252,26 @@ fn check-word-primitive self: (addr program), operation: int, first: (addr opera
     return
   }
   check-arithmetic self
+  {
+    break-if operation != Op-with-carry
+    avoid-hazard self, &self.carry
+  }
+  {
+    break-if operation != Op-multiply-wide
+    require-own-register self, second, 1
+  }
   break-if operation != Op-reinterpret
   break-if second.type != Byte-type
   refuse-operand self, second, "an int is needed here"
 }
 
 fn check-arithmetic self: (addr program) {
-  var operands: (addr array operand) <- lookup self.body.operands
-  var position: int <- copy self.outputs
+  var position: int <- copy 0
   {
-    break-if position >= self.body.operand-count
-    var operand: (addr operand) <- index operands, position
+    break-if position >= self.operand-count
+    var operand: (addr operand) <- copy &self.operands[position]
     position <- increment
-    var scalar?: boolean <- scalar-type? self, operand.type
-    loop-if scalar? != 0/false
+    loop-if self.types[operand.type].kind = Kind-scalar
     refuse-operand self, operand, "arithmetic works only on numbers"
   }
 }
@@ -272,9 +286,8 @@ fn check-copy self: (addr program), target: (addr operand), source: (addr operan
     check-copy-into-byte self, target, source
     return
   }
-  var scalar?: boolean <- scalar-type? self, target.type
-  break-if scalar? != 0/false
-  var outermost: int <- type-fact self, target.type, Type-outermost
+  break-if self.types[target.type].kind = Kind-scalar
+  var outermost: int <- copy self.types[target.type].outermost
   {
     break-if outermost != Addr
     break-if target.type != source.type
@@ -328,13 +341,11 @@ fn check-copy-byte self: (addr program), target: (addr operand), source: (addr o
 fn check-compare self: (addr program), left: (addr operand), right: (addr operand) {
   require-word self, left
   require-word self, right
-  var scalar?: boolean <- scalar-type? self, left.type
-  break-if scalar? != 0/false
+  break-if self.types[left.type].kind = Kind-scalar
   break-if left.type = right.type
   {
     break-if right.type != Zero-type
-    var outermost: int <- type-fact self, left.type, Type-outermost
-    break-if outermost != Addr
+    break-if self.types[left.type].outermost != Addr
     return
   }
   refuse-operand self, right, "the operands' types cannot be compared"
@@ -342,7 +353,7 @@ fn check-compare self: (addr program), left: (addr operand), right: (addr operan
 
 fn require-word self: (addr program), operand: (addr operand) {
   var fits?: boolean <- fits-register? self, operand.type
-  break-if fits? != 0/false
+  break-if fits?
   refuse-operand self, operand, "this is not a single word"
 }
 
@@ -357,7 +368,6 @@ fn require-int self: (addr program), operand: (addr operand) {
 # Anything but a literal passes.
 fn require-byte-range self: (addr program), operand: (addr operand) {
   break-if operand.place != Place-literal
-  compare operand.value, 0xff
-  break-if-addr<=
+  break-if operand.value u<= 0xff
   refuse-operand self, operand, "the number does not fit in a byte"
 }

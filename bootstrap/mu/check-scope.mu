@@ -7,24 +7,19 @@ fn declare-in-scope self: (addr program), name: int, column: int, meaning: int {
   var position: int <- copy name
   position <- multiply Facts-per-name
   position <- add column
-  var facts: (addr array int) <- lookup self.name-facts.items
-  var cell: (addr int) <- index facts, position
-  var history: (addr int-vector) <- get self, history
-  push-int history, *cell
-  push-int history, position
+  var cell: (addr int) <- copy &self.name-facts.items[position]
+  push-int &self.history, *cell
+  push-int &self.history, position
   copy-to *cell, meaning
 }
 
 # `mark` is a length that the history had.
 fn forget-since self: (addr program), mark: int {
-  var facts: (addr array int) <- lookup self.name-facts.items
-  var history: (addr int-vector) <- get self, history
   {
-    break-if history.count <= mark
-    var position: int <- pop-int history
-    var earlier: int <- pop-int history
-    var cell: (addr int) <- index facts, position
-    copy-to *cell, earlier
+    break-if self.history.count <= mark
+    var position: int <- pop-int &self.history
+    var earlier: int <- pop-int &self.history
+    copy-to self.name-facts.items[position], earlier
     loop
   }
 }

@@ -1,10 +1,9 @@
 # Checks the first function of `text`. `line` is the one that must be refused, or 0.
 fn check-verdict text: (addr array byte), line: int {
-  var storage: program
-  var self: (addr program) <- address storage
-  declare-text self, text
-  check-function self, 0
-  check-refused-line self, line, text
+  var program: program
+  declare-text &program, text
+  check-function &program, 0
+  check-refused-line &program, line, text
 }
 
 fn test-a-hidden-variable-is-back-after-the-block {
@@ -34,10 +33,9 @@ fn test-a-use-of-a-broken-declaration-is-not-blamed {
 
 fn test-code-after-a-jump-is-checked-and-dropped {
   check-verdict "fn f {\nreturn\nunknown\n}\n", 3
-  var storage: program
-  var self: (addr program) <- address storage
-  declare-text self, "fn f {\nreturn\nvar n: int\n}\n"
-  check-function self, 0
-  check-ints-equal self.body.statement-count, 3, "open, return and close"
-  check-ints-equal self.body.variable-count, 0, "its variables go too"
+  var program: program
+  declare-text &program, "fn f {\nreturn\nvar n: int\n}\n"
+  check-function &program, 0
+  check-ints-equal program.body.statement-count, 3, "open, return and close"
+  check-ints-equal program.body.variable-count, 0, "its variables go too"
 }

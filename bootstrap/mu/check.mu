@@ -4,42 +4,37 @@
 # (docs/safety.md). The first error ends the checking of a function.
 
 fn start-checker self: (addr program) {
-  var variables: (addr handle array variable) <- address self.body.variables
-  populate variables, 1
-  var blocks: (addr handle array block) <- address self.body.blocks
-  populate blocks, 1
-  var statements: (addr handle array statement) <- address self.body.statements
-  populate statements, 1
-  var operands: (addr handle array operand) <- address self.body.operands
-  populate operands, 8
-  var open-blocks: (addr handle array open-block) <- get self, open-blocks
-  populate open-blocks, 1
-  var flows: (addr handle array flow) <- address self.lifetimes.flows
-  populate flows, 1
+  populate &self.body.variables, 1
+  populate &self.body.blocks, 1
+  populate &self.body.statements, 1
+  populate &self.body.operands, 1
+  populate &self.operands, 8
+  copy-to self.carry.kind, Hazard-carry
+  populate &self.open-blocks, 1
+  populate &self.lifetimes.flows, 1
 }
 
 # Returns whether `body` can be translated, which it cannot for a `sig` or after an error.
 fn check-function self: (addr program), id: int -> _: boolean {
-  var functions: (addr array function) <- lookup self.functions
-  var function: (addr function) <- index functions, id
+  var function: (addr function) <- copy &self.functions[id]
   {
     break-if function.body.end = 0
     start-function self, id, function
     var last: int <- check-lines self, function.body.end
     {
-      break-if self.failed? != 0/false
+      break-if self.failed?
       check-lifetimes self
     }
     {
       break-if function.results = function.end
       break-if last = Not-found
       var returns?: boolean <- may-return? self, last
-      break-if returns? != 0/false
+      break-if returns?
       copy-to self.refused?, 0/false
       refuse self, function.header.start, function.header.start, "a function with outputs must end in `return`"
     }
     forget-since self, 0
-    break-if self.failed? != 0/false
+    break-if self.failed?
     return 1/true
   }
   return 0/false
@@ -58,14 +53,14 @@ fn start-function self: (addr program), id: int, function: (addr function) {
   copy-to self.depth, 0
   copy-to self.frame-size, 0
   reset-flags self
+  copy-to self.carry.holds?, 1/true
   copy-to self.dead-code.depth, 0
   copy-to self.lifetimes.flow-count, 0
   copy-to self.lifetimes.shared-depth, Not-found
   copy-to self.lifetimes.function-restarts?, 0/false
   copy-to self.failed?, function.broken?
   start-statement self
-  copy-to self.text.start, function.header.start
-  copy-to self.text.end, function.header.end
+  copy-object &function.header, &self.text
   declare-parameters self, function
   open-block self
 }
@@ -77,16 +72,14 @@ fn check-lines self: (addr program), end: int -> _: int {
   var last: int <- copy self.next-line
   {
     var more?: boolean <- read-words self, end
-    break-if more? = 0/false
+    break-unless more?
     before-last <- copy last
-    var word-end: int <- copy 0
-    last, word-end <- word-range self, 0
+    last <- copy self.words[0].text.start
     loop-if self.error-count != earlier-errors
     start-statement self
-    var text: (addr span) <- get self, text
-    join-words self, 0, self.word-count, text
+    join-words self, 0, self.word-count, &self.text
     check-line self
-    loop-if self.refused? = 0/false
+    loop-unless self.refused?
     recover self
     loop
   }
@@ -112,7 +105,7 @@ fn may-return? self: (addr program), start: int -> _: boolean {
     var arrow: int <- find-word self, Name-left-arrow
     break-if arrow != Not-found
     var verb?: boolean <- verb? self, first
-    break-if verb? != 0/false
+    break-if verb?
     return 1/true
   }
   return 0/false
@@ -120,8 +113,9 @@ fn may-return? self: (addr program), start: int -> _: boolean {
 
 fn start-statement self: (addr program) {
   copy-to self.refused?, 0/false
-  copy-to self.outputs, self.body.operand-count
-  copy-to self.inouts, self.body.operand-count
+  copy-to self.line-has-statement?, 0/false
+  copy-to self.inouts, 0
+  copy-to self.operand-count, 0
 }
 
 fn check-line self: (addr program) {
@@ -164,11 +158,12 @@ fn check-statement self: (addr program) {
     break-if position >= arrow
     read-output self, position
     position <- increment
-    loop-if self.refused? = 0/false
+    loop-unless self.refused?
   }
   # Without an arrow, this is the first word.
   arrow <- increment
   read-operation self, arrow
+  prepare-operation self
   check-operation self
 }
 
@@ -178,14 +173,26 @@ fn read-operation self: (addr program), verb: int {
   var outputs-refused?: boolean <- copy self.refused?
   copy-to self.refused?, 0/false
   copy-to self.verb, verb
-  copy-to self.inouts, self.body.operand-count
+  copy-to self.inouts, self.operand-count
   var name: int <- word-name self, verb
+  var callee: int <- visible self, name, Fact-function, Fact-library-function
+  copy-to self.callee, callee
   {
     var action: int <- fact self, name, Fact-action
-    break-if action = Action-break
-    break-if action = Action-loop
+    {
+      break-if action = Not-found
+      break-if action >= Action-print
+      copy-to self.callee, Not-found
+    }
+    # A branch reads its own words. So does a verb such as `print`, unless a function has its name.
+    {
+      break-if action <= Action-return
+      break-if self.callee != Not-found
+      or-with self.refused?, outputs-refused?
+      return
+    }
     require-verb self, name
-    break-if self.refused? != 0/false
+    break-if self.refused?
     var position: int <- copy verb
     {
       position <- increment
@@ -214,77 +221,121 @@ fn verb? self: (addr program), name: int -> _: boolean {
 
 fn require-verb self: (addr program), name: int {
   var known?: boolean <- verb? self, name
-  break-if known? != 0/false
-  var start: int, end: int <- word-range self, 0
+  break-if known?
+  var word: int <- copy 0
   {
     break-if name = End-of-line
-    start, end <- word-range self, self.verb
+    word <- copy self.verb
   }
-  refuse-unknown self, name, start, end, "there is no such function or primitive"
+  refuse-unknown self, name, self.words[word].text.start, self.words[word].text.end, "there is no such function or primitive"
+}
+
+# Chooses among the forms of a primitive, and adds the steps that the inouts then need.
+fn prepare-operation self: (addr program) {
+  copy-to self.form, Not-found
+  break-if self.refused?
+  var name: int <- word-name self, self.verb
+  {
+    var first-form: int <- fact self, name, Fact-form
+    break-if first-form = Not-found
+    choose-form self, name, first-form
+    break-if self.form = Not-found
+    prepare-inouts self, self.primitives.forms[self.form].operation
+  }
+  break-if self.callee = Not-found
+  prepare-arguments self, &self.functions[self.callee]
 }
 
 fn check-operation self: (addr program) {
-  break-if self.refused? != 0/false
-  var name: int <- word-name self, self.verb
+  break-if self.refused?
   {
-    var form: int <- fact self, name, Fact-form
-    break-if form = Not-found
-    check-primitive self, name, form
+    break-if self.callee = Not-found
+    check-call self, self.callee
     return
   }
   {
-    var action: int <- fact self, name, Fact-action
-    break-if action = Not-found
-    check-jump self, name, action
+    break-if self.form = Not-found
+    apply-form self, self.form
     return
   }
-  var callee: int <- visible self, name, Fact-function, Fact-library-function
-  check-call self, callee
-}
-
-fn check-jump self: (addr program), name: int, action: int {
   {
-    break-if self.outputs = self.inouts
-    refuse-word self, self.verb, "a jump has no result"
+    break-if self.inouts = 0
+    refuse-word self, self.verb, "this has no result"
     return
   }
+  var name: int <- word-name self, 0
+  var action: int <- fact self, name, Fact-action
   {
     break-if action != Action-return
     check-return self
     return
   }
-  var condition: int <- fact self, name, Fact-condition
-  check-branch self, action, condition
+  {
+    break-if action >= Action-print
+    var condition: int <- fact self, name, Fact-condition
+    check-branch self, action, condition
+    return
+  }
+  check-library-verb self, action
+}
+
+fn check-library-verb self: (addr program), action: int {
+  {
+    break-if action != Action-print
+    check-print self, "__put", 0/no-out, 1
+  }
+  {
+    break-if action != Action-eprint
+    check-print self, "__put-error", 0/no-out, 1
+  }
+  {
+    break-if action != Action-print-to
+    check-print-to self
+  }
+  {
+    break-if action != Action-sort
+    check-sort self, 2
+  }
+  break-if action != Action-sort-by
+  check-sort self, 3
 }
 
 # Adds a statement that has the current outputs and inouts.
 fn add-statement self: (addr program), action: int, subject: int, size: int, condition: int {
-  var id: int <- copy self.body.statement-count
-  var statements: (addr array statement) <- lookup self.body.statements
+  var first: int <- copy self.body.operand-count
+  var position: int <- copy 0
   {
-    var room: int <- length statements
-    break-if id < room
-    var storage: (addr handle array statement) <- address self.body.statements
-    grow-array storage
-    statements <- lookup *storage
+    break-if position = self.operand-count
+    keep-operand self, &self.operands[position]
+    position <- increment
+    loop
   }
+  append-statement self, action, subject, size, condition, first, self.inouts
+  copy-to self.inouts, 0
+  copy-to self.operand-count, 0
+}
+
+# Its operands are the body's from `first` on, and start with its outputs.
+fn append-statement self: (addr program), action: int, subject: int, size: int, condition: int, first: int, output-count: int {
+  var room: int <- length self.body.statements
+  grow-if-full &self.body.statements, room, self.body.statement-count
+  var statement: (addr statement) <- copy &self.body.statements[self.body.statement-count]
   increment self.body.statement-count
-  var statement: (addr statement) <- index statements, id
-  var program: (addr program) <- copy self  # a parameter is in memory, and these fields are nearer through a register
   copy-to statement.action, action
   copy-to statement.subject, subject
   copy-to statement.size, size
   copy-to statement.condition, condition
-  copy-to statement.line, program.line
-  copy-to statement.text.start, program.text.start
-  copy-to statement.text.end, program.text.end
-  copy-to statement.outputs, program.outputs
-  copy-to statement.inouts, program.inouts
-  copy-to statement.end, program.body.operand-count
-  # A second statement from the same line has neither its text nor its operands.
-  copy-to program.text.start, program.text.end
-  copy-to program.outputs, program.body.operand-count
-  copy-to program.inouts, program.body.operand-count
+  copy-to statement.line, self.line
+  copy-object &self.text, &statement.text
+  copy-to statement.outputs, first
+  add-to first, output-count
+  copy-to statement.inouts, first
+  copy-to statement.end, self.body.operand-count
+  {
+    break-unless self.line-has-statement?
+    copy-to statement.text.start, self.text.end
+  }
+  copy-to self.line-has-statement?, 1/true
 }
 
 # After a line that an error elsewhere explains, the rest of the function may still have an earlier one.

@@ -1,24 +1,20 @@
 # The pipeline, from the program's sources to its SubX text. A refusal ends the program.
 
 fn compile self: (addr translator) {
-  var program: (addr program) <- get self, program
-  var sources: (addr source-set) <- get program, sources
-  var own-files: int <- source-count sources
+  var own-files: int <- source-count &self.program.sources
   copy-to self.linker.own-files, own-files
-  add-library sources
+  add-library &self.program.sources
   declare-everything self
   choose-labels self
   start-reach self
   write-head self
   compile-own-functions self
-  fail-if-refused program
+  fail-if-refused &self.program
   reach-library self
   write-tail self
 }
 
 fn declare-everything self: (addr translator) {
-  var program: (addr program) <- get self, program
-  var sources: (addr source-set) <- get program, sources
   read-own-subx self
   var first-mu-file: int <- copy Not-found
   var file: int <- copy 0
@@ -26,7 +22,7 @@ fn declare-everything self: (addr translator) {
     break-if file = self.linker.own-files
     var mu?: boolean <- declare-file self, file, Side-program
     {
-      break-if mu? = 0/false
+      break-unless mu?
       break-if first-mu-file != Not-found
       first-mu-file <- copy file
     }
@@ -35,43 +31,41 @@ fn declare-everything self: (addr translator) {
   }
   {
     var needed?: boolean <- needs-main? self
-    break-if needed? = 0/false
+    break-unless needed?
     {
       break-if first-mu-file != Not-found
       first-mu-file <- copy 0
     }
-    require-main program, first-mu-file
+    require-main &self.program, first-mu-file
   }
   limit-string-constants self
-  var count: int <- source-count sources
+  var count: int <- source-count &self.program.sources
   {
     declare-file self, file, Side-library
     file <- increment
     loop-if file < count
   }
-  finish-declarations program
+  finish-declarations &self.program
 }
 
 fn limit-string-constants self: (addr translator) {
-  var program: (addr program) <- get self, program
   var file: int <- copy -1
   {
     file <- increment
     break-if file = self.linker.own-files
     var subx?: boolean <- subx-file? self, file
-    loop-if subx? != 0/false
-    count-string-constants program, file
+    loop-if subx?
+    count-string-constants &self.program, file
     loop
   }
 }
 
 # Returns whether the file is Mu.
 fn declare-file self: (addr translator), file: int, side: int -> _: boolean {
-  var program: (addr program) <- get self, program
   {
     var subx?: boolean <- subx-file? self, file
-    break-if subx? != 0/false
-    scan-file program, file, side
+    break-if subx?
+    scan-file &self.program, file, side
     return 1/true
   }
   {
@@ -82,8 +76,7 @@ fn declare-file self: (addr translator), file: int, side: int -> _: boolean {
 }
 
 fn subx-file? self: (addr translator), file: int -> _: boolean {
-  var sources: (addr source-set) <- address self.program.sources
-  var result: boolean <- source-name-ends-with? sources, file, ".subx"
+  var result: boolean <- source-name-ends-with? &self.program.sources, file, ".subx"
   return result
 }
 
@@ -102,38 +95,33 @@ fn compile-own-functions self: (addr translator) {
   {
     id <- increment
     break-if id = self.program.function-count
-    var functions: (addr array function) <- lookup self.program.functions
-    var function: (addr function) <- index functions, id
-    break-if function.side = Side-library
-    loop-if function.has-body? = 0/false
+    break-if self.program.functions[id].side = Side-library
+    loop-unless self.program.functions[id].has-body?
     compile-function self, id
     loop
   }
 }
 
 fn compile-function self: (addr translator), id: int {
-  var program: (addr program) <- get self, program
-  var sound?: boolean <- check-function program, id
-  break-if sound? = 0/false
+  var sound?: boolean <- check-function &self.program, id
+  break-unless sound?
   refuse-undefined-sigs self
-  break-if program.error-count != 0
+  break-if self.program.error-count != 0
   translate-function self, id
 }
 
 # A `sig` need not exist until something calls it.
 fn refuse-undefined-sigs self: (addr translator) {
-  var program: (addr program) <- get self, program
-  var statements: (addr array statement) <- lookup program.body.statements
-  var position: int <- copy program.body.statement-count
+  var position: int <- copy self.program.body.statement-count
   {
     position <- decrement
     break-if position < 0
-    var statement: (addr statement) <- index statements, position
+    var statement: (addr statement) <- copy &self.program.body.statements[position]
     loop-if statement.action != Action-call
     var kind: int, id: int <- resolve-callee self, statement.subject
     loop-if kind != Defined-nowhere
-    copy-to program.refused?, 0/false
-    refuse program, statement.text.start, statement.text.end, "this calls a `sig` that no SubX file defines"
+    copy-to self.program.refused?, 0/false
+    refuse &self.program, statement.text.start, statement.text.end, "this calls a `sig` that no SubX file defines"
     loop
   }
 }

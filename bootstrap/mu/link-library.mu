@@ -5,8 +5,7 @@ sig library-text out: (addr handle array byte)
 
 fn add-library sources: (addr source-set) {
   var storage: (handle array byte)
-  var library-handle: (addr handle array byte) <- address storage
-  library-text library-handle
+  library-text &storage
   var library: (addr array byte) <- lookup storage
   var size: int <- length library
   var next: int <- copy 0
@@ -21,17 +20,16 @@ fn add-library-file sources: (addr source-set), library: (addr array byte), star
   var end: int <- length library
   var next: int <- find-byte library, start, end, ' '
   var storage: (handle array byte)
-  var name-handle: (addr handle array byte) <- address storage
   var name-size: int <- copy next
   name-size <- subtract start
-  populate name-handle, name-size
+  populate &storage, name-size
   var name: (addr array byte) <- lookup storage
   copy-range library, start, name, 0, name-size
   start-source sources, name
   var size: int <- copy 0
   {
     next <- increment
-    var digit: int <- byte-at library, next
+    var digit: int <- copy library[next]
     break-if digit = '\n'
     digit <- subtract '0'
     size <- multiply 10
@@ -41,21 +39,18 @@ fn add-library-file sources: (addr source-set), library: (addr array byte), star
   next <- increment
   end <- copy next
   end <- add size
-  var text: (addr byte-buffer) <- get sources, text
-  put-range text, library, next, end
+  put-range &sources.text, library, next, end
   return end
 }
 
 fn find-parts self: (addr translator), file: int {
-  var sources: (addr source-set) <- address self.program.sources
-  var text: (addr array byte) <- lookup sources.text.bytes
-  var next: int, end: int <- source-range sources, file
+  var next: int, end: int <- source-range &self.program.sources, file
   var line: int <- copy 0
   copy-to self.linker.in-data?, 0/false
   {
     break-if next = end
     var start: int <- copy next
-    var kind: int, first: int, word-end: int, line-end: int <- classify-subx-line text, start
+    var kind: int, first: int, word-end: int, line-end: int <- classify-subx-line self.program.sources.text.bytes, start
     next <- copy line-end
     line <- increment
     follow-segment self, kind
@@ -65,33 +60,23 @@ fn find-parts self: (addr translator), file: int {
     loop-if kind = Line-data-header
     {
       break-if kind != Line-label
-      var opening: int <- byte-at text, first
-      break-if opening = '$'
+      break-if self.program.sources.text.bytes[first] = '$'
       add-part self, file, line, start
     }
     var latest: int <- copy self.linker.part-count
     latest <- decrement
-    var parts: (addr array library-part) <- lookup self.linker.parts
-    var part: (addr library-part) <- index parts, latest
-    copy-to part.text.end, next
+    copy-to self.linker.parts[latest].text.end, next
     loop-if kind != Line-label
     var name: int <- label-name self, first, word-end
-    var labels: (addr int-vector) <- address self.linker.part-labels
-    set-by-name labels, name, latest
+    set-by-name &self.linker.part-labels, name, latest
     loop
   }
 }
 
 fn add-part self: (addr translator), file: int, line: int, start: int {
-  var storage: (addr handle array library-part) <- address self.linker.parts
-  var parts: (addr array library-part) <- lookup *storage
-  {
-    var room: int <- length parts
-    break-if self.linker.part-count < room
-    grow-array storage
-    parts <- lookup *storage
-  }
-  var part: (addr library-part) <- index parts, self.linker.part-count
+  var room: int <- length self.linker.parts
+  grow-if-full &self.linker.parts, room, self.linker.part-count
+  var part: (addr library-part) <- copy &self.linker.parts[self.linker.part-count]
   increment self.linker.part-count
   copy-to part.file, file
   copy-to part.first-line, line

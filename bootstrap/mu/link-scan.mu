@@ -16,7 +16,7 @@ fn subx-line-kind text: (addr array byte), first: int, word-end: int -> _: int {
   }
   {
     var header?: boolean <- range-is? text, first, word-end, "=="
-    break-if header? = 0/false
+    break-unless header?
     {
       var rest: int <- after-subx-keyword text, word-end, "code"
       break-if rest = Not-found
@@ -26,14 +26,13 @@ fn subx-line-kind text: (addr array byte), first: int, word-end: int -> _: int {
   }
   {
     var constant?: boolean <- range-is? text, first, word-end, "const"
-    break-if constant? = 0/false
+    break-unless constant?
     return Line-constant
   }
   {
-    var opening: int <- byte-at text, first
-    break-if opening = '"'
+    break-if text[first] = '"'
     var label?: boolean <- range-ends-with? text, first, word-end, ":"
-    break-if label? = 0/false
+    break-unless label?
     return Line-label
   }
   return Line-other
@@ -50,9 +49,7 @@ fn follow-segment self: (addr translator), kind: int {
 
 # `end` is past the colon.
 fn label-name self: (addr translator), start: int, end: int -> _: int {
-  var program: (addr program) <- get self, program
-  var text: (addr array byte) <- lookup program.sources.text.bytes
   decrement end
-  var name: int <- name-of-text program, text, start, end
+  var name: int <- name-of-text &self.program, self.program.sources.text.bytes, start, end
   return name
 }

@@ -4,34 +4,28 @@
 # label. A definition is a kind and, for a function or a part, its number.
 
 fn name-for self: (addr translator), text: (addr array byte) -> _: int {
-  var program: (addr program) <- get self, program
-  var name: int <- name-of-string program, text
+  var name: int <- name-of-string &self.program, text
   return name
 }
 
 fn definition-on-side self: (addr translator), name: int, side: int -> _: int, _: int {
-  var program: (addr program) <- get self, program
   {
-    var id: int <- function-of program, side, name
+    var id: int <- function-of &self.program, side, name
     break-if id = Not-found
-    var functions: (addr array function) <- lookup program.functions
-    var function: (addr function) <- index functions, id
-    break-if function.has-body? = 0/false
+    break-unless self.program.functions[id].has-body?
     return Defined-by-function, id
   }
   {
     break-if side != Side-program
     {
-      var own-labels: (addr int-vector) <- address self.linker.own-labels
-      var kind: int <- get-by-name own-labels, name
+      var kind: int <- get-by-name &self.linker.own-labels, name
       break-if kind = Not-found
       return kind, 0
     }
     return Defined-nowhere, 0
   }
   {
-    var labels: (addr int-vector) <- address self.linker.part-labels
-    var part: int <- get-by-name labels, name
+    var part: int <- get-by-name &self.linker.part-labels, name
     break-if part = Not-found
     return Defined-by-part, part
   }
@@ -59,13 +53,11 @@ fn resolve-name self: (addr translator), name: int, side: int -> _: int, _: int 
 }
 
 fn resolve-callee self: (addr translator), id: int -> _: int, _: int {
-  var functions: (addr array function) <- lookup self.program.functions
-  var callee: (addr function) <- index functions, id
   {
-    break-if callee.has-body? = 0/false
+    break-unless self.program.functions[id].has-body?
     return Defined-by-function, id
   }
-  var kind: int, definition: int <- resolve-name self, callee.name, callee.side
+  var kind: int, definition: int <- resolve-name self, self.program.functions[id].name, self.program.functions[id].side
   {
     break-if kind != Defined-as-no-label
     kind <- copy Defined-nowhere
@@ -81,7 +73,7 @@ fn library-label self: (addr translator), name: int -> _: int {
       # The program's function has the escaped label already.
       break-if kind != Defined-by-function
       var misread?: boolean <- would-be-misread? self, name
-      break-if misread? = 0/false
+      break-unless misread?
       return name
     }
     kind, id <- definition-on-side self, name, Side-library
@@ -89,9 +81,8 @@ fn library-label self: (addr translator), name: int -> _: int {
     var start: int <- copy self.text.size
     {
       # A local label stays local.
-      var program: (addr program) <- get self, program
-      var local?: boolean <- name-starts-with? program, name, "$"
-      break-if local? = 0/false
+      var local?: boolean <- name-starts-with? &self.program, name, "$"
+      break-unless local?
       emit-byte self, '$'
     }
     emit-escaped-name self, name
@@ -102,13 +93,11 @@ fn library-label self: (addr translator), name: int -> _: int {
 }
 
 fn choose-labels self: (addr translator) {
-  var labels: (addr int-vector) <- address self.linker.function-labels
   var functions: (addr array function) <- lookup self.program.functions
   {
-    break-if labels.count = self.program.function-count
-    var function: (addr function) <- index functions, labels.count
-    var label: int <- choose-label self, function
-    push-int labels, label
+    break-if self.linker.function-labels.count = self.program.function-count
+    var label: int <- choose-label self, &functions[self.linker.function-labels.count]
+    push-int &self.linker.function-labels, label
     loop
   }
 }
@@ -121,9 +110,9 @@ fn choose-label self: (addr translator), function: (addr function) -> _: int {
     return label
   }
   {
-    break-if function.has-body? = 0/false
+    break-unless function.has-body?
     var misread?: boolean <- would-be-misread? self, label
-    break-if misread? = 0/false
+    break-unless misread?
     var start: int <- copy self.text.size
     emit-escaped-name self, label
     label <- take-name-from-text self, start
@@ -132,34 +121,31 @@ fn choose-label self: (addr translator), function: (addr function) -> _: int {
 }
 
 fn function-label self: (addr translator), id: int -> _: int {
-  var labels: (addr int-vector) <- address self.linker.function-labels
-  var label: int <- int-at labels, id
-  return label
+  return self.linker.function-labels.items[id]
 }
 
 fn would-be-misread? self: (addr translator), name: int -> _: boolean {
-  var names: (addr name-table) <- address self.program.names
-  var start: int, end: int <- name-range names, name
-  var text: (addr array byte) <- lookup names.spellings.bytes
+  var start: int, end: int <- name-range &self.program.names, name
+  var text: (addr array byte) <- lookup self.program.names.spellings.bytes
   plain: {
     break-if name < Register-count
     var size: int <- copy end
     size <- subtract start
     break-if size = 2
     var taken?: boolean <- range-is? text, start, end, "Entry"
-    break-if taken? != 0/false
+    break-if taken?
     taken? <- range-is? text, start, end, "__Line-table"
-    break-if taken? != 0/false
+    break-if taken?
     var odd?: boolean <- range-ends-with? text, start, end, ":"
-    break-if odd? != 0/false
-    var character: int <- byte-at text, start
+    break-if odd?
+    var character: int <- copy text[start]
     odd? <- among? character, "0123456789-%*{}#$@=."
-    break-if odd? != 0/false
+    break-if odd?
     {
-      character <- byte-at text, start
+      character <- copy text[start]
       break-if character <= ' ', plain
       odd? <- among? character, "/\"()\x7f"
-      break-if odd? != 0/false, plain
+      break-if odd?, plain
       start <- increment
       loop-if start < end
     }
@@ -180,36 +166,30 @@ fn among? character: int, characters: (addr array byte) -> _: boolean {
 
 # A name of one byte is always spelled out, since two bytes would be a number.
 fn emit-escaped-name self: (addr translator), name: int {
-  var names: (addr name-table) <- address self.program.names
-  var next: int, end: int <- name-range names, name
-  var text: (addr array byte) <- lookup names.spellings.bytes
+  var next: int, end: int <- name-range &self.program.names, name
   var size: int <- copy end
   size <- subtract next
   emit-byte self, '@'
   each-byte: {
     break-if next = end
-    var character: int <- byte-at text, next
+    var character: int <- copy self.program.names.spellings.bytes[next]
     next <- increment
     {
       break-if size = 1
       var plain?: boolean <- among? character, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_?!"
-      break-if plain? = 0/false
+      break-unless plain?
       emit-byte self, character
       loop each-byte
     }
     emit-byte self, '%'
     var high: int <- copy character
     high <- shift-right 4
-    emit-upper-case-digit self, high
+    var digits: (addr array byte) <- copy "0123456789ABCDEF"
+    emit-byte self, digits[high]
     character <- and 0xf
-    emit-upper-case-digit self, character
+    emit-byte self, digits[character]
     loop
   }
-}
-
-fn emit-upper-case-digit self: (addr translator), value: int {
-  var digit: int <- byte-at "0123456789ABCDEF", value
-  emit-byte self, digit
 }
 
 # For a vector that is indexed by name, and grows as names do.
@@ -217,15 +197,13 @@ fn set-by-name vector: (addr int-vector), name: int, value: int {
   var count: int <- copy name
   count <- increment
   pad-ints vector, count, Not-found
-  set-int-at vector, name, value
+  copy-to vector.items[name], value
 }
 
 fn get-by-name vector: (addr int-vector), name: int -> _: int {
   {
-    compare name, vector.count
-    break-if-addr>=
-    var value: int <- int-at vector, name
-    return value
+    break-if name u>= vector.count
+    return vector.items[name]
   }
   return Not-found
 }

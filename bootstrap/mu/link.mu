@@ -12,6 +12,13 @@ fn write-tail self: (addr translator) {
   write-library-functions self
   write-run-tests self
   copy-parts self, 1/code
+  var table: int <- copy 0
+  {
+    break-if table = self.program.tables.count
+    write-table self, table
+    table <- increment
+    loop
+  }
   emit self, "\n== data\n"
   copy-parts self, 0/data
   end-line self
@@ -28,61 +35,53 @@ fn mark-copy self: (addr translator), file: int, first-line: int {
 }
 
 fn copy-own-subx self: (addr translator) {
-  var sources: (addr source-set) <- address self.program.sources
   var file: int <- copy -1
   {
     file <- increment
     break-if file = self.linker.own-files
     var subx?: boolean <- subx-file? self, file
-    loop-if subx? = 0/false
+    loop-unless subx?
     mark-copy self, file, 1
-    var start: int, end: int <- source-range sources, file
+    var start: int, end: int <- source-range &self.program.sources, file
     emit-source self, start, end
     loop
   }
 }
 
 fn write-library-functions self: (addr translator) {
-  var reached: (addr int-vector) <- address self.linker.reached-functions
   var id: int <- copy -1
   {
     id <- increment
-    break-if id = reached.count
-    var needed: int <- int-at reached, id
-    loop-if needed = 0
+    break-if id = self.linker.reached-functions.count
+    loop-if self.linker.reached-functions.items[id] = 0
     compile-function self, id
     loop
   }
-  var program: (addr program) <- get self, program
-  fail-if-refused program
+  fail-if-refused &self.program
 }
 
 # A test written in SubX may overwrite any register.
 fn write-run-tests self: (addr translator) {
-  break-if self.linker.run-tests-reached? = 0/false
+  break-unless self.linker.run-tests-reached?
   var name: int <- name-for self, "run-tests"
   var label: int <- library-label self, name
   end-line self
   emit-name self, label
   emit self, ":\n  #@ file \"std\"\n  #@ 1\n  55/push/ebp\n  8b/-> %esp 5/r32/ebp\n  60/push-all\n"
-  var program: (addr program) <- get self, program
-  var functions: (addr array function) <- lookup program.functions
   var next: int <- copy -1
   {
     next <- increment
-    break-if next = program.function-count
-    var function: (addr function) <- index functions, next
-    var test?: boolean <- function-is-test? program, function
-    loop-if test? = 0/false
+    break-if next = self.program.function-count
+    var test?: boolean <- function-is-test? &self.program, &self.program.functions[next]
+    loop-unless test?
     label <- function-label self, next
     write-call self, label, 0
     loop
   }
-  var own-tests: (addr int-vector) <- address self.linker.own-tests
   next <- copy 0
   {
-    break-if next = own-tests.count
-    label <- int-at own-tests, next
+    break-if next = self.linker.own-tests.count
+    label <- copy self.linker.own-tests.items[next]
     write-call self, label, 0
     next <- increment
     loop
@@ -91,13 +90,12 @@ fn write-run-tests self: (addr translator) {
 }
 
 fn copy-parts self: (addr translator), code?: boolean {
-  var parts: (addr array library-part) <- lookup self.linker.parts
   var id: int <- copy -1
   {
     id <- increment
     break-if id = self.linker.part-count
-    var part: (addr library-part) <- index parts, id
-    loop-if part.reached? = 0/false
+    var part: (addr library-part) <- copy &self.linker.parts[id]
+    loop-unless part.reached?
     loop-if part.code? != code?
     mark-copy self, part.file, part.first-line
     var next: int <- copy part.text.start
@@ -111,17 +109,15 @@ fn copy-parts self: (addr translator), code?: boolean {
 
 # Copies a line, with the names that the program has taken escaped. Returns where the next starts.
 fn copy-library-line self: (addr translator), start: int -> _: int {
-  var text: (addr array byte) <- lookup self.program.sources.text.bytes
-  var kind: int, line: int, word-end: int, end: int <- classify-subx-line text, start
-  var ranges: (addr int-vector) <- address self.linker.line-names
-  find-subx-names text, start, ranges
+  var kind: int, line: int, word-end: int, end: int <- classify-subx-line self.program.sources.text.bytes, start
+  find-subx-names self.program.sources.text.bytes, start, &self.linker.line-names
   var copied: int <- copy start
   var next: int <- copy 0
   {
     break-if kind = Line-code-header
     break-if kind = Line-data-header
-    break-if next = ranges.count
-    var first: int, last: int <- range-at ranges, next
+    break-if next = self.linker.line-names.count
+    var first: int, last: int <- range-at &self.linker.line-names, next
     next <- add 2
     copied <- copy-through-name self, copied, first, last
     loop
@@ -132,10 +128,8 @@ fn copy-library-line self: (addr translator), start: int -> _: int {
 
 # Copies the source from `copied` up to the end of the name between `start` and `end`, and returns that end.
 fn copy-through-name self: (addr translator), copied: int, start: int, end: int -> _: int {
-  var text: (addr array byte) <- lookup self.program.sources.text.bytes
-  var names: (addr name-table) <- address self.program.names
   {
-    var name: int <- find-name names, text, start, end
+    var name: int <- find-name &self.program.names, self.program.sources.text.bytes, start, end
     break-if name = Not-found
     emit-source self, copied, start
     var label: int <- library-label self, name

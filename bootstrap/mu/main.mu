@@ -15,60 +15,55 @@
 const Usage "mu (FILE | --list LIST)... [-o OUT]"
 
 fn main arguments: (addr array addr array byte) -> _: int {
-  var storage: translator
-  var self: (addr translator) <- address storage
-  start-translator self
-  var sources: (addr source-set) <- address self.program.sources
+  var translator: translator
+  start-translator &translator
   var output: (addr array byte) <- copy "-"
   var count: int <- length arguments
   var next: int <- copy 1
   $arguments: {
     break-if next = count
-    var argument: (addr addr array byte) <- index arguments, next
+    var argument: (addr addr array byte) <- copy &arguments[next]
     next <- increment
     {
       var output?: boolean <- string-equal? *argument, "-o"
       var list?: boolean <- string-equal? *argument, "--list"
       var flag?: boolean <- copy output?
       flag? <- or list?
-      break-if flag? = 0/false
+      break-unless flag?
       {
         break-if next < count
         fail-with-usage Usage
       }
-      var value: (addr addr array byte) <- index arguments, next
+      var value: (addr addr array byte) <- copy &arguments[next]
       next <- increment
       {
-        break-if list? = 0/false
-        read-listed-sources sources, *value
+        break-unless list?
+        read-listed-sources &translator.program.sources, *value
         loop $arguments
       }
       output <- copy *value
       loop $arguments
     }
-    read-source sources, *argument
+    read-source &translator.program.sources, *argument
     loop
   }
   {
-    break-if sources.starts.count > 0
+    break-if translator.program.sources.starts.count > 0
     fail-with-usage Usage
   }
-  refuse-to-overwrite sources, output
-  compile self
-  var text: (addr byte-buffer) <- get self, text
-  write-output output, text, Text-permissions
+  refuse-to-overwrite &translator.program.sources, output
+  compile &translator
+  write-output output, &translator.text, Text-permissions
   return 0
 }
 
 fn read-listed-sources sources: (addr source-set), list-name: (addr array byte) {
-  var storage: file-list
-  var list: (addr file-list) <- address storage
-  open-list list, list-name
+  var file-list: file-list
+  open-list &file-list, list-name
   {
-    var found?: boolean <- next-in-list list
-    break-if found? = 0/false
-    var name: (addr array byte) <- lookup list.name
-    read-source sources, name
+    var found?: boolean <- next-in-list &file-list
+    break-unless found?
+    read-source sources, file-list.name
     loop
   }
 }

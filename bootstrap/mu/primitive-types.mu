@@ -12,7 +12,7 @@ type primitive-table {
 type form {
   name: int
   operation: int
-  output: int  # None, Writes-general or Writes-xmm
+  output: int  # None, Writes-general, Writes-xmm or Writes-pair
   updates?: boolean  # the output's old value is the first operand
   output-field: int
   first-shape: int
@@ -33,6 +33,7 @@ const None 0
 # Outputs: a class of register, and a bit that says whether the old value is read.
 const Writes-general 0x10
 const Writes-xmm 0x20
+const Writes-pair 0x30
 const Updates-general 0x11
 const Updates-xmm 0x21
 const Output-class 0xf0
@@ -68,6 +69,8 @@ const Flags-set 1
 const Flags-set-by-floats 2
 const Flags-undefined 3
 const Flags-undefined-through-addr 4
+const Flags-set-but-carry 5
+const Flags-set-by-count 6  # a count of 0 keeps them
 
 # Which rule checks a form's types. Only some of them need a translation of their own.
 const Op-arithmetic 0  # one instruction on any numbers
@@ -77,22 +80,26 @@ const Op-reinterpret 3
 const Op-compare 4
 const Op-int-to-float 5
 const Op-round 6
-const Op-divide 7
-const Op-remainder 8
-const Op-address 9
-const Op-get 10
-const Op-index 11
-const Op-index-by-offset 12
-const Op-compute-offset 13
-const Op-length 14
-const Op-lookup 15
-const Op-allocate 16
-const Op-populate 17
-const Op-populate-stream 18
-const Op-copy-object 19
-const Op-clear-object 20
-const Op-read-from-stream 21
-const Op-write-to-stream 22
+const Op-with-carry 7
+const Op-divide 8  # from here to Op-multiply-wide, x86 insists on eax and edx
+const Op-remainder 9
+const Op-divide-unsigned 10
+const Op-remainder-unsigned 11
+const Op-multiply-wide 12
+const Op-address 13
+const Op-get 14  # from here to Op-length, the first inout is a record or an array
+const Op-index 15
+const Op-index-by-offset 16
+const Op-compute-offset 17
+const Op-length 18
+const Op-lookup 19
+const Op-allocate 20  # from here on, it is an addr
+const Op-populate 21
+const Op-populate-stream 22
+const Op-clear-object 23
+const Op-copy-object 24  # and from here on, so is the second
+const Op-read-from-stream 25
+const Op-write-to-stream 26
 
 # What follows `break-if-` or `loop-if-`.
 type condition {
@@ -101,6 +108,8 @@ type condition {
   test: int
   code: int  # the low four bits of the jump's opcode; the opposite condition differs in the lowest bit
 }
+
+const Condition-unequal 1  # its row
 
 const Test-equal 0
 const Test-signed 1

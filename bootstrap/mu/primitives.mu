@@ -6,10 +6,8 @@
 # The columns are: name, operation, output and its field, two inouts' shapes and fields, instruction, flags.
 
 fn define-primitives self: (addr program) {
-  var forms: (addr handle array form) <- address self.primitives.forms
-  populate forms, 1
-  var conditions: (addr handle array condition) <- address self.primitives.conditions
-  populate conditions, 1
+  populate &self.primitives.forms, 1
+  populate &self.primitives.conditions, 1
   define-copies self
   define-integer-arithmetic self
   define-comparisons self
@@ -41,19 +39,32 @@ fn define-integer-arithmetic self: (addr program) {
   binary-rows self, "and", "23/and", "and-with", "21/and-with", "81 4/subop/and"
   binary-rows self, "or", "0b/or", "or-with", "09/or-with", "81 1/subop/or"
   binary-rows self, "xor", "33/xor", "xor-with", "31/xor-with", "81 6/subop/xor"
-  unary-rows self, "increment", In-opcode, "40/increment", "ff 0/subop/increment", Flags-set
-  unary-rows self, "decrement", In-opcode, "48/decrement", "ff 1/subop/decrement", Flags-set
+  var first: int <- copy self.primitives.form-count
+  binary-rows self, "add-with-carry", "13/add-with-carry", "add-with-carry", "11/add-with-carry", "81 2/subop/add-with-carry"
+  binary-rows self, "subtract-with-borrow", "1b/subtract-with-borrow", "subtract-with-borrow", "19/subtract-with-borrow", "81 3/subop/subtract-with-borrow"
+  mark-rows-as-added self, first, Op-with-carry
+  unary-rows self, "increment", In-opcode, "40/increment", "ff 0/subop/increment", Flags-set-but-carry
+  unary-rows self, "decrement", In-opcode, "48/decrement", "ff 1/subop/decrement", Flags-set-but-carry
   unary-rows self, "negate", Rm32, "f7 3/subop/negate", "f7 3/subop/negate", Flags-set
   unary-rows self, "not", Rm32, "f7 2/subop/not", "f7 2/subop/not", Flags-kept
   form-row self, "multiply", Op-arithmetic, Updates-general, R32, Shape-int, Rm32, None, None, "0f af/multiply", Flags-set
   form-row self, "multiply", Op-arithmetic, Updates-general, Both, Shape-number, Imm, None, None, "69/multiply", Flags-set
   give-short-opcode self, "6b"
   mark-as-added self
-  division-rows self, Op-divide, "divide"
-  division-rows self, Op-remainder, "remainder"
+  form-row self, "multiply-wide", Op-multiply-wide, Writes-pair, Implied, Shape-word, Implied, Shape-word, Rm32, "f7 4/subop/multiply-wide", Flags-set
+  mark-as-added self
+  division-rows self, Op-divide, "divide", "f7 7/subop/divide"
+  division-rows self, Op-remainder, "remainder", "f7 7/subop/divide"
+  division-rows self, Op-divide-unsigned, "divide-unsigned", "f7 6/subop/divide-unsigned"
+  division-rows self, Op-remainder-unsigned, "remainder-unsigned", "f7 6/subop/divide-unsigned"
   shift-rows self, "shift-left", "c1 4/subop/shift-left", "d3 4/subop/shift-left"
   shift-rows self, "shift-right", "c1 5/subop/shift-right", "d3 5/subop/shift-right"
   shift-rows self, "shift-right-signed", "c1 7/subop/shift-right-signed", "d3 7/subop/shift-right-signed"
+  first <- copy self.primitives.form-count
+  shift-rows self, "rotate-left", "c1 0/subop/rotate-left", "d3 0/subop/rotate-left"
+  shift-rows self, "rotate-right", "c1 1/subop/rotate-right", "d3 1/subop/rotate-right"
+  form-row self, "reverse-bytes", Op-arithmetic, Updates-general, In-opcode, None, None, None, None, "0f c8/reverse-bytes", Flags-kept
+  mark-rows-as-added self, first, Op-arithmetic
 }
 
 fn binary-rows self: (addr program), name: (addr array byte), to-register: (addr array byte), memory-name: (addr array byte), to-memory: (addr array byte), with-number: (addr array byte) {
@@ -70,19 +81,19 @@ fn unary-rows self: (addr program), name: (addr array byte), field: int, on-regi
   form-row self, name, Op-arithmetic, None, None, Shape-int-target, Rm32, None, None, on-memory, flags
 }
 
-fn division-rows self: (addr program), operation: int, name: (addr array byte) {
-  form-row self, name, operation, Updates-general, Implied, Shape-int, Rm32, None, None, "f7 7/subop/divide", Flags-undefined
+fn division-rows self: (addr program), operation: int, name: (addr array byte), divide: (addr array byte) {
+  form-row self, name, operation, Updates-general, Implied, Shape-int, Rm32, None, None, divide, Flags-undefined
   mark-as-added self
-  form-row self, name, operation, Updates-general, Implied, Shape-number, Rm32, None, None, "f7 7/subop/divide", Flags-undefined
+  form-row self, name, operation, Updates-general, Implied, Shape-number, Rm32, None, None, divide, Flags-undefined
   mark-as-added self
 }
 
 fn shift-rows self: (addr program), name: (addr array byte), by-number: (addr array byte), by-variable: (addr array byte) {
-  form-row self, name, Op-arithmetic, Updates-general, Rm32, Shape-number, Imm8, None, None, by-number, Flags-set
-  form-row self, name, Op-arithmetic, Updates-general, Rm32, Shape-int, In-cl, None, None, by-variable, Flags-set
+  form-row self, name, Op-arithmetic, Updates-general, Rm32, Shape-number, Imm8, None, None, by-number, Flags-set-by-count
+  form-row self, name, Op-arithmetic, Updates-general, Rm32, Shape-int, In-cl, None, None, by-variable, Flags-set-by-count
   mark-as-added self
-  form-row self, name, Op-arithmetic, None, None, Shape-int-target, Rm32, Shape-number, Imm8, by-number, Flags-set
-  form-row self, name, Op-arithmetic, None, None, Shape-int-target, Rm32, Shape-int, In-cl, by-variable, Flags-set
+  form-row self, name, Op-arithmetic, None, None, Shape-int-target, Rm32, Shape-number, Imm8, by-number, Flags-set-by-count
+  form-row self, name, Op-arithmetic, None, None, Shape-int-target, Rm32, Shape-int, In-cl, by-variable, Flags-set-by-count
   mark-as-added self
 }
 
@@ -138,8 +149,7 @@ fn access-row self: (addr program), name: (addr array byte), operation: int, sec
 # A routine of the library takes the inouts, and then the size of the object.
 fn routine-row self: (addr program), name: (addr array byte), operation: int, second-shape: int, routine: (addr array byte) {
   form-row self, name, operation, None, Implied, Shape-word, Implied, second-shape, Implied, 0/no-instruction, Flags-undefined
-  var forms: (addr array form) <- lookup self.primitives.forms
-  var form: (addr form) <- index forms, self.primitives.latest-form
+  var form: (addr form) <- copy &self.primitives.forms[self.primitives.latest-form]
   var label: int <- name-of-string self, routine
   copy-to form.routine, label
 }
@@ -166,18 +176,12 @@ fn define-conditions self: (addr program) {
 }
 
 fn form-row self: (addr program), name: (addr array byte), operation: int, output: int, output-field: int, first-shape: int, first-field: int, second-shape: int, second-field: int, instruction: (addr array byte), flags: int {
-  var storage: (addr handle array form) <- address self.primitives.forms
   var id: int <- copy self.primitives.form-count
-  var forms: (addr array form) <- lookup *storage
-  {
-    var room: int <- length forms
-    break-if id < room
-    grow-array storage
-    forms <- lookup *storage
-  }
+  var room: int <- length self.primitives.forms
+  grow-if-full &self.primitives.forms, room, id
   increment self.primitives.form-count
   copy-to self.primitives.latest-form, id
-  var form: (addr form) <- index forms, id
+  var form: (addr form) <- copy &self.primitives.forms[id]
   var text: int <- name-of-string self, name
   copy-to form.name, text
   copy-to form.operation, operation
@@ -211,9 +215,8 @@ fn link-form self: (addr program), name: int, id: int {
     set-fact self, name, Fact-form, id
     return
   }
-  var forms: (addr array form) <- lookup self.primitives.forms
   {
-    var form: (addr form) <- index forms, earlier
+    var form: (addr form) <- copy &self.primitives.forms[earlier]
     earlier <- copy form.next
     loop-if earlier != Not-found
     copy-to form.next, id
@@ -223,31 +226,29 @@ fn link-form self: (addr program), name: int, id: int {
 # Amends the latest row.
 fn give-short-opcode self: (addr program), opcode: (addr array byte) {
   var text: int <- name-of-string self, opcode
-  var forms: (addr array form) <- lookup self.primitives.forms
-  var form: (addr form) <- index forms, self.primitives.latest-form
-  copy-to form.short-opcode, text
+  copy-to self.primitives.forms[self.primitives.latest-form].short-opcode, text
 }
 
 # Amends the latest row.
 fn mark-as-added self: (addr program) {
-  var forms: (addr array form) <- lookup self.primitives.forms
-  var form: (addr form) <- index forms, self.primitives.latest-form
-  copy-to form.added?, 1/true
+  copy-to self.primitives.forms[self.primitives.latest-form].added?, 1/true
+}
+
+# Amends the rows from `first` on, and gives them their operation.
+fn mark-rows-as-added self: (addr program), first: int, operation: int {
+  copy-to self.primitives.forms[first].added?, 1/true
+  copy-to self.primitives.forms[first].operation, operation
+  increment first
+  loop-if first < self.primitives.form-count
 }
 
 # Its name is the two texts joined.
 fn condition-row self: (addr program), order: (addr array byte), relation: (addr array byte), test: int, code: int {
-  var storage: (addr handle array condition) <- address self.primitives.conditions
   var id: int <- copy self.primitives.condition-count
-  var conditions: (addr array condition) <- lookup *storage
-  {
-    var room: int <- length conditions
-    break-if id < room
-    grow-array storage
-    conditions <- lookup *storage
-  }
+  var room: int <- length self.primitives.conditions
+  grow-if-full &self.primitives.conditions, room, id
   increment self.primitives.condition-count
-  var condition: (addr condition) <- index conditions, id
+  var condition: (addr condition) <- copy &self.primitives.conditions[id]
   var name: int <- name-of-string self, relation
   copy-to condition.relation, name
   name <- name-of-joined self, order, relation
@@ -260,16 +261,13 @@ fn condition-row self: (addr program), order: (addr array byte), relation: (addr
 
 # The branch is called `stem`, followed by the name `ending` unless that is Not-found.
 fn define-branch self: (addr program), stem: (addr array byte), ending: int, action: int, condition: int {
-  var storage: byte-buffer
-  var spelling: (addr byte-buffer) <- address storage
-  put-string spelling, stem
+  var byte-buffer: byte-buffer
+  put-string &byte-buffer, stem
   {
     break-if ending = Not-found
-    var names: (addr name-table) <- get self, names
-    put-name spelling, names, ending
+    put-name &byte-buffer, &self.names, ending
   }
-  var text: (addr array byte) <- lookup spelling.bytes
-  var name: int <- name-of-text self, text, 0, spelling.size
+  var name: int <- name-of-text self, byte-buffer.bytes, 0, byte-buffer.size
   set-fact self, name, Fact-action, action
   set-fact self, name, Fact-condition, condition
 }

@@ -3,10 +3,9 @@
 #   header = ("fn" | "sig") name binding* ("->" binding*)? "{"?
 
 fn read-header self: (addr program), id: int {
-  var functions: (addr array function) <- lookup self.functions
-  var function: (addr function) <- index functions, id
+  var function: (addr function) <- copy &self.functions[id]
   {
-    break-if function.broken? = 0/false
+    break-unless function.broken?
     break-if function.body.end != 0
     return
   }
@@ -21,12 +20,12 @@ fn read-header self: (addr program), id: int {
   read-outputs self, function, position
   copy-to function.end, self.slot-count
   {
-    break-if function.broken? != 0/false
-    break-if self.refused? != 0/false
+    break-if function.broken?
+    break-if self.refused?
     assign-output-registers self, function
     check-main-header self, function
   }
-  break-if self.refused? = 0/false
+  break-unless self.refused?
   copy-to function.broken?, 1/true
   copy-to function.body.start, 0
   copy-to function.body.end, 0
@@ -43,8 +42,7 @@ fn main? function: (addr function) -> _: boolean {
 
 # Returns the position of the arrow, or of the end of the line.
 fn read-parameters self: (addr program), function: (addr function) -> _: int {
-  var storage: binding
-  var binding: (addr binding) <- address storage
+  var binding: binding
   var trusted?: boolean <- main? function
   {
     break-if function.side != Side-library
@@ -56,14 +54,14 @@ fn read-parameters self: (addr program), function: (addr function) -> _: int {
     var next: int <- word-name self, position
     break-if next = End-of-line
     break-if next = Name-right-arrow
-    read-binding self, position, binding
-    break-if self.refused? != 0/false
+    read-binding self, position, &binding
+    break-if self.refused?
     {
       break-if binding.register = Not-found
       refuse-word self, position, "a parameter cannot name a register"
     }
-    var type: int <- read-type self, binding
-    allow-in-parameter self, binding, type, trusted?
+    var type: int <- read-type self, &binding
+    allow-in-parameter self, &binding, type, trusted?
     var size: int <- parameter-size self, type
     total-size <- add size
     {
@@ -71,7 +69,7 @@ fn read-parameters self: (addr program), function: (addr function) -> _: int {
       refuse-word self, position, "the parameters take more than 16 MiB"
       total-size <- subtract size
     }
-    add-slot self, function, binding, type
+    add-slot self, function, &binding, type
     position <- copy binding.type-end
     loop
   }
@@ -80,24 +78,22 @@ fn read-parameters self: (addr program), function: (addr function) -> _: int {
 
 fn read-outputs self: (addr program), function: (addr function), position: int {
   break-if position >= self.word-count
-  break-if self.refused? != 0/false
-  var storage: binding
-  var binding: (addr binding) <- address storage
-  read-binding self, position, binding
-  break-if self.refused? != 0/false
+  break-if self.refused?
+  var binding: binding
+  read-binding self, position, &binding
+  break-if self.refused?
   {
     break-if binding.name = Name-underscore
     refuse-word self, position, "an output must be called `_`"
   }
-  var type: int <- read-type self, binding
+  var type: int <- read-type self, &binding
   {
     break-if function.side = Side-library
-    var outermost: int <- type-fact self, type, Type-outermost
-    break-if outermost != Addr
-    refuse-type self, binding, "a function cannot return an addr"
+    break-if self.types[type].outermost != Addr
+    refuse-type self, &binding, "a function cannot return an addr"
   }
-  allow-in-register self, binding, type
-  add-slot self, function, binding, type
+  allow-in-register self, &binding, type
+  add-slot self, function, &binding, type
   copy-to position, binding.type-end
   loop
 }
@@ -105,22 +101,15 @@ fn read-outputs self: (addr program), function: (addr function), position: int {
 # A refusal so far concerns only this slot, so the rest of the header is still read.
 fn add-slot self: (addr program), function: (addr function), binding: (addr binding), type: int {
   var id: int <- copy self.slot-count
-  var slots: (addr array slot) <- lookup self.slots
-  {
-    var room: int <- length slots
-    break-if id < room
-    var storage: (addr handle array slot) <- get self, slots
-    grow-array storage
-    slots <- lookup *storage
-  }
+  var room: int <- length self.slots
+  grow-if-full &self.slots, room, id
   increment self.slot-count
-  var slot: (addr slot) <- index slots, id
+  var slot: (addr slot) <- copy &self.slots[id]
   copy-to slot.name, binding.name
-  copy-to slot.type-text.start, binding.type-text.start
-  copy-to slot.type-text.end, binding.type-text.end
+  copy-object &binding.type-text, &slot.type-text
   copy-to slot.type, type
   copy-to slot.register, binding.register
-  break-if self.refused? = 0/false
+  break-unless self.refused?
   copy-to slot.type, Refused-type
   copy-to function.broken?, 1/true
   copy-to self.refused?, 0/false
@@ -129,11 +118,10 @@ fn add-slot self: (addr program), function: (addr function), binding: (addr bind
 # Gives each output that names no register the first one that is free.
 fn assign-output-registers self: (addr program), function: (addr function) {
   var taken: int <- named-output-registers self, function
-  var slots: (addr array slot) <- lookup self.slots
   var id: int <- copy function.results
   {
     break-if id >= function.end
-    var slot: (addr slot) <- index slots, id
+    var slot: (addr slot) <- copy &self.slots[id]
     id <- increment
     loop-if slot.register != Not-found
     var register: int <- first-free-register function, slot.type, taken
@@ -151,11 +139,10 @@ fn assign-output-registers self: (addr program), function: (addr function) {
 # Returns them as a set.
 fn named-output-registers self: (addr program), function: (addr function) -> _: int {
   var taken: int <- copy 0
-  var slots: (addr array slot) <- lookup self.slots
   var id: int <- copy function.results
   {
     break-if id >= function.end
-    var slot: (addr slot) <- index slots, id
+    var slot: (addr slot) <- copy &self.slots[id]
     id <- increment
     loop-if slot.register = Not-found
     var before: int <- copy taken
@@ -170,7 +157,7 @@ fn first-free-register function: (addr function), type: int, taken: int -> _: in
   var register: int <- copy Eax
   {
     var is-main?: boolean <- main? function
-    break-if is-main? = 0/false
+    break-unless is-main?
     register <- copy Ebx
   }
   {
@@ -182,9 +169,9 @@ fn first-free-register function: (addr function), type: int, taken: int -> _: in
     break-if register >= Register-count
     {
       var suits?: boolean <- register-suits? register, type
-      break-if suits? = 0/false
+      break-unless suits?
       var taken?: boolean <- has-register? taken, register
-      break-if taken? != 0/false
+      break-if taken?
       return register
     }
     register <- increment
@@ -196,24 +183,21 @@ fn first-free-register function: (addr function), type: int, taken: int -> _: in
 # The library calls `main` without knowing its header.
 fn check-main-header self: (addr program), function: (addr function) {
   var is-main?: boolean <- main? function
-  break-if is-main? = 0/false
-  var slots: (addr array slot) <- lookup self.slots
+  break-unless is-main?
   var id: int <- copy function.parameters
   right: {
     {
       break-if id = function.results
-      var arguments: (addr slot) <- index slots, id
       var command-line: int <- wrap-type self, Array, String-type
       command-line <- wrap-type self, Addr, command-line
-      break-if arguments.type != command-line, right
+      break-if self.slots[id].type != command-line, right
       id <- increment
     }
     break-if id != function.results
     id <- increment
     break-if id != function.end
-    var status: (addr slot) <- index slots, function.results
-    break-if status.type != Int-type
-    break-if status.register != Ebx
+    break-if self.slots[function.results].type != Int-type
+    break-if self.slots[function.results].register != Ebx
     return
   }
   refuse-word self, 1, "`main` takes nothing or the command line, and returns an int in ebx"

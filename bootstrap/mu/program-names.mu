@@ -3,58 +3,38 @@
 # A word is looked up once, when its line is split. From then on it is a number, and all that is known
 # about it is in that row of one table: its function, its record, its variable and so on.
 
+# The registers as x86 numbers them, and then the names that program-types.mu has constants for.
+const Fixed-names: (array addr array byte) {
+  "eax" "ecx" "edx" "ebx" "esp" "ebp" "esi" "edi" "xmm0" "xmm1" "xmm2" "xmm3" "xmm4" "xmm5" "xmm6" "xmm7"
+  "{" "}" "(" ")" "<-" "->" "fn" "sig" "type" "const" "var" "main" "_" "return" "get" "lookup" "compare"
+  "copy" "address" "index" "length"
+}
+
 fn define-fixed-names self: (addr program) {
-  name-registers self
-  fix-name self, Name-open-brace, "{"
-  fix-name self, Name-close-brace, "}"
-  fix-name self, Name-open-parenthesis, "("
-  fix-name self, Name-close-parenthesis, ")"
-  fix-name self, Name-left-arrow, "<-"
-  fix-name self, Name-right-arrow, "->"
-  fix-name self, Name-fn, "fn"
-  fix-name self, Name-sig, "sig"
-  fix-name self, Name-type, "type"
-  fix-name self, Name-const, "const"
-  fix-name self, Name-var, "var"
-  fix-name self, Name-main, "main"
-  fix-name self, Name-underscore, "_"
-  fix-name self, Name-return, "return"
-  fix-name self, Name-get, "get"
-  fix-name self, Name-lookup, "lookup"
-  fix-name self, Name-compare, "compare"
+  var count: int <- length Fixed-names
+  {
+    name-of-string self, Fixed-names[self.names.count]
+    loop-if self.names.count < count
+  }
   set-fact self, Name-return, Fact-action, Action-return
+  set-fact-of-string self, "print", Fact-action, Action-print
+  set-fact-of-string self, "eprint", Fact-action, Action-eprint
+  set-fact-of-string self, "print-to", Fact-action, Action-print-to
+  set-fact-of-string self, "sort", Fact-action, Action-sort
+  set-fact-of-string self, "sort-by", Fact-action, Action-sort-by
   define-branch self, "break", Not-found, Action-break, Not-found
   define-branch self, "loop", Not-found, Action-loop, Not-found
-  define-branch self, "break-if", Not-found, Action-break, Own-comparison
-  define-branch self, "loop-if", Not-found, Action-loop, Own-comparison
-}
-
-# In the order in which x86 numbers them.
-fn name-registers self: (addr program) {
-  var list: (addr array byte) <- copy "eax ecx edx ebx esp ebp esi edi xmm0 xmm1 xmm2 xmm3 xmm4 xmm5 xmm6 xmm7"
-  var size: int <- length list
-  var start: int <- copy 0
-  {
-    var end: int <- find-byte list, start, size, ' '
-    name-of-text self, list, start, end
-    start <- copy end
-    start <- increment
-    loop-if start < size
-  }
-}
-
-fn fix-name self: (addr program), name: int, spelling: (addr array byte) {
-  var names: (addr name-table) <- get self, names
-  fix-name-id names, name, spelling
-  add-name-rows self
+  define-branch self, "break-if", Not-found, Action-break, Own-test
+  define-branch self, "loop-if", Not-found, Action-loop, Own-test
+  define-branch self, "break-unless", Not-found, Action-break, Own-test-negated
+  define-branch self, "loop-unless", Not-found, Action-loop, Own-test-negated
 }
 
 # Gives each name that has no row an empty one.
 fn add-name-rows self: (addr program) {
-  var facts: (addr int-vector) <- get self, name-facts
   var count: int <- copy self.names.count
   count <- multiply Facts-per-name
-  pad-ints facts, count, Not-found
+  pad-ints &self.name-facts, count, Not-found
 }
 
 fn set-fact-of-string self: (addr program), spelling: (addr array byte), column: int, value: int {
@@ -63,9 +43,8 @@ fn set-fact-of-string self: (addr program), spelling: (addr array byte), column:
 }
 
 fn name-of-text self: (addr program), text: (addr array byte), start: int, end: int -> _: int {
-  var names: (addr name-table) <- get self, names
-  var known: int <- copy names.count
-  var name: int <- intern names, text, start, end
+  var known: int <- copy self.names.count
+  var name: int <- intern &self.names, text, start, end
   {
     break-if name != known
     add-name-rows self
@@ -80,12 +59,10 @@ fn name-of-string self: (addr program), text: (addr array byte) -> _: int {
 }
 
 fn name-of-joined self: (addr program), first: (addr array byte), second: (addr array byte) -> _: int {
-  var storage: byte-buffer
-  var joined: (addr byte-buffer) <- address storage
-  put-string joined, first
-  put-string joined, second
-  var text: (addr array byte) <- lookup joined.bytes
-  var name: int <- name-of-text self, text, 0, joined.size
+  var byte-buffer: byte-buffer
+  put-string &byte-buffer, first
+  put-string &byte-buffer, second
+  var name: int <- name-of-text self, byte-buffer.bytes, 0, byte-buffer.size
   return name
 }
 
@@ -93,15 +70,13 @@ fn name-of-joined self: (addr program), first: (addr array byte), second: (addr 
 fn name-of-range self: (addr program), start: int, end: int -> _: int {
   {
     break-if start = end
-    var text: (addr array byte) <- lookup self.sources.text.bytes
-    var source: (addr byte) <- index text, start
-    var first: byte <- copy-byte *source
+    var first: byte <- copy-byte self.sources.text.bytes[start]
     {
       break-if first > '9'
       {
         break-if first != '-'
-        var arrow?: boolean <- range-is? text, start, end, "->"
-        break-if arrow? = 0/false
+        var arrow?: boolean <- range-is? self.sources.text.bytes, start, end, "->"
+        break-unless arrow?
         return Name-right-arrow
       }
       {
@@ -109,12 +84,12 @@ fn name-of-range self: (addr program), start: int, end: int -> _: int {
         break-if first = '"'
         break-if first = '*'
         break-if first >= '0'
-        var unusual: int <- name-of-text self, text, start, end
+        var unusual: int <- name-of-text self, self.sources.text.bytes, start, end
         return unusual
       }
       return Not-found
     }
-    var name: int <- name-of-text self, text, start, end
+    var name: int <- name-of-text self, self.sources.text.bytes, start, end
     return name
   }
   return Not-found
@@ -136,10 +111,8 @@ fn declarable? name: int -> _: boolean {
 }
 
 fn name-starts-with? self: (addr program), name: int, prefix: (addr array byte) -> _: boolean {
-  var names: (addr name-table) <- get self, names
-  var start: int, end: int <- name-range names, name
-  var spellings: (addr array byte) <- lookup names.spellings.bytes
-  var result: boolean <- range-starts-with? spellings, start, end, prefix
+  var start: int, end: int <- name-range &self.names, name
+  var result: boolean <- range-starts-with? self.names.spellings.bytes, start, end, prefix
   return result
 }
 
@@ -150,9 +123,7 @@ fn fact self: (addr program), name: int, column: int -> _: int {
     break-if position < 0
     position <- multiply Facts-per-name
     position <- add column
-    var facts: (addr array int) <- lookup self.name-facts.items
-    var cell: (addr int) <- index facts, position
-    return *cell
+    return self.name-facts.items[position]
   }
   return Not-found
 }
@@ -161,9 +132,7 @@ fn set-fact self: (addr program), name: int, column: int, value: int {
   var position: int <- copy name
   position <- multiply Facts-per-name
   position <- add column
-  var facts: (addr array int) <- lookup self.name-facts.items
-  var cell: (addr int) <- index facts, position
-  copy-to *cell, value
+  copy-to self.name-facts.items[position], value
 }
 
 # The function, record or constant that a name means on the current side.
@@ -179,7 +148,7 @@ fn visible self: (addr program), name: int, column: int, library-column: int -> 
     break-if found = Not-found
     break-if self.side = Side-library
     var private?: boolean <- name-starts-with? self, name, "__"
-    break-if private? = 0/false
+    break-unless private?
     return Not-found
   }
   return found

@@ -1,41 +1,28 @@
-# Fields: finds them by record and name, and gives each its type and offset. They lie in order with no padding.
+# Fields: finds them by record and name, and gives each its type and offset. They lie in order, each in whole words.
 
 const Field-key-size 8
 
 fn add-field self: (addr program), record: int, binding: (addr binding) {
   var storage: (array byte Field-key-size)
-  var key: (addr array byte) <- address storage
-  make-field-key key, record, binding.name
-  var keys: (addr name-table) <- get self, field-keys
-  var count: int <- copy keys.count
-  var id: int <- intern keys, key, 0, Field-key-size
+  make-field-key &storage, record, binding.name
+  var count: int <- copy self.field-keys.count
+  var id: int <- intern &self.field-keys, &storage, 0, Field-key-size
   {
     break-if id = count
     refuse-word self, 0, "the field is defined twice"
     return
   }
-  var fields: (addr array field) <- lookup self.fields
-  {
-    var room: int <- length fields
-    break-if id < room
-    var all: (addr handle array field) <- get self, fields
-    grow-array all
-    fields <- lookup *all
-  }
-  var field: (addr field) <- index fields, id
-  copy-to field.name, binding.name
-  var start: int, end: int <- word-range self, 0
-  copy-to field.position, start
-  copy-to field.type-text.start, binding.type-text.start
-  copy-to field.type-text.end, binding.type-text.end
+  var room: int <- length self.fields
+  grow-if-full &self.fields, room, id
+  copy-to self.fields[id].name, binding.name
+  copy-to self.fields[id].position, self.words[0].text.start
+  copy-object &binding.type-text, &self.fields[id].type-text
 }
 
 fn find-field self: (addr program), record: int, name: int -> _: int {
   var storage: (array byte Field-key-size)
-  var key: (addr array byte) <- address storage
-  make-field-key key, record, name
-  var keys: (addr name-table) <- get self, field-keys
-  var id: int <- find-name keys, key, 0, Field-key-size
+  make-field-key &storage, record, name
+  var id: int <- find-name &self.field-keys, &storage, 0, Field-key-size
   return id
 }
 
@@ -45,12 +32,10 @@ fn make-field-key key: (addr array byte), record: int, name: int {
 }
 
 fn lay-out-records self: (addr program) {
-  var records: (addr array record) <- lookup self.records
   var id: int <- copy 0
   {
     break-if id >= self.record-count
-    var record: (addr record) <- index records, id
-    read-field-types self, record
+    read-field-types self, &self.records[id]
     id <- increment
     loop
   }
@@ -66,21 +51,27 @@ fn lay-out-records self: (addr program) {
 fn read-field-types self: (addr program), record: (addr record) {
   copy-to self.side, record.side
   copy-to record.placed, record.fields
-  var fields: (addr array field) <- lookup self.fields
-  var storage: binding
-  var binding: (addr binding) <- address storage
+  var binding: binding
   var id: int <- copy record.fields
   {
     break-if id >= record.end
-    var field: (addr field) <- index fields, id
+    var field: (addr field) <- copy &self.fields[id]
     id <- increment
     copy-to self.refused?, 0/false
     split-line self, field.position
-    read-binding self, 0, binding
-    var type: int <- read-type self, binding
-    allow-in-field self, binding, type
+    read-binding self, 0, &binding
+    var type: int <- read-type self, &binding
+    allow-in-field self, &binding, type
     copy-to field.type, type
-    loop-if self.refused? = 0/false
+    copy-to field.length, Not-found
+    {
+      var element: int <- inside self, Array, type
+      break-if element = Not-found
+      copy-to field.length, self.capacity
+      subtract-from binding.type-end, 2
+      copy-to field.type-text.end, self.words[binding.type-end].text.start
+    }
+    loop-unless self.refused?
     copy-to field.type, Refused-type
     loop
   }
@@ -88,7 +79,7 @@ fn read-field-types self: (addr program), record: (addr record) {
 
 # Each record on the stack waits for the size of the next. Recursion could overflow on a long chain.
 fn lay-out-record self: (addr program), outermost: int {
-  var pending: (addr int-vector) <- get self, scratch
+  var pending: (addr int-vector) <- copy &self.scratch
   copy-to pending.count, 0
   push-int pending, outermost
   {
@@ -104,22 +95,19 @@ fn lay-out-record self: (addr program), outermost: int {
 
 # Goes on until the record is done, or returns another whose size it needs first.
 fn place-fields self: (addr program), id: int -> _: int {
-  var records: (addr array record) <- lookup self.records
-  var record: (addr record) <- index records, id
-  var fields: (addr array field) <- lookup self.fields
+  var record: (addr record) <- copy &self.records[id]
   copy-to record.layout, Layout-placing
   {
     break-if record.placed >= record.end
-    var field: (addr field) <- index fields, record.placed
+    var field: (addr field) <- copy &self.fields[record.placed]
     copy-to self.refused?, 0/false
     {
-      var type: int <- type-fact self, field.type, Type-ungrouped
-      var inner-id: int <- type-fact self, type, Type-record
+      var type: int <- element-or-whole self, field.type
+      var inner-id: int <- copy self.types[type].record
       break-if inner-id = Not-found
-      var inner: (addr record) <- index records, inner-id
-      break-if inner.layout = Layout-done
+      break-if self.records[inner-id].layout = Layout-done
       {
-        break-if inner.layout != Layout-waiting
+        break-if self.records[inner-id].layout != Layout-waiting
         return inner-id
       }
       refuse self, field.type-text.start, field.type-text.end, "the record contains itself"
@@ -132,13 +120,34 @@ fn place-fields self: (addr program), id: int -> _: int {
   return Not-found
 }
 
+# The type of an array's elements, and any other type without its parentheses.
+fn element-or-whole self: (addr program), type: int -> _: int {
+  var result: int <- inside self, Array, type
+  {
+    break-if result != Not-found
+    result <- copy self.types[type].ungrouped
+  }
+  return result
+}
+
 fn place-field self: (addr program), record: (addr record), field: (addr field) {
   copy-to field.offset, record.size
-  var end: int <- size-of self, field.type
-  end <- add record.size
-  {
+  var size: int <- element-or-whole self, field.type
+  size <- size-of self, size
+  fits: {
+    {
+      break-if field.length = Not-found
+      size <- multiply field.length
+      break-if-overflow fits
+    }
+    break-if size > Largest-record
+    copy-to field.size, size
+    var end: int <- copy record.size
+    end <- add size
+    end <- add 3
+    end <- and -4
     break-if end > Largest-record
-    break-if self.refused? != 0/false
+    break-if self.refused?
     copy-to record.size, end
     return
   }

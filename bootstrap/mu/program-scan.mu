@@ -2,23 +2,22 @@
 # What is refused is kept and marked where it can be, so that no use of it earlier in the text is blamed instead.
 
 fn scan-file self: (addr program), file: int, side: int {
-  var sources: (addr source-set) <- get self, sources
-  var start: int, end: int <- source-range sources, file
+  var start: int, end: int <- source-range &self.sources, file
   copy-to self.side, side
   copy-to self.next-line, start
   copy-to self.line, 0
   copy-to self.refused?, 0/false
   refuse-lone-carriage-return self, start, end
-  break-if self.refused? != 0/false
+  break-if self.refused?
   {
     var more?: boolean <- read-words self, end
-    break-if more? = 0/false
+    break-unless more?
     copy-to self.refused?, 0/false
     var name: int <- word-name self, 1
     scan-declaration self, file, end
-    loop-if self.refused? = 0/false
+    loop-unless self.refused?
     var valid?: boolean <- declarable? name
-    loop-if valid? = 0/false
+    loop-unless valid?
     set-fact self, name, Fact-lost, 1/true
     loop
   }
@@ -26,8 +25,7 @@ fn scan-file self: (addr program), file: int, side: int {
 
 # An editor may show a line break at a CR outside a string, and a comment would hide the code that follows.
 fn refuse-lone-carriage-return self: (addr program), start: int, end: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var first: int <- find-byte text, start, end, '\r'
+  var first: int <- find-byte self.sources.text.bytes, start, end, '\r'
   break-if first = end
   {
     var next: int <- split-line self, start
@@ -44,9 +42,8 @@ fn refuse-lone-carriage-return self: (addr program), start: int, end: int {
     {
       last <- decrement
       break-if last <= start
-      var character: int <- byte-at text, last
-      var blank?: boolean <- among? character, " \t\n\x0c\r"
-      loop-if blank? != 0/false
+      var blank?: boolean <- among? self.sources.text.bytes[last], " \t\n\x0c\r"
+      loop-if blank?
       refuse-carriage-return-in self, start, last
     }
     copy-to start, next
@@ -55,8 +52,7 @@ fn refuse-lone-carriage-return self: (addr program), start: int, end: int {
 }
 
 fn refuse-carriage-return-in self: (addr program), start: int, end: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var found: int <- find-byte text, start, end, '\r'
+  var found: int <- find-byte self.sources.text.bytes, start, end, '\r'
   break-if found = end
   refuse self, found, found, "this line ends in CR (a carriage return) alone"
 }
@@ -78,7 +74,7 @@ fn scan-declaration self: (addr program), file: int, file-end: int {
   }
   {
     break-if keyword != Name-const
-    scan-constant self
+    scan-constant self, file-end
     return
   }
   refuse-word self, 0, "a line outside a function starts with `fn`, `sig`, `type` or `const`"
@@ -88,7 +84,7 @@ fn scan-declaration self: (addr program), file: int, file-end: int {
 
 # Moves past the body that the current line opens, and splits that line again.
 fn scan-body self: (addr program), file-end: int {
-  var header: int, keyword-end: int <- word-range self, 0
+  var header: int <- copy self.words[0].text.start
   var braces: int, depth: int <- count-braces self
   var last: int <- copy self.word-count
   last <- decrement
@@ -107,7 +103,7 @@ fn scan-body self: (addr program), file-end: int {
   }
   var closed?: boolean <- skip-body self, depth, file-end
   split-line self, header
-  break-if closed? != 0/false
+  break-if closed?
   refuse-word self, 1, "the body is never closed"
 }
 
@@ -116,7 +112,7 @@ fn scan-name self: (addr program) -> _: int {
   var name: int <- word-name self, 1
   {
     var valid?: boolean <- declarable? name
-    break-if valid? = 0/false
+    break-unless valid?
     return name
   }
   refuse-word self, 1, "a name belongs here"
@@ -125,13 +121,11 @@ fn scan-name self: (addr program) -> _: int {
 
 # `fn NAME ... {` or `sig NAME ...`
 fn scan-function self: (addr program), file: int, file-end: int {
-  var storage: function
-  var function: (addr function) <- address storage
+  var function: function
   copy-to function.file, file
   copy-to function.side, self.side
   copy-to function.line, self.line
-  var header: (addr span) <- get function, header
-  join-words self, 0, self.word-count, header
+  join-words self, 0, self.word-count, &function.header
   fn-or-sig: {
     {
       var keyword: int <- word-name self, 0
@@ -142,7 +136,7 @@ fn scan-function self: (addr program), file: int, file-end: int {
     copy-to function.has-body?, 1/true
     var body-start: int <- copy self.next-line
     scan-body self, file-end
-    break-if self.refused? != 0/false
+    break-if self.refused?
     copy-to function.body.start, body-start
     copy-to function.body.end, self.next-line
   }
@@ -151,16 +145,16 @@ fn scan-function self: (addr program), file: int, file-end: int {
   break-if name = Not-found
   {
     var reserved?: boolean <- reserved-function-name? self, name
-    break-if reserved? = 0/false
+    break-unless reserved?
     refuse-word self, 1, "a function cannot be called `lookup`, or start with `break` or `loop`"
     return
   }
   copy-to function.name, name
-  add-function self, function
+  add-function self, &function
 }
 
 fn scan-no-body self: (addr program), file-end: int {
-  var header: int, keyword-end: int <- word-range self, 0
+  var header: int <- copy self.words[0].text.start
   var braces: int, depth: int <- count-braces self
   break-if braces = 0
   refuse-word self, 1, "a `sig` has no body"
@@ -185,22 +179,17 @@ fn reserved-function-name? self: (addr program), name: int -> _: boolean {
 
 fn add-function self: (addr program), function: (addr function) {
   var id: int <- copy self.function-count
+  var room: int <- length self.functions
+  grow-if-full &self.functions, room, id
   var functions: (addr array function) <- lookup self.functions
-  {
-    var room: int <- length functions
-    break-if id < room
-    var storage: (addr handle array function) <- get self, functions
-    grow-array storage
-    functions <- lookup *storage
-  }
   increment self.function-count
-  var entry: (addr function) <- index functions, id
+  var entry: (addr function) <- copy &functions[id]
   copy-object function, entry
   var first: int <- define self, function.name, Fact-function, Fact-library-function, id
   break-if first = Not-found
   refuse-word self, 1, "the function is defined twice"
   # A call may mean either definition.
-  entry <- index functions, first
+  entry <- copy &functions[first]
   copy-to entry.broken?, 1/true
 }
 
@@ -215,7 +204,7 @@ fn scan-record self: (addr program), file-end: int {
     var constructor: int <- fact self, name, Fact-constructor
     break-if constructor != Not-found
     break-if self.word-count != 3
-    break-if self.refused? != 0/false
+    break-if self.refused?
     add-record self, name, body-start
     return
   }
@@ -224,28 +213,21 @@ fn scan-record self: (addr program), file-end: int {
 
 fn add-record self: (addr program), name: int, body-start: int {
   var id: int <- copy self.record-count
-  var records: (addr array record) <- lookup self.records
   {
     var first: int <- define self, name, Fact-record, Fact-library-record, id
     break-if first = Not-found
     refuse-word self, 1, "the type is defined twice"
-    var earlier: (addr record) <- index records, first
-    copy-to earlier.broken?, 1/true
+    copy-to self.records[first].broken?, 1/true
     return
   }
-  {
-    var room: int <- length records
-    break-if id < room
-    var storage: (addr handle array record) <- get self, records
-    grow-array storage
-    records <- lookup *storage
-  }
+  var room: int <- length self.records
+  grow-if-full &self.records, room, id
   increment self.record-count
-  var record: (addr record) <- index records, id
+  var record: (addr record) <- copy &self.records[id]
   copy-to record.name, name
   copy-to record.side, self.side
   var type: int <- new-base self, Kind-record
-  set-type-fact self, type, Type-record, id
+  copy-to self.types[type].record, id
   copy-to record.type, type
   scan-fields self, id, record, body-start
 }
@@ -272,46 +254,35 @@ fn scan-fields self: (addr program), id: int, record: (addr record), position: i
 
 # `NAME: TYPE`
 fn scan-field self: (addr program), record: int {
-  var storage: binding
-  var binding: (addr binding) <- address storage
-  read-binding self, 0, binding
-  break-if self.refused? != 0/false
+  var binding: binding
+  read-binding self, 0, &binding
+  break-if self.refused?
   {
     var braces: int, depth: int <- count-braces self
     break-if braces != 0
     break-if binding.register != Not-found
     break-if binding.type-end != self.word-count
-    add-field self, record, binding
+    add-field self, record, &binding
     return
   }
   refuse-word self, 0, "a field is a name, a colon and a type"
 }
 
-# `const NAME LITERAL`
-fn scan-constant self: (addr program) {
-  var name: int <- scan-name self
-  break-if name = Not-found
-  var id: int <- copy self.constant-count
+# `const NAME LITERAL`, or a table.
+fn scan-constant self: (addr program), file-end: int {
   {
-    var first: int <- define self, name, Fact-constant, Fact-library-constant, id
-    break-if first = Not-found
-    refuse-word self, 1, "the constant is defined twice"
+    var table?: boolean <- table-header? self
+    break-unless table?
+    scan-table self, file-end
     return
   }
-  var constants: (addr array literal) <- lookup self.constants
-  {
-    var room: int <- length constants
-    break-if id < room
-    var storage: (addr handle array literal) <- get self, constants
-    grow-array storage
-    constants <- lookup *storage
-  }
-  increment self.constant-count
-  var constant: (addr literal) <- index constants, id
+  var name: int <- scan-name self
+  var id: int <- add-constant self, name
+  break-if self.refused?
+  var constant: (addr literal) <- copy &self.constants[id]
   {
     break-if self.word-count != 3
-    var word: (addr span) <- get constant, word
-    join-words self, 2, 3, word
+    join-words self, 2, 3, &constant.word
     read-literal self, constant
     break-if constant.type = Not-found
     var size: int <- counted-size self, id
@@ -320,4 +291,20 @@ fn scan-constant self: (addr program) {
   }
   copy-to constant.type, Refused-type
   refuse-word self, 1, "a constant is a name and one literal"
+}
+
+# The constant has no value yet.
+fn add-constant self: (addr program), name: int -> _: int {
+  var id: int <- copy self.constant-count
+  var room: int <- length self.constants
+  grow-if-full &self.constants, room, id
+  increment self.constant-count
+  copy-to self.constants[id].type, Refused-type
+  {
+    break-if name = Not-found
+    var first: int <- define self, name, Fact-constant, Fact-library-constant, id
+    break-if first = Not-found
+    refuse-word self, 1, "the constant is defined twice"
+  }
+  return id
 }

@@ -14,13 +14,16 @@ fn require-size self: (addr program), binding: (addr binding), type: int -> _: i
 }
 
 fn allow-in-field self: (addr program), binding: (addr binding), type: int {
-  require-size self, binding, type
+  var plain: int <- copy self.types[type].ungrouped
   {
-    var plain: int <- type-fact self, type, Type-ungrouped
-    break-if plain = Byte-type
+    break-if self.capacity = Not-found
+    plain <- element-or-whole self, type
+  }
+  require-size self, binding, plain
+  {
+    break-if self.types[type].ungrouped = Byte-type
     break-if plain = Slice-type
-    var addrs: int <- type-fact self, type, Type-addr-count
-    break-if addrs != 0
+    break-if self.types[type].addr-count != 0
     var parameter: int <- type-parameter-of self, type
     break-if parameter != Not-found
     return
@@ -30,16 +33,15 @@ fn allow-in-field self: (addr program), binding: (addr binding), type: int {
 
 fn allow-in-parameter self: (addr program), binding: (addr binding), type: int, trusted?: boolean {
   require-size self, binding, type
-  break-if trusted? != 0/false
+  break-if trusted?
   var addrs: int <- inner-addr-count self, type
   break-if addrs = 0
   refuse-type self, binding, "a parameter's type can have `addr` only as its first word"
 }
 
 fn inner-addr-count self: (addr program), type: int -> _: int {
-  var inner: int <- type-fact self, type, Type-inner
-  var count: int <- type-fact self, inner, Type-addr-count
-  return count
+  var inner: int <- copy self.types[type].inner
+  return self.types[inner].addr-count
 }
 
 # Parameters take whole words.
@@ -53,12 +55,12 @@ fn parameter-size self: (addr program), type: int -> _: int {
 fn allow-in-register self: (addr program), binding: (addr binding), type: int {
   {
     var fits?: boolean <- fits-register? self, type
-    break-if fits? != 0/false
+    break-if fits?
     refuse-type self, binding, "the type is not defined, or does not fit a register"
   }
   break-if binding.register = Not-found
   var suits?: boolean <- register-suits? binding.register, type
-  break-if suits? != 0/false
+  break-if suits?
   refuse-type self, binding, "the register cannot hold a variable of this type"
 }
 
@@ -90,23 +92,20 @@ fn register-suits? register: int, type: int -> _: boolean {
 fn allow-on-stack self: (addr program), binding: (addr binding), type: int, capacity: int -> _: int, _: int {
   {
     var sequence?: boolean <- sequence-type? self, type
-    break-if sequence? != 0/false
+    break-if sequence?
     var plain-size: int <- require-size self, binding, type
     {
-      var plain: int <- type-fact self, type, Type-ungrouped
-      break-if plain != Byte-type
+      break-if self.types[type].ungrouped != Byte-type
       refuse-type self, binding, "a byte cannot be a stack variable"
     }
     return 0, plain-size
   }
   var header-size: int <- copy Array-header-size
   {
-    var outermost: int <- type-fact self, type, Type-outermost
-    break-if outermost = Array
+    break-if self.types[type].outermost = Array
     header-size <- copy Stream-header-size
   }
-  var element: int <- type-fact self, type, Type-inner
-  var size: int <- require-size self, binding, element
+  var size: int <- require-size self, binding, self.types[type].inner
   {
     break-if capacity != Not-found
     refuse-type self, binding, "an array or a stream on the stack needs a capacity"

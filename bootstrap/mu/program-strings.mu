@@ -7,13 +7,12 @@ const Most-copied-bytes 0x10000000
 
 # Counts every word of one of the program's Mu files that is the name of a longer one.
 fn count-string-constants self: (addr program), file: int {
-  break-if self.has-long-strings? = 0/false
-  var sources: (addr source-set) <- get self, sources
-  var start: int, end: int <- source-range sources, file
+  break-unless self.has-long-strings?
+  var start: int, end: int <- source-range &self.sources, file
   copy-to self.next-line, start
   lines: {
     var more?: boolean <- read-words self, end
-    break-if more? = 0/false
+    break-unless more?
     var word: int <- copy -1
     {
       word <- increment
@@ -33,12 +32,10 @@ fn count-string-constants self: (addr program), file: int {
 
 # The size of the constant's literal as written, if it is a long string, and otherwise 0.
 fn counted-size self: (addr program), id: int -> _: int {
-  var constants: (addr array literal) <- lookup self.constants
-  var constant: (addr literal) <- index constants, id
   {
-    break-if constant.type != String-type
-    var size: int <- copy constant.word.end
-    size <- subtract constant.word.start
+    break-if self.constants[id].type != String-type
+    var size: int <- copy self.constants[id].word.end
+    size <- subtract self.constants[id].word.start
     break-if size <= Longest-uncounted-string
     return size
   }
@@ -48,15 +45,13 @@ fn counted-size self: (addr program), id: int -> _: int {
 # So that none is copied.
 fn refuse-long-strings self: (addr program) {
   copy-to self.has-long-strings?, 0/false
-  var constants: (addr array literal) <- lookup self.constants
   var id: int <- copy self.constant-count
   {
     id <- decrement
     break-if id < 0
     var size: int <- counted-size self, id
     loop-if size = 0
-    var constant: (addr literal) <- index constants, id
-    copy-to constant.type, Refused-type
+    copy-to self.constants[id].type, Refused-type
     loop
   }
 }

@@ -4,6 +4,7 @@
 # A capacity belongs to a variable, not to its type.
 
 fn define-fixed-types self: (addr program) {
+  populate &self.types, 1
   fix-type self, Int-type, Kind-scalar, 4
   fix-type self, Byte-type, Kind-scalar, 1
   fix-type self, Float-type, Kind-scalar, 4
@@ -11,14 +12,17 @@ fn define-fixed-types self: (addr program) {
   fix-type self, Zero-type, Kind-scalar, 4
   fix-type self, Slice-type, Kind-other, 8
   fix-type self, Refused-type, Kind-other, 4
+  fix-type self, Boolean-type, Kind-scalar, 4
+  fix-type self, Code-point-type, Kind-scalar, 4
   make-wrapped self, Bytes-type, Array, Byte-type
   make-wrapped self, String-type, Addr, Bytes-type
+  make-wrapped self, String-handle-type, Handle, Bytes-type
   name-built-in-types self
 }
 
 fn fix-type self: (addr program), type: int, kind: int, size: int {
   make-base self, type, kind
-  set-type-fact self, type, Type-size, size
+  copy-to self.types[type].size, size
 }
 
 fn name-built-in-types self: (addr program) {
@@ -26,8 +30,8 @@ fn name-built-in-types self: (addr program) {
   set-fact-of-string self, "byte", Fact-built-in-type, Byte-type
   set-fact-of-string self, "float", Fact-built-in-type, Float-type
   set-fact-of-string self, "slice", Fact-built-in-type, Slice-type
-  define-word-type self, "boolean"
-  define-word-type self, "code-point"
+  set-fact-of-string self, "boolean", Fact-built-in-type, Boolean-type
+  set-fact-of-string self, "code-point", Fact-built-in-type, Code-point-type
   define-word-type self, "code-point-utf8"
   set-fact-of-string self, "addr", Fact-constructor, Addr
   set-fact-of-string self, "handle", Fact-constructor, Handle
@@ -42,81 +46,58 @@ fn name-built-in-types self: (addr program) {
 
 # A scalar that no rule singles out.
 fn define-word-type self: (addr program), spelling: (addr array byte) {
-  var type: int <- next-type self
+  var type: int <- copy self.type-count
   fix-type self, type, Kind-scalar, 4
   set-fact-of-string self, spelling, Fact-built-in-type, type
 }
 
-fn type-fact self: (addr program), type: int, column: int -> _: int {
-  var position: int <- copy type
-  position <- multiply Facts-per-type
-  position <- add column
-  var facts: (addr array int) <- lookup self.type-facts.items
-  var cell: (addr int) <- index facts, position
-  return *cell
-}
-
-fn set-type-fact self: (addr program), type: int, column: int, value: int {
-  var position: int <- copy type
-  position <- multiply Facts-per-type
-  position <- add column
-  var facts: (addr int-vector) <- get self, type-facts
-  set-int-at facts, position, value
-}
-
-# The first number that no type has.
-fn next-type self: (addr program) -> _: int {
-  var type: int <- copy self.type-facts.count
-  type <- divide Facts-per-type
-  return type
-}
-
 fn new-base self: (addr program), kind: int -> _: int {
-  var type: int <- next-type self
+  var type: int <- copy self.type-count
   make-base self, type, kind
   return type
 }
 
+# `type` is the next number.
 fn make-base self: (addr program), type: int, kind: int {
-  var facts: (addr int-vector) <- get self, type-facts
-  var count: int <- copy type
-  count <- increment
-  count <- multiply Facts-per-type
-  pad-ints facts, count, Not-found
-  set-type-fact self, type, Type-inner, type
-  set-type-fact self, type, Type-base, type
-  set-type-fact self, type, Type-ungrouped, type
-  set-type-fact self, type, Type-addr-count, 0
-  set-type-fact self, type, Type-kind, kind
+  var room: int <- length self.types
+  grow-if-full &self.types, room, type
+  increment self.type-count
+  var row: (addr type-row) <- copy &self.types[type]
+  populate &row.wrapped, Constructor-count
+  copy-to row.outermost, Not-found
+  copy-to row.inner, type
+  copy-to row.base, type
+  copy-to row.ungrouped, type
+  copy-to row.kind, kind
+  copy-to row.size, Not-found
+  copy-to row.record, Not-found
+  copy-to row.owner, Not-found
+  copy-to row.bound-in, Not-found
 }
 
 # The type `(constructor inner)`.
 fn wrap-type self: (addr program), constructor: int, inner: int -> _: int {
-  var type: int <- type-fact self, inner, constructor
   {
-    break-if type != Not-found
-    type <- next-type self
-    make-wrapped self, type, constructor, inner
+    break-if self.types[inner].wrapped[constructor] != 0
+    make-wrapped self, self.type-count, constructor, inner
   }
-  return type
+  return self.types[inner].wrapped[constructor]
 }
 
 fn make-wrapped self: (addr program), type: int, constructor: int, inner: int {
   make-base self, type, Kind-other
-  set-type-fact self, inner, constructor, type
-  set-type-fact self, type, Type-outermost, constructor
-  set-type-fact self, type, Type-inner, inner
-  var base: int <- type-fact self, inner, Type-base
-  set-type-fact self, type, Type-base, base
-  var addrs: int <- type-fact self, inner, Type-addr-count
+  copy-to self.types[inner].wrapped[constructor], type
+  var row: (addr type-row) <- copy &self.types[type]
+  copy-to row.outermost, constructor
+  copy-to row.inner, inner
+  copy-to row.base, self.types[inner].base
+  copy-to row.addr-count, self.types[inner].addr-count
   {
     break-if constructor != Addr
-    addrs <- increment
+    increment row.addr-count
   }
-  set-type-fact self, type, Type-addr-count, addrs
   break-if constructor != Group
-  var ungrouped: int <- type-fact self, inner, Type-ungrouped
-  set-type-fact self, type, Type-ungrouped, ungrouped
+  copy-to row.ungrouped, self.types[inner].ungrouped
 }
 
 # The type of a name that is not built in: a record, a type parameter or an opaque type.
@@ -130,9 +111,7 @@ fn type-named self: (addr program), name: int -> _: int {
   }
   {
     break-if id = Not-found
-    var records: (addr array record) <- lookup self.records
-    var record: (addr record) <- index records, id
-    return record.type
+    return self.records[id].type
   }
   {
     var lost: int <- fact self, name, Fact-lost
@@ -147,7 +126,7 @@ fn type-named self: (addr program), name: int -> _: int {
     var underscore?: boolean <- name-starts-with? self, name, "_"
     var private?: boolean <- name-starts-with? self, name, "__"
     break-if underscore? = private?
-    set-type-fact self, type, Type-kind, Kind-parameter
+    copy-to self.types[type].kind, Kind-parameter
   }
   return type
 }
@@ -156,22 +135,25 @@ fn type-named self: (addr program), name: int -> _: int {
 fn inside self: (addr program), constructor: int, type: int -> _: int {
   {
     break-if type = Not-found
-    var outermost: int <- type-fact self, type, Type-outermost
-    break-if outermost != constructor
-    var inner: int <- type-fact self, type, Type-inner
-    inner <- type-fact self, inner, Type-ungrouped
+    break-if self.types[type].outermost != constructor
+    var inner: int <- copy self.types[type].inner
+    inner <- copy self.types[inner].ungrouped
     return inner
   }
   return Not-found
 }
 
-fn scalar-type? self: (addr program), type: int -> _: boolean {
+# The type without any inner parentheses.
+fn flattened self: (addr program), type: int -> _: int {
+  var result: int <- copy self.types[type].ungrouped
+  var outermost: int <- copy self.types[result].outermost
   {
-    var kind: int <- type-fact self, type, Type-kind
-    break-if kind = Kind-scalar
-    return 0/false
+    break-if outermost = Not-found
+    result <- copy self.types[result].inner
+    result <- flattened self, result
+    result <- wrap-type self, outermost, result
   }
-  return 1/true
+  return result
 }
 
 fn number-literal-type? type: int -> _: boolean {
@@ -184,8 +166,7 @@ fn number-literal-type? type: int -> _: boolean {
 }
 
 fn sequence-type? self: (addr program), type: int -> _: boolean {
-  var outermost: int <- type-fact self, type, Type-outermost
-  var result: boolean <- sequence-constructor? outermost
+  var result: boolean <- sequence-constructor? self.types[type].outermost
   return result
 }
 
@@ -200,10 +181,9 @@ fn sequence-constructor? constructor: int -> _: boolean {
 
 # The type parameter that a type ends in, or Not-found.
 fn type-parameter-of self: (addr program), type: int -> _: int {
-  var base: int <- type-fact self, type, Type-base
+  var base: int <- copy self.types[type].base
   {
-    var kind: int <- type-fact self, base, Type-kind
-    break-if kind != Kind-parameter
+    break-if self.types[base].kind != Kind-parameter
     return base
   }
   return Not-found
@@ -211,8 +191,8 @@ fn type-parameter-of self: (addr program), type: int -> _: int {
 
 # The bytes that a value takes in memory, or Not-found if its type does not tell.
 fn size-of self: (addr program), grouped: int -> _: int {
-  var type: int <- type-fact self, grouped, Type-ungrouped
-  var outermost: int <- type-fact self, type, Type-outermost
+  var type: int <- copy self.types[grouped].ungrouped
+  var outermost: int <- copy self.types[type].outermost
   {
     break-if outermost != Not-found
     var size: int <- size-of-base self, type
@@ -232,14 +212,11 @@ fn size-of self: (addr program), grouped: int -> _: int {
 
 fn size-of-base self: (addr program), type: int -> _: int {
   {
-    var id: int <- type-fact self, type, Type-record
+    var id: int <- copy self.types[type].record
     break-if id = Not-found
-    var records: (addr array record) <- lookup self.records
-    var record: (addr record) <- index records, id
-    return record.size
+    return self.records[id].size
   }
-  var size: int <- type-fact self, type, Type-size
-  return size
+  return self.types[type].size
 }
 
 fn fits-register? self: (addr program), type: int -> _: boolean {

@@ -55,16 +55,20 @@ type record {
 type field {
   name: int
   position: int  # of its line's first word
-  type-text: span
+  type-text: span  # of an array, up to its length
   type: int
+  length: int  # of an array, or Not-found
+  size: int  # in bytes, not rounded up
   offset: int
 }
 
 # The value of a literal, or of a constant.
 type literal {
   type: int  # Refused-type if it is malformed
-  value: int
-  word: span
+  value: int  # of a table, its number
+  origin: int
+  side: int  # of a table
+  word: span  # of a table, all its lines
 }
 
 # `name/register: type`
@@ -77,18 +81,43 @@ type binding {
 }
 
 # What may have set the processor's flags, on some path to a place (check-flags.mu).
-type flag-state {
-  floats-compared?: boolean
+const Hazard-carry 1  # the other kind is that of floats
+
+# Something that may be wrong with the flags (check-flags.mu).
+type hazard {
+  kind: int
+  holds?: boolean  # on some path to here
   unchanged-since: int  # the position of an open block that they may be as old as, or Changed-in-block
 }
 
 const Changed-in-block 0x7fffffff
 
+# What is known of a type (program-type-table.mu). Any of it may be Not-found.
+type type-row {
+  wrapped: (handle array int)  # the type that each constructor makes of this one; 0 until that is needed
+  outermost: int  # a constructor
+  inner: int
+  base: int
+  ungrouped: int
+  addr-count: int
+  kind: int
+  size: int  # of a built-in type
+  record: int
+  owner: int  # of a type parameter: the function being checked, if its parameters mention it
+  bound-in: int  # of a type parameter: the latest call that gave it a meaning
+  bound-to: int
+}
+
+type block-hazard {
+  at-end: hazard  # what the breaks to its end bring with them
+  early-use: int  # where the first statement that relies on the flags it began with is, or Not-found
+}
+
 type open-block {
   id: int
   history-mark: int  # the length of the scope's history when it opened
-  flags-at-end: flag-state  # what the breaks to its end bring with them
-  early-signed-branch: int  # where the first signed branch on the flags that it began with is, or Not-found
+  floats: block-hazard
+  carry: block-hazard
 }
 
 # The sizes that the body had at an unconditional jump.
@@ -123,7 +152,8 @@ type program {
   sources: source-set
   names: name-table
   name-facts: int-vector  # a row for each name (program-names.mu)
-  type-facts: int-vector  # a row for each type (program-type-table.mu)
+  types: (handle array type-row)
+  type-count: int
   primitives: primitive-table
   scratch: int-vector  # a stack, or a list of digits, within one function
 
@@ -138,6 +168,7 @@ type program {
   field-keys: name-table  # a record and a name, numbered as the fields are
   constants: (handle array literal)
   constant-count: int
+  tables: int-vector  # the constant that each is
   has-long-strings?: boolean  # among the constants (program-strings.mu)
   copied-bytes: int
 
@@ -156,16 +187,21 @@ type program {
   depth: int  # how many are open
   history: int-vector  # of the declarations in scope (check-scope.mu)
   frame-size: int
-  flags: flag-state
+  floats: hazard
+  carry: hazard
   dead-code: dead-code
   lifetimes: lifetimes
   call-count: int
 
-  # The statement being checked. Its operands are the body's last.
+  # The statement being checked.
   text: span
+  line-has-statement?: boolean
   verb: int  # a word
-  outputs: int
-  inouts: int
+  form: int  # that fits it, or Not-found
+  callee: int  # or Not-found
+  operands: (handle array operand)  # its outputs, and then its inouts
+  inouts: int  # where those start
+  operand-count: int
 
   # Errors (refusals.mu).
   refused?: boolean  # whether the current line was refused
@@ -188,7 +224,7 @@ const Fact-undefined-type 8  # the opaque type or type parameter that it is wher
 const Fact-left-to-program 9  # the library leaves this type undefined, and means the program's if there is one
 const Fact-lost 10  # a line too broken to declare anything may have been meant to declare it
 const Fact-form 11  # its first as a primitive
-const Fact-action 12  # of a jump
+const Fact-action 12  # of a jump, or of a verb that calls the library
 const Fact-condition 13
 const Fact-variable 14
 const Fact-label 15  # a position among the open blocks
@@ -213,32 +249,26 @@ const Name-return 29
 const Name-get 30
 const Name-lookup 31
 const Name-compare 32
+const Name-copy 33
+const Name-address 34
+const Name-index 35
+const Name-length 36
 
 # What `word-name` gives past the last word.
 const End-of-line -2
 
-# The Fact-condition of `break-if` and `loop-if`, which bring their own comparison.
-const Own-comparison -2
+# The Fact-condition of `break-if` and `loop-if`, which bring their own test, and of `break-unless` and `loop-unless`.
+const Own-test -2
+const Own-test-negated -3
 
-# The columns of a type's row. The first six are the constructors: each holds the type that it makes of this one.
+# The constructors of types.
 const Addr 0
 const Handle 1
 const Array 2
 const Stream 3
 const Offset 4
 const Group 5  # parentheses that the flat form would not have: a different type with the same layout
-const Type-outermost 6  # a constructor, or Not-found for a base
-const Type-inner 7
-const Type-base 8
-const Type-ungrouped 9
-const Type-addr-count 10
-const Type-kind 11
-const Type-size 12  # of a built-in type
-const Type-record 13
-const Type-owner 14  # of a type parameter: the function being checked, if its parameters mention it
-const Type-bound-in 15  # of a type parameter: the latest call that gave it a meaning
-const Type-bound-to 16
-const Facts-per-type 17
+const Constructor-count 6
 
 const Kind-scalar 0  # arithmetic works on it
 const Kind-record 1
@@ -253,8 +283,11 @@ const Number-type 3  # of an integer literal
 const Zero-type 4  # of the literal `0`
 const Slice-type 5
 const Refused-type 6  # an error has been reported about whatever has it
-const Bytes-type 7  # (array byte)
-const String-type 8  # (addr array byte)
+const Boolean-type 7
+const Code-point-type 8
+const Bytes-type 9  # (array byte)
+const String-type 10  # (addr array byte)
+const String-handle-type 11  # (handle array byte)
 
 const Deepest-type 20
 const Deepest-nesting 4096

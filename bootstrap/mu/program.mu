@@ -10,18 +10,12 @@
 # checked: the error to report is the earliest in the text, which need not be the first one found.
 
 fn start-program self: (addr program) {
-  var words: (addr handle array line-word) <- get self, words
-  populate words, 1
-  var functions: (addr handle array function) <- get self, functions
-  populate functions, 1
-  var slots: (addr handle array slot) <- get self, slots
-  populate slots, 1
-  var records: (addr handle array record) <- get self, records
-  populate records, 1
-  var fields: (addr handle array field) <- get self, fields
-  populate fields, 1
-  var constants: (addr handle array literal) <- get self, constants
-  populate constants, 1
+  populate &self.words, 1
+  populate &self.functions, 1
+  populate &self.slots, 1
+  populate &self.records, 1
+  populate &self.fields, 1
+  populate &self.constants, 1
   start-checker self
   define-fixed-names self
   define-fixed-types self
@@ -31,15 +25,12 @@ fn start-program self: (addr program) {
 # For a program that no SubX file gives an entry point. `file` is its first Mu file.
 fn require-main self: (addr program), file: int {
   break-if self.error-count != 0
-  var sources: (addr source-set) <- get self, sources
-  var start: int, end: int <- source-range sources, file
+  var start: int, end: int <- source-range &self.sources, file
   {
     var id: int <- function-of self, Side-program, Name-main
     break-if id = Not-found
-    var functions: (addr array function) <- lookup self.functions
-    var main: (addr function) <- index functions, id
-    start <- copy main.header.start
-    break-if main.has-body? = 0/false
+    start <- copy self.functions[id].header.start
+    break-unless self.functions[id].has-body?
     return
   }
   copy-to self.refused?, 0/false
@@ -49,6 +40,13 @@ fn require-main self: (addr program), file: int {
 fn finish-declarations self: (addr program) {
   lay-out-records self
   var id: int <- copy 0
+  {
+    break-if id >= self.tables.count
+    read-table self, id
+    id <- increment
+    loop
+  }
+  id <- copy 0
   {
     break-if id >= self.function-count
     read-header self, id
@@ -72,7 +70,7 @@ fn function-of self: (addr program), side: int, name: int -> _: int {
 fn function-is-test? self: (addr program), function: (addr function) -> _: boolean {
   {
     break-if function.side != Side-program
-    break-if function.has-body? = 0/false
+    break-unless function.has-body?
     break-if function.parameters != function.end
     var named?: boolean <- name-starts-with? self, function.name, "test-"
     return named?
@@ -83,7 +81,7 @@ fn function-is-test? self: (addr program), function: (addr function) -> _: boole
 # Such a call leaves its result in eax, so in the variable that names that register.
 fn system-call? self: (addr program), function: (addr function) -> _: boolean {
   {
-    break-if function.has-body? != 0/false
+    break-if function.has-body?
     var named?: boolean <- name-starts-with? self, function.name, "syscall_"
     return named?
   }

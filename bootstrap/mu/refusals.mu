@@ -3,7 +3,7 @@
 
 # The message quotes the text from `start` up to `end`, unless that is empty.
 fn refuse self: (addr program), start: int, end: int, message: (addr array byte) {
-  break-if self.refused? != 0/false
+  break-if self.refused?
   refuse-quietly self
   increment self.error-count
   {
@@ -14,8 +14,7 @@ fn refuse self: (addr program), start: int, end: int, message: (addr array byte)
   copy-to self.first-error.start, start
   copy-to self.first-error.end, end
   copy-to self.first-message.size, 0
-  var kept: (addr byte-buffer) <- get self, first-message
-  put-string kept, message
+  put-string &self.first-message, message
 }
 
 # For what an error elsewhere explains.
@@ -31,8 +30,7 @@ fn refuse-word self: (addr program), word: int, message: (addr array byte) {
     copy-to word, self.word-count
     decrement word
   }
-  var start: int, end: int <- word-range self, word
-  refuse self, start, end, message
+  refuse self, self.words[word].text.start, self.words[word].text.end, message
 }
 
 fn refuse-operand self: (addr program), operand: (addr operand), message: (addr array byte) {
@@ -57,14 +55,11 @@ fn refuse-unknown self: (addr program), name: int, start: int, end: int, message
 fn fail-if-refused self: (addr program) {
   break-if self.error-count = 0
   var storage: (handle array byte)
-  var message-handle: (addr handle array byte) <- address storage
-  var kept: (addr byte-buffer) <- get self, first-message
-  buffer-to-string kept, message-handle
+  buffer-to-string &self.first-message, &storage
   var message: (addr array byte) <- lookup storage
-  var sources: (addr source-set) <- get self, sources
   {
     break-if self.first-error.start != self.first-error.end
-    fail-at sources, self.first-error.start, message
+    fail-at &self.sources, self.first-error.start, message
   }
-  fail-on-range sources, self.first-error.start, self.first-error.end, message
+  fail-on-range &self.sources, self.first-error.start, self.first-error.end, message
 }

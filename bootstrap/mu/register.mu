@@ -15,8 +15,7 @@ fn with-register registers: int, register: int -> _: int {
 # No set has Not-found, nor any location other than a register.
 fn has-register? registers: int, register: int -> _: boolean {
   {
-    compare register, Register-count
-    break-if-addr>=
+    break-if register u>= Register-count
     var bit: boolean <- copy registers
     bit <- shift-right register
     bit <- and 1

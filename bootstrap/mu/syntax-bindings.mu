@@ -3,12 +3,11 @@
 # Reads the binding that starts at a word. The next one starts at its `type-end`.
 fn read-binding self: (addr program), word: int, binding: (addr binding) {
   var end: int <- binding-end self, word
-  break-if self.refused? != 0/false
+  break-if self.refused?
   copy-to binding.type-start, word
   increment binding.type-start
   copy-to binding.type-end, end
-  var type-text: (addr span) <- get binding, type-text
-  join-words self, binding.type-start, end, type-text
+  join-words self, binding.type-start, end, &binding.type-text
   read-name-and-register self, word, binding
 }
 
@@ -18,7 +17,7 @@ fn binding-end self: (addr program), word: int -> _: int {
   position <- increment
   {
     var colon?: boolean <- ends-with-colon? self, word
-    break-if colon? != 0/false
+    break-if colon?
     refuse-word self, word, "a name, a colon and a type belong here"
     return position
   }
@@ -46,21 +45,20 @@ fn binding-end self: (addr program), word: int -> _: int {
 }
 
 fn read-name-and-register self: (addr program), word: int, binding: (addr binding) {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   var start: int, colon: int <- word-range self, word
   colon <- decrement
-  var slash: int <- find-byte text, start, colon, '/'
+  var slash: int <- find-byte self.sources.text.bytes, start, colon, '/'
   var name: int <- name-of-range self, start, slash
   copy-to binding.name, name
   {
     var valid?: boolean <- declarable? name
-    break-if valid? != 0/false
+    break-if valid?
     refuse-word self, word, "this cannot be a name"
   }
   copy-to binding.register, Not-found
   break-if slash = colon
   slash <- increment
-  var end: int <- find-byte text, slash, colon, '/'
-  var register: int <- name-of-text self, text, slash, end
+  var end: int <- find-byte self.sources.text.bytes, slash, colon, '/'
+  var register: int <- name-of-text self, self.sources.text.bytes, slash, end
   copy-to binding.register, register
 }

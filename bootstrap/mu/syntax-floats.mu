@@ -11,25 +11,22 @@ const Most-whole-digits 39
 
 # The text from `start` up to `end` has its first point at `point`, and no sign.
 fn read-float self: (addr program), literal: (addr literal), start: int, point: int, end: int {
-  var digits: (addr int-vector) <- get self, scratch
-  copy-to digits.count, 0
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var whole?: boolean <- push-digits digits, text, start, point
-  var whole-digits: int <- copy digits.count
+  copy-to self.scratch.count, 0
+  var whole?: boolean <- push-digits &self.scratch, self.sources.text.bytes, start, point
+  var whole-digits: int <- copy self.scratch.count
   increment point
-  var fraction?: boolean <- push-digits digits, text, point, end
+  var fraction?: boolean <- push-digits &self.scratch, self.sources.text.bytes, point, end
   {
     whole? <- and fraction?
-    break-if whole? != 0/false
+    break-if whole?
     refuse-literal self, literal, "this is not a number"
     return
   }
   {
     break-if whole-digits > Most-whole-digits
     whole-digits <- decrement
-    var bits: int <- nearest-float digits, whole-digits
-    compare bits, Infinity-bits
-    break-if-addr>=
+    var bits: int <- nearest-float &self.scratch, whole-digits
+    break-if bits u>= Infinity-bits
     copy-to literal.type, Float-type
     copy-to literal.value, bits
     return
@@ -41,8 +38,7 @@ fn read-float self: (addr program), literal: (addr literal), start: int, point: 
 fn push-digits digits: (addr int-vector), text: (addr array byte), start: int, end: int -> _: boolean {
   {
     break-if start = end
-    var character: int <- byte-at text, start
-    var digit: int <- digit-value character, 10
+    var digit: int <- digit-value text[start], 10
     break-if digit = Not-found
     push-int digits, digit
     increment start
@@ -86,17 +82,15 @@ fn scale-to-one digits: (addr int-vector), units: int -> _: int {
   halving: {
     {
       var tens?: boolean <- any-digit? digits, units
-      break-if tens? != 0/false
-      var ones: int <- int-at digits, units
-      break-if ones < 2, halving
+      break-if tens?
+      break-if digits.items[units] < 2, halving
     }
     halve-digits digits
     exponent <- increment
     loop
   }
   {
-    var ones: int <- int-at digits, units
-    break-if ones != 0
+    break-if digits.items[units] != 0
     break-if exponent = Smallest-exponent
     double-digits digits
     exponent <- decrement
@@ -107,8 +101,8 @@ fn scale-to-one digits: (addr int-vector), units: int -> _: int {
 
 # Removes the 0 or 1 before the point, and brings up the next.
 fn take-bit digits: (addr int-vector), units: int -> _: int {
-  var bit: int <- int-at digits, units
-  set-int-at digits, units, 0
+  var bit: int <- copy digits.items[units]
+  copy-to digits.items[units], 0
   double-digits digits
   return bit
 }
@@ -118,8 +112,7 @@ fn any-digit? digits: (addr int-vector), count: int -> _: boolean {
   {
     break-if count = 0
     decrement count
-    var digit: int <- int-at digits, count
-    loop-if digit = 0
+    loop-if digits.items[count] = 0
     return 1/true
   }
   return 0/false
@@ -129,13 +122,13 @@ fn halve-digits digits: (addr int-vector) {
   var left-over: int <- copy 0
   var position: int <- copy 0
   {
-    var digit: int <- int-at digits, position
+    var digit: int <- copy digits.items[position]
     left-over <- multiply 10
     digit <- add left-over
     left-over <- copy digit
     left-over <- and 1
     digit <- shift-right 1
-    set-int-at digits, position, digit
+    copy-to digits.items[position], digit
     position <- increment
     loop-if position < digits.count
   }
@@ -149,13 +142,13 @@ fn double-digits digits: (addr int-vector) {
   var position: int <- copy digits.count
   {
     position <- decrement
-    var digit: int <- int-at digits, position
+    var digit: int <- copy digits.items[position]
     digit <- add digit
     digit <- add carried
     carried <- copy digit
     carried <- divide 10
     digit <- remainder 10
-    set-int-at digits, position, digit
+    copy-to digits.items[position], digit
     loop-if position > 0
   }
 }

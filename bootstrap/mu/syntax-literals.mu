@@ -3,9 +3,9 @@
 # Fills in `literal` from its word. Its type is Not-found if the word does not start like one.
 # The bytes of a string go at the end of the body's strings, and its value is where they start.
 fn read-literal self: (addr program), literal: (addr literal) {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var first: int <- byte-at text, literal.word.start
+  var first: int <- copy self.sources.text.bytes[literal.word.start]
   copy-to literal.type, Number-type
+  copy-to literal.origin, Origin-other
   {
     break-if first != '"'
     read-string self, literal
@@ -13,6 +13,7 @@ fn read-literal self: (addr program), literal: (addr literal) {
   }
   {
     break-if first != '\''
+    copy-to literal.origin, Origin-character
     read-character self, literal
     return
   }
@@ -42,12 +43,10 @@ fn digit-value character: int, radix: int -> _: int {
 
 # `-`? (decimal | `0x` hex | float), and then any metadata after a slash.
 fn read-number self: (addr program), literal: (addr literal) {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   var start: int <- copy literal.word.start
-  var end: int <- find-byte text, start, literal.word.end, '/'
-  var first: int <- byte-at text, start
+  var end: int <- find-byte self.sources.text.bytes, start, literal.word.end, '/'
   {
-    break-if first = '-'
+    break-if self.sources.text.bytes[start] = '-'
     read-magnitude self, literal, start, end, 0xffffffff
     return
   }
@@ -64,8 +63,7 @@ fn read-number self: (addr program), literal: (addr literal) {
 }
 
 fn read-magnitude self: (addr program), literal: (addr literal), start: int, end: int, largest-decimal: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var first: int <- byte-at text, start
+  var first: int <- copy self.sources.text.bytes[start]
   var after: int <- copy start
   after <- increment
   {
@@ -82,10 +80,9 @@ fn read-magnitude self: (addr program), literal: (addr literal), start: int, end
   {
     break-if first != '0'
     break-if after = end
-    var second: int <- byte-at text, after
-    break-if second = '.'
+    break-if self.sources.text.bytes[after] = '.'
     {
-      break-if second = 'x'
+      break-if self.sources.text.bytes[after] = 'x'
       refuse-literal self, literal, "a decimal number cannot start with 0"
       return
     }
@@ -94,7 +91,7 @@ fn read-magnitude self: (addr program), literal: (addr literal), start: int, end
     return
   }
   {
-    var point: int <- find-byte text, start, end, '.'
+    var point: int <- find-byte self.sources.text.bytes, start, end, '.'
     break-if point = end
     read-float self, literal, start, point, end
     return
@@ -104,7 +101,6 @@ fn read-magnitude self: (addr program), literal: (addr literal), start: int, end
 
 # `largest` is unsigned.
 fn read-digits self: (addr program), literal: (addr literal), start: int, end: int, radix: int, largest: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   var value: int <- copy 0
   # The largest value that can take another digit without wrapping around: 0xffffffff over the radix.
   var roomy: int <- copy 0x0fffffff
@@ -113,20 +109,17 @@ fn read-digits self: (addr program), literal: (addr literal), start: int, end: i
     roomy <- copy 429496729
   }
   {
-    var character: int <- byte-at text, start
-    var digit: int <- digit-value character, radix
+    var digit: int <- digit-value self.sources.text.bytes[start], radix
     {
       break-if digit != Not-found
       refuse-literal self, literal, "this is not a number"
       return
     }
-    compare value, roomy
-    break-if-addr>
+    break-if value u> roomy
     value <- multiply radix
     value <- add digit
     break-if-carry
-    compare value, largest
-    break-if-addr>
+    break-if value u> largest
     increment start
     loop-if start < end
     copy-to literal.value, value
@@ -142,7 +135,7 @@ fn read-character self: (addr program), literal: (addr literal) {
   position <- increment
   {
     break-if position = literal.word.end
-    var value: int <- byte-at text, position
+    var value: int <- copy text[position]
     escape-or-code-point: {
       {
         break-if value != '\\'
@@ -155,7 +148,7 @@ fn read-character self: (addr program), literal: (addr literal) {
     var closed?: boolean <- range-is? text, position, literal.word.end, "'"
     var annotated?: boolean <- range-starts-with? text, position, literal.word.end, "'/"
     closed? <- or annotated?
-    break-if closed? = 0/false
+    break-unless closed?
     copy-to literal.value, value
     return
   }
@@ -164,7 +157,7 @@ fn read-character self: (addr program), literal: (addr literal) {
 
 # The code point at `position`, or Not-found if the bytes are not UTF-8; and the position after it.
 fn decode-utf8 text: (addr array byte), position: int -> _: int, _: int {
-  var value: int <- byte-at text, position
+  var value: int <- copy text[position]
   increment position
   {
     break-if value >= 0x80
@@ -179,7 +172,7 @@ fn decode-utf8 text: (addr array byte), position: int -> _: int, _: int {
     more <- and marker
     break-if more = 0
     break-if marker > 0x10000
-    var next: int <- byte-at text, position
+    var next: int <- copy text[position]
     next <- xor 0x80
     {
       break-if next < 0x40
@@ -208,15 +201,15 @@ fn decode-utf8 text: (addr array byte), position: int -> _: int, _: int {
 # The byte that the escape at `position` stands for, or Not-found; and the position after it.
 fn decode-escape text: (addr array byte), position: int -> _: int, _: int {
   increment position
-  var letter: int <- byte-at text, position
+  var letter: int <- copy text[position]
   increment position
   {
     var letters: (addr array byte) <- copy "ntr0\\\"'"
+    var meanings: (addr array byte) <- copy "\n\t\r\0\\\"'"
     var count: int <- length letters
     var which: int <- find-byte letters, 0, count, letter
     break-if which = count
-    var meaning: int <- byte-at "\n\t\r\0\\\"'", which
-    return meaning, position
+    return meanings[which], position
   }
   {
     break-if letter != 'x'
@@ -229,10 +222,8 @@ fn decode-escape text: (addr array byte), position: int -> _: int, _: int {
 }
 
 fn read-string self: (addr program), literal: (addr literal) {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var strings: (addr byte-buffer) <- address self.body.strings
   copy-to literal.type, String-type
-  copy-to literal.value, strings.size
+  copy-to literal.value, self.body.strings.size
   var position: int <- copy literal.word.start
   position <- increment
   characters: {
@@ -241,16 +232,16 @@ fn read-string self: (addr program), literal: (addr literal) {
       refuse-literal self, literal, "the string has no closing quote"
       return
     }
-    var character: int <- byte-at text, position
+    var character: int <- copy self.sources.text.bytes[position]
     {
       break-if character = '\\'
       position <- increment
       break-if character = '"', characters
-      put-byte strings, character
+      put-byte &self.body.strings, character
       loop characters
     }
-    character, position <- decode-escape text, position
-    put-byte strings, character
+    character, position <- decode-escape self.sources.text.bytes, position
+    put-byte &self.body.strings, character
     loop-if character != Not-found
     refuse-literal self, literal, "the string has an unknown escape"
   }

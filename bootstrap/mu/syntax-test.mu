@@ -1,28 +1,25 @@
 # Starts a program whose only file is `text`, and splits its first line.
 fn start-on-line self: (addr program), text: (addr array byte) {
   start-program self
-  var sources: (addr source-set) <- get self, sources
-  add-source sources, "test.mu", text
+  add-source &self.sources, "test.mu", text
   split-line self, 0
 }
 
 # `expected` has a bar after each word.
 fn check-split line: (addr array byte), expected: (addr array byte) {
-  var storage: program
-  var self: (addr program) <- address storage
-  start-on-line self, line
-  var found-storage: byte-buffer
-  var found: (addr byte-buffer) <- address found-storage
+  var program: program
+  start-on-line &program, line
+  var found: byte-buffer
   var position: int <- copy 0
   {
-    break-if position = self.word-count
-    var start: int, end: int <- word-range self, position
-    put-range found, line, start, end
-    put-byte found, '|'
+    break-if position = program.word-count
+    var start: int, end: int <- word-range &program, position
+    put-range &found, line, start, end
+    put-byte &found, '|'
     position <- increment
     loop
   }
-  check-buffer-holds found, expected, line
+  check-buffer-holds &found, expected, line
 }
 
 fn test-blanks-commas-and-parentheses-end-a-word {
@@ -38,12 +35,10 @@ fn test-quotes-keep-blanks-in-a-word {
 }
 
 fn check-literal word: (addr array byte), type: int, value: int {
-  var storage: program
-  var self: (addr program) <- address storage
-  start-on-line self, word
-  var literal-storage: literal
-  var literal: (addr literal) <- address literal-storage
-  read-constant-or-literal self, 0, literal
+  var program: program
+  start-on-line &program, word
+  var literal: literal
+  read-word-as-literal &program, 0, &literal
   check-ints-equal literal.type, type, word
   break-if type = Refused-type
   check-ints-equal literal.value, value, word

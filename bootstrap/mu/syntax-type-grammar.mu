@@ -20,12 +20,12 @@ fn read-type self: (addr program), binding: (addr binding) -> _: int {
     }
     position <- push-constructors self, binding
     type <- read-base self, binding, position
-    break-if self.refused? != 0/false
+    break-if self.refused?
     position <- increment
     type <- apply-constructors self, binding, type, position
   }
   {
-    break-if self.refused? = 0/false
+    break-unless self.refused?
     return Refused-type
   }
   return type
@@ -33,8 +33,7 @@ fn read-type self: (addr program), binding: (addr binding) -> _: int {
 
 # Returns the position of the first word that is neither a constructor nor an opening parenthesis.
 fn push-constructors self: (addr program), binding: (addr binding) -> _: int {
-  var stack: (addr int-vector) <- get self, scratch
-  copy-to stack.count, 0
+  copy-to self.scratch.count, 0
   var position: int <- copy binding.type-start
   {
     position <- increment
@@ -43,12 +42,12 @@ fn push-constructors self: (addr program), binding: (addr binding) -> _: int {
     {
       break-if name != Name-open-parenthesis
       constructor <- copy Group
-      break-if stack.count != 0
+      break-if self.scratch.count != 0
       refuse-type self, binding, "this is not a type"
     }
     break-if constructor = Not-found
-    push-int stack, constructor
-    loop-if stack.count <= Deepest-type
+    push-int &self.scratch, constructor
+    loop-if self.scratch.count <= Deepest-type
     refuse-type self, binding, "the type nests more than 20 levels deep"
   }
   return position
@@ -56,16 +55,15 @@ fn push-constructors self: (addr program), binding: (addr binding) -> _: int {
 
 # `position` is that of the word after the base.
 fn apply-constructors self: (addr program), binding: (addr binding), type: int, position: int -> _: int {
-  var stack: (addr int-vector) <- get self, scratch
   var result: int <- copy type
   {
-    break-if stack.count != 0
+    break-if self.scratch.count != 0
     result <- wrap-type self, Group, result
   }
   var sequence?: boolean <- copy 0/false
   constructors: {
-    break-if stack.count = 0
-    var constructor: int <- pop-int stack
+    break-if self.scratch.count = 0
+    var constructor: int <- pop-int &self.scratch
     allow-constructor self, binding, constructor, result
     result <- wrap-type self, constructor, result
     {
@@ -80,7 +78,7 @@ fn apply-constructors self: (addr program), binding: (addr binding), type: int, 
     loop
   }
   {
-    break-if sequence? = 0/false
+    break-unless sequence?
     var next: int <- word-name self, position
     break-if next = Name-close-parenthesis
     read-capacity self, position
@@ -100,15 +98,13 @@ fn require-closing-parenthesis self: (addr program), binding: (addr binding), po
 fn allow-constructor self: (addr program), binding: (addr binding), constructor: int, inner: int {
   {
     break-if constructor != Handle
-    var addrs: int <- type-fact self, inner, Type-addr-count
-    break-if addrs = 0
+    break-if self.types[inner].addr-count = 0
     refuse-type self, binding, "a handle cannot lead to an addr"
   }
   var sequence?: boolean <- sequence-constructor? constructor
-  break-if sequence? = 0/false
-  var element: int <- type-fact self, inner, Type-ungrouped
-  var nested?: boolean <- sequence-type? self, element
-  break-if nested? = 0/false
+  break-unless sequence?
+  var nested?: boolean <- sequence-type? self, self.types[inner].ungrouped
+  break-unless nested?
   refuse-type self, binding, "the elements of an array or a stream cannot be arrays or streams"
 }
 
@@ -121,7 +117,7 @@ fn read-base self: (addr program), binding: (addr binding), position: int -> _: 
   }
   {
     var valid?: boolean <- declarable? name
-    break-if valid? = 0/false
+    break-unless valid?
     var constructor: int <- fact self, name, Fact-constructor
     break-if constructor != Not-found
     var named: int <- type-named self, name
@@ -132,12 +128,11 @@ fn read-base self: (addr program), binding: (addr binding), position: int -> _: 
 }
 
 fn read-capacity self: (addr program), position: int {
-  var storage: literal
-  var literal: (addr literal) <- address storage
-  read-constant-or-literal self, position, literal
+  var literal: literal
+  read-word-as-literal self, position, &literal
   {
     var number?: boolean <- number-literal-type? literal.type
-    break-if number? = 0/false
+    break-unless number?
     break-if literal.value < 0
     copy-to self.capacity, literal.value
     return

@@ -19,11 +19,9 @@ fn read-words self: (addr program), end: int -> _: boolean {
 # Replaces the current words with those from `start` on, and returns where the next line starts.
 fn split-line self: (addr program), start: int -> _: int {
   copy-to self.word-count, 0
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   var position: int <- copy start
   {
-    var source: (addr byte) <- index text, position
-    var character: byte <- copy-byte *source
+    var character: byte <- copy-byte self.sources.text.bytes[position]
     position <- increment
     loop-if character = ' '
     break-if character = '\n'
@@ -32,12 +30,12 @@ fn split-line self: (addr program), start: int -> _: int {
     loop-if character = '\r'
     {
       break-if character != '#'
-      position <- find-byte text, position, self.sources.text.size, '\n'
+      position <- find-byte self.sources.text.bytes, position, self.sources.text.size, '\n'
       position <- increment
       return position
     }
     position <- decrement
-    var end: int <- word-end text, position
+    var end: int <- word-end self.sources.text.bytes, position
     add-word self, position, end
     position <- copy end
     loop
@@ -47,9 +45,8 @@ fn split-line self: (addr program), start: int -> _: int {
 
 # The character at `start` is neither a blank nor a newline.
 fn word-end text: (addr array byte), start: int -> _: int {
-  var bytes: (addr array byte) <- copy text
   var position: int <- copy start
-  var source: (addr byte) <- index bytes, position
+  var source: (addr byte) <- copy &text[position]
   var character: byte <- copy-byte *source
   {
     break-if character > ')'
@@ -58,11 +55,11 @@ fn word-end text: (addr array byte), start: int -> _: int {
       position <- increment
       return position
     }
-    position <- last-quoted bytes, position
+    position <- last-quoted text, position
   }
   {
     position <- increment
-    source <- index bytes, position
+    source <- copy &text[position]
     character <- copy-byte *source
     # All that ends a word comes before the letters and digits in ASCII.
     loop-if character > ','
@@ -80,16 +77,14 @@ fn word-end text: (addr array byte), start: int -> _: int {
 # The position of the quote that closes the one at `start`, or `start` if that opens no literal.
 # A string that is not closed runs to the end of its line.
 fn last-quoted text: (addr array byte), start: int -> _: int {
-  var quote: int <- byte-at text, start
+  var quote: int <- copy text[start]
   var position: int <- copy start
   {
     break-if quote != '\''
     position <- increment
-    var inside: int <- byte-at text, position
-    break-if inside = '\n'
+    break-if text[position] = '\n'
     position <- increment
-    var after: int <- byte-at text, position
-    break-if after != '\''
+    break-if text[position] != '\''
     return position
   }
   {
@@ -99,14 +94,14 @@ fn last-quoted text: (addr array byte), start: int -> _: int {
   var escaped?: boolean <- copy 0/false
   string: {
     position <- increment
-    var character: int <- byte-at text, position
+    var character: int <- copy text[position]
     {
       break-if character != '\n'
       position <- decrement
       break string
     }
     {
-      break-if escaped? = 0/false
+      break-unless escaped?
       escaped? <- copy 0/false
       loop string
     }
@@ -120,55 +115,42 @@ fn last-quoted text: (addr array byte), start: int -> _: int {
 
 fn add-word self: (addr program), start: int, end: int {
   var name: int <- name-of-range self, start, end
-  var words: (addr array line-word) <- lookup self.words
   var count: int <- copy self.word-count
-  {
-    var room: int <- length words
-    break-if count < room
-    var storage: (addr handle array line-word) <- get self, words
-    grow-array storage
-    words <- lookup *storage
-  }
+  var room: int <- length self.words
+  grow-if-full &self.words, room, count
   increment self.word-count
-  var word: (addr line-word) <- index words, count
-  copy-to word.text.start, start
-  copy-to word.text.end, end
-  copy-to word.name, name
+  copy-to self.words[count].text.start, start
+  copy-to self.words[count].text.end, end
+  copy-to self.words[count].name, name
 }
 
 fn word-name self: (addr program), position: int -> _: int {
   {
     break-if position >= self.word-count
-    var words: (addr array line-word) <- lookup self.words
-    var word: (addr line-word) <- index words, position
-    return word.name
+    return self.words[position].name
   }
   return End-of-line
 }
 
 fn word-range self: (addr program), position: int -> _: int, _: int {
-  var words: (addr array line-word) <- lookup self.words
-  var word: (addr line-word) <- index words, position
-  return word.text.start, word.text.end
+  return self.words[position].text.start, self.words[position].text.end
 }
 
 # Sets `out` to the text of the words from `first` up to `end`.
 fn join-words self: (addr program), first: int, end: int, out: (addr span) {
-  var words: (addr array line-word) <- lookup self.words
-  var word: (addr line-word) <- index words, first
+  var word: (addr line-word) <- copy &self.words[first]
   copy-to out.start, word.text.start
   decrement end
-  word <- index words, end
+  word <- copy &self.words[end]
   copy-to out.end, word.text.end
 }
 
 # The position of the first word with this name, or Not-found.
 fn find-word self: (addr program), name: int -> _: int {
-  var words: (addr array line-word) <- lookup self.words
   var position: int <- copy 0
   {
     break-if position >= self.word-count
-    var word: (addr line-word) <- index words, position
+    var word: (addr line-word) <- copy &self.words[position]
     position <- increment
     loop-if word.name != name
     position <- decrement
@@ -179,11 +161,9 @@ fn find-word self: (addr program), name: int -> _: int {
 
 fn ends-with-colon? self: (addr program), word: int -> _: boolean {
   var start: int, end: int <- word-range self, word
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   end <- decrement
-  var last: int <- byte-at text, end
   {
-    break-if last != ':'
+    break-if self.sources.text.bytes[end] != ':'
     return 1/true
   }
   return 0/false
@@ -221,7 +201,7 @@ fn skip-body self: (addr program), depth: int, end: int -> _: boolean {
       break-if self.next-line >= end
       var next: int <- split-line self, self.next-line
       var header?: boolean <- opens-declaration? self
-      break-if header? != 0/false
+      break-if header?
       copy-to self.next-line, next
       increment self.line
       var count: int, net: int <- count-braces self
@@ -236,13 +216,11 @@ fn skip-body self: (addr program), depth: int, end: int -> _: boolean {
 
 # Moves to the next line that has a brace in it, be it in a word or a comment.
 fn skip-to-brace self: (addr program), end: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   var position: int <- copy self.next-line
   {
     break-if position >= end
     {
-      var source: (addr byte) <- index text, position
-      var character: byte <- copy-byte *source
+      var character: byte <- copy-byte self.sources.text.bytes[position]
       position <- increment
       {
         break-if character < '{'

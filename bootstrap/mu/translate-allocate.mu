@@ -6,12 +6,11 @@
 fn allocate-registers self: (addr translator) {
   clear-register-plans self
   place-named-variables self
-  var variables: (addr array variable) <- lookup self.program.body.variables
   var next-clobber: int <- copy 0
   var id: int <- copy 0
   {
     break-if id = self.program.body.variable-count
-    var variable: (addr variable) <- index variables, id
+    var variable: (addr variable) <- copy &self.program.body.variables[id]
     {
       break-if variable.home != Home-named
       occupy-named-register self, id
@@ -31,10 +30,9 @@ fn clear-register-plans self: (addr translator) {
   var registers: (addr array register-plan) <- lookup self.registers
   var register: int <- copy 0
   {
-    var plan: (addr register-plan) <- index registers, register
-    clear-object plan
-    copy-to plan.tenant, Not-found
-    copy-to plan.next-named, Never
+    clear-object &registers[register]
+    copy-to registers[register].tenant, Not-found
+    copy-to registers[register].next-named, Never
     register <- increment
     loop-if register < Register-count
   }
@@ -42,20 +40,16 @@ fn clear-register-plans self: (addr translator) {
 
 # Goes backwards, so that each learns of the next in its register.
 fn place-named-variables self: (addr translator) {
-  var variables: (addr array variable) <- lookup self.program.body.variables
-  var plans: (addr array variable-plan) <- lookup self.variables
-  var registers: (addr array register-plan) <- lookup self.registers
   var id: int <- copy self.program.body.variable-count
   {
     id <- decrement
     break-if id < 0
-    var variable: (addr variable) <- index variables, id
-    var plan: (addr variable-plan) <- index plans, id
-    copy-to plan.register, Not-found
+    var variable: (addr variable) <- copy &self.program.body.variables[id]
+    copy-to self.variables[id].register, Not-found
     loop-if variable.home != Home-named
-    copy-to plan.register, variable.register
-    var register: (addr register-plan) <- index registers, variable.register
-    copy-to plan.successor, register.next-named
+    copy-to self.variables[id].register, variable.register
+    var register: (addr register-plan) <- copy &self.registers[variable.register]
+    copy-to self.variables[id].successor, register.next-named
     var start: int <- writing-moment variable.declared-at
     copy-to register.next-named, start
     loop
@@ -63,25 +57,20 @@ fn place-named-variables self: (addr translator) {
 }
 
 fn occupy-named-register self: (addr translator), id: int {
-  var plans: (addr array variable-plan) <- lookup self.variables
-  var plan: (addr variable-plan) <- index plans, id
-  var registers: (addr array register-plan) <- lookup self.registers
-  var register: (addr register-plan) <- index registers, plan.register
-  copy-to register.next-named, plan.successor
-  break-if register.named-until >= plan.end
-  copy-to register.named-until, plan.end
+  var plan: (addr variable-plan) <- copy &self.variables[id]
+  copy-to self.registers[plan.register].next-named, plan.successor
+  break-if self.registers[plan.register].named-until >= plan.end
+  copy-to self.registers[plan.register].named-until, plan.end
 }
 
 # Searches the clobbers from `first` for one after `position`. Returns which it is, and its moment or Never.
 fn find-clobber self: (addr translator), first: int, position: int -> _: int, _: int {
-  var clobbers: (addr int-vector) <- get self, clobbers
   var next: int <- copy first
   {
-    break-if next = clobbers.count
-    var clobber: int <- int-at clobbers, next
+    break-if next = self.clobbers.count
     {
-      break-if clobber <= position
-      var moment: int <- writing-moment clobber
+      break-if self.clobbers.items[next] <= position
+      var moment: int <- writing-moment self.clobbers.items[next]
       return next, moment
     }
     next <- increment
@@ -91,10 +80,9 @@ fn find-clobber self: (addr translator), first: int, position: int -> _: int, _:
 }
 
 fn place-automatic self: (addr translator), id: int, variable: (addr variable), clobbered-at: int {
-  var plans: (addr array variable-plan) <- lookup self.variables
-  var plan: (addr variable-plan) <- index plans, id
+  var plan: (addr variable-plan) <- copy &self.variables[id]
   var start: int <- writing-moment variable.declared-at
-  var register: int, stop: int, step: int <- order-of-choice variable.float?, plan.end, clobbered-at
+  var register: int, stop: int, step: int <- order-of-choice variable.type, plan.end, clobbered-at
   register <- subtract step
   var choice: int <- copy Not-found
   var evicted: int <- copy Not-found
@@ -103,37 +91,33 @@ fn place-automatic self: (addr translator), id: int, variable: (addr variable), 
     register <- add step
     break-if register = stop
     var usable?: boolean, rival: int <- judge-register self, register, start, plan.end
-    loop-if usable? = 0/false
+    loop-unless usable?
     {
       break-if rival != Not-found
       choice <- copy register
       evicted <- copy Not-found
       break search
     }
-    var rival-plan: (addr variable-plan) <- index plans, rival
-    loop-if rival-plan.weight >= lightest
+    loop-if self.variables[rival].weight >= lightest
     choice <- copy register
     evicted <- copy rival
-    lightest <- copy rival-plan.weight
+    lightest <- copy self.variables[rival].weight
     loop
   }
   {
     break-if evicted = Not-found
-    var loser: (addr variable-plan) <- index plans, evicted
-    copy-to loser.register, Not-found
+    copy-to self.variables[evicted].register, Not-found
   }
   break-if choice = Not-found
   copy-to plan.register, choice
-  var registers: (addr array register-plan) <- lookup self.registers
-  var chosen: (addr register-plan) <- index registers, choice
-  copy-to chosen.tenant, id
+  copy-to self.registers[choice].tenant, id
 }
 
 # The first register to try, the one to stop at, and the step. Calls and divisions take their results
 # in the first registers, so a variable that outlives one starts from the last.
-fn order-of-choice float?: boolean, end: int, clobbered-at: int -> _: int, _: int, _: int {
+fn order-of-choice type: int, end: int, clobbered-at: int -> _: int, _: int, _: int {
   {
-    break-if float? = 0/false
+    break-if type != Float-type
     return Xmm0, Register-count, 1
   }
   {
@@ -148,20 +132,17 @@ fn judge-register self: (addr translator), register: int, start: int, end: int -
   {
     break-if register = Esp
     break-if register = Ebp
-    var registers: (addr array register-plan) <- lookup self.registers
-    var plan: (addr register-plan) <- index registers, register
+    var plan: (addr register-plan) <- copy &self.registers[register]
     break-if plan.named-until >= start
     break-if plan.next-named <= end
     {
       break-if register != Eax
-      break-if self.makes-system-call? = 0/false
+      break-unless self.makes-system-call?
       return 0/false, Not-found
     }
     {
       break-if plan.tenant = Not-found
-      var plans: (addr array variable-plan) <- lookup self.variables
-      var tenant: (addr variable-plan) <- index plans, plan.tenant
-      break-if tenant.end < start
+      break-if self.variables[plan.tenant].end < start
       return 1/true, plan.tenant
     }
     return 1/true, Not-found

@@ -4,13 +4,12 @@
 # hiding block loads it again.
 
 fn translate-open self: (addr translator), id: int {
-  var plans: (addr array block-plan) <- lookup self.blocks
-  var plan: (addr block-plan) <- index plans, id
+  var plan: (addr block-plan) <- copy &self.blocks[id]
   copy-to plan.marked-variables, self.marked-variables
   copy-to plan.stack-top, self.stack-top
   copy-to self.block, id
   {
-    break-if plan.loops? = 0/false
+    break-unless plan.loops?
     copy-to self.stack-top-known?, 0/false
   }
   {
@@ -25,20 +24,18 @@ fn translate-open self: (addr translator), id: int {
 
 fn translate-close self: (addr translator), brace: (addr statement) {
   var id: int <- copy brace.subject
-  var plans: (addr array block-plan) <- lookup self.blocks
-  var plan: (addr block-plan) <- index plans, id
+  var plan: (addr block-plan) <- copy &self.blocks[id]
   var label: int <- make-label Label-break, id
   {
     break-if id != 0
     close-function self, brace, label, plan.breaks-from-afar?
     return
   }
-  var blocks: (addr array block) <- lookup self.program.body.blocks
-  var block: (addr block) <- index blocks, id
+  var block: (addr block) <- copy &self.program.body.blocks[id]
   {
-    break-if self.reachable? = 0/false
+    break-unless self.reachable?
     var restores?: boolean <- must-restore? self, block.open
-    break-if restores? = 0/false
+    break-unless restores?
     mark-statement self, brace
     restore-hidden self, block.open
   }
@@ -60,7 +57,7 @@ fn translate-close self: (addr translator), brace: (addr statement) {
 fn close-function self: (addr translator), brace: (addr statement), label: int, jumped-to?: boolean {
   place-label self, label, jumped-to?
   or-with jumped-to?, self.reachable?
-  break-if jumped-to? = 0/false
+  break-unless jumped-to?
   mark-statement self, brace
   leave-function self
 }
@@ -71,8 +68,7 @@ fn translate-branch self: (addr translator), branch: (addr statement) {
     break-if branch.action = Action-loop
     label <- make-label Label-break, branch.subject
   }
-  var blocks: (addr array block) <- lookup self.program.body.blocks
-  var block: (addr block) <- index blocks, branch.subject
+  var block: (addr block) <- copy &self.program.body.blocks[branch.subject]
   {
     break-if branch.condition != Not-found
     restore-hidden self, block.open
@@ -82,13 +78,11 @@ fn translate-branch self: (addr translator), branch: (addr statement) {
   }
   {
     var restores?: boolean <- must-restore? self, block.open
-    break-if restores? != 0/false
+    break-if restores?
     write-jump self, branch.condition, label
     return
   }
-  var conditions: (addr array condition) <- lookup self.program.primitives.conditions
-  var condition: (addr condition) <- index conditions, branch.condition
-  var opposite: int <- copy condition.code
+  var opposite: int <- copy self.program.primitives.conditions[branch.condition].code
   opposite <- xor 1
   var untaken: int <- new-skip-label self
   write-jump-if self, opposite, untaken
@@ -100,15 +94,12 @@ fn translate-branch self: (addr translator), branch: (addr statement) {
 # Searches the hiders below `limit`, latest first, for one in the block that opens at `open` that hides
 # a variable from outside it. Returns its place among them, or Not-found.
 fn next-hider self: (addr translator), limit: int, open: int -> _: int {
-  var hiders: (addr int-vector) <- get self, hiders
-  var variables: (addr array variable) <- lookup self.program.body.variables
   {
     break-if limit = 0
     decrement limit
-    var id: int <- int-at hiders, limit
-    var hider: (addr variable) <- index variables, id
-    break-if hider.declared-at <= open
-    var hidden: (addr variable) <- index variables, hider.hides
+    var id: int <- copy self.hiders.items[limit]
+    break-if self.program.body.variables[id].declared-at <= open
+    var hidden: (addr variable) <- index self.program.body.variables, self.program.body.variables[id].hides
     loop-if hidden.declared-at >= open
     return limit
   }
@@ -125,40 +116,32 @@ fn must-restore? self: (addr translator), open: int -> _: boolean {
 }
 
 fn restore-hidden self: (addr translator), open: int {
-  var hiders: (addr int-vector) <- get self, hiders
-  var plans: (addr array variable-plan) <- lookup self.variables
-  var found: int <- copy hiders.count
+  var found: int <- copy self.hiders.count
   {
     found <- next-hider self, found, open
     break-if found = Not-found
-    var id: int <- int-at hiders, found
-    var plan: (addr variable-plan) <- index plans, id
-    write-load self, plan.register, At-frame, plan.offset
+    var id: int <- copy self.hiders.items[found]
+    write-load self, self.variables[id].register, At-frame, self.variables[id].offset
     loop
   }
 }
 
 fn forget-hiders self: (addr translator), open: int {
-  var hiders: (addr int-vector) <- get self, hiders
-  break-if hiders.count = 0
-  var id: int <- last-int hiders
-  var variables: (addr array variable) <- lookup self.program.body.variables
-  var hider: (addr variable) <- index variables, id
-  break-if hider.declared-at <= open
-  decrement hiders.count
+  break-if self.hiders.count = 0
+  var id: int <- last-int &self.hiders
+  break-if self.program.body.variables[id].declared-at <= open
+  decrement self.hiders.count
   loop
 }
 
 # Comes before the code of the statement that declares the variable.
 fn save-hidden self: (addr translator), id: int {
-  var variables: (addr array variable) <- lookup self.program.body.variables
-  var variable: (addr variable) <- index variables, id
+  var variable: (addr variable) <- copy &self.program.body.variables[id]
   break-if variable.home != Home-named
   var slot: int <- frame-offset self, id
   break-if slot = 0
   write-store self, At-frame, slot, variable.register
-  var hiders: (addr int-vector) <- get self, hiders
-  push-int hiders, id
+  push-int &self.hiders, id
   mark-variable self, variable.hides, At-frame, slot
 }
 
@@ -167,10 +150,6 @@ fn enter-scope-of self: (addr translator), id: int {
   var at: int, value: int <- variable-home self, id
   mark-variable self, id, at, value
   break-if at = At-frame
-  var plans: (addr array variable-plan) <- lookup self.variables
-  var plan: (addr variable-plan) <- index plans, id
-  var registers: (addr array register-plan) <- lookup self.registers
-  var register: (addr register-plan) <- index registers, at
-  break-if register.live-until >= plan.end
-  copy-to register.live-until, plan.end
+  break-if self.registers[at].live-until >= self.variables[id].end
+  copy-to self.registers[at].live-until, self.variables[id].end
 }

@@ -23,12 +23,10 @@ fn call-named-routine self: (addr translator), name: int, argument-bytes: int {
 }
 
 fn translate-call self: (addr translator), call: (addr statement) {
-  var program: (addr program) <- get self, program
-  var functions: (addr array function) <- lookup program.functions
-  var callee: (addr function) <- index functions, call.subject
+  var callee: (addr function) <- copy &self.program.functions[call.subject]
   {
-    var system?: boolean <- system-call? program, callee
-    break-if system? = 0/false
+    var system?: boolean <- system-call? &self.program, callee
+    break-unless system?
     take-register self, Eax
   }
   claim-result-registers self, call, callee
@@ -38,17 +36,11 @@ fn translate-call self: (addr translator), call: (addr statement) {
   write-call self, label, bytes
   var collide?: boolean <- results-collide? self, call, callee
   {
-    break-if collide? = 0/false
+    break-unless collide?
     push-results self, callee
   }
   receive-results self, call, callee, collide?
   repay-loans self
-}
-
-fn slot-register self: (addr translator), id: int -> _: int {
-  var slots: (addr array slot) <- lookup self.program.slots
-  var slot: (addr slot) <- index slots, id
-  return slot.register
 }
 
 fn claim-result-registers self: (addr translator), call: (addr statement), callee: (addr function) {
@@ -56,31 +48,32 @@ fn claim-result-registers self: (addr translator), call: (addr statement), calle
   var result: int <- copy callee.results
   {
     break-if result = callee.end
-    var register: int <- slot-register self, result
+    claim-result-register self, self.program.slots[result].register, receivers
     result <- increment
-    var receives?: boolean <- has-register? receivers, register
-    loop-if receives? != 0/false
-    claim-register self, register
     loop
   }
 }
 
+fn claim-result-register self: (addr translator), register: int, receivers: int {
+  var receives?: boolean <- has-register? receivers, register
+  break-if receives?
+  claim-register self, register
+}
+
 # Whether moving the results in order would overwrite one before it is moved.
 fn results-collide? self: (addr translator), call: (addr statement), callee: (addr function) -> _: boolean {
-  var operands: (addr array operand) <- lookup self.program.body.operands
   var written: int <- copy 0
   var result: int <- copy callee.results
   var id: int <- copy call.outputs
   {
     break-if id = call.inouts
-    var source: int <- slot-register self, result
+    var source: int <- copy self.program.slots[result].register
     {
       var lost?: boolean <- has-register? written, source
-      break-if lost? = 0/false
+      break-unless lost?
       return 1/true
     }
-    var output: (addr operand) <- index operands, id
-    var receiver: int <- operand-register self, output
+    var receiver: int <- operand-register self, &self.program.body.operands[id]
     result <- increment
     id <- increment
     loop-if receiver = source
@@ -94,21 +87,17 @@ fn push-results self: (addr translator), callee: (addr function) {
   var result: int <- copy callee.end
   {
     result <- decrement
-    var register: int <- slot-register self, result
-    write-push self, register, 0
+    write-push self, self.program.slots[result].register, 0
     loop-if result > callee.results
   }
 }
 
 fn receive-results self: (addr translator), call: (addr statement), callee: (addr function), pushed?: boolean {
-  var operands: (addr array operand) <- lookup self.program.body.operands
   var result: int <- copy callee.results
   var id: int <- copy call.outputs
   {
     break-if id = call.inouts
-    var output: (addr operand) <- index operands, id
-    var register: int <- slot-register self, result
-    receive-result self, output, register, pushed?
+    receive-result self, &self.program.body.operands[id], self.program.slots[result].register, pushed?
     result <- increment
     id <- increment
     loop
@@ -118,7 +107,7 @@ fn receive-results self: (addr translator), call: (addr statement), callee: (add
 fn receive-result self: (addr translator), output: (addr operand), register: int, pushed?: boolean {
   var home: int, offset: int <- locate self, output
   {
-    break-if pushed? != 0/false
+    break-if pushed?
     write-store self, home, offset, register
     return
   }
@@ -132,15 +121,13 @@ fn receive-result self: (addr translator), output: (addr operand), register: int
 
 # Pushes a statement's inouts, and returns how many bytes they take.
 fn push-arguments self: (addr translator), statement: (addr statement) -> _: int {
-  var operands: (addr array operand) <- lookup self.program.body.operands
   var total: int <- copy 0
   var id: int <- copy statement.end
   {
     break-if id = statement.inouts
     id <- decrement
-    var argument: (addr operand) <- index operands, id
-    var words: int <- words-in argument.size
-    push-argument self, argument, words
+    var words: int <- words-in self.program.body.operands[id].size
+    push-argument self, &self.program.body.operands[id], words
     total <- add words
     loop
   }
@@ -159,15 +146,14 @@ fn push-argument self: (addr translator), argument: (addr operand), words: int {
     push-large-record self, argument, words
     return
   }
-  var storage: operand
-  var word: (addr operand) <- address storage
-  copy-object argument, word
+  var word: operand
+  copy-object argument, &word
   copy-to word.size, 4
   add-to word.value, argument.size
   {
     break-if word.value = argument.value
     subtract-from word.value, 4
-    push-word self, word
+    push-word self, &word
     loop
   }
 }
@@ -188,7 +174,7 @@ fn push-word self: (addr translator), word: (addr operand) {
   {
     break-if word.size = 1
     var far?: boolean <- doubly-indirect? self, word
-    break-if far? != 0/false
+    break-if far?
     var at: int, value: int <- locate self, word
     write-push self, at, value
     return
@@ -214,7 +200,7 @@ fn start-computed-push self: (addr translator) -> _: int, _: boolean {
 
 fn finish-computed-push self: (addr translator), register: int, idle?: boolean {
   {
-    break-if idle? = 0/false
+    break-unless idle?
     write-push self, register, 0
     return
   }
@@ -238,27 +224,25 @@ fn push-large-record self: (addr translator), record: (addr operand), words: int
 }
 
 fn translate-return self: (addr translator), statement: (addr statement) {
-  var functions: (addr array function) <- lookup self.program.functions
-  var function: (addr function) <- index functions, self.function
+  var function: (addr function) <- copy &self.program.functions[self.function]
   var collide?: boolean <- values-collide? self, statement, function.results
   {
-    break-if collide? = 0/false
+    break-unless collide?
     push-arguments self, statement
   }
-  var operands: (addr array operand) <- lookup self.program.body.operands
   var result: int <- copy function.results
   var id: int <- copy statement.inouts
   {
     break-if id = statement.end
-    var register: int <- slot-register self, result
-    var value: (addr operand) <- index operands, id
+    var register: int <- copy self.program.slots[result].register
+    var value: (addr operand) <- copy &self.program.body.operands[id]
     result <- increment
     id <- increment
     {
-      break-if collide? = 0/false
+      break-unless collide?
       write-pop self, register
     }
-    loop-if collide? != 0/false
+    loop-if collide?
     load-operand self, register, value
     loop
   }
@@ -268,15 +252,14 @@ fn translate-return self: (addr translator), statement: (addr statement) {
 
 # Whether loading the outputs in order would overwrite something that a later value needs.
 fn values-collide? self: (addr translator), statement: (addr statement), first-result: int -> _: boolean {
-  var operands: (addr array operand) <- lookup self.program.body.operands
   var collide?: boolean <- copy 0/false
   var written: int <- copy 0
   var result: int <- copy first-result
   var id: int <- copy statement.inouts
   each-value: {
     break-if id = statement.end
-    var output: int <- slot-register self, result
-    var value: (addr operand) <- index operands, id
+    var output: int <- copy self.program.slots[result].register
+    var value: (addr operand) <- copy &self.program.body.operands[id]
     result <- increment
     id <- increment
     var source: int <- operand-register self, value

@@ -5,55 +5,44 @@ const Deepest-indent 8
 
 fn emit self: (addr translator), piece: (addr array byte) {
   var size: int <- length piece
-  var text: (addr byte-buffer) <- get self, text
-  put-range text, piece, 0, size
+  put-range &self.text, piece, 0, size
 }
 
 fn emit-byte self: (addr translator), value: int {
-  var text: (addr byte-buffer) <- get self, text
-  put-byte text, value
+  put-byte &self.text, value
 }
 
 # A register's number is also its name.
 fn emit-name self: (addr translator), name: int {
-  var text: (addr byte-buffer) <- get self, text
-  var names: (addr name-table) <- address self.program.names
-  put-name text, names, name
+  put-name &self.text, &self.program.names, name
 }
 
 fn emit-source self: (addr translator), start: int, end: int {
-  var text: (addr byte-buffer) <- get self, text
-  var source: (addr array byte) <- lookup self.program.sources.text.bytes
-  put-range text, source, start, end
+  put-range &self.text, self.program.sources.text.bytes, start, end
 }
 
 fn emit-decimal self: (addr translator), value: int {
-  var text: (addr byte-buffer) <- get self, text
-  put-decimal text, value
+  put-decimal &self.text, value
 }
 
 # Small negative numbers get a sign, and the rest read better as bit patterns.
 fn emit-hex-number self: (addr translator), value: int {
-  var text: (addr byte-buffer) <- get self, text
   {
-    compare value, 0xffff0000
-    break-if-addr<=
-    put-byte text, '-'
+    break-if value u<= 0xffff0000
+    put-byte &self.text, '-'
     negate value
   }
   {
-    compare value, 9
-    break-if-addr>
-    put-hex-digit text, value
+    break-if value u> 9
+    put-hex-digit &self.text, value
     return
   }
-  put-string text, "0x"
-  put-hex text, value, 1
+  put-string &self.text, "0x"
+  put-hex &self.text, value, 1
 }
 
 fn emit-hex-byte self: (addr translator), value: int {
-  var text: (addr byte-buffer) <- get self, text
-  put-hex text, value, 2
+  put-hex &self.text, value, 2
 }
 
 fn indent self: (addr translator) {
@@ -64,13 +53,11 @@ fn indent self: (addr translator) {
   }
   width <- increment
   width <- add width
-  var text: (addr byte-buffer) <- get self, text
-  put-range text, "                  ", 0, width
+  put-range &self.text, "                  ", 0, width
 }
 
 fn end-line self: (addr translator) {
-  var text: (addr byte-buffer) <- get self, text
-  put-byte text, '\n'
+  put-byte &self.text, '\n'
 }
 
 # A longer label would make the text grow as its length times the function's jumps.
@@ -81,15 +68,13 @@ fn emit-local-label self: (addr translator), kind: (addr array byte), number: in
   emit-byte self, '$'
   owner: {
     {
-      var names: (addr name-table) <- address self.program.names
-      var start: int, size: int <- name-range names, self.label
+      var start: int, size: int <- name-range &self.program.names, self.label
       size <- subtract start
       break-if size > Longest-repeated-label
       emit-name self, self.label
       break owner
     }
-    var functions: (addr array function) <- lookup self.program.functions
-    var function: (addr function) <- index functions, self.function
+    var function: (addr function) <- copy &self.program.functions[self.function]
     emit-byte self, '$'
     emit-decimal self, function.file
     emit-byte self, '.'
@@ -105,8 +90,7 @@ fn emit-quoted self: (addr translator), bytes: (addr array byte), start: int, en
   emit-byte self, '"'
   {
     break-if start = end
-    var character: int <- byte-at bytes, start
-    emit-escaped self, character
+    emit-escaped self, bytes[start]
     increment start
     loop
   }
@@ -163,11 +147,10 @@ fn emit-named-opcode self: (addr translator), instruction: int {
 # `0f` is one byte of prefix, and `f3 0f` two.
 fn count-opcode self: (addr translator) {
   increment self.size
-  var text: (addr array byte) <- lookup self.text.bytes
   var at: int <- copy self.opcode-at
-  var first: int <- byte-at text, at
+  var first: int <- copy self.text.bytes[at]
   at <- increment
-  var second: int <- byte-at text, at
+  var second: int <- copy self.text.bytes[at]
   {
     break-if first != '0'
     break-if second != 'f'
@@ -180,19 +163,22 @@ fn count-opcode self: (addr translator) {
 
 # Gives the latest instruction another one-byte opcode, whose two digits are at `start`.
 fn replace-opcode self: (addr translator), digits: (addr array byte), start: int {
-  var text: (addr array byte) <- lookup self.text.bytes
-  copy-range digits, start, text, self.opcode-at, 2
+  copy-range digits, start, self.text.bytes, self.opcode-at, 2
 }
 
 # For the runs of eight opcodes that each stand for one register. Such a run starts at a digit 0 or 8.
 fn add-register-to-opcode self: (addr translator), register: int {
-  var text: (addr array byte) <- lookup self.text.bytes
   var at: int <- copy self.opcode-at
   at <- increment
-  var digit: int <- byte-at text, at
+  {
+    # The register goes in the byte after 0f.
+    break-if self.text.bytes[at] != 'f'
+    at <- add 3
+  }
+  var digit: int <- copy self.text.bytes[at]
   digit <- subtract '0'
   digit <- add register
-  copy-range "0123456789abcdef", digit, text, at, 1
+  copy-range "0123456789abcdef", digit, self.text.bytes, at, 1
   emit-byte self, '/'
   emit-name self, register
 }
@@ -271,7 +257,7 @@ fn emit-displacement self: (addr translator), base: int, offset: int {
   }
   increment self.size
   var short?: boolean <- fits-signed-byte? offset
-  break-if short? != 0/false
+  break-if short?
   add-to self.size, 3
 }
 
@@ -294,7 +280,7 @@ fn end-with-immediate self: (addr translator), value: int, short?: boolean {
   emit-byte self, ' '
   emit-hex-number self, value
   {
-    break-if short? = 0/false
+    break-unless short?
     emit self, "/imm8\n"
     increment self.size
     return
@@ -305,8 +291,14 @@ fn end-with-immediate self: (addr translator), value: int, short?: boolean {
 
 fn end-with-string self: (addr translator), literal: (addr operand) {
   emit-byte self, ' '
-  var strings: (addr array byte) <- lookup self.program.body.strings.bytes
-  emit-quoted self, strings, literal.value, literal.text-end
+  {
+    break-if literal.origin = Origin-table
+    emit-quoted self, self.program.body.strings.bytes, literal.value, literal.text-end
+  }
+  {
+    break-if literal.origin != Origin-table
+    emit-table-label self, literal.value, Not-found
+  }
   emit self, "/imm32\n"
   add-to self.size, 4
 }
@@ -334,7 +326,7 @@ fn emit-sized-opcode self: (addr translator), instruction: (addr array byte), sh
   emit-opcode self, instruction
   var short?: boolean <- fits-signed-byte? number
   {
-    break-if short? = 0/false
+    break-unless short?
     replace-opcode self, short-opcode, 0
   }
   return short?
@@ -400,7 +392,7 @@ fn write-load self: (addr translator), register: int, at: int, value: int {
   }
   {
     var byte?: boolean <- byte-location? at
-    break-if byte? = 0/false
+    break-unless byte?
     write-binary self, "0f b6/byte->", at, value, register
     return
   }
@@ -420,7 +412,7 @@ fn write-store self: (addr translator), at: int, value: int, register: int {
   }
   {
     var byte?: boolean <- byte-location? at
-    break-if byte? = 0/false
+    break-unless byte?
     write-binary self, "88/byte<-", at, value, register
     return
   }

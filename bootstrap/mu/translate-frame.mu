@@ -31,13 +31,11 @@ fn lay-out-frame self: (addr translator) {
 }
 
 fn registers-of-variables self: (addr translator) -> _: int {
-  var plans: (addr array variable-plan) <- lookup self.variables
   var registers: int <- copy 0
   var id: int <- copy 0
   {
     break-if id = self.program.body.variable-count
-    var plan: (addr variable-plan) <- index plans, id
-    registers <- with-register registers, plan.register
+    registers <- with-register registers, self.variables[id].register
     id <- increment
     loop
   }
@@ -46,33 +44,25 @@ fn registers-of-variables self: (addr translator) -> _: int {
 
 # A variable starts from the space in use by the latest one still in scope. `nesting` holds those.
 fn inherit-space self: (addr translator), id: int, saves: int {
-  var variables: (addr array variable) <- lookup self.program.body.variables
-  var variable: (addr variable) <- index variables, id
-  var start: int <- writing-moment variable.declared-at
-  var plans: (addr array variable-plan) <- lookup self.variables
-  var plan: (addr variable-plan) <- index plans, id
+  var start: int <- writing-moment self.program.body.variables[id].declared-at
+  var plan: (addr variable-plan) <- copy &self.variables[id]
   copy-to plan.slots-in-use, saves
   copy-to plan.stack-in-use, 0
-  var in-scope: (addr int-vector) <- get self, nesting
   {
-    break-if in-scope.count = 0
-    var latest: int <- pop-int in-scope
-    var earlier: (addr variable) <- index variables, latest
-    var end: int <- block-end-moment self, earlier.block
+    break-if self.nesting.count = 0
+    var latest: int <- pop-int &self.nesting
+    var end: int <- block-end-moment self, self.program.body.variables[latest].block
     loop-if end < start
-    increment in-scope.count
-    var earlier-plan: (addr variable-plan) <- index plans, latest
-    copy-to plan.slots-in-use, earlier-plan.slots-in-use
-    copy-to plan.stack-in-use, earlier-plan.stack-in-use
+    increment self.nesting.count
+    copy-to plan.slots-in-use, self.variables[latest].slots-in-use
+    copy-to plan.stack-in-use, self.variables[latest].stack-in-use
   }
-  push-int in-scope, id
+  push-int &self.nesting, id
 }
 
 fn place-in-frame self: (addr translator), id: int {
-  var variables: (addr array variable) <- lookup self.program.body.variables
-  var variable: (addr variable) <- index variables, id
-  var plans: (addr array variable-plan) <- lookup self.variables
-  var plan: (addr variable-plan) <- index plans, id
+  var variable: (addr variable) <- copy &self.program.body.variables[id]
+  var plan: (addr variable-plan) <- copy &self.variables[id]
   copy-to plan.offset, 0
   {
     break-if variable.home != Home-parameter
@@ -92,7 +82,7 @@ fn place-in-frame self: (addr translator), id: int {
   {
     break-if plan.register = Not-found
     var hides-needed?: boolean <- hides-needed-variable? self, variable
-    break-if hides-needed? != 0/false
+    break-if hides-needed?
     return
   }
   add-to plan.slots-in-use, 4
@@ -111,13 +101,9 @@ fn words-in size: int -> _: int {
 fn hides-needed-variable? self: (addr translator), variable: (addr variable) -> _: boolean {
   {
     break-if variable.home != Home-named
-    var id: int <- copy variable.hides
-    break-if id = Not-found
-    var variables: (addr array variable) <- lookup self.program.body.variables
-    var hidden: (addr variable) <- index variables, id
-    break-if hidden.block = variable.block
-    var plans: (addr array variable-plan) <- lookup self.variables
-    var plan: (addr variable-plan) <- index plans, id
+    break-if variable.hides = Not-found
+    break-if self.program.body.variables[variable.hides].block = variable.block
+    var plan: (addr variable-plan) <- copy &self.variables[variable.hides]
     var start: int <- writing-moment variable.declared-at
     break-if plan.end <= start
     return 1/true
@@ -127,16 +113,12 @@ fn hides-needed-variable? self: (addr translator), variable: (addr variable) -> 
 
 # They go below the slots, whose number is known only now.
 fn lower-stack-variables self: (addr translator) {
-  var variables: (addr array variable) <- lookup self.program.body.variables
-  var plans: (addr array variable-plan) <- lookup self.variables
   var id: int <- copy self.program.body.variable-count
   {
     id <- decrement
     break-if id < 0
-    var variable: (addr variable) <- index variables, id
-    loop-if variable.home != Home-stack
-    var plan: (addr variable-plan) <- index plans, id
-    subtract-from plan.offset, self.fixed-size
+    loop-if self.program.body.variables[id].home != Home-stack
+    subtract-from self.variables[id].offset, self.fixed-size
     loop
   }
 }
@@ -204,7 +186,7 @@ fn write-epilogue self: (addr translator) {
   restore: {
     reset-esp: {
       {
-        break-if self.has-stack-variables? != 0/false
+        break-if self.has-stack-variables?
         break-if self.fixed-size = General-save-area, reset-esp
       }
       {
@@ -221,7 +203,7 @@ fn write-epilogue self: (addr translator) {
       register <- decrement
       break-if register < 0
       var saved?: boolean <- has-register? saved, register
-      loop-if saved? = 0/false
+      loop-unless saved?
       write-pop self, register
       loop
     }
@@ -231,12 +213,11 @@ fn write-epilogue self: (addr translator) {
 }
 
 fn push-variable self: (addr translator), id: int {
-  var variables: (addr array variable) <- lookup self.program.body.variables
-  var variable: (addr variable) <- index variables, id
+  var variable: (addr variable) <- copy &self.program.body.variables[id]
   var start: int <- frame-offset self, id
   var words: int <- words-in variable.size
   {
-    break-if self.stack-top-known? != 0/false
+    break-if self.stack-top-known?
     write-address self, Esp, At-frame, self.stack-top
   }
   var header-words: int <- words-in variable.header-size
@@ -257,9 +238,7 @@ fn push-variable self: (addr translator), id: int {
 }
 
 fn frame-offset self: (addr translator), id: int -> _: int {
-  var plans: (addr array variable-plan) <- lookup self.variables
-  var plan: (addr variable-plan) <- index plans, id
-  return plan.offset
+  return self.variables[id].offset
 }
 
 fn push-zeros self: (addr translator), words: int {

@@ -39,12 +39,11 @@ fn emit-label self: (addr translator), label: int {
 
 # Notes that the label stands here. It needs no name if a brace stands for it.
 fn place-label self: (addr translator), label: int, named?: boolean {
-  var offsets: (addr int-vector) <- get self, label-offsets
   var count: int <- copy label
   count <- increment
-  pad-ints offsets, count, 0
-  set-int-at offsets, label, self.size
-  break-if named? = 0/false
+  pad-ints &self.label-offsets, count, 0
+  copy-to self.label-offsets.items[label], self.size
+  break-unless named?
   emit-label self, label
   emit self, ":\n"
 }
@@ -69,12 +68,10 @@ fn write-jump-if self: (addr translator), code: int, label: int {
 
 # The first that has it.
 fn condition-with-code self: (addr translator), code: int -> _: int {
-  var conditions: (addr array condition) <- lookup self.program.primitives.conditions
   var id: int <- copy -1
   {
     id <- increment
-    var condition: (addr condition) <- index conditions, id
-    loop-if condition.code != code
+    loop-if self.program.primitives.conditions[id].code != code
   }
   return id
 }
@@ -86,15 +83,9 @@ fn leave-function self: (addr translator) {
 }
 
 fn leave-gap self: (addr translator), label: int, condition: int, innermost?: boolean {
-  var storage: (addr handle array gap) <- get self, gaps
-  var gaps: (addr array gap) <- lookup *storage
-  {
-    var room: int <- length gaps
-    break-if self.gap-count < room
-    grow-array storage
-    gaps <- lookup *storage
-  }
-  var gap: (addr gap) <- index gaps, self.gap-count
+  var room: int <- length self.gaps
+  grow-if-full &self.gaps, room, self.gap-count
+  var gap: (addr gap) <- copy &self.gaps[self.gap-count]
   increment self.gap-count
   copy-to gap.text-offset, self.text.size
   copy-to gap.depth, self.depth
@@ -106,22 +97,19 @@ fn leave-gap self: (addr translator), label: int, condition: int, innermost?: bo
 
 # Appends the draft of the function's body to the text, with its gaps filled.
 fn fill-gaps self: (addr translator) {
-  var text: (addr byte-buffer) <- get self, text
-  var draft: (addr array byte) <- lookup self.other-text.bytes
-  var gaps: (addr array gap) <- lookup self.gaps
   var copied: int <- copy 0
   var next: int <- copy 0
   {
     break-if next = self.gap-count
-    var gap: (addr gap) <- index gaps, next
+    var gap: (addr gap) <- copy &self.gaps[next]
     next <- increment
-    put-range text, draft, copied, gap.text-offset
+    put-range &self.text, self.other-text.bytes, copied, gap.text-offset
     copied <- copy gap.text-offset
     copy-to self.depth, gap.depth
     fill-gap self, gap
     loop
   }
-  put-range text, draft, copied, self.other-text.size
+  put-range &self.text, self.other-text.bytes, copied, self.other-text.size
   copy-to self.gap-count, 0
   copy-to self.depth, 0
 }
@@ -132,8 +120,7 @@ fn fill-gap self: (addr translator), gap: (addr gap) {
     write-epilogue self
     return
   }
-  var offsets: (addr int-vector) <- get self, label-offsets
-  var distance: int <- int-at offsets, gap.label
+  var distance: int <- copy self.label-offsets.items[gap.label]
   distance <- subtract gap.end
   var short?: boolean <- fits-signed-byte? distance
   indent self
@@ -141,7 +128,7 @@ fn fill-gap self: (addr translator), gap: (addr gap) {
   emit-jump-target self, gap
   var width: (addr array byte) <- copy "/disp8\n"
   {
-    break-if short? != 0/false
+    break-if short?
     width <- copy "/disp32\n"
   }
   emit self, width
@@ -152,17 +139,16 @@ fn emit-jump-opcode self: (addr translator), id: int, short?: boolean {
     break-if id != Not-found
     var instruction: (addr array byte) <- copy "eb/jump "
     {
-      break-if short? != 0/false
+      break-if short?
       instruction <- copy "e9/jump "
     }
     emit self, instruction
     return
   }
-  var conditions: (addr array condition) <- lookup self.program.primitives.conditions
-  var condition: (addr condition) <- index conditions, id
+  var condition: (addr condition) <- copy &self.program.primitives.conditions[id]
   var opcode: int <- copy 0x70
   {
-    break-if short? != 0/false
+    break-if short?
     emit self, "0f "
     opcode <- copy 0x80
   }
@@ -175,7 +161,7 @@ fn emit-jump-opcode self: (addr translator), id: int, short?: boolean {
 
 fn emit-jump-target self: (addr translator), gap: (addr gap) {
   {
-    break-if gap.innermost? != 0/false
+    break-if gap.innermost?
     emit-label self, gap.label
     return
   }

@@ -20,8 +20,7 @@ fn mark-line self: (addr translator), line: int, start: int, end: int {
 
 fn mark-outputs self: (addr translator), first: int, end: int {
   break-if first = end
-  var slots: (addr array slot) <- lookup self.program.slots
-  var slot: (addr slot) <- index slots, first
+  var slot: (addr slot) <- copy &self.program.slots[first]
   indent self
   emit self, "#@ output "
   emit-name self, slot.register
@@ -33,8 +32,8 @@ fn mark-outputs self: (addr translator), first: int, end: int {
 }
 
 fn mark-variable self: (addr translator), id: int, at: int, offset: int {
-  var variables: (addr array variable) <- lookup self.program.body.variables
-  var variable: (addr variable) <- index variables, id
+  var variable: (addr variable) <- copy &self.program.body.variables[id]
+  break-if variable.name = Not-found
   increment self.marked-variables
   indent self
   emit self, "#@ var "
@@ -50,15 +49,15 @@ fn mark-variable self: (addr translator), id: int, at: int, offset: int {
     }
     emit-decimal self, offset
   }
-  end-with-type self, variable.size, variable.type-text.start, variable.type-text.end
+  emit-type self, variable.size, &variable.type-text
+  end-line self
 }
 
-fn end-with-type self: (addr translator), number: int, start: int, end: int {
+fn emit-type self: (addr translator), number: int, type: (addr span) {
   emit-byte self, ' '
   emit-decimal self, number
   emit-byte self, ' '
-  emit-source self, start, end
-  end-line self
+  emit-source self, type.start, type.end
 }
 
 # Ends the scope of all but the first `remaining` variables.
@@ -76,35 +75,28 @@ fn mark-drop self: (addr translator), remaining: int {
 fn mark-file self: (addr translator), file: int {
   emit self, "#@ file "
   # The name is written to find out what it is, and then replaced by its quoted form.
-  var text: (addr byte-buffer) <- get self, text
-  var start: int <- copy text.size
-  var sources: (addr source-set) <- address self.program.sources
-  put-source-name text, sources, file
+  var start: int <- copy self.text.size
+  put-source-name &self.text, &self.program.sources, file
   var name: int <- take-name-from-text self, start
-  var names: (addr name-table) <- address self.program.names
-  var first: int, end: int <- name-range names, name
-  var spellings: (addr array byte) <- lookup names.spellings.bytes
-  emit-quoted self, spellings, first, end
+  var first: int, end: int <- name-range &self.program.names, name
+  emit-quoted self, self.program.names.spellings.bytes, first, end
   end-line self
 }
 
 # Removes the text from `start` on, and returns it as a name.
 fn take-name-from-text self: (addr translator), start: int -> _: int {
-  var program: (addr program) <- get self, program
-  var text: (addr array byte) <- lookup self.text.bytes
-  var name: int <- name-of-text program, text, start, self.text.size
+  var name: int <- name-of-text &self.program, self.text.bytes, start, self.text.size
   copy-to self.text.size, start
   return name
 }
 
 # Describes the library's records, or the program's own.
 fn mark-records self: (addr translator), side: int {
-  var records: (addr array record) <- lookup self.program.records
   var id: int <- copy -1
   {
     id <- increment
     break-if id = self.program.record-count
-    var record: (addr record) <- index records, id
+    var record: (addr record) <- copy &self.program.records[id]
     loop-if record.side != side
     emit self, "#@ type "
     emit-name self, record.name
@@ -118,11 +110,17 @@ fn mark-records self: (addr translator), side: int {
 
 fn mark-fields self: (addr translator), first: int, end: int {
   break-if first = end
-  var fields: (addr array field) <- lookup self.program.fields
-  var field: (addr field) <- index fields, first
+  var field: (addr field) <- copy &self.program.fields[first]
   emit self, "#@ field "
   emit-name self, field.name
-  end-with-type self, field.offset, field.type-text.start, field.type-text.end
+  emit-type self, field.offset, &field.type-text
+  {
+    # The source may give the length by a constant's name.
+    break-if field.length = Not-found
+    emit-decimal self, field.length
+    emit-byte self, ')'
+  }
+  end-line self
   increment first
   loop
 }

@@ -5,9 +5,7 @@ const Largest-inline-object 16
 
 # The operations that compute one word from an array or a handle.
 fn translate-access self: (addr translator), statement: (addr statement), operation: int {
-  var operands: (addr array operand) <- lookup self.program.body.operands
-  var output: (addr operand) <- index operands, statement.outputs
-  var home: int, offset: int <- locate self, output
+  var home: int, offset: int <- locate self, &self.program.body.operands[statement.outputs]
   var result: int <- copy home
   {
     break-if home != At-frame
@@ -19,8 +17,7 @@ fn translate-access self: (addr translator), statement: (addr statement), operat
 }
 
 fn access-into self: (addr translator), statement: (addr statement), operation: int, result: int {
-  var operands: (addr array operand) <- lookup self.program.body.operands
-  var object: (addr operand) <- index operands, statement.inouts
+  var object: (addr operand) <- copy &self.program.body.operands[statement.inouts]
   var second: int <- copy statement.inouts
   second <- increment
   {
@@ -33,28 +30,35 @@ fn access-into self: (addr translator), statement: (addr statement), operation: 
     translate-compute-offset self, result, second, statement.size
     return
   }
-  var storage: array-access
-  var array: (addr array-access) <- address storage
-  locate-array self, object, statement.size, array
+  var array-access: array-access
+  locate-array self, object, statement.size, &array-access
   {
     break-if operation != Op-length
-    load-length self, result, array
+    {
+      break-if object.header-size != Stream-header-size
+      break-if object.place != Place-indirect
+      write-load self, result, array-access.base, 0
+      var null: int <- skip-if-null self, result
+      load-length self, result, &array-access
+      place-label self, null, 1/named
+      return
+    }
+    load-length self, result, &array-access
     return
   }
   {
     break-if operation != Op-index-by-offset
-    index-by-offset self, result, array, second
+    index-by-offset self, result, &array-access, second
     return
   }
-  var position: (addr operand) <- index operands, second
-  var at: int, value: int <- locate self, position
+  var at: int, value: int <- locate self, &self.program.body.operands[second]
   {
     break-if at != At-number
-    index-by-number self, result, array, value
+    index-by-number self, result, &array-access, value
     return
   }
   var register: int <- in-general-register self, at, value
-  index-by-register self, result, array, register
+  index-by-register self, result, &array-access, register
 }
 
 fn locate-array self: (addr translator), object: (addr operand), element-size: int, array: (addr array-access) {
@@ -66,17 +70,34 @@ fn locate-array self: (addr translator), object: (addr operand), element-size: i
   copy-to array.scale, scale
   copy-to array.bytes, Not-found
   copy-to array.length, Not-found
-  break-if base != Ebp
-  var variables: (addr array variable) <- lookup self.program.body.variables
-  var variable: (addr variable) <- index variables, object.variable
-  var size: int <- copy variable.size
-  size <- subtract Array-header-size
+  offset <- add object.header-size
+  copy-to array.first-element, offset
+  break-if object.header-size = Stream-header-size
+  {
+    break-if base = Ebp
+    {
+      break-if object.header-size = 0
+      return
+    }
+    base <- add At-word
+    write-binary self, "84/fault-if-null", base, 0, Eax
+  }
+  var size: int <- copy object.size
+  size <- subtract object.header-size
   copy-to array.bytes, size
   {
     break-if element-size = 0
     size <- divide element-size
   }
   copy-to array.length, size
+}
+
+# The caller places the label.
+fn skip-if-null self: (addr translator), register: int -> _: int {
+  write-binary self, "85/test", register, 0, register
+  var skip: int <- new-skip-label self
+  write-jump-if self, If-equal, skip
+  return skip
 }
 
 # x86 can scale an index by 1, 2, 4 or 8.
@@ -143,8 +164,7 @@ fn index-by-number self: (addr translator), result: int, array: (addr array-acce
       var out-of-bounds: int <- index-failure self, array, At-number, position
       write-jump-if self, If-below-or-equal, out-of-bounds
     }
-    offset <- add array.offset
-    offset <- add Array-header-size
+    offset <- add array.first-element
     write-address self, result, header, offset
     return
   }
@@ -196,9 +216,7 @@ fn compare-with-length self: (addr translator), result: int, array: (addr array-
 }
 
 fn write-element-address self: (addr translator), result: int, array: (addr array-access), position: int, shift: int {
-  var offset: int <- copy array.offset
-  offset <- add Array-header-size
-  write-scaled-address self, result, array.base, position, shift, offset
+  write-scaled-address self, result, array.base, position, shift, array.first-element
 }
 
 fn index-by-offset self: (addr translator), result: int, array: (addr array-access), operand: int {
@@ -237,9 +255,7 @@ fn translate-lookup self: (addr translator), result: int, source: (addr operand)
   write-load self, id, at, offset
   offset <- add 4
   write-load self, result, at, offset
-  write-binary self, "85/test", result, 0, result
-  var empty: int <- new-skip-label self
-  write-jump-if self, If-equal, empty
+  var empty: int <- skip-if-null self, result
   var allocation: int <- word-behind result
   write-binary self, "3b/compare", allocation, 0, id
   var failure: int <- add-failure self, "__lookup-failed", Not-found, 0, Not-found, 0, Not-found
@@ -318,21 +334,16 @@ fn index-failure self: (addr translator), array: (addr array-access), at: int, v
     var known: int <- add-failure self, "__index-failed", at, value, At-number, array.length, Not-found
     return known
   }
-  var label: int <- add-failure self, "__element-failed", at, value, array.base, 0, array.element-size
+  var header: int <- word-behind array.base
+  var label: int <- add-failure self, "__element-failed", at, value, header, array.offset, array.element-size
   return label
 }
 
 # Returns the label of a call with two locations and a number as its arguments. Any may be Not-found.
 fn add-failure self: (addr translator), routine: (addr array byte), first-at: int, first: int, second-at: int, second: int, third: int -> _: int {
-  var storage: (addr handle array failure) <- get self, failures
-  var failures: (addr array failure) <- lookup *storage
-  {
-    var room: int <- length failures
-    break-if self.failure-count < room
-    grow-array storage
-    failures <- lookup *storage
-  }
-  var failure: (addr failure) <- index failures, self.failure-count
+  var room: int <- length self.failures
+  grow-if-full &self.failures, room, self.failure-count
+  var failure: (addr failure) <- copy &self.failures[self.failure-count]
   var label: int <- make-label Label-fail, self.failure-count
   increment self.failure-count
   var name: int <- name-for self, routine
@@ -347,14 +358,12 @@ fn add-failure self: (addr translator), routine: (addr array byte), first-at: in
 }
 
 fn write-failures self: (addr translator) {
-  var failures: (addr array failure) <- lookup self.failures
   var number: int <- copy 0
   {
     break-if number = self.failure-count
     var label: int <- make-label Label-fail, number
     place-label self, label, 1/named
-    var failure: (addr failure) <- index failures, number
-    write-failure self, failure
+    write-failure self, &self.failures[number]
     number <- increment
     loop
   }

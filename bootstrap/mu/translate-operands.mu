@@ -4,34 +4,28 @@
 # statement. A *class* is the set of registers that would do.
 
 fn variable-home self: (addr translator), id: int -> _: int, _: int {
-  var plans: (addr array variable-plan) <- lookup self.variables
-  var plan: (addr variable-plan) <- index plans, id
   {
-    break-if plan.register = Not-found
-    return plan.register, 0
+    break-if self.variables[id].register = Not-found
+    return self.variables[id].register, 0
   }
-  return At-frame, plan.offset
+  return At-frame, self.variables[id].offset
 }
 
 # The register of the operand's variable, or Not-found.
 fn operand-register self: (addr translator), operand: (addr operand) -> _: int {
   {
     break-if operand.variable = Not-found
-    var plans: (addr array variable-plan) <- lookup self.variables
-    var plan: (addr variable-plan) <- index plans, operand.variable
-    return plan.register
+    return self.variables[operand.variable].register
   }
   return Not-found
 }
 
 # Those of the body's operands from `first` up to `end`.
 fn operand-registers self: (addr translator), first: int, end: int -> _: int {
-  var operands: (addr array operand) <- lookup self.program.body.operands
   var registers: int <- copy 0
   {
     break-if first = end
-    var operand: (addr operand) <- index operands, first
-    var register: int <- operand-register self, operand
+    var register: int <- operand-register self, &self.program.body.operands[first]
     registers <- with-register registers, register
     increment first
     loop
@@ -59,12 +53,11 @@ fn locate self: (addr translator), operand: (addr operand) -> _: int, _: int {
   {
     break-if operand.place != Place-literal
     {
-      break-if operand.float? != 0/false
+      break-if operand.float?
       return At-number, operand.value
     }
-    var constants: (addr int-vector) <- get self, constants
-    var number: int <- copy constants.count
-    push-int constants, operand.value
+    var number: int <- copy self.constants.count
+    push-int &self.constants, operand.value
     return At-constant, number
   }
   {
@@ -124,9 +117,7 @@ fn in-general-register self: (addr translator), at: int, value: int -> _: int {
 
 # `id` is a position among the body's operands.
 fn operand-in-register self: (addr translator), id: int -> _: int {
-  var operands: (addr array operand) <- lookup self.program.body.operands
-  var operand: (addr operand) <- index operands, id
-  var at: int, value: int <- locate self, operand
+  var at: int, value: int <- locate self, &self.program.body.operands[id]
   var register: int <- in-general-register self, at, value
   return register
 }
@@ -135,7 +126,7 @@ fn borrow self: (addr translator), class: int -> _: int {
   var register: int <- copy self.spare
   {
     var suits?: boolean <- has-register? class, register
-    break-if suits? = 0/false
+    break-unless suits?
     copy-to self.spare, Not-found
     return register
   }
@@ -152,7 +143,6 @@ fn borrow self: (addr translator), class: int -> _: int {
 
 # One that the function overwrites anyway is best, since another costs a push and a pop at each call.
 fn find-idle-register self: (addr translator), class: int -> _: int {
-  var registers: (addr array register-plan) <- lookup self.registers
   var now: int <- reading-moment self.position
   var rest: int <- without-registers class, self.taken
   var second-best: int <- copy Not-found
@@ -160,11 +150,10 @@ fn find-idle-register self: (addr translator), class: int -> _: int {
     break-if rest = 0
     var register: int <- copy 0
     register, rest <- split-registers rest
-    var plan: (addr register-plan) <- index registers, register
-    loop-if plan.live-until >= now
+    loop-if self.registers[register].live-until >= now
     {
       var overwritten?: boolean <- has-register? self.overwritten, register
-      break-if overwritten? = 0/false
+      break-unless overwritten?
       return register
     }
     loop-if second-best != Not-found
@@ -185,8 +174,7 @@ fn take-register self: (addr translator), register: int {
 
 # Whether a later statement, or the caller, needs what is in the register.
 fn needed-later? self: (addr translator), register: int -> _: boolean {
-  var registers: (addr array register-plan) <- lookup self.registers
-  var plan: (addr register-plan) <- index registers, register
+  var plan: (addr register-plan) <- copy &self.registers[register]
   var now: int <- writing-moment self.position
   {
     break-if plan.live-until <= now
@@ -201,7 +189,7 @@ fn needed-later? self: (addr translator), register: int -> _: boolean {
 fn claim-register self: (addr translator), register: int {
   {
     var needed?: boolean <- needed-later? self, register
-    break-if needed? = 0/false
+    break-unless needed?
     push-until-done self, register
   }
   take-register self, register
@@ -209,17 +197,15 @@ fn claim-register self: (addr translator), register: int {
 
 fn push-until-done self: (addr translator), register: int {
   write-push self, register, 0
-  var pushed: (addr int-vector) <- get self, pushed
-  push-int pushed, register
+  push-int &self.pushed, register
 }
 
 fn repay-loans self: (addr translator) {
   copy-to self.taken, 0
   copy-to self.spare, Not-found
-  var pushed: (addr int-vector) <- get self, pushed
   {
-    break-if pushed.count = 0
-    var register: int <- pop-int pushed
+    break-if self.pushed.count = 0
+    var register: int <- pop-int &self.pushed
     write-pop self, register
     loop
   }

@@ -6,8 +6,7 @@ const Writes 2
 const Updates 3
 
 fn translate-primitive self: (addr translator), statement: (addr statement) {
-  var forms: (addr array form) <- lookup self.program.primitives.forms
-  var form: (addr form) <- index forms, statement.subject
+  var form: (addr form) <- copy &self.program.primitives.forms[statement.subject]
   take-operand-registers self, statement, form
   translate-operation self, statement, form
   repay-loans self
@@ -18,7 +17,7 @@ fn take-operand-registers self: (addr translator), statement: (addr statement), 
   var written: int <- operand-registers self, statement.outputs, statement.inouts
   copy-to self.taken, read
   or-with self.taken, written
-  break-if form.updates? != 0/false
+  break-if form.updates?
   var unread: int <- without-registers written, read
   var spare: int, rest: int <- split-registers unread
   copy-to self.spare, spare
@@ -27,13 +26,14 @@ fn take-operand-registers self: (addr translator), statement: (addr statement), 
 fn translate-operation self: (addr translator), statement: (addr statement), form: (addr form) {
   var operation: int <- copy form.operation
   {
-    break-if operation != Op-divide
-    translate-division self, statement, form, Eax
+    break-if operation != Op-multiply-wide
+    translate-multiply-wide self, statement, form
     return
   }
   {
-    break-if operation != Op-remainder
-    translate-division self, statement, form, Edx
+    break-if operation < Op-divide
+    break-if operation > Op-remainder-unsigned
+    translate-division self, statement, form
     return
   }
   {
@@ -50,22 +50,21 @@ fn translate-operation self: (addr translator), statement: (addr statement), for
 }
 
 fn translate-instruction self: (addr translator), statement: (addr statement), form: (addr form) {
-  var storage: instruction-fields
-  var fields: (addr instruction-fields) <- address storage
+  var fields: instruction-fields
   copy-to fields.rm32.at, Not-found
   copy-to fields.r32, Not-found
   copy-to fields.in-opcode, Not-found
   copy-to fields.immediate, Not-found
   copy-to fields.written, Not-found
   copy-to fields.stand-in, Not-found
-  fit-operands self, statement, form, fields
+  fit-operands self, statement, form, &fields
   needed: {
     {
       break-if form.operation != Op-copy
       break-if fields.r32 = Not-found
       break-if fields.r32 = fields.rm32.at, needed
     }
-    write-instruction self, form, fields
+    write-instruction self, form, &fields
   }
   {
     break-if fields.stand-in = Not-found
@@ -81,7 +80,7 @@ fn fit-operands self: (addr translator), statement: (addr statement), form: (add
     break-if form.output = None
     var access: int <- copy Writes
     {
-      break-if form.updates? = 0/false
+      break-unless form.updates?
       access <- copy Updates
     }
     fit-operand self, statement.outputs, form.output-field, access, fields
@@ -144,12 +143,11 @@ fn fit-inout self: (addr translator), id: int, operation: int, shape: int, field
 
 # Puts an operand in its field, by way of a borrowed register if the field cannot name it.
 fn fit-operand self: (addr translator), id: int, field: int, access: int, fields: (addr instruction-fields) {
-  var operands: (addr array operand) <- lookup self.program.body.operands
-  var operand: (addr operand) <- index operands, id
+  var operand: (addr operand) <- copy &self.program.body.operands[id]
   var at: int, value: int <- locate self, operand
   {
     var fits?: boolean <- field-can-name? field, at
-    break-if fits? != 0/false
+    break-if fits?
     var class: int <- class-to-borrow operand, field, at, access
     var register: int <- borrow self, class
     {
@@ -182,7 +180,7 @@ fn field-can-name? field: int, at: int -> _: boolean {
     break-if at >= Register-count
     {
       var narrow?: boolean <- byte-field? field
-      break-if narrow? = 0/false
+      break-unless narrow?
       result <- has-register? Low-byte-registers, at
     }
     return result
@@ -205,11 +203,11 @@ fn class-to-borrow operand: (addr operand), field: int, at: int, access: int -> 
     narrow? <- or stores-byte?
   }
   {
-    break-if narrow? = 0/false
+    break-unless narrow?
     return Low-byte-registers
   }
   {
-    break-if operand.float? = 0/false
+    break-unless operand.float?
     return Float-registers
   }
   return General-registers
@@ -234,8 +232,7 @@ fn fill-field fields: (addr instruction-fields), field: int, at: int, value: int
 
 # Loads the count of a shift into ecx. What is shifted may be in ecx or behind it, and then moves to a stand-in.
 fn fit-count self: (addr translator), id: int, ecx-in-use?: boolean, fields: (addr instruction-fields) {
-  var operands: (addr array operand) <- lookup self.program.body.operands
-  var count: (addr operand) <- index operands, id
+  var count: (addr operand) <- copy &self.program.body.operands[id]
   {
     break-if count.place != Place-register
     var register: int <- operand-register self, count
@@ -243,7 +240,7 @@ fn fit-count self: (addr translator), id: int, ecx-in-use?: boolean, fields: (ad
     return
   }
   {
-    break-if ecx-in-use? = 0/false
+    break-unless ecx-in-use?
     var stand-in: int <- borrow self, General-registers
     write-load self, stand-in, Ecx, 0
     copy-to fields.stand-in, stand-in
@@ -257,8 +254,7 @@ fn fit-count self: (addr translator), id: int, ecx-in-use?: boolean, fields: (ad
 
 # `get` finds a null addr by reading through it, which is shorter than a test and a branch.
 fn fit-object self: (addr translator), id: int, operation: int, fields: (addr instruction-fields) {
-  var operands: (addr array operand) <- lookup self.program.body.operands
-  var object: (addr operand) <- index operands, id
+  var object: (addr operand) <- copy &self.program.body.operands[id]
   var at: int, offset: int <- locate self, object
   fill-field fields, Rm32, at, offset
   break-if operation != Op-get
@@ -293,22 +289,17 @@ fn write-instruction self: (addr translator), form: (addr form), fields: (addr i
 fn shorten-opcode self: (addr translator), form: (addr form), immediate: int -> _: boolean {
   {
     break-if form.short-opcode = Not-found
-    var operands: (addr array operand) <- lookup self.program.body.operands
-    var number: (addr operand) <- index operands, immediate
-    var small?: boolean <- fits-signed-byte? number.value
-    break-if small? = 0/false
-    var names: (addr name-table) <- address self.program.names
-    var start: int, end: int <- name-range names, form.short-opcode
-    var spellings: (addr array byte) <- lookup names.spellings.bytes
-    replace-opcode self, spellings, start
+    var small?: boolean <- fits-signed-byte? self.program.body.operands[immediate].value
+    break-unless small?
+    var start: int, end: int <- name-range &self.program.names, form.short-opcode
+    replace-opcode self, self.program.names.spellings.bytes, start
     return 1/true
   }
   return 0/false
 }
 
 fn end-with-literal self: (addr translator), fields: (addr instruction-fields), short?: boolean {
-  var operands: (addr array operand) <- lookup self.program.body.operands
-  var literal: (addr operand) <- index operands, fields.immediate
+  var literal: (addr operand) <- copy &self.program.body.operands[fields.immediate]
   {
     break-if literal.place != Place-text
     end-with-string self, literal
@@ -325,14 +316,11 @@ fn end-with-literal self: (addr translator), fields: (addr instruction-fields), 
 }
 
 # x86 divides edx:eax, and leaves the quotient in eax and the remainder in edx.
-fn translate-division self: (addr translator), statement: (addr statement), form: (addr form), result: int {
-  var operands: (addr array operand) <- lookup self.program.body.operands
-  var output: (addr operand) <- index operands, statement.outputs
-  var home: int, offset: int <- locate self, output
+fn translate-division self: (addr translator), statement: (addr statement), form: (addr form) {
+  var home: int, offset: int <- locate self, &self.program.body.operands[statement.outputs]
   take-register self, Eax
   take-register self, Edx
-  var divisor: (addr operand) <- index operands, statement.inouts
-  var at: int, value: int <- locate-divisor self, divisor
+  var at: int, value: int <- locate-divisor self, &self.program.body.operands[statement.inouts]
   {
     break-if home = Eax
     claim-register self, Eax
@@ -342,11 +330,51 @@ fn translate-division self: (addr translator), statement: (addr statement), form
     claim-register self, Edx
   }
   write-load self, Eax, home, offset
-  write-plain self, "99/sign-extend-eax"
+  {
+    break-if form.operation >= Op-divide-unsigned
+    write-plain self, "99/sign-extend-eax"
+  }
+  {
+    break-if form.operation < Op-divide-unsigned
+    write-binary self, "33/xor", Edx, 0, Edx
+  }
   emit-named-opcode self, form.instruction
   emit-rm32 self, at, value
   end-line self
+  var result: int <- copy Edx
+  {
+    break-if form.operation = Op-remainder
+    break-if form.operation = Op-remainder-unsigned
+    result <- copy Eax
+  }
   write-store self, home, offset, result
+}
+
+# x86 multiplies eax, and leaves the product in edx:eax. A factor may be in either, so one goes by the stack.
+fn translate-multiply-wide self: (addr translator), statement: (addr statement), form: (addr form) {
+  var receivers: int <- operand-registers self, statement.outputs, statement.inouts
+  claim-result-register self, Eax, receivers
+  claim-result-register self, Edx, receivers
+  var second: int <- copy statement.inouts
+  second <- increment
+  push-word self, &self.program.body.operands[second]
+  load-operand self, Eax, &self.program.body.operands[statement.inouts]
+  write-pop self, Edx
+  emit-named-opcode self, form.instruction
+  emit-rm32 self, Edx, 0
+  end-line self
+  var low: (addr operand) <- copy &self.program.body.operands[statement.outputs]
+  var pushed?: boolean <- copy 0/false
+  {
+    var register: int <- operand-register self, low
+    break-if register != Edx
+    pushed? <- copy 1/true
+    write-push self, Edx, 0
+    write-push self, Eax, 0
+  }
+  receive-result self, low, Eax, pushed?
+  second <- subtract 2
+  receive-result self, &self.program.body.operands[second], Edx, pushed?
 }
 
 # A whole word that eax and edx have no part in.
@@ -355,7 +383,7 @@ fn locate-divisor self: (addr translator), divisor: (addr operand) -> _: int, _:
   {
     break-if at = At-number
     var byte?: boolean <- byte-location? at
-    break-if byte? != 0/false
+    break-if byte?
     var involved: int <- location-register at
     break-if involved = Eax
     break-if involved = Edx

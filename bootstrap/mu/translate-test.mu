@@ -3,19 +3,16 @@
 
 # Compiles `functions` beside an empty `main`, and looks for `piece` in the text.
 fn compiles-to? functions: (addr array byte), piece: (addr array byte) -> _: boolean {
-  var storage: translator
-  var self: (addr translator) <- address storage
-  start-translator self
-  var sources: (addr source-set) <- address self.program.sources
-  add-source sources, "test.mu", functions
-  add-source sources, "main.mu", "fn main -> _: int {\n  return 0\n}"
-  compile self
-  var text: (addr array byte) <- lookup self.text.bytes
+  var self: translator
+  start-translator &self
+  add-source &self.program.sources, "test.mu", functions
+  add-source &self.program.sources, "main.mu", "fn main -> _: int {\n  return 0\n}"
+  compile &self
   var found?: boolean <- copy 0/false
   var start: int <- copy 0
   {
-    found? <- range-starts-with? text, start, self.text.size, piece
-    break-if found? != 0/false
+    found? <- range-starts-with? self.text.bytes, start, self.text.size, piece
+    break-if found?
     start <- increment
     loop-if start < self.text.size
   }

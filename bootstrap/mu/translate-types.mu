@@ -100,7 +100,8 @@ type instruction-fields {
 type array-access {
   base: int
   offset: int  # from the base to the header
-  bytes: int  # of the elements together; Not-found unless the array is in the frame
+  first-element: int  # from the base
+  bytes: int  # of the elements together; Not-found unless it is an array in the frame or in a record
   length: int  # likewise
   element-size: int
   scale: int  # the shift that multiplies by that size; Not-found where x86 has none

@@ -3,20 +3,13 @@
 # The Rust compiler writes the same text byte for byte, so a change here needs its twin there.
 
 fn start-translator self: (addr translator) {
-  var program: (addr program) <- get self, program
-  start-program program
-  var variables: (addr handle array variable-plan) <- get self, variables
-  populate variables, 1
-  var blocks: (addr handle array block-plan) <- get self, blocks
-  populate blocks, 1
-  var registers: (addr handle array register-plan) <- get self, registers
-  populate registers, Register-count
-  var gaps: (addr handle array gap) <- get self, gaps
-  populate gaps, 1
-  var failures: (addr handle array failure) <- get self, failures
-  populate failures, 1
-  var parts: (addr handle array library-part) <- address self.linker.parts
-  populate parts, 1
+  start-program &self.program
+  populate &self.variables, 1
+  populate &self.blocks, 1
+  populate &self.registers, Register-count
+  populate &self.gaps, 1
+  populate &self.failures, 1
+  populate &self.linker.parts, 1
   copy-to self.spare, Not-found
 }
 
@@ -35,13 +28,10 @@ fn translate-function self: (addr translator), id: int {
 }
 
 fn exchange-texts self: (addr translator) {
-  var storage: byte-buffer
-  var kept: (addr byte-buffer) <- address storage
-  var text: (addr byte-buffer) <- get self, text
-  var other: (addr byte-buffer) <- get self, other-text
-  copy-object text, kept
-  copy-object other, text
-  copy-object kept, other
+  var byte-buffer: byte-buffer
+  copy-object &self.text, &byte-buffer
+  copy-object &self.other-text, &self.text
+  copy-object &byte-buffer, &self.other-text
 }
 
 fn plan-function self: (addr translator), id: int {
@@ -66,15 +56,12 @@ fn plan-function self: (addr translator), id: int {
 }
 
 fn output-registers self: (addr translator), id: int -> _: int {
-  var functions: (addr array function) <- lookup self.program.functions
-  var function: (addr function) <- index functions, id
-  var slots: (addr array slot) <- lookup self.program.slots
+  var function: (addr function) <- copy &self.program.functions[id]
   var registers: int <- copy 0
   var next: int <- copy function.results
   {
     break-if next = function.end
-    var result: (addr slot) <- index slots, next
-    registers <- with-register registers, result.register
+    registers <- with-register registers, self.program.slots[next].register
     next <- increment
     loop
   }
@@ -82,12 +69,11 @@ fn output-registers self: (addr translator), id: int -> _: int {
 }
 
 fn draft-body self: (addr translator) {
-  var statements: (addr array statement) <- lookup self.program.body.statements
   var declared: int <- copy 0
   var position: int <- copy 0
   {
     copy-to self.position, position
-    var statement: (addr statement) <- index statements, position
+    var statement: (addr statement) <- copy &self.program.body.statements[position]
     {
       break-if statement.action = Action-open
       break-if statement.action = Action-close
@@ -97,7 +83,7 @@ fn draft-body self: (addr translator) {
     var first: int <- copy declared
     {
       var new?: boolean <- declared-here? self, declared
-      break-if new? = 0/false
+      break-unless new?
       save-hidden self, declared
       declared <- increment
       loop
@@ -119,9 +105,7 @@ fn draft-body self: (addr translator) {
 fn declared-here? self: (addr translator), id: int -> _: boolean {
   {
     break-if id = self.program.body.variable-count
-    var variables: (addr array variable) <- lookup self.program.body.variables
-    var variable: (addr variable) <- index variables, id
-    break-if variable.declared-at != self.position
+    break-if self.program.body.variables[id].declared-at != self.position
     return 1/true
   }
   return 0/false
@@ -167,28 +151,23 @@ fn write-header self: (addr translator) {
   emit-name self, self.label
   emit self, ":\n"
   indent self
-  var functions: (addr array function) <- lookup self.program.functions
-  var function: (addr function) <- index functions, self.function
+  var function: (addr function) <- copy &self.program.functions[self.function]
   mark-file self, function.file
-  var statements: (addr array statement) <- lookup self.program.body.statements
-  var header: (addr statement) <- index statements, 0
-  mark-statement self, header
+  mark-statement self, &self.program.body.statements[0]
   mark-outputs self, function.results, function.end
 }
 
 fn write-constants self: (addr translator) {
-  var constants: (addr int-vector) <- get self, constants
-  break-if constants.count = 0
+  break-if self.constants.count = 0
   emit self, "== data\n"
   var number: int <- copy 0
   {
     emit-local-label self, "float.", number
     emit self, ":\n "
-    var bits: int <- int-at constants, number
-    end-with-immediate self, bits, 0/long
+    end-with-immediate self, self.constants.items[number], 0/long
     number <- increment
-    loop-if number < constants.count
+    loop-if number < self.constants.count
   }
   emit self, "== code\n"
-  copy-to constants.count, 0
+  copy-to self.constants.count, 0
 }

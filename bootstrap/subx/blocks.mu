@@ -1,42 +1,30 @@
 # Blocks. A brace emits nothing: it marks the place that `loop` or `break` stands for.
 
 fn open-block self: (addr assembler) {
-  var edges: (addr array place) <- lookup self.block-edges
   var edge: int <- copy self.edge-count
-  {
-    var capacity: int <- length edges
-    break-if edge < capacity
-    var edges-handle: (addr handle array place) <- get self, block-edges
-    grow-array edges-handle
-    edges <- lookup self.block-edges
-  }
+  var room: int <- length self.block-edges
+  grow-if-full &self.block-edges, room, edge
   add-to self.edge-count, 2
-  var start: (addr place) <- index edges, edge
-  mark-place self, start
-  var open: (addr int-vector) <- get self, open-blocks
-  push-int open, edge
+  mark-place self, &self.block-edges[edge]
+  push-int &self.open-blocks, edge
 }
 
 fn close-block self: (addr assembler) {
-  var open: (addr int-vector) <- get self, open-blocks
   {
-    break-if open.count != 0
+    break-if self.open-blocks.count != 0
     note-unpaired-brace self, self.line-start, "this `}` has no block to close"
     return
   }
-  var edge: int <- pop-int open
+  var edge: int <- pop-int &self.open-blocks
   edge <- increment
-  var edges: (addr array place) <- lookup self.block-edges
-  var end: (addr place) <- index edges, edge
-  mark-place self, end
+  mark-place self, &self.block-edges[edge]
 }
 
 # The edge of the innermost block that Means-loop or Means-break stands for, or Not-found.
 fn innermost-edge self: (addr assembler), meaning: int -> _: int {
-  var open: (addr int-vector) <- get self, open-blocks
   {
-    break-if open.count = 0
-    var edge: int <- last-int open
+    break-if self.open-blocks.count = 0
+    var edge: int <- last-int &self.open-blocks
     {
       break-if meaning = Means-loop
       edge <- increment
@@ -47,12 +35,9 @@ fn innermost-edge self: (addr assembler), meaning: int -> _: int {
 }
 
 fn check-blocks-closed self: (addr assembler) {
-  var open: (addr int-vector) <- get self, open-blocks
-  break-if open.count = 0
-  var edge: int <- int-at open, 0
-  var edges: (addr array place) <- lookup self.block-edges
-  var start: (addr place) <- index edges, edge
-  note-unpaired-brace self, start.position, "this block is never closed"
+  break-if self.open-blocks.count = 0
+  var edge: int <- copy self.open-blocks.items[0]
+  note-unpaired-brace self, self.block-edges[edge].position, "this block is never closed"
 }
 
 fn note-unpaired-brace self: (addr assembler), position: int, message: (addr array byte) {

@@ -20,19 +20,18 @@ fn assemble-call self: (addr assembler) {
     refuse-word self, "a call starts with a label, and this is a constant"
   }
   # The last argument is pushed first, so first find where each one starts.
-  var starts: (addr int-vector) <- get self, argument-starts
   {
     next-call-word self
     break-if self.word.initial = ')'
-    push-int starts, self.word.start
+    push-int &self.argument-starts, self.word.start
     loop
   }
   var end: int <- copy self.position
-  var argument-bytes: int <- copy starts.count
+  var argument-bytes: int <- copy self.argument-starts.count
   argument-bytes <- shift-left 2
   {
-    break-if starts.count = 0
-    var start: int <- pop-int starts
+    break-if self.argument-starts.count = 0
+    var start: int <- pop-int &self.argument-starts
     copy-to self.position, start
     next-call-word self
     push-argument self
@@ -49,7 +48,7 @@ fn assemble-call self: (addr assembler) {
 fn next-call-word self: (addr assembler) {
   {
     var found?: boolean <- next-word-before self, ')'
-    break-if found? != 0/false
+    break-if found?
     refuse-line self, "this call has no closing parenthesis"
   }
   {
@@ -63,7 +62,7 @@ fn next-call-word self: (addr assembler) {
 fn push-argument self: (addr assembler) {
   {
     var sigil?: boolean <- word-is-sigil? self
-    break-if sigil? != 0/false
+    break-if sigil?
     var meaning: int, value: int <- parse-field self, self.word.start, Kind-imm32
     fill-slot self, Kind-imm32, meaning, value
     emit-instruction self, Push-immediate
@@ -86,11 +85,10 @@ fn push-argument self: (addr assembler) {
 
 fn push-float self: (addr assembler), register: int {
   move-stack-pointer self, Subop-subtract, 4
-  var storage: address-sum
-  var top: (addr address-sum) <- address storage
-  copy-to top.base, Esp
-  copy-to top.index, Esp
-  fill-classic-address self, top
+  var address-sum: address-sum
+  copy-to address-sum.base, Esp
+  copy-to address-sum.index, Esp
+  fill-classic-address self, &address-sum
   fill-number self, Kind-x32, register
   emit-instruction self, Store-float
 }

@@ -3,15 +3,13 @@
 const Longest-chain 64
 
 fn define-constants self: (addr assembler) {
-  var constants: (addr handle array constant) <- get self, constants
-  populate constants, First-length
-  var text: (addr array byte) <- lookup self.sources.text.bytes
+  populate &self.constants, First-length
   var line: int <- copy self.sources.expansion-start
   {
-    line <- find-subx-line text, line, self.sources.text.size, "const"
+    line <- find-subx-line self.sources.text.bytes, line, self.sources.text.size, "const"
     break-if line = self.sources.text.size
     declare-constant self, line
-    line <- next-subx-line text, line
+    line <- next-subx-line self.sources.text.bytes, line
     loop
   }
   var id: int <- copy 0
@@ -28,49 +26,35 @@ fn declare-constant self: (addr assembler), line: int {
   copy-to self.position, line
   next-word self
   next-operand self
-  var sources: (addr source-set) <- get self, sources
-  check-definable sources, line, self.word.start, self.word.end
-  var text: (addr array byte) <- lookup sources.text.bytes
-  var names: (addr name-table) <- get self, constant-names
-  var count: int <- copy names.count
-  var id: int <- intern names, text, self.word.start, self.word.end
+  check-definable &self.sources, line, self.word.start, self.word.end
+  var count: int <- copy self.constant-names.count
+  var id: int <- intern &self.constant-names, self.sources.text.bytes, self.word.start, self.word.end
   {
     break-if id = count
     refuse-word self, "this name is defined twice"
   }
-  var constants: (addr array constant) <- lookup self.constants
-  {
-    count <- length constants
-    break-if id < count
-    var constants-handle: (addr handle array constant) <- get self, constants
-    grow-array constants-handle
-    constants <- lookup self.constants
-  }
-  var new: (addr constant) <- index constants, id
+  var room: int <- length self.constants
+  grow-if-full &self.constants, room, id
   next-operand self
   {
     var sign?: boolean <- word-is? self, "="
-    break-if sign? = 0/false
+    break-unless sign?
     refuse-line self, "a constant is defined without `=`"
   }
-  copy-to new.value-start, self.word.start
-  copy-to new.value-end, self.word.datum-end
+  copy-to self.constants[id].value-start, self.word.start
+  copy-to self.constants[id].value-end, self.word.datum-end
   expect-end-of-line self
 }
 
 # `chain` is how many constants wait for this one.
 fn solve-constant self: (addr assembler), id: int, chain: int {
-  var constants: (addr array constant) <- lookup self.constants
-  var at: int <- copy id
-  var solved: (addr constant) <- index constants, at
-  break-if solved.known? != 0/false
-  var storage: sum-reader
-  var reader: (addr sum-reader) <- address storage
-  copy-to reader.time, While-defining
-  copy-to reader.line, solved.value-start
-  copy-to reader.chain, chain
-  var value: (addr wide) <- get solved, value
-  evaluate self, reader, solved.value-start, solved.value-end, value
+  var solved: (addr constant) <- copy &self.constants[id]
+  break-if solved.known?
+  var sum-reader: sum-reader
+  copy-to sum-reader.time, While-defining
+  copy-to sum-reader.line, solved.value-start
+  copy-to sum-reader.chain, chain
+  evaluate self, &sum-reader, solved.value-start, solved.value-end, &solved.value
   copy-to solved.known?, 1/true
 }
 
@@ -85,11 +69,7 @@ fn evaluate-constant self: (addr assembler), reader: (addr sum-reader), id: int,
     chain <- increment
     solve-constant self, id, chain
   }
-  var constants: (addr array constant) <- lookup self.constants
-  var at: int <- copy id
-  var named: (addr constant) <- index constants, at
-  var value: (addr wide) <- get named, value
-  copy-object value, out
+  copy-object &self.constants[id].value, out
 }
 
 # The id of the constant that some of the source names, or Not-found.
@@ -98,8 +78,6 @@ fn find-constant self: (addr assembler), start: int, end: int -> _: int {
     break-if self.constant-names.count != 0
     return Not-found
   }
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var names: (addr name-table) <- get self, constant-names
-  var id: int <- find-name names, text, start, end
+  var id: int <- find-name &self.constant-names, self.sources.text.bytes, start, end
   return id
 }

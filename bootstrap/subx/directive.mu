@@ -12,22 +12,22 @@ fn assemble-directive self: (addr assembler) -> _: boolean {
     }
     {
       var bytes?: boolean <- word-is? self, "bytes"
-      break-if bytes? = 0/false
+      break-unless bytes?
       assemble-data-words self
       break found
     }
     {
       var text?: boolean <- word-is? self, "text"
-      break-if text? = 0/false
+      break-unless text?
       assemble-text self
       break found
     }
     found? <- assemble-padding self, "reserve", Reserve
-    break-if found? != 0/false
+    break-if found?
     found? <- assemble-padding self, "align", Align
-    break-if found? != 0/false
+    break-if found?
     found? <- assemble-padding self, "pad-to", Pad-to
-    break-if found? != 0/false
+    break-if found?
     found? <- assemble-global-directive self
   }
   return found?
@@ -37,21 +37,21 @@ fn assemble-directive self: (addr assembler) -> _: boolean {
 fn assemble-global-directive self: (addr assembler) -> _: boolean {
   {
     var constant?: boolean <- word-is? self, "const"
-    break-if constant? = 0/false
+    break-unless constant?
     return 1/true
   }
   {
     var macro?: boolean <- word-is? self, "macro"
-    break-if macro? = 0/false
+    break-unless macro?
     refuse-line self, "a macro cannot define another"
   }
   var bits?: boolean <- word-is? self, "bits"
   {
-    break-if bits? = 0/false
+    break-unless bits?
     next-operand self
     var usual?: boolean <- word-is? self, "32"
     expect-end-of-line self
-    break-if usual? != 0/false
+    break-if usual?
     refuse-line self, "an executable can have only 32-bit code"
   }
   return bits?
@@ -59,7 +59,7 @@ fn assemble-global-directive self: (addr assembler) -> _: boolean {
 
 fn next-operand self: (addr assembler) {
   var found?: boolean <- next-word self
-  break-if found? != 0/false
+  break-if found?
   refuse-line self, "this line is not complete"
 }
 
@@ -70,15 +70,14 @@ fn assemble-text self: (addr assembler) {
     refuse-word self, "`text` takes a string"
   }
   check-string-ends-datum self, self.word.start
-  var out: (addr byte-buffer) <- get self, out
-  put-string-bytes out, self, self.word.start
+  put-string-bytes &self.out, self, self.word.start
   expect-end-of-line self
 }
 
 fn assemble-padding self: (addr assembler), keyword: (addr array byte), kind: int -> _: boolean {
   {
     var found?: boolean <- word-is? self, keyword
-    break-if found? != 0/false
+    break-if found?
     return 0/false
   }
   next-operand self
@@ -101,12 +100,11 @@ fn assemble-padding self: (addr assembler), keyword: (addr array byte), kind: in
 
 # The value of the current word's datum.
 fn parse-unsigned-amount self: (addr assembler) -> _: int {
-  var storage: wide
-  var amount: (addr wide) <- address storage
-  evaluate-amount self, self.word.start, self.word.datum-end, amount
+  var wide: wide
+  evaluate-amount self, self.word.start, self.word.datum-end, &wide
   {
-    break-if amount.high = 0
+    break-if wide.high = 0
     refuse-word self, "this cannot be negative"
   }
-  return amount.low
+  return wide.low
 }

@@ -27,19 +27,17 @@ fn headers-size segment-count: int -> _: int {
 fn put-segments self: (addr assembler), image: (addr byte-buffer) {
   var start: int <- headers-size self.segment-names.count
   fill-up-to image, start, 0
-  var segments: (addr array segment) <- lookup self.segments
   var number: int <- copy 0
   {
-    var next: (addr segment) <- index segments, number
     {
       break-if number != self.strings-segment
-      break-if self.strings-first? = 0/false
+      break-unless self.strings-first?
       put-literals self, image
     }
-    put-contents self, image, next, number
+    put-contents self, image, &self.segments[number], number
     {
       break-if number != self.strings-segment
-      break-if self.strings-first? != 0/false
+      break-if self.strings-first?
       put-literals self, image
     }
     number <- increment
@@ -48,12 +46,9 @@ fn put-segments self: (addr assembler), image: (addr byte-buffer) {
 }
 
 fn put-literals self: (addr assembler), image: (addr byte-buffer) {
-  var segments: (addr array segment) <- lookup self.segments
   var number: int <- copy 0
   {
-    var owner: (addr segment) <- index segments, number
-    var literals: (addr byte-buffer) <- get owner, literals
-    put-buffer image, literals
+    put-buffer image, &self.segments[number].literals
     number <- increment
     loop-if number < self.segment-names.count
   }
@@ -62,23 +57,19 @@ fn put-literals self: (addr assembler), image: (addr byte-buffer) {
 # Puts each padding that the file holds in place of its spare byte.
 fn put-contents self: (addr assembler), image: (addr byte-buffer), stored: (addr segment), number: int {
   break-if stored.contents.size = 0
-  var contents: (addr array byte) <- lookup stored.contents.bytes
-  var ids: (addr int-vector) <- get stored, paddings
-  var paddings: (addr array padding) <- lookup self.paddings
   var done: int <- copy 0
   var count: int <- copy 0
   {
-    break-if count = ids.count
-    var id: int <- int-at ids, count
+    break-if count = stored.paddings.count
+    var id: int <- copy stored.paddings.items[count]
     count <- increment
-    var space: (addr padding) <- index paddings, id
-    put-range image, contents, done, space.offset
+    var space: (addr padding) <- copy &self.paddings[id]
+    put-range image, stored.contents.bytes, done, space.offset
     done <- copy space.offset
     done <- increment
     var end: int <- copy space.end-address
     end <- subtract stored.address
-    compare end, stored.file-size
-    loop-if-addr>
+    loop-if end u> stored.file-size
     end <- add stored.file-offset
     var filling: int <- copy 0
     {
@@ -89,7 +80,7 @@ fn put-contents self: (addr assembler), image: (addr byte-buffer), stored: (addr
     fill-up-to image, end, filling
     loop
   }
-  put-range image, contents, done, stored.contents.size
+  put-range image, stored.contents.bytes, done, stored.contents.size
 }
 
 fn fill-up-to image: (addr byte-buffer), end: int, filling: int {
@@ -107,30 +98,27 @@ fn finish-executable self: (addr assembler), image: (addr byte-buffer), entry: i
     loop
   }
   var table-offset: int <- copy image.size
-  var segments: (addr array segment) <- lookup self.segments
   var count: int <- copy 0
   var page: int <- copy 0
   {
     # ELF lists them in order of address.
     var position: int <- copy 0
     position, page <- lowest-segment-above self, page
-    var next: (addr segment) <- index segments, position
     var access: int <- copy Readable
     {
-      break-if next.runnable? = 0/false
+      break-unless self.segments[position].runnable?
       access <- or Executable
     }
     {
-      break-if next.writable? = 0/false
+      break-unless self.segments[position].writable?
       access <- or Writable
     }
-    put-program-header image, Loaded-segment, next, access, Page-size
+    put-program-header image, Loaded-segment, &self.segments[position], access, Page-size
     count <- increment
     loop-if count < self.segment-names.count
   }
-  var storage: segment
-  var nothing: (addr segment) <- address storage
-  put-program-header image, Stack-segment, nothing, Read-and-write, 16
+  var segment: segment
+  put-program-header image, Stack-segment, &segment, Read-and-write, 16
   count <- increment
 
   var size: int <- copy image.size
@@ -141,15 +129,13 @@ fn finish-executable self: (addr assembler), image: (addr byte-buffer), entry: i
 
 # Returns its position and the number of its first page. No two segments share a page.
 fn lowest-segment-above self: (addr assembler), floor: int -> _: int, _: int {
-  var segments: (addr array segment) <- lookup self.segments
   var lowest: int <- copy Not-found
   var lowest-page: int <- copy 0x100000/past-the-last-page
   var position: int <- copy self.segment-names.count
   {
     position <- decrement
     break-if position < 0
-    var candidate: (addr segment) <- index segments, position
-    var page: int <- copy candidate.address
+    var page: int <- copy self.segments[position].address
     page <- shift-right 12/bits-within-a-page
     loop-if page <= floor
     loop-if page >= lowest-page

@@ -2,8 +2,7 @@
 # or something that stands for an address.
 
 fn define-kinds self: (addr assembler) {
-  var kinds: (addr handle array kind-row) <- get self, kinds
-  populate kinds, Kind-count
+  populate &self.kinds, Kind-count
   # The columns: kind, name, slot, bytes, lowest and highest value.
   define-kind self, Kind-mod, "mod", Slot-mod, 1, 0, 3
   define-kind self, Kind-rm32, "rm32", Slot-rm, 1, 0, 7
@@ -23,10 +22,8 @@ fn define-kinds self: (addr assembler) {
 }
 
 fn define-kind self: (addr assembler), kind: int, name: (addr array byte), slot: int, size: int, lowest: int, highest: int {
-  var names: (addr name-table) <- get self, kind-names
-  fix-name-id names, kind, name
-  var kinds: (addr array kind-row) <- lookup self.kinds
-  var row: (addr kind-row) <- index kinds, kind
+  fix-name-id &self.kind-names, kind, name
+  var row: (addr kind-row) <- copy &self.kinds[kind]
   copy-to row.slot, slot
   copy-to row.size, size
   negate lowest
@@ -36,21 +33,17 @@ fn define-kind self: (addr assembler), kind: int, name: (addr array byte), slot:
 
 # The slot that a kind fills, and its size in bytes.
 fn slot-and-size self: (addr assembler), kind: int -> _: int, _: int {
-  var kinds: (addr array kind-row) <- lookup self.kinds
-  var at: int <- copy kind
-  var row: (addr kind-row) <- index kinds, at
-  return row.slot, row.size
+  return self.kinds[kind].slot, self.kinds[kind].size
 }
 
 # Reads the word's datum, from `start` on, as a field of this kind. Returns its meaning and its value.
 fn parse-field self: (addr assembler), start: int, kind: int -> _: int, _: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   var end: int <- copy self.word.datum-end
   {
     break-if start != end
     refuse-word self, "this word has no value"
   }
-  var initial: int <- byte-at text, start
+  var initial: int <- copy self.sources.text.bytes[start]
   {
     break-if initial != '"'
     check-kind-holds-address self, kind
@@ -58,8 +51,8 @@ fn parse-field self: (addr assembler), start: int, kind: int -> _: int, _: int {
     return Means-string, offset
   }
   {
-    var number?: boolean <- number-like? text, start, end
-    break-if number? = 0/false
+    var number?: boolean <- number-like? self.sources.text.bytes, start, end
+    break-unless number?
     var number: int <- parse-number self, start, end, kind
     return Means-number, number
   }
@@ -70,8 +63,8 @@ fn parse-field self: (addr assembler), start: int, kind: int -> _: int, _: int {
     return Means-number, amount
   }
   {
-    var computed?: boolean <- computed? text, start, end
-    break-if computed? = 0/false
+    var computed?: boolean <- computed? self.sources.text.bytes, start, end
+    break-unless computed?
     var meaning: int, value: int <- parse-computed-field self, start, end, kind
     return meaning, value
   }
@@ -95,7 +88,7 @@ fn parse-field self: (addr assembler), start: int, kind: int -> _: int, _: int {
 
 # Whether a datum is spelled like a sum or a character.
 fn computed? text: (addr array byte), start: int, end: int -> _: boolean {
-  var initial: int <- byte-at text, start
+  var initial: int <- copy text[start]
   {
     break-if initial != '['
     var sum?: boolean <- sum-like? text, start, end
@@ -118,39 +111,33 @@ fn parse-computed-field self: (addr assembler), start: int, end: int, kind: int 
     break-if kind = Kind-disp8
     {
       break-if kind < Kind-disp8
-      var text: (addr array byte) <- lookup self.sources.text.bytes
-      var initial: int <- byte-at text, start
-      break-if initial = '[', waits
+      break-if self.sources.text.bytes[start] = '[', waits
     }
     var amount: int <- parse-amount self, start, end, kind
     return Means-number, amount
   }
-  var ranges: (addr int-vector) <- get self, sum-ranges
-  var position: int <- copy ranges.count
-  push-range ranges, start, end
+  var position: int <- copy self.sum-ranges.count
+  push-range &self.sum-ranges, start, end
   return Means-sum, position
 }
 
 # The value of a constant, a character, or a sum of those.
 fn parse-amount self: (addr assembler), start: int, end: int, kind: int -> _: int {
-  var storage: wide
-  var amount: (addr wide) <- address storage
-  evaluate-amount self, start, end, amount
-  check-fits self, amount, kind
-  return amount.low
+  var wide: wide
+  evaluate-amount self, start, end, &wide
+  check-fits self, &wide, kind
+  return wide.low
 }
 
 fn check-fits self: (addr assembler), number: (addr wide), kind: int {
   var fits?: boolean <- kind-holds? self, kind, number
-  break-if fits? != 0/false
+  break-if fits?
   refuse-word self, "this number is out of range"
 }
 
 fn kind-holds? self: (addr assembler), kind: int, number: (addr wide) -> _: boolean {
-  var kinds: (addr array kind-row) <- lookup self.kinds
   var at: int <- copy kind
-  var row: (addr kind-row) <- index kinds, at
-  var fits?: boolean <- wide-within? number, row.largest-negative, row.largest-positive
+  var fits?: boolean <- wide-within? number, self.kinds[at].largest-negative, self.kinds[at].largest-positive
   return fits?
 }
 
@@ -163,23 +150,21 @@ fn check-kind-holds-address self: (addr assembler), kind: int {
 }
 
 fn parse-number self: (addr assembler), start: int, end: int, kind: int -> _: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var storage: wide
-  var number: (addr wide) <- address storage
+  var wide: wide
   {
-    var valid?: boolean <- parse-wide text, start, end, number
-    break-if valid? != 0/false
+    var valid?: boolean <- parse-wide self.sources.text.bytes, start, end, &wide
+    break-if valid?
     refuse-word self, "expected a hex number of at most 32 bits"
   }
-  check-fits self, number, kind
-  return number.low
+  check-fits self, &wide, kind
+  return wide.low
 }
 
 # Assembles the current word as data.
 fn assemble-data-word self: (addr assembler) {
   {
     var sigil?: boolean <- word-is-sigil? self
-    break-if sigil? = 0/false
+    break-unless sigil?
     refuse-word self, "a sigil cannot stand among data"
   }
   var kind: int <- word-kind self

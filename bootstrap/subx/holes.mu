@@ -1,11 +1,10 @@
 # Fills the holes in the segments, once each has its address.
 
 fn fill-holes self: (addr assembler) {
-  var references: (addr array reference) <- lookup self.references
   var number: int <- copy 0
   {
     break-if number = self.reference-count
-    var hole: (addr reference) <- index references, number
+    var hole: (addr reference) <- copy &self.references[number]
     number <- increment
     fill-hole self, hole
     loop
@@ -25,10 +24,7 @@ fn fill-hole self: (addr assembler), hole: (addr reference) {
   }
   {
     break-if hole.meaning != Means-string
-    var segments: (addr array segment) <- lookup self.segments
-    var number: int <- copy hole.segment
-    var owner: (addr segment) <- index segments, number
-    var target: int <- copy owner.literals-address
+    var target: int <- copy self.segments[hole.segment].literals-address
     target <- add hole.value
     fill-with-address self, hole, target
     return
@@ -38,13 +34,11 @@ fn fill-hole self: (addr assembler), hole: (addr reference) {
 
 fn fill-label-hole self: (addr assembler), hole: (addr reference), named: int {
   var label: int <- label-seen-from self, named, hole.function
-  var labels: (addr array place) <- lookup self.labels
-  var at: int <- copy named
-  var target: (addr place) <- index labels, at
-  break-if target.repeated? != 0/false  # which is the error to report
-  target <- index labels, label
+  var target: (addr place) <- copy &self.labels[named]
+  break-if target.repeated?  # which is the error to report
+  target <- copy &self.labels[label]
   {
-    break-if target.defined? != 0/false
+    break-if target.defined?
     note-label-error self, hole.position, "there is no such label here", named
     return
   }
@@ -52,46 +46,39 @@ fn fill-label-hole self: (addr assembler), hole: (addr reference), named: int {
 }
 
 fn fill-block-hole self: (addr assembler), hole: (addr reference) {
-  break-if self.unpaired-brace? != 0/false  # which is the error to report
+  break-if self.unpaired-brace?  # which is the error to report
   var edge: int <- copy hole.value
   {
     break-if edge != Not-found
     note-link-error self, hole.position, "this `loop` or `break` is in no block"
     return
   }
-  var edges: (addr array place) <- lookup self.block-edges
-  var target: (addr place) <- index edges, edge
-  fill-with-place self, hole, target
+  fill-with-place self, hole, &self.block-edges[edge]
 }
 
 fn fill-sum-hole self: (addr assembler), hole: (addr reference) {
-  var ranges: (addr int-vector) <- get self, sum-ranges
-  var start: int, end: int <- range-at ranges, hole.value
+  var start: int, end: int <- range-at &self.sum-ranges, hole.value
   var label: int <- intern-label self, start, end
-  var labels: (addr array place) <- lookup self.labels
-  var namesake: (addr place) <- index labels, label
   {
-    break-if namesake.defined? = 0/false
+    break-unless self.labels[label].defined?
     fill-label-hole self, hole, label
     return
   }
-  var reader-storage: sum-reader
-  var reader: (addr sum-reader) <- address reader-storage
+  var reader: sum-reader
   copy-to reader.time, While-linking
   copy-to reader.line, hole.position
   copy-to reader.function, hole.function
-  var storage: wide
-  var total: (addr wide) <- address storage
-  evaluate self, reader, start, end, total
-  break-if reader.failed? != 0/false
-  fill-with-total self, hole, total
+  var wide: wide
+  evaluate self, &reader, start, end, &wide
+  break-if reader.failed?
+  fill-with-total self, hole, &wide
 }
 
 fn fill-with-place self: (addr assembler), hole: (addr reference), target: (addr place) {
   {
     break-if hole.use != Use-distance
     var runnable?: boolean <- segment-runnable? self, target.segment
-    break-if runnable? != 0/false
+    break-if runnable?
     note-link-error self, hole.position, "the target is data, so it cannot be run"
     return
   }
@@ -100,11 +87,10 @@ fn fill-with-place self: (addr assembler), hole: (addr reference), target: (addr
 }
 
 fn fill-with-address self: (addr assembler), hole: (addr reference), value: int {
-  var storage: wide
-  var total: (addr wide) <- address storage
-  copy-to total.low, value
-  copy-to total.weight, 1
-  fill-with-total self, hole, total
+  var wide: wide
+  copy-to wide.low, value
+  copy-to wide.weight, 1
+  fill-with-total self, hole, &wide
 }
 
 # In a jump, an address becomes its distance from the end of the hole.
@@ -113,24 +99,20 @@ fn fill-with-total self: (addr assembler), hole: (addr reference), total: (addr 
   {
     break-if hole.use != Use-distance
     break-if total.weight != 1
-    var storage: wide
-    var next: (addr wide) <- address storage
+    var wide: wide
     var here: int <- address-of self, hole.segment, hole.offset
     here <- add size
-    copy-to next.low, here
-    negate-wide next
-    add-wide total, next
+    copy-to wide.low, here
+    negate-wide &wide
+    add-wide total, &wide
   }
   {
     var fits?: boolean <- hole-holds? self, hole, total
-    break-if fits? != 0/false
+    break-if fits?
     note-link-error self, hole.position, "the value, or the distance to the target, does not fit in its field"
   }
-  var segments: (addr array segment) <- lookup self.segments
   var number: int <- copy hole.segment
-  var owner: (addr segment) <- index segments, number
-  var contents: (addr array byte) <- lookup owner.contents.bytes
-  add-little-endian contents, hole.offset, total.low, size
+  add-little-endian self.segments[number].contents.bytes, hole.offset, total.low, size
 }
 
 # The processor's addresses wrap around, so a full-width displacement reaches everywhere.
@@ -148,14 +130,11 @@ fn hole-holds? self: (addr assembler), hole: (addr reference), total: (addr wide
 
 # Adds to the `width` bytes at `start`, which come least significant first.
 fn add-little-endian into: (addr array byte), start: int, value: int, width: int {
-  var bytes: (addr array byte) <- copy into
   var position: int <- copy start
   var rest: int <- copy value
   {
-    var next: (addr byte) <- index bytes, position
-    var old: byte <- copy-byte *next
-    rest <- add old
-    copy-byte-to *next, rest
+    rest <- add into[position]
+    copy-byte-to into[position], rest
     rest <- shift-right 8
     position <- increment
     decrement width
@@ -164,8 +143,5 @@ fn add-little-endian into: (addr array byte), start: int, value: int, width: int
 }
 
 fn segment-runnable? self: (addr assembler), segment: int -> _: boolean {
-  var segments: (addr array segment) <- lookup self.segments
-  var number: int <- copy segment
-  var asked: (addr segment) <- index segments, number
-  return asked.runnable?
+  return self.segments[segment].runnable?
 }

@@ -6,21 +6,20 @@ fn assemble-instruction self: (addr assembler) {
   var opcode: int <- assemble-opcode self
   {
     var more?: boolean <- next-word self
-    break-if more? = 0/false
+    break-unless more?
     add-operand self
     loop
   }
   opcode <- continue-opcode self, opcode
   emit-operands self, opcode
-  var prefixes: (addr instruction-prefixes) <- get self, prefixes
-  clear-object prefixes
+  clear-object &self.prefixes
 }
 
 # A line may give the second byte of an opcode as the fields of ModR/M. Emits it if so, and returns the whole opcode.
 fn continue-opcode self: (addr assembler), opcode: int -> _: int {
   {
     var more?: boolean <- may-continue? opcode
-    break-if more? = 0/false
+    break-unless more?
     break-if opcode = Branch-target-stem
     var mode: int <- peek-slot self, Slot-mod
     break-if mode != Mod-direct
@@ -39,7 +38,7 @@ fn continue-opcode self: (addr assembler), opcode: int -> _: int {
 fn add-operand self: (addr assembler) {
   {
     var sigil?: boolean <- word-is-sigil? self
-    break-if sigil? = 0/false
+    break-unless sigil?
     {
       break-if self.prefixes.address-size = 0
       break-if self.word.initial = '%'
@@ -53,7 +52,7 @@ fn add-operand self: (addr assembler) {
     break-if kind != Not-found
     var placeholder?: boolean <- word-is? self, "."
     {
-      break-if placeholder? != 0/false
+      break-if placeholder?
       refuse-word self, "this operand needs a kind, such as /imm32"
     }
     return
@@ -68,12 +67,11 @@ fn fill-number self: (addr assembler), kind: int, number: int {
 
 fn fill-slot self: (addr assembler), kind: int, meaning: int, value: int {
   var slot: int, size: int <- slot-and-size self, kind
-  var slots: (addr array operand-slot) <- lookup self.slots
-  var operand: (addr operand-slot) <- index slots, slot
+  var operand: (addr operand-slot) <- copy &self.slots[slot]
   {
     break-if slot != Slot-immediate
     break-if operand.size = 0
-    operand <- index slots, Slot-second-immediate
+    operand <- copy &self.slots[Slot-second-immediate]
   }
   {
     break-if operand.size = 0
@@ -87,12 +85,9 @@ fn fill-slot self: (addr assembler), kind: int, meaning: int, value: int {
 
 # The number in a slot, or Not-found if it is empty. It is for the slots of ModR/M and SIB.
 fn peek-slot self: (addr assembler), slot: int -> _: int {
-  var slots: (addr array operand-slot) <- lookup self.slots
-  var at: int <- copy slot
-  var operand: (addr operand-slot) <- index slots, at
   {
-    break-if operand.size = 0
-    return operand.value
+    break-if self.slots[slot].size = 0
+    return self.slots[slot].value
   }
   return Not-found
 }
@@ -100,13 +95,10 @@ fn peek-slot self: (addr assembler), slot: int -> _: int {
 # Empties the slot of a kind that the instruction needs. Returns the value and the meaning that it had.
 fn take-field self: (addr assembler), kind: int -> _: int, _: int {
   var slot: int, size: int <- slot-and-size self, kind
-  var slots: (addr array operand-slot) <- lookup self.slots
-  var operand: (addr operand-slot) <- index slots, slot
+  var operand: (addr operand-slot) <- copy &self.slots[slot]
   {
     break-if operand.size = size
-    var sources: (addr source-set) <- get self, sources
-    var names: (addr name-table) <- get self, kind-names
-    fail-on-name sources, self.line-start, "this instruction needs an operand of the kind", names, kind
+    fail-on-name &self.sources, self.line-start, "this instruction needs an operand of the kind", &self.kind-names, kind
   }
   copy-to operand.size, 0
   decrement self.filled-count
@@ -305,8 +297,7 @@ fn emit-whole-displacement self: (addr assembler) {
   var offset: int <- copy self.out.size
   emit-field self, meaning, value, Kind-disp32, Use-address
   break-if self.addend = 0
-  var code: (addr array byte) <- lookup self.out.bytes
-  store-little-endian code, offset, self.addend, 4
+  store-little-endian self.out.bytes, offset, self.addend, 4
   copy-to self.addend, 0
 }
 
@@ -319,9 +310,8 @@ fn emit-second-immediate self: (addr assembler), traits: int {
     break-if traits = Then-imm8
     kind <- copy Kind-imm16
   }
-  var slots: (addr array operand-slot) <- lookup self.slots
-  var first: (addr operand-slot) <- index slots, Slot-immediate
-  var second: (addr operand-slot) <- index slots, Slot-second-immediate
+  var first: (addr operand-slot) <- copy &self.slots[Slot-immediate]
+  var second: (addr operand-slot) <- copy &self.slots[Slot-second-immediate]
   copy-object second, first
   copy-to second.size, 0
   {
@@ -331,8 +321,7 @@ fn emit-second-immediate self: (addr assembler), traits: int {
       break-if first.meaning = Means-sum
       refuse-line self, "the second immediate must be a number"
     }
-    var ranges: (addr int-vector) <- get self, sum-ranges
-    var start: int, end: int <- range-at ranges, first.value
+    var start: int, end: int <- range-at &self.sum-ranges, first.value
     var amount: int <- parse-amount self, start, end, kind
     copy-to first.meaning, Means-number
     copy-to first.value, amount

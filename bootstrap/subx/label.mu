@@ -1,23 +1,19 @@
 # The one namespace of labels, and which names can be in it.
 
 fn start-labels self: (addr assembler) {
-  var labels: (addr handle array place) <- get self, labels
-  populate labels, First-length
+  populate &self.labels, First-length
   reserve-words self, Subx-registers
-  var names: (addr name-table) <- get self, label-names
-  fix-name-id names, Reserved-loop, "loop"
-  fix-name-id names, Reserved-break, "break"
-  fix-name-id names, Reserved-placeholder, "."
+  fix-name-id &self.label-names, Reserved-loop, "loop"
+  fix-name-id &self.label-names, Reserved-break, "break"
+  fix-name-id &self.label-names, Reserved-placeholder, "."
 }
 
 fn reserve-words self: (addr assembler), list: (addr array byte) {
-  var names: (addr name-table) <- get self, label-names
-  var words: (addr array byte) <- copy list
-  var size: int <- length words
+  var size: int <- length list
   var start: int <- copy 0
   {
-    var end: int <- find-byte words, start, size, ' '
-    intern names, words, start, end
+    var end: int <- find-byte list, start, size, ' '
+    intern &self.label-names, list, start, end
     start <- copy end
     start <- increment
     loop-if start < size
@@ -26,9 +22,7 @@ fn reserve-words self: (addr assembler), list: (addr array byte) {
 
 # The id of the register that some of the source names, or Not-found. Its low three bits are its number.
 fn find-register self: (addr assembler), start: int, end: int -> _: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var names: (addr name-table) <- get self, label-names
-  var id: int <- find-name names, text, start, end
+  var id: int <- find-name &self.label-names, self.sources.text.bytes, start, end
   {
     break-if id >= Register-count
     return id
@@ -38,10 +32,8 @@ fn find-register self: (addr assembler), start: int, end: int -> _: int {
 
 # The id of the label that some of the source names, whether or not it is defined.
 fn intern-label self: (addr assembler), start: int, end: int -> _: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var names: (addr name-table) <- get self, label-names
-  var known: int <- copy names.count
-  var label: int <- intern names, text, start, end
+  var known: int <- copy self.label-names.count
+  var label: int <- intern &self.label-names, self.sources.text.bytes, start, end
   {
     break-if label < known
     make-room-for-label self, label
@@ -51,26 +43,21 @@ fn intern-label self: (addr assembler), start: int, end: int -> _: int {
 }
 
 fn intern-label-string self: (addr assembler), name: (addr array byte) -> _: int {
-  var names: (addr name-table) <- get self, label-names
-  var label: int <- intern-string names, name
+  var label: int <- intern-string &self.label-names, name
   make-room-for-label self, label
   return label
 }
 
 fn make-room-for-label self: (addr assembler), label: int {
-  var labels: (addr array place) <- lookup self.labels
-  var count: int <- length labels
-  break-if label < count
-  var labels-handle: (addr handle array place) <- get self, labels
-  grow-array labels-handle
+  var room: int <- length self.labels
+  grow-if-full &self.labels, room, label
 }
 
 # The id of the label that the current word spells, up to `end`. Refuses a name that cannot be a label.
 fn parse-label-name self: (addr assembler), end: int -> _: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   {
-    var valid?: boolean <- label-spelling? text, self.word.start, end
-    break-if valid? = 0/false
+    var valid?: boolean <- label-spelling? self.sources.text.bytes, self.word.start, end
+    break-unless valid?
     var label: int <- intern-label self, self.word.start, end
     break-if label < Reserved-count
     return label
@@ -87,35 +74,28 @@ fn define-label self: (addr assembler), label: int {
     increment self.function-count
     copy-to self.function, self.function-count
   }
-  var labels: (addr array place) <- lookup self.labels
-  var at: int <- copy label
-  var target: (addr place) <- index labels, at
+  var target: (addr place) <- copy &self.labels[label]
   {
-    break-if target.defined? = 0/false
+    break-unless target.defined?
     define-label-again self, label
     return
   }
   mark-place self, target
   break-if self.current-segment != self.code-segment
-  var names: (addr name-table) <- get self, label-names
-  var start: int, end: int <- name-range names, label
-  var spellings: (addr array byte) <- lookup names.spellings.bytes
-  var test?: boolean <- range-starts-with? spellings, start, end, "test-"
-  break-if test? = 0/false
-  var tests: (addr int-vector) <- get self, tests
-  push-int tests, label
+  var start: int, end: int <- name-range &self.label-names, label
+  var test?: boolean <- range-starts-with? self.label-names.spellings.bytes, start, end, "test-"
+  break-unless test?
+  push-int &self.tests, label
 }
 
 fn check-name-is-free self: (addr assembler), label: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   var end: int <- copy self.word.end
   end <- decrement
   var id: int <- find-constant self, self.word.start, end
   {
     break-if id != Not-found
     break-if self.macros.names.count = 0
-    var names: (addr name-table) <- address self.macros.names
-    id <- find-name names, text, self.word.start, end
+    id <- find-name &self.macros.names, self.sources.text.bytes, self.word.start, end
   }
   break-if id = Not-found
   note-label-error self, self.line-start, "a constant or a macro has this name too", label
@@ -124,48 +104,43 @@ fn check-name-is-free self: (addr assembler), label: int {
 # A `$` label may be defined once in each function.
 fn define-label-again self: (addr assembler), label: int {
   var labels: (addr array place) <- lookup self.labels
-  var at: int <- copy label
-  var first: (addr place) <- index labels, at
+  var first: (addr place) <- copy &labels[label]
   {
     break-if self.word.initial != '$'
     var of-first: int <- local-label self, label, first.function
     var own: int <- local-label self, label, self.function
     labels <- lookup self.labels
-    first <- index labels, at
-    var target: (addr place) <- index labels, of-first
+    first <- copy &labels[label]
+    var target: (addr place) <- copy &labels[of-first]
     copy-object first, target
     copy-to first.local?, 1/true
-    target <- index labels, own
-    break-if target.defined? != 0/false
+    target <- copy &labels[own]
+    break-if target.defined?
     mark-place self, target
     return
   }
-  first <- index labels, at
+  first <- copy &labels[label]
   copy-to first.repeated?, 1/true
   note-label-error self, self.line-start, "this label is defined twice", label
 }
 
 # The id of one function's own label. Its name starts with a newline, as none in the source can.
 fn local-label self: (addr assembler), label: int, function: int -> _: int {
-  var name: (addr byte-buffer) <- get self, local-name
+  var name: (addr byte-buffer) <- copy &self.local-name
   copy-to name.size, 0
   put-byte name, '\n'
   put-little-endian name, label, 4
   put-little-endian name, function, 4
-  var bytes: (addr array byte) <- lookup name.bytes
-  var names: (addr name-table) <- get self, label-names
-  var id: int <- intern names, bytes, 0, name.size
+  var id: int <- intern &self.label-names, name.bytes, 0, name.size
   make-room-for-label self, id
   return id
 }
 
 # The id of what a label means in a function.
 fn label-seen-from self: (addr assembler), label: int, function: int -> _: int {
-  var labels: (addr array place) <- lookup self.labels
   var id: int <- copy label
-  var named: (addr place) <- index labels, id
   {
-    break-if named.local? = 0/false
+    break-unless self.labels[id].local?
     id <- local-label self, label, function
   }
   return id
@@ -182,20 +157,17 @@ fn mark-place self: (addr assembler), target: (addr place) {
 
 # Ends the code with a `run-tests` that calls each test, if there are any and the program has none.
 fn generate-run-tests self: (addr assembler) {
-  var tests: (addr int-vector) <- get self, tests
-  break-if tests.count = 0
+  break-if self.tests.count = 0
   var label: int <- intern-label-string self, "run-tests"
-  var labels: (addr array place) <- lookup self.labels
-  var target: (addr place) <- index labels, label
-  break-if target.defined? != 0/false
+  var target: (addr place) <- copy &self.labels[label]
+  break-if target.defined?
   enter-segment self, self.code-segment
   mark-place self, target
   var number: int <- copy 0
   {
-    var test: int <- int-at tests, number
-    emit-call self, Means-label, test
+    emit-call self, Means-label, self.tests.items[number]
     number <- increment
-    loop-if number < tests.count
+    loop-if number < self.tests.count
   }
   emit-instruction self, 0xc3/return
 }

@@ -16,11 +16,10 @@ fn lay-out-segments self: (addr assembler) {
   }
   copy-to self.strings-segment, strings-segment
   var file-offset: int <- headers-size self.segment-names.count
-  var segments: (addr array segment) <- lookup self.segments
   var number: int <- copy 0
   {
     break-if number = self.segment-names.count
-    var next: (addr segment) <- index segments, number
+    var next: (addr segment) <- copy &self.segments[number]
     copy-to next.file-offset, file-offset
     var within-page: int <- copy file-offset
     within-page <- and 0xfff
@@ -48,27 +47,24 @@ fn lay-out-segment self: (addr assembler), placed: (addr segment), number: int {
   }
   var start: int <- segment-end placed
   copy-to placed.contents-address, start
-  var ids: (addr int-vector) <- get placed, paddings
-  var paddings: (addr array padding) <- lookup self.paddings
   var done: int <- copy 0
   var count: int <- copy 0
   {
-    break-if count = ids.count
-    var id: int <- int-at ids, count
-    var next: (addr padding) <- index paddings, id
-    extend-segment-by-range placed, done, next.offset
+    break-if count = placed.paddings.count
+    var id: int <- copy placed.paddings.items[count]
+    extend-segment-by-range placed, done, self.paddings[id].offset
     {
       break-if count != stored-count
       copy-to placed.file-size, placed.size
     }
-    place-padding self, placed, next
-    done <- copy next.offset
+    place-padding self, placed, &self.paddings[id]
+    done <- copy self.paddings[id].offset
     done <- increment
     count <- increment
     loop
   }
   extend-segment-by-range placed, done, placed.contents.size
-  break-if stored-count < ids.count
+  break-if stored-count < placed.paddings.count
   {
     break-if number != self.strings-segment
     place-strings self, placed
@@ -78,20 +74,17 @@ fn lay-out-segment self: (addr assembler), placed: (addr segment), number: int {
 
 # How many of a segment's paddings the file holds. The others start at a `reserve`, and have nothing after them.
 fn count-stored-paddings self: (addr assembler), placed: (addr segment) -> _: int {
-  var ids: (addr int-vector) <- get placed, paddings
-  var paddings: (addr array padding) <- lookup self.paddings
-  var stored-count: int <- copy ids.count
-  var count: int <- copy ids.count
+  var stored-count: int <- copy placed.paddings.count
+  var count: int <- copy placed.paddings.count
   var spare-byte: int <- copy placed.contents.size
   {
     break-if count = 0
     count <- decrement
     spare-byte <- decrement
-    var id: int <- int-at ids, count
-    var last: (addr padding) <- index paddings, id
-    break-if last.offset != spare-byte
-    break-if last.kind = Pad-to
-    loop-if last.kind != Reserve
+    var id: int <- copy placed.paddings.items[count]
+    break-if self.paddings[id].offset != spare-byte
+    break-if self.paddings[id].kind = Pad-to
+    loop-if self.paddings[id].kind != Reserve
     stored-count <- copy count
     loop
   }
@@ -111,9 +104,8 @@ fn place-padding self: (addr assembler), placed: (addr segment), space: (addr pa
     break-if space.kind != Pad-to
     size <- subtract end
     {
-      break-if placed.overflowed? != 0/false
-      compare space.amount, end
-      break-if-addr>= passed
+      break-if placed.overflowed?
+      break-if space.amount u>= end, passed
     }
     size <- copy 0
     note-link-error self, space.position, "what comes before is already past this address"
@@ -125,13 +117,11 @@ fn place-padding self: (addr assembler), placed: (addr segment), space: (addr pa
 
 # Literals are stored in the order of the segments that they occur in.
 fn place-strings self: (addr assembler), placed: (addr segment) {
-  var segments: (addr array segment) <- lookup self.segments
   var number: int <- copy 0
   {
-    var owner: (addr segment) <- index segments, number
     var start: int <- segment-end placed
-    copy-to owner.literals-address, start
-    extend-segment placed, owner.literals.size
+    copy-to self.segments[number].literals-address, start
+    extend-segment placed, self.segments[number].literals.size
     number <- increment
     loop-if number < self.segment-names.count
   }
@@ -152,16 +142,13 @@ fn extend-segment placed: (addr segment), size: int {
   var end: int <- segment-end placed
   end <- add size
   add-to placed.size, size
-  compare end, size
-  break-if-addr>=
+  break-if end u>= size
   copy-to placed.overflowed?, 1/true
 }
 
 # The address of an offset in a segment's contents.
 fn address-of self: (addr assembler), segment: int, offset: int -> _: int {
-  var segments: (addr array segment) <- lookup self.segments
-  var number: int <- copy segment
-  var owner: (addr segment) <- index segments, number
+  var owner: (addr segment) <- copy &self.segments[segment]
   var base: int <- copy owner.contents-address
   # A binary search for the last padding before it.
   var low: int <- copy 0
@@ -171,19 +158,16 @@ fn address-of self: (addr assembler), segment: int, offset: int -> _: int {
     var middle: int <- copy low
     middle <- add high
     middle <- shift-right 1
-    var ids: (addr int-vector) <- get owner, paddings
-    var id: int <- int-at ids, middle
-    var paddings: (addr array padding) <- lookup self.paddings
-    var space: (addr padding) <- index paddings, id
+    var id: int <- copy owner.paddings.items[middle]
     {
-      break-if space.offset < offset
+      break-if self.paddings[id].offset < offset
       high <- copy middle
     }
     loop-if high = middle
     low <- copy middle
     low <- increment
-    base <- copy space.end-address
-    base <- subtract space.offset
+    base <- copy self.paddings[id].end-address
+    base <- subtract self.paddings[id].offset
     base <- decrement
     loop
   }
@@ -202,13 +186,11 @@ fn check-segments self: (addr assembler) {
     break-if data != Not-found
     note-link-error self, 0, "the program has no `data` segment"
   }
-  var segments: (addr array segment) <- lookup self.segments
   var number: int <- copy 0
   {
     break-if number = self.segment-names.count
-    var next: (addr segment) <- index segments, number
-    check-segment-range self, next
-    check-overlaps self, next, number
+    check-segment-range self, &self.segments[number]
+    check-overlaps self, &self.segments[number], number
     number <- increment
     loop
   }
@@ -217,31 +199,26 @@ fn check-segments self: (addr assembler) {
 }
 
 fn check-file-size self: (addr assembler) {
-  var segments: (addr array segment) <- lookup self.segments
   var number: int <- copy 0
   {
     break-if number = self.segment-names.count
-    var next: (addr segment) <- index segments, number
+    var next: (addr segment) <- copy &self.segments[number]
     number <- increment
     var end: int <- copy next.file-offset
     end <- add next.file-size
-    compare end, Largest-file
-    loop-if-addr<=
+    loop-if end u<= Largest-file
     note-link-error self, next.position, "with this segment, the file would be larger than 1 GiB"
   }
 }
 
 fn check-segment-range self: (addr assembler), checked: (addr segment) {
   {
-    break-if checked.overflowed? != 0/false
-    compare checked.address, Lowest-address
-    break-if-addr<
-    compare checked.address, Highest-address
-    break-if-addr>
+    break-if checked.overflowed?
+    break-if checked.address u< Lowest-address
+    break-if checked.address u> Highest-address
     var room: int <- copy Highest-address
     room <- subtract checked.address
-    compare room, checked.size
-    break-if-addr<
+    break-if room u< checked.size
     return
   }
   note-link-error self, checked.position, "Linux may not load a segment at this address"
@@ -250,11 +227,10 @@ fn check-segment-range self: (addr assembler), checked: (addr segment) {
 # Compares a segment with the `count` that come before it.
 fn check-overlaps self: (addr assembler), checked: (addr segment), count: int {
   var first: int, last: int <- segment-pages checked
-  var segments: (addr array segment) <- lookup self.segments
   var number: int <- copy 0
   {
     break-if number = count
-    var other: (addr segment) <- index segments, number
+    var other: (addr segment) <- copy &self.segments[number]
     number <- increment
     var other-first: int, other-last: int <- segment-pages other
     loop-if other-first > last

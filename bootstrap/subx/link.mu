@@ -20,23 +20,21 @@ fn link-program self: (addr assembler), image: (addr byte-buffer) {
 }
 
 fn find-segment self: (addr assembler), name: (addr array byte) -> _: int {
-  var names: (addr name-table) <- get self, segment-names
-  var number: int <- find-string names, name
+  var number: int <- find-string &self.segment-names, name
   return number
 }
 
 fn entry-address self: (addr assembler) -> _: int {
   var label: int <- intern-label-string self, "Entry"
-  var labels: (addr array place) <- lookup self.labels
-  var entry: (addr place) <- index labels, label
+  var entry: (addr place) <- copy &self.labels[label]
   {
-    break-if entry.defined? != 0/false
+    break-if entry.defined?
     note-link-error self, 0, "the program has no `Entry` label"
     return 0
   }
   {
     var runnable?: boolean <- segment-runnable? self, entry.segment
-    break-if runnable? != 0/false
+    break-if runnable?
     note-link-error self, entry.position, "`Entry` is data, so it cannot be run"
   }
   var result: int <- address-of self, entry.segment, entry.offset
@@ -45,34 +43,28 @@ fn entry-address self: (addr assembler) -> _: int {
 
 # Keeps an error if it is the earliest so far, and returns whether it did.
 fn note-link-error self: (addr assembler), position: int, message: (addr array byte) -> _: boolean {
-  var error: (addr byte-buffer) <- get self, link-error
   {
-    break-if error.size = 0
+    break-if self.link-error.size = 0
     break-if position < self.link-error-position
     return 0/false
   }
   copy-to self.link-error-position, position
-  copy-to error.size, 0
-  put-string error, message
+  copy-to self.link-error.size, 0
+  put-string &self.link-error, message
   return 1/true
 }
 
 fn note-label-error self: (addr assembler), position: int, message: (addr array byte), label: int {
   var kept?: boolean <- note-link-error self, position, message
-  break-if kept? = 0/false
-  var error: (addr byte-buffer) <- get self, link-error
-  var names: (addr name-table) <- get self, label-names
-  put-string error, ": `"
-  put-name error, names, label
-  put-string error, "`"
+  break-unless kept?
+  put-string &self.link-error, ": `"
+  put-name &self.link-error, &self.label-names, label
+  put-string &self.link-error, "`"
 }
 
 fn report-link-error self: (addr assembler) {
-  var error: (addr byte-buffer) <- get self, link-error
-  break-if error.size = 0
+  break-if self.link-error.size = 0
   var storage: (handle array byte)
-  var message-handle: (addr handle array byte) <- address storage
-  buffer-to-string error, message-handle
-  var message: (addr array byte) <- lookup storage
-  refuse-at self, self.link-error-position, message
+  buffer-to-string &self.link-error, &storage
+  refuse-at self, self.link-error-position, storage
 }

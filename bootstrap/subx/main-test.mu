@@ -2,33 +2,25 @@
 
 # Assembles `lines` after an `Entry` label, and checks the segment's bytes, written in hex.
 fn check-segment name: (addr array byte), lines: (addr array byte), expected: (addr array byte) {
-  var storage: assembler
-  var self: (addr assembler) <- address storage
-  var sources: (addr source-set) <- get self, sources
-  add-source sources, "start", "== code 0x09000000\n== data 0x0a000000\n== code\nEntry:"
-  add-source sources, "test", lines
-  var image-storage: byte-buffer
-  var image: (addr byte-buffer) <- address image-storage
-  assemble-program self, image
+  var assembler: assembler
+  add-source &assembler.sources, "start", "== code 0x09000000\n== data 0x0a000000\n== code\nEntry:"
+  add-source &assembler.sources, "test", lines
+  var image: byte-buffer
+  assemble-program &assembler, &image
 
-  var number: int <- find-segment self, name
-  var segments: (addr array segment) <- lookup self.segments
-  var checked: (addr segment) <- index segments, number
-  var bytes: (addr array byte) <- lookup image.bytes
-  var hex-storage: byte-buffer
-  var hex: (addr byte-buffer) <- address hex-storage
-  var offset: int <- copy checked.file-offset
+  var number: int <- find-segment &assembler, name
+  var hex: byte-buffer
+  var offset: int <- copy assembler.segments[number].file-offset
   var end: int <- copy offset
-  end <- add checked.file-size
+  end <- add assembler.segments[number].file-size
   {
-    var next: int <- byte-at bytes, offset
-    put-hex hex, next, 2
+    put-hex &hex, image.bytes[offset], 2
     offset <- increment
     break-if offset >= end
-    put-string hex, " "
+    put-string &hex, " "
     loop
   }
-  check-buffer-holds hex, expected, lines
+  check-buffer-holds &hex, expected, lines
 }
 
 fn check-code lines: (addr array byte), expected: (addr array byte) {

@@ -16,58 +16,52 @@
 # Then link.mu has layout.mu place the segments, holes.mu fill the holes, and elf.mu add the headers.
 
 fn main args: (addr array addr array byte) -> _: int {
-  var arguments: (addr array addr array byte) <- copy args
-  var count: int <- length arguments
+  var count: int <- length args
   var output-index: int <- copy 1
   find-output: {
     {
       break-if count < 4  # the command, an input, `-o` and the output
-      var flag: (addr addr array byte) <- index arguments, output-index
+      var flag: (addr addr array byte) <- copy &args[output-index]
       output-index <- increment
       break-if output-index = count
       var found?: boolean <- string-equal? *flag, "-o"
-      break-if found? != 0/false, find-output
+      break-if found?, find-output
       loop
     }
     refuse-arguments
   }
-  var output: (addr addr array byte) <- index arguments, output-index
 
-  var storage: assembler
-  var self: (addr assembler) <- address storage
+  var assembler: assembler
   var next: int <- copy 1
   {
     break-if next = count
-    var input: (addr addr array byte) <- index arguments, next
+    var input: (addr addr array byte) <- copy &args[next]
     next <- increment
     {
       break-if next = output-index
-      read-input self, *input
+      read-input &assembler, *input
     }
     loop-if next != output-index
     next <- increment
     loop
   }
-  var sources: (addr source-set) <- get self, sources
-  refuse-to-overwrite sources, *output
+  refuse-to-overwrite &assembler.sources, args[output-index]
 
-  var image-storage: byte-buffer
-  var image: (addr byte-buffer) <- address image-storage
-  assemble-program self, image
-  write-output *output, image, Executable-permissions
+  var image: byte-buffer
+  assemble-program &assembler, &image
+  write-output args[output-index], &image, Executable-permissions
   return 0
 }
 
 fn read-input self: (addr assembler), name: (addr array byte) {
   {
     var standard-input?: boolean <- string-equal? name, "-"
-    break-if standard-input? != 0/false
+    break-if standard-input?
     var flag?: boolean <- string-starts-with? name, "-"
-    break-if flag? = 0/false
+    break-unless flag?
     refuse-arguments
   }
-  var sources: (addr source-set) <- get self, sources
-  read-source sources, name
+  read-source &self.sources, name
 }
 
 fn refuse-arguments {
@@ -77,19 +71,16 @@ fn refuse-arguments {
 # Appends to `image` the executable that the assembler's sources make.
 fn assemble-program self: (addr assembler), image: (addr byte-buffer) {
   start-assembler self
-  var sources: (addr source-set) <- get self, sources
-  var storage: int-vector
-  var ranges: (addr int-vector) <- address storage
+  var int-vector: int-vector
   var file: int <- copy 0
   {
-    var start: int, end: int <- source-range sources, file
-    push-int ranges, start
-    push-int ranges, end
+    var start: int, end: int <- source-range &self.sources, file
+    push-int &int-vector, start
+    push-int &int-vector, end
     file <- increment
-    loop-if file < sources.starts.count
+    loop-if file < self.sources.starts.count
   }
-  var macros: (addr macro-set) <- get self, macros
-  expand-macros macros, sources, ranges
+  expand-macros &self.macros, &self.sources, &int-vector
   define-constants self
   assemble-lines self
   link-program self, image
@@ -100,10 +91,7 @@ fn start-assembler self: (addr assembler) {
   define-kinds self
   start-labels self
   start-segments self
-  var slots: (addr handle array operand-slot) <- get self, slots
-  populate slots, Slot-count
-  var block-edges: (addr handle array place) <- get self, block-edges
-  populate block-edges, First-length
-  var cached-lines: (addr handle array cached-line) <- get self, cached-lines
-  populate cached-lines, First-length
+  populate &self.slots, Slot-count
+  populate &self.block-edges, First-length
+  populate &self.cached-lines, First-length
 }

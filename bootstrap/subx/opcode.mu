@@ -6,7 +6,7 @@ fn assemble-opcode self: (addr assembler) -> _: int {
   var last: int <- emit-opcode-word self
   {
     var prefix?: boolean <- note-prefix self, last
-    break-if prefix? = 0/false
+    break-unless prefix?
     last <- emit-next-opcode-word self
     loop
   }
@@ -26,9 +26,9 @@ fn assemble-opcode self: (addr assembler) -> _: int {
   opcode <- or last
   {
     var more?: boolean <- may-continue? opcode
-    break-if more? = 0/false
+    break-unless more?
     more? <- next-word-is-byte? self
-    break-if more? = 0/false
+    break-unless more?
     last <- emit-next-opcode-word self
     opcode <- shift-left 8
     opcode <- or last
@@ -53,7 +53,7 @@ fn next-word-is-byte? self: (addr assembler) -> _: boolean {
   var more?: boolean <- next-word self
   copy-to self.position, start
   {
-    break-if more? = 0/false
+    break-unless more?
     var value: int <- word-as-byte self
     break-if value = Not-found
     var kind: int <- word-kind self
@@ -69,8 +69,7 @@ fn word-as-byte self: (addr assembler) -> _: int {
   size <- subtract self.word.start
   {
     break-if size != 2
-    var text: (addr array byte) <- lookup self.sources.text.bytes
-    var value: int <- hex-pair-value text, self.word.start
+    var value: int <- hex-pair-value self.sources.text.bytes, self.word.start
     return value
   }
   return Not-found
@@ -89,7 +88,7 @@ fn emit-opcode-word self: (addr assembler) -> _: int {
 fn emit-next-opcode-word self: (addr assembler) -> _: int {
   var more?: boolean <- next-word self
   {
-    break-if more? != 0/false
+    break-if more?
     refuse-word self, "this is only the start of an opcode"
   }
   var value: int <- emit-opcode-word self
@@ -98,18 +97,17 @@ fn emit-next-opcode-word self: (addr assembler) -> _: int {
 
 # Returns false if the byte is no prefix.
 fn note-prefix self: (addr assembler), value: int -> _: boolean {
-  var prefixes: (addr instruction-prefixes) <- get self, prefixes
-  var place: (addr int) <- get prefixes, lock
+  var place: (addr int) <- copy &self.prefixes.lock
   {
     break-if value = Prefix-lock
-    place <- get prefixes, repeat
+    place <- copy &self.prefixes.repeat
     break-if value = 0xf2
     break-if value = 0xf3
-    place <- get prefixes, operand-size
+    place <- copy &self.prefixes.operand-size
     break-if value = Prefix-operand-size
-    place <- get prefixes, address-size
+    place <- copy &self.prefixes.address-size
     break-if value = Prefix-address-size
-    place <- get prefixes, segment
+    place <- copy &self.prefixes.segment
     break-if value = 0x26/es
     break-if value = 0x2e/cs
     break-if value = 0x36/ss

@@ -1,15 +1,14 @@
 # Keeps the rows that x86.mu lists, and finds them again. An opcode is read as one number: 0xf30f10.
 
 fn define self: (addr assembler), list: (addr array byte), modrm: int, trailer: int, traits: int {
-  var storage: instruction-row
-  var row: (addr instruction-row) <- address storage
-  copy-to row.modrm, modrm
-  copy-to row.trailer, trailer
-  copy-to row.traits, traits
+  var instruction-row: instruction-row
+  copy-to instruction-row.modrm, modrm
+  copy-to instruction-row.trailer, trailer
+  copy-to instruction-row.traits, traits
   var end: int <- length list
   var position: int <- copy 0
   {
-    position <- define-item self, list, position, row
+    position <- define-item self, list, position, &instruction-row
     loop-if position < end
   }
 }
@@ -57,7 +56,7 @@ fn read-listed-number list: (addr array byte), position: int -> _: int, _: int, 
   {
     var end: int <- length list
     break-if position >= end
-    var character: int <- byte-at list, position
+    var character: int <- copy list[position]
     increment position
     var digit: int <- hex-digit-value character
     {
@@ -73,10 +72,8 @@ fn read-listed-number list: (addr array byte), position: int -> _: int, _: int, 
 }
 
 fn define-range self: (addr assembler), first: int, last: int, middle: int, row: (addr instruction-row) {
-  var rows: (addr array instruction-row) <- lookup self.rows
   var number: int <- row-number first, middle
-  var defined: (addr instruction-row) <- index rows, number
-  copy-object row, defined
+  copy-object row, &self.rows[number]
   {
     var traits: int <- copy row.traits
     traits <- and Has-form-after-66
@@ -90,8 +87,7 @@ fn define-range self: (addr assembler), first: int, last: int, middle: int, row:
 fn define-form-after-66 self: (addr assembler), opcode: int, middle: int, row: (addr instruction-row) {
   var prefixed: int <- join-bytes Prefix-operand-size, opcode
   var number: int <- row-number prefixed, middle
-  var rows: (addr array instruction-row) <- lookup self.rows
-  var defined: (addr instruction-row) <- index rows, number
+  var defined: (addr instruction-row) <- copy &self.rows[number]
   copy-object row, defined
   {
     break-if defined.trailer != Kind-imm32
@@ -116,10 +112,8 @@ fn join-bytes first: int, second: int -> _: int {
 
 # The row of an opcode and a value of ModR/M's middle field.
 fn find-row self: (addr assembler), opcode: int, middle: int -> _: int, _: int, _: int {
-  var rows: (addr array instruction-row) <- lookup self.rows
   var number: int <- row-number opcode, middle
-  var row: (addr instruction-row) <- index rows, number
-  return row.modrm, row.trailer, row.traits
+  return self.rows[number].modrm, self.rows[number].trailer, self.rows[number].traits
 }
 
 fn row-number opcode: int, middle: int -> _: int {

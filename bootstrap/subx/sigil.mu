@@ -3,7 +3,6 @@
 
 # Reads the current word, which starts with `%` or `*`. Its metadata is ignored.
 fn add-sigil self: (addr assembler) {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   var start: int <- copy self.word.start
   start <- increment
   {
@@ -17,28 +16,27 @@ fn add-sigil self: (addr assembler) {
     fill-mod-and-rm self, Mod-direct, named
     return
   }
-  var storage: address-sum
-  var sum: (addr address-sum) <- address storage
+  var sum: address-sum
   copy-to sum.base, Not-found
   copy-to sum.index, Esp
-  var bracket: int <- byte-at text, start
+  var bracket: int <- copy self.sources.text.bytes[start]
   {
     var closer: int <- closing-bracket bracket
     break-if closer = Not-found
     start <- increment
     var end: int <- end-of-terms self, bracket
-    parse-address-sum self, start, end, sum
+    parse-address-sum self, start, end, &sum
     {
       break-if sum.base != Not-found
-      fill-address-without-base self, sum
+      fill-address-without-base self, &sum
       return
     }
     {
       break-if bracket != '['
-      fill-shortest-address self, sum
+      fill-shortest-address self, &sum
       return
     }
-    fill-classic-address self, sum
+    fill-classic-address self, &sum
     return
   }
   {
@@ -46,7 +44,7 @@ fn add-sigil self: (addr assembler) {
     break-if register = Not-found
     check-address-register self, register
     copy-to sum.base, register
-    fill-classic-address self, sum
+    fill-classic-address self, &sum
     return
   }
   {
@@ -60,20 +58,18 @@ fn add-sigil self: (addr assembler) {
 
 # Where the closing bracket is.
 fn end-of-terms self: (addr assembler), bracket: int -> _: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   var end: int <- copy self.word.datum-end
   {
     # Existing programs have a stray second parenthesis, so it cannot be an error.
     break-if bracket != '('
-    var stray?: boolean <- range-ends-with? text, self.word.start, end, "))"
-    break-if stray? = 0/false
+    var stray?: boolean <- range-ends-with? self.sources.text.bytes, self.word.start, end, "))"
+    break-unless stray?
     end <- decrement
   }
   end <- decrement
   var closer: int <- closing-bracket bracket
-  var last: int <- byte-at text, end
   {
-    break-if last = closer
+    break-if self.sources.text.bytes[end] = closer
     refuse-address self
   }
   return end
@@ -92,7 +88,7 @@ fn parse-address-sum self: (addr assembler), from: int, end: int, sum: (addr add
     var start: int, token-end: int <- next-sigil-token text, from, end
     {
       var minus?: boolean <- range-is? text, start, token-end, "-"
-      break-if minus? = 0/false
+      break-unless minus?
       negative? <- xor 1
       start, token-end <- next-sigil-token text, token-end, end
     }
@@ -105,46 +101,43 @@ fn parse-address-sum self: (addr assembler), from: int, end: int, sum: (addr add
     break-if start = token-end
     copy-to from, token-end
     negative? <- range-is? text, start, token-end, "-"
-    loop-if negative? != 0/false
+    loop-if negative?
     var plus?: boolean <- range-is? text, start, token-end, "+"
-    loop-if plus? != 0/false
+    loop-if plus?
     refuse-address self
   }
 }
 
 # Returns where the term ends, with any shift.
 fn add-address-term self: (addr assembler), start: int, token-end: int, end: int, negative?: boolean, sum: (addr address-sum) -> _: int {
-  var storage: wide
-  var amount: (addr wide) <- address storage
+  var wide: wide
   var register: int <- find-register self, start, token-end
   {
     break-if register = Not-found
-    break-if negative? != 0/false
+    break-if negative?
     var term-end: int <- add-address-register self, register, token-end, end, sum
     return term-end
   }
   {
-    var amount?: boolean <- parse-sigil-amount self, start, token-end, amount
-    break-if amount? = 0/false
+    var amount?: boolean <- parse-sigil-amount self, start, token-end, &wide
+    break-unless amount?
     {
-      break-if negative? = 0/false
-      negate-wide amount
+      break-unless negative?
+      negate-wide &wide
     }
-    var offset: (addr wide) <- get sum, offset
     {
-      var valid?: boolean <- add-wide offset, amount
-      break-if valid? != 0/false
+      var valid?: boolean <- add-wide &sum.offset, &wide
+      break-if valid?
       refuse-word self, "this number is out of range"
     }
-    check-fits self, offset, Kind-disp32
+    check-fits self, &sum.offset, Kind-disp32
     return token-end
   }
   {
-    break-if negative? != 0/false
+    break-if negative?
     break-if sum.label != 0
-    var text: (addr array byte) <- lookup self.sources.text.bytes
-    var label?: boolean <- label-spelling? text, start, token-end
-    break-if label? = 0/false
+    var label?: boolean <- label-spelling? self.sources.text.bytes, start, token-end
+    break-unless label?
     var label: int <- intern-label self, start, token-end
     break-if label < Reserved-count
     copy-to sum.label, label
@@ -156,20 +149,19 @@ fn add-address-term self: (addr assembler), start: int, token-end: int, end: int
 
 # Returns whether the term is an amount. Here even a word such as `abc` is a number.
 fn parse-sigil-amount self: (addr assembler), start: int, end: int, out: (addr wide) -> _: boolean {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   {
-    var number?: boolean <- parse-wide text, start, end, out
-    break-if number? = 0/false
+    var number?: boolean <- parse-wide self.sources.text.bytes, start, end, out
+    break-unless number?
     return 1/true
   }
   {
-    var too-large?: boolean <- hex-digits? text, start, end
-    break-if too-large? = 0/false
+    var too-large?: boolean <- hex-digits? self.sources.text.bytes, start, end
+    break-unless too-large?
     refuse-word self, "this number is out of range"
   }
   {
-    var amount?: boolean <- computed? text, start, end
-    break-if amount? != 0/false
+    var amount?: boolean <- computed? self.sources.text.bytes, start, end
+    break-if amount?
     var id: int <- find-constant self, start, end
     break-if id != Not-found
     return 0/false
@@ -181,11 +173,10 @@ fn parse-sigil-amount self: (addr assembler), start: int, end: int, out: (addr w
 # The first register without a shift is the base. Returns where the term ends.
 fn add-address-register self: (addr assembler), register: int, from: int, end: int, sum: (addr address-sum) -> _: int {
   check-address-register self, register
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var start: int, token-end: int <- next-sigil-token text, from, end
-  var shifted?: boolean <- range-is? text, start, token-end, "<<"
+  var start: int, token-end: int <- next-sigil-token self.sources.text.bytes, from, end
+  var shifted?: boolean <- range-is? self.sources.text.bytes, start, token-end, "<<"
   {
-    break-if shifted? != 0/false
+    break-if shifted?
     break-if sum.base != Not-found
     copy-to sum.base, register
     return from
@@ -200,18 +191,17 @@ fn add-address-register self: (addr assembler), register: int, from: int, end: i
   }
   copy-to sum.index, register
   {
-    break-if shifted? != 0/false
+    break-if shifted?
     return from
   }
-  start, token-end <- next-sigil-token text, token-end, end
-  var storage: wide
-  var shift: (addr wide) <- address storage
+  start, token-end <- next-sigil-token self.sources.text.bytes, token-end, end
+  var wide: wide
   {
     break-if start = token-end
-    var amount?: boolean <- parse-sigil-amount self, start, token-end, shift
-    break-if amount? = 0/false
-    check-fits self, shift, Kind-scale
-    copy-to sum.scale, shift.low
+    var amount?: boolean <- parse-sigil-amount self, start, token-end, &wide
+    break-unless amount?
+    check-fits self, &wide, Kind-scale
+    copy-to sum.scale, wide.low
     return token-end
   }
   refuse-address self
@@ -219,8 +209,7 @@ fn add-address-register self: (addr assembler), register: int, from: int, end: i
 }
 
 fn check-address-register self: (addr assembler), register: int {
-  compare register, First-byte-register
-  break-if-addr<
+  break-if register u< First-byte-register
   refuse-word self, "an address needs one of the eight 32-bit registers"
 }
 

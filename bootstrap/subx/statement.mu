@@ -1,12 +1,11 @@
 # Reads the lines in order. A line that is wrong by itself is refused at once.
 
 fn assemble-lines assembler: (addr assembler) {
-  var self: (addr assembler) <- copy assembler
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var position: int <- copy self.sources.expansion-start
+  var text: (addr array byte) <- lookup assembler.sources.text.bytes
+  var position: int <- copy assembler.sources.expansion-start
   {
-    break-if position >= self.sources.text.size
-    var next: (addr byte) <- index text, position
+    break-if position >= assembler.sources.text.size
+    var next: (addr byte) <- copy &text[position]
     var initial: byte <- copy-byte *next
     position <- increment
     loop-if initial = ' '
@@ -16,14 +15,14 @@ fn assemble-lines assembler: (addr assembler) {
     {
       break-if initial = '#'
       position <- decrement
-      copy-to self.line-start, position
-      assemble-line self, initial
-      position <- copy self.position
-      next <- index text, position
+      copy-to assembler.line-start, position
+      assemble-line assembler, initial
+      position <- copy assembler.position
+      next <- copy &text[position]
       initial <- copy-byte *next
     }
     loop-if initial = '\n'
-    position <- find-byte text, position, self.sources.text.size, '\n'
+    position <- find-byte text, position, assembler.sources.text.size, '\n'
     loop
   }
 }
@@ -48,13 +47,13 @@ fn assemble-statement self: (addr assembler), initial: int {
     next-word self
     var header?: boolean <- word-is? self, "=="
     {
-      break-if header? = 0/false
+      break-unless header?
       assemble-header self
       return
     }
     var global?: boolean <- assemble-global-directive self
     {
-      break-if global? != 0/false
+      break-if global?
       refuse-line self, "this line is in no segment; start with `== code 0x09000000`"
     }
     return
@@ -92,11 +91,9 @@ fn assemble-statement self: (addr assembler), initial: int {
 fn assemble-words self: (addr assembler) {
   {
     break-if self.word.initial = '"'
-    var text: (addr array byte) <- lookup self.sources.text.bytes
     var name-end: int <- copy self.word.end
     name-end <- decrement
-    var last: int <- byte-at text, name-end
-    break-if last != ':'
+    break-if self.sources.text.bytes[name-end] != ':'
     var label: int <- parse-label-name self, name-end
     define-label self, label
     expect-end-of-line self
@@ -104,14 +101,14 @@ fn assemble-words self: (addr assembler) {
   }
   {
     var header?: boolean <- word-is? self, "=="
-    break-if header? = 0/false
+    break-unless header?
     assemble-header self
     return
   }
   {
     break-if self.word.initial < 'a'
     var directive?: boolean <- assemble-directive self
-    break-if directive? = 0/false
+    break-unless directive?
     return
   }
   {
@@ -127,7 +124,7 @@ fn assemble-words self: (addr assembler) {
 # Assembles the rest of the line as data.
 fn assemble-data-words self: (addr assembler) {
   var more?: boolean <- next-word self
-  break-if more? = 0/false
+  break-unless more?
   assemble-data-word self
   loop
 }
@@ -136,7 +133,7 @@ fn assemble-data-words self: (addr assembler) {
 fn assemble-header self: (addr assembler) {
   {
     var named?: boolean <- next-word self
-    break-if named? != 0/false
+    break-if named?
     refuse-line self, "this segment has no name"
   }
   {
@@ -149,35 +146,31 @@ fn assemble-header self: (addr assembler) {
   var placed?: boolean <- copy 0/false
   var requested: int <- copy 0
   {
-    break-if more? = 0/false
+    break-unless more?
     var unplaced?: boolean <- word-is? self, "rwx"
-    break-if unplaced? != 0/false
+    break-if unplaced?
     requested <- parse-segment-address self
     placed? <- copy 1/true
     more? <- next-word self
   }
   enter-named-segment self, name-start, name-end, placed?, requested
-  break-if more? = 0/false
+  break-unless more?
   {
     var rwx?: boolean <- word-is? self, "rwx"
-    break-if rwx? != 0/false
+    break-if rwx?
     refuse-word self, "only `rwx` or a comment can follow a segment's address"
   }
   expect-end-of-line self
-  var segments: (addr array segment) <- lookup self.segments
-  var number: int <- copy self.current-segment
-  var opened: (addr segment) <- index segments, number
-  copy-to opened.runnable?, 1/true
-  copy-to opened.writable?, 1/true
+  copy-to self.segments[self.current-segment].runnable?, 1/true
+  copy-to self.segments[self.current-segment].writable?, 1/true
 }
 
 # Here even a word such as `abc` is a number.
 fn parse-segment-address self: (addr assembler) -> _: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   var requested: int <- copy 0
   {
-    var hex?: boolean <- hex-digits? text, self.word.start, self.word.datum-end
-    break-if hex? = 0/false
+    var hex?: boolean <- hex-digits? self.sources.text.bytes, self.word.start, self.word.datum-end
+    break-unless hex?
     requested <- parse-number self, self.word.start, self.word.datum-end, Kind-imm32
     return requested
   }

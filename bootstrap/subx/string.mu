@@ -4,22 +4,16 @@
 fn keep-literal self: (addr assembler), start: int -> _: int {
   check-string-ends-datum self, start
   copy-to self.repeatable?, 0/false
-  var segments: (addr array segment) <- lookup self.segments
-  var number: int <- copy self.current-segment
-  var current: (addr segment) <- index segments, number
-  var literals: (addr byte-buffer) <- get current, literals
-  var offset: int <- copy literals.size
-  put-literal literals, self, start
+  var offset: int <- copy self.segments[self.current-segment].literals.size
+  put-literal &self.segments[self.current-segment].literals, self, start
   return offset
 }
 
 fn check-string-ends-datum self: (addr assembler), start: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   increment start
-  var end: int <- closing-quote text, start
+  var end: int <- closing-quote self.sources.text.bytes, start
   {
-    var character: int <- byte-at text, end
-    break-if character = '"'
+    break-if self.sources.text.bytes[end] = '"'
     refuse-line self, "this string has no closing quote"
   }
   end <- increment
@@ -35,19 +29,17 @@ fn put-literal out: (addr byte-buffer), self: (addr assembler), start: int {
   var size: int <- copy out.size
   size <- subtract size-offset
   size <- subtract 4
-  var bytes: (addr array byte) <- lookup out.bytes
-  store-little-endian bytes, size-offset, size, 4
+  store-little-endian out.bytes, size-offset, size, 4
 }
 
 fn put-string-bytes out: (addr byte-buffer), self: (addr assembler), start: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   increment start
-  var end: int <- closing-quote text, start
+  var end: int <- closing-quote self.sources.text.bytes, start
   {
-    var backslash: int <- find-byte text, start, end, '\\'
-    put-range out, text, start, backslash
+    var backslash: int <- find-byte self.sources.text.bytes, start, end, '\\'
+    put-range out, self.sources.text.bytes, start, backslash
     break-if backslash = end
-    var escaped: int, next: int <- decode-subx-escape text, backslash
+    var escaped: int, next: int <- decode-subx-escape self.sources.text.bytes, backslash
     {
       break-if escaped != Not-found
       refuse-line self, "the escapes are \\n, \\t, \\r, \\0, \\\", \\\\ and \\xNN"

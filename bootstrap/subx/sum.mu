@@ -8,11 +8,10 @@ const Longest-shift 31
 
 # The value of some of the current line, which may name only constants.
 fn evaluate-amount self: (addr assembler), start: int, end: int, out: (addr wide) {
-  var storage: sum-reader
-  var reader: (addr sum-reader) <- address storage
-  copy-to reader.time, While-assembling
-  copy-to reader.line, self.line-start
-  evaluate self, reader, start, end, out
+  var sum-reader: sum-reader
+  copy-to sum-reader.time, While-assembling
+  copy-to sum-reader.line, self.line-start
+  evaluate self, &sum-reader, start, end, out
 }
 
 fn evaluate self: (addr assembler), reader: (addr sum-reader), start: int, end: int, out: (addr wide) {
@@ -25,15 +24,13 @@ fn evaluate self: (addr assembler), reader: (addr sum-reader), start: int, end: 
 }
 
 fn skip-token self: (addr assembler), reader: (addr sum-reader) {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var start: int, end: int <- next-sum-token text, reader.token-end, reader.end
+  var start: int, end: int <- next-sum-token self.sources.text.bytes, reader.token-end, reader.end
   copy-to reader.start, start
   copy-to reader.token-end, end
 }
 
 fn token-is? self: (addr assembler), reader: (addr sum-reader), expected: (addr array byte) -> _: boolean {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var same?: boolean <- range-is? text, reader.start, reader.token-end, expected
+  var same?: boolean <- range-is? self.sources.text.bytes, reader.start, reader.token-end, expected
   return same?
 }
 
@@ -44,7 +41,7 @@ fn fail-sum self: (addr assembler), reader: (addr sum-reader), message: (addr ar
     refuse-at self, reader.line, message
   }
   {
-    break-if reader.failed? != 0/false
+    break-if reader.failed?
     note-link-error self, reader.line, message
   }
   stop-reading reader
@@ -58,20 +55,19 @@ fn stop-reading reader: (addr sum-reader) {
 
 # How tightly the next token binds, as in C, or 0 if it is no operator.
 fn token-precedence self: (addr assembler), reader: (addr sum-reader) -> _: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   var precedence: int <- copy 1
   {
     var found?: boolean <- token-is? self, reader, "&"
-    break-if found? != 0/false
+    break-if found?
     precedence <- increment
-    found? <- one-of? text, reader.start, reader.token-end, "<< >>"
-    break-if found? != 0/false
+    found? <- one-of? self.sources.text.bytes, reader.start, reader.token-end, "<< >>"
+    break-if found?
     precedence <- increment
-    found? <- one-of? text, reader.start, reader.token-end, "+ -"
-    break-if found? != 0/false
+    found? <- one-of? self.sources.text.bytes, reader.start, reader.token-end, "+ -"
+    break-if found?
     precedence <- increment
     found? <- token-is? self, reader, "*"
-    break-if found? != 0/false
+    break-if found?
     precedence <- copy 0
   }
   return precedence
@@ -86,10 +82,10 @@ fn read-term self: (addr assembler), reader: (addr sum-reader), depth: int, out:
   skip-token self, reader
   {
     break-if start = end
-    break-if close? != 0/false
+    break-if close?
     break-if precedence != 0
     {
-      break-if open? != 0/false
+      break-if open?
       evaluate-atom self, reader, start, end, out
       return
     }
@@ -97,7 +93,7 @@ fn read-term self: (addr assembler), reader: (addr sum-reader), depth: int, out:
     increment depth
     read-operations self, reader, 0, depth, out
     close? <- token-is? self, reader, "]"
-    break-if close? = 0/false
+    break-unless close?
     skip-token self, reader
     return
   }
@@ -106,18 +102,16 @@ fn read-term self: (addr assembler), reader: (addr sum-reader), depth: int, out:
 
 # Reads a term, and then each operation that binds more tightly than `floor`.
 fn read-operations self: (addr assembler), reader: (addr sum-reader), floor: int, depth: int, out: (addr wide) {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var storage: wide
-  var right: (addr wide) <- address storage
+  var wide: wide
   read-term self, reader, depth, out
   {
     var precedence: int <- token-precedence self, reader
     break-if precedence <= floor
-    var operator: int <- byte-at text, reader.start
+    var operator: int <- copy self.sources.text.bytes[reader.start]
     skip-token self, reader
-    read-operations self, reader, precedence, depth, right
-    var valid?: boolean <- apply-operator out, operator, right
-    loop-if valid? != 0/false
+    read-operations self, reader, precedence, depth, &wide
+    var valid?: boolean <- apply-operator out, operator, &wide
+    loop-if valid?
     fail-sum self, reader, "a value in this sum is out of range"
   }
 }
@@ -147,7 +141,7 @@ fn apply-operator left: (addr wide), operator: int, right: (addr wide) -> _: boo
       break applied
     }
     valid? <- wide-within? right, 0, Longest-shift
-    break-if valid? = 0/false
+    break-unless valid?
     {
       break-if operator != '<'
       valid? <- shift-wide-left left, right.low
@@ -160,19 +154,18 @@ fn apply-operator left: (addr wide), operator: int, right: (addr wide) -> _: boo
 }
 
 fn evaluate-atom self: (addr assembler), reader: (addr sum-reader), start: int, end: int, out: (addr wide) {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
   {
-    var number?: boolean <- number-like? text, start, end
-    break-if number? = 0/false
-    number? <- parse-wide text, start, end, out
+    var number?: boolean <- number-like? self.sources.text.bytes, start, end
+    break-unless number?
+    number? <- parse-wide self.sources.text.bytes, start, end, out
     {
-      break-if number? != 0/false
+      break-if number?
       fail-sum self, reader, "expected a hex number of at most 32 bits"
     }
     return
   }
   {
-    var value: int, character-end: int <- character-at text, start
+    var value: int, character-end: int <- character-at self.sources.text.bytes, start
     break-if character-end != end
     set-wide out, value, 0
     return
@@ -180,7 +173,7 @@ fn evaluate-atom self: (addr assembler), reader: (addr sum-reader), start: int, 
   {
     break-if reader.time != While-linking
     var found?: boolean <- evaluate-label self, reader, start, end, out
-    break-if found? = 0/false
+    break-unless found?
     return
   }
   var id: int <- find-constant self, start, end
@@ -200,18 +193,17 @@ fn evaluate-atom self: (addr assembler), reader: (addr sum-reader), start: int, 
 fn evaluate-label self: (addr assembler), reader: (addr sum-reader), start: int, end: int, out: (addr wide) -> _: boolean {
   var named: int <- intern-label self, start, end
   var label: int <- label-seen-from self, named, reader.function
-  var labels: (addr array place) <- lookup self.labels
-  var target: (addr place) <- index labels, label
+  var target: (addr place) <- copy &self.labels[label]
   {
-    break-if target.defined? = 0/false
+    break-unless target.defined?
     var value: int <- address-of self, target.segment, target.offset
     set-wide out, value, 0
     copy-to out.weight, 1
     return 1/true
   }
-  target <- index labels, named
+  target <- copy &self.labels[named]
   {
-    break-if target.repeated? = 0/false
+    break-unless target.repeated?
     stop-reading reader  # that is the error to report
   }
   return 0/false
@@ -219,7 +211,7 @@ fn evaluate-label self: (addr assembler), reader: (addr sum-reader), start: int,
 
 # Reads an optional `-`, an optional `0x` and hex digits. Returns false for anything else, and for more than 32 bits.
 fn parse-wide text: (addr array byte), start: int, end: int, out: (addr wide) -> _: boolean {
-  var initial: int <- byte-at text, start
+  var initial: int <- copy text[start]
   {
     break-if initial != '-'
     increment start

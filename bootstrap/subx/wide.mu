@@ -28,16 +28,13 @@ fn negate-wide self: (addr wide) {
 
 fn add-wide self: (addr wide), other: (addr wide) -> _: boolean {
   var low: int <- copy other.low
-  var high: int <- copy other.high
   add-to self.low, low
-  add-to self.high, high
+  add-to self.high, other.high
   {
-    compare self.low, low
-    break-if-addr>=
+    break-if self.low u>= low
     increment self.high  # the carry
   }
-  var weight: int <- copy other.weight
-  add-to self.weight, weight
+  add-to self.weight, other.weight
   var valid?: boolean <- wide-valid? self
   return valid?
 }
@@ -49,19 +46,18 @@ fn multiply-wide-by self: (addr wide), factor: (addr wide) -> _: boolean {
     negate-wide factor
     negate-wide self
   }
-  var storage: wide
-  var once: (addr wide) <- address storage
-  copy-object self, once
+  var wide: wide
+  copy-object self, &wide
   set-wide self, 0, 0
   var bits: int <- copy factor.low
   var count: int <- copy 32
   overflow: {
     var valid?: boolean <- add-wide self, self
-    break-if valid? = 0/false
+    break-unless valid?
     {
       break-if bits >= 0
-      valid? <- add-wide self, once
-      break-if valid? = 0/false, overflow
+      valid? <- add-wide self, &wide
+      break-unless valid?, overflow
     }
     bits <- shift-left 1
     count <- decrement
@@ -76,7 +72,7 @@ fn shift-wide-left self: (addr wide), count: int -> _: boolean {
     break-if count = 0
     decrement count
     var valid?: boolean <- add-wide self, self
-    loop-if valid? != 0/false
+    loop-if valid?
     return 0/false
   }
   return 1/true
@@ -93,10 +89,8 @@ fn shift-wide-right self: (addr wide), count: int {
 }
 
 fn mask-wide self: (addr wide), mask: (addr wide) -> _: boolean {
-  var low: int <- copy mask.low
-  var high: int <- copy mask.high
-  and-with self.low, low
-  and-with self.high, high
+  and-with self.low, mask.low
+  and-with self.high, mask.high
   var valid?: boolean <- wide-valid? self
   return valid?
 }
@@ -111,8 +105,7 @@ fn wide-within? self: (addr wide), largest-negative: int, largest-positive: int 
     largest <- copy largest-negative
   }
   {
-    compare magnitude, largest
-    break-if-addr<=
+    break-if magnitude u<= largest
     return 0/false
   }
   return 1/true

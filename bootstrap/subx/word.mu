@@ -11,13 +11,11 @@ fn next-word self: (addr assembler) -> _: boolean {
 
 # Like `next-word`, but the word also ends at `closer`. It is empty if it starts there.
 fn next-word-before self: (addr assembler), closer: int -> _: boolean {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var start: int, datum-end: int, end: int <- find-subx-word text, self.position, closer
+  var start: int, datum-end: int, end: int <- find-subx-word self.sources.text.bytes, self.position, closer
   {
     break-if start = Not-found
-    var initial: int <- byte-at text, start
     copy-to self.word.start, start
-    copy-to self.word.initial, initial
+    copy-to self.word.initial, self.sources.text.bytes[start]
     copy-to self.word.datum-end, datum-end
     copy-to self.word.end, end
     copy-to self.position, end
@@ -27,8 +25,7 @@ fn next-word-before self: (addr assembler), closer: int -> _: boolean {
 }
 
 fn word-is? self: (addr assembler), expected: (addr array byte) -> _: boolean {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var same?: boolean <- range-is? text, self.word.start, self.word.end, expected
+  var same?: boolean <- range-is? self.sources.text.bytes, self.word.start, self.word.end, expected
   return same?
 }
 
@@ -43,22 +40,20 @@ fn word-is-sigil? self: (addr assembler) -> _: boolean {
 
 fn expect-end-of-line self: (addr assembler) {
   var more?: boolean <- next-word self
-  break-if more? = 0/false
+  break-unless more?
   refuse-word self, "only a comment can follow this statement"
 }
 
 # The one kind that the word's metadata names, or Not-found.
 fn word-kind self: (addr assembler) -> _: int {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
-  var names: (addr name-table) <- get self, kind-names
   var kind: int <- copy Not-found
   var end: int <- copy self.word.datum-end
   {
     break-if end = self.word.end
     var start: int <- copy end
     start <- increment
-    end <- piece-end text, start, '/', '/'
-    var named: int <- find-name names, text, start, end
+    end <- piece-end self.sources.text.bytes, start, '/', '/'
+    var named: int <- find-name &self.kind-names, self.sources.text.bytes, start, end
     loop-if named = Not-found
     {
       break-if kind = Not-found
@@ -74,17 +69,15 @@ fn word-kind self: (addr assembler) -> _: int {
 fn parse-magnitude text: (addr array byte), start: int, end: int -> _: int, _: boolean {
   {
     var prefixed?: boolean <- range-starts-with? text, start, end, "0x"
-    break-if prefixed? = 0/false
+    break-unless prefixed?
     add-to start, 2
   }
   var magnitude: int <- copy 0
   {
     break-if start >= end
-    var character: int <- byte-at text, start
-    var digit: int <- hex-digit-value character
+    var digit: int <- hex-digit-value text[start]
     break-if digit = Not-found
-    compare magnitude, 0x10000000
-    break-if-addr>=
+    break-if magnitude u>= 0x10000000
     magnitude <- shift-left 4
     magnitude <- or digit
     increment start
@@ -96,8 +89,7 @@ fn parse-magnitude text: (addr array byte), start: int, end: int -> _: int, _: b
 
 # Refuses the current line, and quotes the latest word.
 fn refuse-word self: (addr assembler), message: (addr array byte) {
-  var sources: (addr source-set) <- get self, sources
-  fail-on-range sources, self.word.start, self.word.end, message
+  fail-on-range &self.sources, self.word.start, self.word.end, message
 }
 
 fn refuse-line self: (addr assembler), message: (addr array byte) {
@@ -105,6 +97,5 @@ fn refuse-line self: (addr assembler), message: (addr array byte) {
 }
 
 fn refuse-at self: (addr assembler), position: int, message: (addr array byte) {
-  var sources: (addr source-set) <- get self, sources
-  fail-at sources, position, message
+  fail-at &self.sources, position, message
 }

@@ -5,8 +5,7 @@
 # middle field may have. Then come what ModR/M holds, what follows the address, and the traits of types.mu.
 
 fn define-instructions self: (addr assembler) {
-  var rows: (addr handle array instruction-row) <- get self, rows
-  populate rows, Row-count
+  populate &self.rows, Row-count
   define-arithmetic self
   define-bit-instructions self
   define-copies self

@@ -4,29 +4,26 @@ const Longest-line-shown 200
 
 fn compare-files left-name: (addr array byte), right-name: (addr array byte) {
   var left-storage: (handle array byte)
-  var left-handle: (addr handle array byte) <- address left-storage
-  read-or-fail left-name, left-handle
+  read-or-fail left-name, &left-storage
   var left: (addr array byte) <- lookup left-storage
   var right-storage: (handle array byte)
-  var right-handle: (addr handle array byte) <- address right-storage
-  read-or-fail right-name, right-handle
+  read-or-fail right-name, &right-storage
   var right: (addr array byte) <- lookup right-storage
   var same?: boolean <- string-equal? left, right
-  break-if same? != 0/false
+  break-if same?
 
   var line: int, start: int <- first-different-line left, right
-  var storage: byte-buffer
-  var report: (addr byte-buffer) <- address storage
-  put-string report, left-name
-  put-string report, " and "
-  put-string report, right-name
-  put-string report, " differ, first at line "
-  put-decimal report, line
-  put-string report, ": "
-  put-quoted-line report, left, start
-  put-string report, " is not "
-  put-quoted-line report, right, start
-  exit-with-report report, Failure-status
+  var report: byte-buffer
+  put-string &report, left-name
+  put-string &report, " and "
+  put-string &report, right-name
+  put-string &report, " differ, first at line "
+  put-decimal &report, line
+  put-string &report, ": "
+  put-quoted-line &report, left, start
+  put-string &report, " is not "
+  put-quoted-line &report, right, start
+  exit-with-report &report, Failure-status
 }
 
 # Returns the line's number, and where it starts.
@@ -39,9 +36,8 @@ fn first-different-line left: (addr array byte), right: (addr array byte) -> _: 
   {
     break-if position = left-size
     break-if position = right-size
-    var left-byte: int <- byte-at left, position
-    var right-byte: int <- byte-at right, position
-    break-if left-byte != right-byte
+    var left-byte: int <- copy left[position]
+    break-if left-byte != right[position]
     position <- increment
     loop-if left-byte != '\n'
     line <- increment

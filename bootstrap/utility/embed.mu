@@ -7,37 +7,32 @@ const Crate-folder "mu/"
 const Bytes-on-a-line 32
 
 fn embed-library list-name: (addr array byte), output: (addr array byte) {
-  var archive-storage: byte-buffer
-  var archive: (addr byte-buffer) <- address archive-storage
-  var list-storage: file-list
-  var list: (addr file-list) <- address list-storage
-  open-list list, list-name
+  var archive: byte-buffer
+  var list: file-list
+  open-list &list, list-name
   {
-    var found?: boolean <- next-in-list list
-    break-if found? = 0/false
-    var name: (addr array byte) <- lookup list.name
-    put-archived-file archive, name
+    var found?: boolean <- next-in-list &list
+    break-unless found?
+    put-archived-file &archive, list.name
     loop
   }
-  var text-storage: byte-buffer
-  var text: (addr byte-buffer) <- address text-storage
-  put-accessor text
-  put-array text, archive
-  write-output output, text, Text-permissions
+  var text: byte-buffer
+  put-accessor &text
+  put-array &text, &archive
+  write-output output, &text, Text-permissions
 }
 
 fn put-archived-file archive: (addr byte-buffer), name: (addr array byte) {
-  var storage: byte-buffer
-  var contents: (addr byte-buffer) <- address storage
-  put-file contents, name
+  var byte-buffer: byte-buffer
+  put-file &byte-buffer, name
   var folder: (addr array byte) <- copy Crate-folder
   var start: int <- length folder
   var end: int <- length name
   put-range archive, name, start, end
   put-byte archive, ' '
-  put-decimal archive, contents.size
+  put-decimal archive, byte-buffer.size
   put-byte archive, '\n'
-  put-buffer archive, contents
+  put-buffer archive, &byte-buffer
 }
 
 fn put-accessor text: (addr byte-buffer) {
@@ -57,7 +52,6 @@ fn put-array text: (addr byte-buffer), archive: (addr byte-buffer) {
   put-string text, "  0x11/imm32/allocation-id 0x"
   put-hex text, archive.size, 1
   put-string text, "/imm32/size"
-  var bytes: (addr array byte) <- lookup archive.bytes
   var position: int <- copy 0
   {
     break-if position = archive.size
@@ -67,7 +61,7 @@ fn put-array text: (addr byte-buffer), archive: (addr byte-buffer) {
       break-if column != 0
       put-string text, "\n "
     }
-    var value: int <- byte-at bytes, position
+    var value: int <- copy archive.bytes[position]
     put-byte text, ' '
     put-hex text, value, 2
     position <- increment

@@ -13,30 +13,30 @@ fn main arguments: (addr array addr array byte) -> _: int {
     break-if count = 4
     fail-with-usage Usage
   }
-  var job: (addr addr array byte) <- index arguments, 1
-  var first: (addr addr array byte) <- index arguments, 2
-  var second: (addr addr array byte) <- index arguments, 3
+  var job: (addr addr array byte) <- copy &arguments[1]
+  var first: (addr addr array byte) <- copy &arguments[2]
+  var second: (addr addr array byte) <- copy &arguments[3]
   {
     var chosen?: boolean <- string-equal? *job, "compare"
-    break-if chosen? = 0/false
+    break-unless chosen?
     compare-files *first, *second
     return 0
   }
   {
     var chosen?: boolean <- string-equal? *job, "embed"
-    break-if chosen? = 0/false
+    break-unless chosen?
     embed-library *first, *second
     return 0
   }
   {
     var chosen?: boolean <- string-equal? *job, "hash"
-    break-if chosen? = 0/false
+    break-unless chosen?
     hash-files *first, *second
     return 0
   }
   {
     var chosen?: boolean <- string-equal? *job, "install"
-    break-if chosen? = 0/false
+    break-unless chosen?
     install *first, *second
     return 0
   }
@@ -45,8 +45,7 @@ fn main arguments: (addr array addr array byte) -> _: int {
 }
 
 fn install from: (addr array byte), to: (addr array byte) {
-  var storage: byte-buffer
-  var contents: (addr byte-buffer) <- address storage
-  put-file contents, from
-  write-output to, contents, Executable-permissions
+  var byte-buffer: byte-buffer
+  put-file &byte-buffer, from
+  write-output to, &byte-buffer, Executable-permissions
 }

@@ -48,15 +48,15 @@ sig __print-callers
 fn __judge passed?: boolean, message: (addr array byte) -> _: boolean {
   var testing?: boolean <- __testing?
   {
-    break-if passed? = 0/false
+    break-unless passed?
     {
-      break-if testing? != 0/false
+      break-if testing?
       __note-pass
     }
     return 0/false
   }
   {
-    break-if testing? != 0/false
+    break-if testing?
     __note-failure message
     __count-failure
     return 0/false
@@ -95,7 +95,7 @@ fn __judge-words actual: int, expected: int, message: (addr array byte) -> _: bo
 
 fn __check-ints actual: int, expected: int, message: (addr array byte) {
   var explain?: boolean <- __judge-words actual, expected, message
-  break-if explain? = 0/false
+  break-unless explain?
   __show-int expected
   __start-actual
   __show-int actual
@@ -106,7 +106,7 @@ fn __check-booleans actual?: boolean, expected?: boolean, message: (addr array b
   var actual: int <- copy actual?
   var expected: int <- copy expected?
   var explain?: boolean <- __judge-words actual, expected, message
-  break-if explain? = 0/false
+  break-unless explain?
   __show-boolean expected
   __start-actual
   __show-boolean actual
@@ -120,7 +120,7 @@ fn __check-text start: int, size: int, expected: (addr array byte), message: (ad
 
 fn __judge-text passed?: boolean, start: int, size: int, expected: (addr array byte), message: (addr array byte) {
   var explain?: boolean <- __judge passed?, message
-  break-if explain? = 0/false
+  break-unless explain?
   var expected-start: int <- __data expected
   var expected-size: int <- length expected
   __show-text expected-start, expected-size
@@ -139,8 +139,7 @@ fn __show-int n: int {
 fn __show-boolean value: int {
   __print-if value, 0, "false"
   __print-if value, 1, "true"
-  compare value, 1
-  break-if-addr<=
+  break-if value u<= 1
   __show-int value
 }
 
@@ -181,14 +180,13 @@ fn __print-if value: int, wanted: int, text: (addr array byte) {
 }
 
 fn __print-byte letter: int {
-  var bytes: (addr int) <- address letter
+  var bytes: (addr int) <- copy &letter
   var from: int <- copy bytes
   __put from, 1
 }
 
 fn __put-hex n: int, bits: int {
-  var storage: __digits
-  var digits: (addr __digits) <- address storage
-  var from: int, size: int <- __format-hex n, bits, digits
+  var __digits: __digits
+  var from: int, size: int <- __format-hex n, bits, &__digits
   __put from, size
 }

@@ -105,8 +105,7 @@ fn __multiply-digits digits: (addr array int), count: int, factor: int, carry: i
       break-if carry != 0
       return position
     }
-    var digit: (addr int) <- index digits, position
-    var product: int <- copy *digit
+    var product: int <- copy digits[position]
     product <- multiply factor
     product <- add carry
     var tens: int <- copy product
@@ -114,7 +113,7 @@ fn __multiply-digits digits: (addr array int), count: int, factor: int, carry: i
     copy-to carry, tens
     tens <- multiply 10
     product <- subtract tens
-    copy-to *digit, product
+    copy-to digits[position], product
     position <- increment
     loop
   }
@@ -127,8 +126,7 @@ fn __write-float-digits out: (addr stream byte), digits: (addr array int), above
   break-if most = 0
   decrement above
   decrement most
-  var digit: (addr int) <- index digits, above
-  var letter: int <- copy *digit
+  var letter: int <- copy digits[above]
   letter <- add '0'
   append-byte out, letter
   loop

@@ -49,14 +49,12 @@ fn reserve-stream bytes: (addr handle stream byte), size: int {
   }
   capacity <- add header.capacity
   {
-    compare capacity, __Largest-object
-    break-if-addr<=
+    break-if capacity u<= __Largest-object
     capacity <- copy __Largest-object
   }
   add-to size, header.write
   {
-    compare capacity, size
-    break-if-addr>=
+    break-if capacity u>= size
     capacity <- copy size
   }
   __move-stream bytes, capacity
@@ -133,13 +131,11 @@ fn __allocate-elements out: (addr __handle), count: int, element-size: int, head
 
 fn __total-size count: int, element-size: int -> _: int {
   {
-    compare count, __Largest-object
-    break-if-addr>
+    break-if count u> __Largest-object
     var size: int <- copy count
     size <- multiply element-size
     break-if-overflow
-    compare size, __Largest-object
-    break-if-addr>
+    break-if size u> __Largest-object
     return size
   }
   __fail "cannot allocate %d elements of size %d", count, element-size
@@ -154,8 +150,7 @@ const __Large-object 0x80000
 # to itself, so that the rest of the current chunk is not wasted.
 fn __grow-heap heap: (addr __pool), size: int -> _: int {
   {
-    compare size, __Large-object
-    break-if-addr<
+    break-if size u< __Large-object
     var mapping: int <- __map-memory size
     return mapping
   }

@@ -17,26 +17,23 @@ fn test-text-parses-back-to-the-same-number {
 
 fn check-round-trip n: int {
   var storage: (stream byte 32)
-  var text: (addr stream byte) <- address storage
-  var word-storage: slice
-  var word: (addr slice) <- address word-storage
-  write-int32-decimal text, n
-  write text, " "
-  write-int32-hex text, n
-  next-word text, word
-  var parsed: int <- parse-decimal-int-from-slice word
+  var word: slice
+  write-int32-decimal &storage, n
+  write &storage, " "
+  write-int32-hex &storage, n
+  next-word &storage, &word
+  var parsed: int <- parse-decimal-int-from-slice &word
   check-ints-equal parsed, n, "decimal"
-  next-word text, word
-  parsed <- parse-hex-int-from-slice word
+  next-word &storage, &word
+  parsed <- parse-hex-int-from-slice &word
   check-ints-equal parsed, n, "hex"
 }
 
 fn test-hex-bits-outside-a-word {
   var storage: (stream byte 16)
-  var text: (addr stream byte) <- address storage
-  write-int32-hex-bits text, 0x1234abcd, -4
-  write-int32-hex-bits text, 0x1234abcd, 1000
-  check-stream-equal text, "1234abcd", "digits"
+  write-int32-hex-bits &storage, 0x1234abcd, -4
+  write-int32-hex-bits &storage, 0x1234abcd, 1000
+  check-stream-equal &storage, "1234abcd", "digits"
 }
 
 fn test-which-words-are-hex {
@@ -49,12 +46,10 @@ fn test-which-words-are-hex {
 
 fn check-hex text: (addr array byte), expected?: boolean {
   var storage: (stream byte 16)
-  var in: (addr stream byte) <- address storage
-  var word-storage: slice
-  var word: (addr slice) <- address word-storage
-  write in, text
-  next-word in, word
-  var hex?: boolean <- hex-int? word
+  var word: slice
+  write &storage, text
+  next-word &storage, &word
+  var hex?: boolean <- hex-int? &word
   var difference: boolean <- copy hex?
   difference <- xor expected?
   check-not difference, text

@@ -11,9 +11,8 @@ fn abs n: int -> _: int {
 
 # How many bytes `write-int32-decimal` writes for `n`.
 fn decimal-size n: int -> _: int {
-  var storage: __digits
-  var digits: (addr __digits) <- address storage
-  var from: int, size: int <- __format-decimal n, digits
+  var __digits: __digits
+  var from: int, size: int <- __format-decimal n, &__digits
   return size
 }
 

@@ -1,29 +1,26 @@
 # Tests of looking ahead, and of reading by lines.
 
 fn test-the-last-line-needs-no-newline {
-  var storage: (stream byte 16)
-  var in: (addr stream byte) <- address storage
-  var line-storage: (stream byte 4)
-  var line: (addr stream byte) <- address line-storage
-  write in, "one\n\ntwo"
-  read-line in, line
-  check-stream-equal line, "one\n", "an exact fit"
-  check-next-stream-line-equal in, "", "an empty line"
-  var matches?: boolean <- next-line-matches? in, "two"
+  var in: (stream byte 16)
+  var line: (stream byte 4)
+  write &in, "one\n\ntwo"
+  read-line &in, &line
+  check-stream-equal &line, "one\n", "an exact fit"
+  check-next-stream-line-equal &in, "", "an empty line"
+  var matches?: boolean <- next-line-matches? &in, "two"
   check-not matches?, "peeking wants a newline"
-  check-next-stream-line-equal in, "two", "the last line"
-  read-line in, line
-  check-stream-equal line, "one\n", "nothing at the end"
+  check-next-stream-line-equal &in, "two", "the last line"
+  read-line &in, &line
+  check-stream-equal &line, "one\n", "nothing at the end"
 }
 
 fn test-looking-ahead-sees-only-what-is-unread {
   var storage: (stream byte 4)
-  var in: (addr stream byte) <- address storage
-  write in, "xyz"
-  read-byte in
-  check-ends in, 'y', 'z'
-  skip-next-line in
-  check-ends in, 0, 0
+  write &storage, "xyz"
+  read-byte &storage
+  check-ends &storage, 'y', 'z'
+  skip-next-line &storage
+  check-ends &storage, 0, 0
 }
 
 fn check-ends in: (addr stream byte), first: int, final: int {

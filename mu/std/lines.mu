@@ -54,7 +54,7 @@ fn next-stream-line-equal? in: (addr stream byte), text: (addr array byte) -> _:
   var size: int, whole: int <- __line-size in
   var equal?: boolean <- __bytes-equal-string? start, size, text
   {
-    break-if equal? = 0/false
+    break-unless equal?
     __consume in, whole
   }
   return equal?

@@ -70,11 +70,10 @@ fn write-long-int out: (addr stream byte), n: (addr long-int) {
     low, high <- __negated low, high
   }
   var storage: (array int 20)
-  var digits: (addr array int) <- address storage
-  var count: int <- __shift-in-word digits, 0, high
-  count <- __shift-in-word digits, count, low
+  var count: int <- __shift-in-word &storage, 0, high
+  count <- __shift-in-word &storage, count, low
   count <- __maximum count, 1
-  __write-float-digits out, digits, count, count
+  __write-float-digits out, &storage, count, count
 }
 
 fn __add-words total: (addr long-int), low: int, high: int {

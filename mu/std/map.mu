@@ -42,10 +42,9 @@ fn string-map-put-slice map: (addr string-map), key: (addr slice), value: int {
 
 # Removes `key`, if it is there.
 fn string-map-remove map: (addr string-map), key: (addr array byte) {
-  var table: (addr __map) <- get map, table
   var start: int, size: int <- __string-bytes key
   var code: int <- __hash-bytes start, size
-  __map-remove table, code, start, size
+  __map-remove &map.table, code, start, size
 }
 
 # How many entries there are.
@@ -55,32 +54,26 @@ fn string-map-size map: (addr string-map) -> _: int {
 
 # Points `key` at a copy of the key of the entry numbered `position`, and returns its value.
 fn string-map-entry map: (addr string-map), position: int, key: (addr handle array byte) -> _: int {
-  var table: (addr __map) <- get map, table
-  __check-entry table, position
-  var entries: (addr array __entry) <- lookup table.entries
-  var entry: (addr __entry) <- index entries, position
-  var text: (addr array byte) <- lookup entry.text
-  copy-array-object text, key
+  __check-entry &map.table, position
+  var entry: (addr __entry) <- copy &map.table.entries[position]
+  copy-array-object entry.text, key
   return entry.value
 }
 
 # The value for `key` and true, or 0 and false.
 fn int-map-get map: (addr int-map), key: int -> _: int, _: boolean {
-  var table: (addr __map) <- get map, table
-  var value: int, found?: boolean <- __map-get table, key, 0, __No-text
+  var value: int, found?: boolean <- __map-get &map.table, key, 0, __No-text
   return value, found?
 }
 
 # Sets the value for `key`.
 fn int-map-put map: (addr int-map), key: int, value: int {
-  var table: (addr __map) <- get map, table
-  __map-put table, key, 0, __No-text, value
+  __map-put &map.table, key, 0, __No-text, value
 }
 
 # Removes `key`, if it is there.
 fn int-map-remove map: (addr int-map), key: int {
-  var table: (addr __map) <- get map, table
-  __map-remove table, key, 0, __No-text
+  __map-remove &map.table, key, 0, __No-text
 }
 
 # How many entries there are.
@@ -90,11 +83,8 @@ fn int-map-size map: (addr int-map) -> _: int {
 
 # The key and the value of the entry numbered `position`.
 fn int-map-entry map: (addr int-map), position: int -> _: int, _: int {
-  var table: (addr __map) <- get map, table
-  __check-entry table, position
-  var entries: (addr array __entry) <- lookup table.entries
-  var entry: (addr __entry) <- index entries, position
-  return entry.code, entry.value
+  __check-entry &map.table, position
+  return map.table.entries[position].code, map.table.entries[position].value
 }
 
 # There are as many buckets as there is room for entries. Each bucket starts a chain.
@@ -118,16 +108,14 @@ type __entry {
 const __No-text -1
 
 fn __get-by-text map: (addr string-map), start: int, size: int -> _: int, _: boolean {
-  var table: (addr __map) <- get map, table
   var code: int <- __hash-bytes start, size
-  var value: int, found?: boolean <- __map-get table, code, start, size
+  var value: int, found?: boolean <- __map-get &map.table, code, start, size
   return value, found?
 }
 
 fn __put-by-text map: (addr string-map), start: int, size: int, value: int {
-  var table: (addr __map) <- get map, table
   var code: int <- __hash-bytes start, size
-  __map-put table, code, start, size, value
+  __map-put &map.table, code, start, size, value
 }
 
 # FNV-1a.
@@ -157,8 +145,7 @@ fn __bucket table: (addr __map), code: int -> _: int {
 }
 
 fn __check-entry table: (addr __map), position: int {
-  compare position, table.count
-  break-if-addr<
+  break-if position u< table.count
   __fail "there is no entry %d in a map of size %d", position, table.count
 }
 
@@ -167,23 +154,21 @@ fn __map-find table: (addr __map), code: int, start: int, size: int -> _: (addr 
   {
     break-if table.count = 0
     var position: int <- __bucket table, code
-    var buckets: (addr array int) <- lookup table.buckets
-    var link: (addr int) <- index buckets, position
+    var link: (addr int) <- copy &table.buckets[position]
     var entries: (addr array __entry) <- lookup table.entries
     {
       position <- copy *link
       position <- decrement
       break-if position < 0
-      var entry: (addr __entry) <- index entries, position
-      link <- get entry, next
+      var entry: (addr __entry) <- copy &entries[position]
+      link <- copy &entry.next
       loop-if entry.code != code
       {
         break-if size != __No-text
         return entry, position
       }
-      var text: (addr array byte) <- lookup entry.text
-      var equal?: boolean <- __bytes-equal-string? start, size, text
-      loop-if equal? = 0/false
+      var equal?: boolean <- __bytes-equal-string? start, size, entry.text
+      loop-unless equal?
       return entry, position
     }
   }
@@ -212,34 +197,30 @@ fn __map-add table: (addr __map), code: int, start: int, size: int -> _: (addr _
   __map-make-room table
   var position: int <- copy table.count
   increment table.count
-  var entries: (addr array __entry) <- lookup table.entries
-  var entry: (addr __entry) <- index entries, position
+  var entry: (addr __entry) <- copy &table.entries[position]
   copy-to entry.code, code
   {
     break-if size = __No-text
-    var text: (addr handle array byte) <- get entry, text
-    __copy-to-array start, size, text
+    __copy-to-array start, size, &entry.text
   }
   __map-link table, position
   return entry
 }
 
 fn __map-make-room table: (addr __map) {
-  var entries-handle: (addr handle array __entry) <- get table, entries
-  var buckets-handle: (addr handle array int) <- get table, buckets
   var entries: (addr array __entry) <- lookup table.entries
   {
     break-if entries != 0
-    populate entries-handle, 8
-    populate buckets-handle, 8
+    populate &table.entries, 8
+    populate &table.buckets, 8
     copy-to table.shift, 29/all-but-three-bits
     return
   }
   var capacity: int <- length entries
   break-if table.count < capacity
-  grow-array entries-handle
+  grow-array &table.entries
   capacity <- shift-left 1
-  populate buckets-handle, capacity
+  populate &table.buckets, capacity
   decrement table.shift
   var position: int <- copy 0
   {
@@ -252,30 +233,26 @@ fn __map-make-room table: (addr __map) {
 # Puts an entry at the start of its chain.
 fn __map-link table: (addr __map), position: int {
   var buckets: (addr array int) <- lookup table.buckets
-  var entries: (addr array __entry) <- lookup table.entries
-  var entry: (addr __entry) <- index entries, position
+  var entry: (addr __entry) <- copy &table.entries[position]
   var bucket: int <- __bucket table, entry.code
-  var link: (addr int) <- index buckets, bucket
-  copy-to entry.next, *link
-  copy-to *link, position
-  increment *link
+  copy-to entry.next, buckets[bucket]
+  copy-to buckets[bucket], position
+  increment buckets[bucket]
 }
 
 fn __map-unlink table: (addr __map), position: int {
   var buckets: (addr array int) <- lookup table.buckets
   var entries: (addr array __entry) <- lookup table.entries
-  var entry: (addr __entry) <- index entries, position
-  var bucket: int <- __bucket table, entry.code
-  var link: (addr int) <- index buckets, bucket
+  var bucket: int <- __bucket table, entries[position].code
+  var link: (addr int) <- copy &buckets[bucket]
   {
     var linked: int <- copy *link
     linked <- decrement
     break-if linked = position
-    var earlier: (addr __entry) <- index entries, linked
-    link <- get earlier, next
+    link <- copy &entries[linked].next
     loop
   }
-  copy-to *link, entry.next
+  copy-to *link, entries[position].next
 }
 
 fn __map-remove table: (addr __map), code: int, start: int, size: int {
@@ -286,8 +263,6 @@ fn __map-remove table: (addr __map), code: int, start: int, size: int {
   var last: int <- copy table.count
   break-if position = last
   __map-unlink table, last
-  var entries: (addr array __entry) <- lookup table.entries
-  var moved: (addr __entry) <- index entries, last
-  copy-object moved, hole
+  copy-object &table.entries[last], hole
   __map-link table, position
 }

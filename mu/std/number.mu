@@ -2,9 +2,8 @@
 
 # Appends `n` in decimal, with a minus sign if it is negative.
 fn write-int32-decimal out: (addr stream byte), n: int {
-  var storage: __digits
-  var digits: (addr __digits) <- address storage
-  var from: int, size: int <- __format-decimal n, digits
+  var __digits: __digits
+  var from: int, size: int <- __format-decimal n, &__digits
   __write-bytes out, from, size
 }
 
@@ -16,9 +15,8 @@ fn write-int32-hex out: (addr stream byte), n: int {
 
 # Appends a hex digit for every four of the low `bits` bits of `n`, with no prefix.
 fn write-int32-hex-bits out: (addr stream byte), n: int, bits: int {
-  var storage: __digits
-  var digits: (addr __digits) <- address storage
-  var from: int, size: int <- __format-hex n, bits, digits
+  var __digits: __digits
+  var from: int, size: int <- __format-hex n, bits, &__digits
   __write-bytes out, from, size
 }
 
@@ -43,16 +41,14 @@ fn __format-decimal n: int, digits: (addr __digits) -> _: int, _: int {
     rest <- copy tens
     next <- decrement
     var here: (addr byte) <- copy next
-    var letter: byte <- copy-byte digit
-    copy-byte-to *here, letter
+    copy-byte-to *here, digit
     loop-if rest != 0
   }
   {
     break-if n >= 0
     next <- decrement
     var here: (addr byte) <- copy next
-    var minus: byte <- copy '-'
-    copy-byte-to *here, minus
+    copy-byte-to *here, '-'
   }
   size <- subtract next
   return next, size
@@ -77,11 +73,9 @@ fn __format-hex n: int, bits: int, digits: (addr __digits) -> _: int, _: int {
     var position: int <- copy rest
     position <- and 0xf
     var alphabet: (addr array byte) <- copy "0123456789abcdef"
-    var digit: (addr byte) <- index alphabet, position
-    var letter: byte <- copy-byte *digit
     next <- decrement
     var here: (addr byte) <- copy next
-    copy-byte-to *here, letter
+    copy-byte-to *here, alphabet[position]
     rest <- shift-right 4
     loop
   }

@@ -13,8 +13,7 @@ fn parse-int-in-base text: (addr array byte), base: int -> _: int, _: boolean {
   {
     var above-two: int <- copy base
     above-two <- subtract 2
-    compare above-two, 34
-    break-if-addr<=
+    break-if above-two u<= 34
     __fail "there is no base %d", base, 0
   }
   var start: int, end: int <- __bounds-unless-null text
@@ -100,23 +99,20 @@ fn __parse-digits start: int, end: int, base: int, most: int -> _: int, _: boole
     var digit: int <- copy letter
     digit <- subtract '0'
     {
-      compare digit, 10
-      break-if-addr<
+      break-if digit u< 10
       digit <- __letter-value letter
     }
     break-if digit >= base
     {
       # Below this no base can make the product wrap around.
-      compare n, 0x3000000
-      break-if-addr<
+      break-if n u< 0x3000000
       var fits?: boolean <- __product-fits? n, base
-      break-if fits? != 0/false
+      break-if fits?
       return 0, 0/false
     }
     n <- multiply base
     n <- add digit
-    compare n, most
-    break-if-addr>
+    break-if n u> most
     next <- increment
     loop-if next != end
     return n, 1/true
@@ -130,8 +126,7 @@ fn __product-fits? n: int, base: int -> _: boolean {
   limit <- divide base
   limit <- negate
   {
-    compare n, limit
-    break-if-addr<=
+    break-if n u<= limit
     return 0/false
   }
   return 1/true
@@ -142,8 +137,7 @@ fn __letter-value letter: int -> _: int {
   or-with letter, 0x20/lower-case
   subtract-from letter, 'a'
   {
-    compare letter, 26
-    break-if-addr<
+    break-if letter u< 26
     return 0xff
   }
   add-to letter, 10
@@ -188,25 +182,23 @@ fn __parse-magnitude start: int, end: int -> _: int {
   size <- subtract start
   {
     var infinite?: boolean <- __bytes-equal-string? start, size, "Inf"
-    break-if infinite? = 0/false
+    break-unless infinite?
     return __Infinity-bits
   }
   {
     var undefined?: boolean <- __bytes-equal-string? start, size, "NaN"
-    break-if undefined? = 0/false
+    break-unless undefined?
     return __NaN-bits
   }
-  var storage: __decimal
-  var number: (addr __decimal) <- address storage
-  var digits-storage: (array int __Most-scaled-digits)
-  var digits: (addr array int) <- address digits-storage
+  var __decimal: __decimal
+  var digits: (array int __Most-scaled-digits)
   {
-    var next: int <- __parse-significand start, end, number, digits
+    var next: int <- __parse-significand start, end, &__decimal, &digits
     break-if next = 0
     var exponent: int, valid?: boolean <- __parse-exponent next, end
-    break-if valid? = 0/false
-    add-to number.exponent, exponent
-    var bits: int <- __nearest-float number, digits
+    break-unless valid?
+    add-to __decimal.exponent, exponent
+    var bits: int <- __nearest-float &__decimal, &digits
     break-if bits >= __Infinity-bits
     return bits
   }
@@ -229,8 +221,7 @@ fn __parse-significand start: int, end: int, number: (addr __decimal), digits: (
     }
     loop-if digit = End-of-input
     digit <- subtract '0'
-    compare digit, 10
-    break-if-addr>=
+    break-if digit u>= 10
     any? <- copy 1/true
     increment start
     subtract-from number.exponent, after-point
@@ -239,7 +230,7 @@ fn __parse-significand start: int, end: int, number: (addr __decimal), digits: (
   }
   __reverse-digits digits, number.count
   {
-    break-if any? != 0/false
+    break-if any?
     return 0
   }
   return start
@@ -253,8 +244,7 @@ fn __add-digit number: (addr __decimal), digits: (addr array int), digit: int {
     or-with number.inexact?, digit
     return
   }
-  var place: (addr int) <- index digits, number.count
-  copy-to *place, digit
+  copy-to digits[number.count], digit
   or-with digit, number.count
   break-if digit = 0
   increment number.count
@@ -265,11 +255,9 @@ fn __reverse-digits digits: (addr array int), count: int {
   {
     decrement count
     break-if position >= count
-    var low: (addr int) <- index digits, position
-    var high: (addr int) <- index digits, count
-    var kept: int <- copy *low
-    copy-to *low, *high
-    copy-to *high, kept
+    var kept: int <- copy digits[position]
+    copy-to digits[position], digits[count]
+    copy-to digits[count], kept
     position <- increment
     loop
   }
@@ -291,8 +279,7 @@ fn __parse-exponent start: int, end: int -> _: int, _: boolean {
     break-if next = end
     var digit: int <- __byte-at next
     digit <- subtract '0'
-    compare digit, 10
-    break-if-addr>=
+    break-if digit u>= 10
     exponent <- __minimum exponent, 100000000
     exponent <- multiply 10
     exponent <- add digit
@@ -359,14 +346,12 @@ fn __whole-part number: (addr __decimal), digits: (addr array int) -> _: int {
     break-if position < point
     whole <- multiply 10
     loop-if position < 0
-    var digit: (addr int) <- index digits, position
-    whole <- add *digit
+    whole <- add digits[position]
     loop
   }
   {
     break-if position < 0
-    var digit: (addr int) <- index digits, position
-    or-with number.inexact?, *digit
+    or-with number.inexact?, digits[position]
     position <- decrement
     loop
   }
@@ -400,7 +385,7 @@ fn __round-to-float whole: int, scale: int, inexact?: boolean -> _: int {
   shift-right whole, 1
   {
     # A tie goes to the even float.
-    break-if inexact? != 0/false
+    break-if inexact?
     half <- and whole
   }
   exponent <- shift-left __Fraction-bits

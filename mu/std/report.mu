@@ -106,8 +106,7 @@ fn __print-calls code: int, stack: int, frame: int, first: int, limit: int -> _:
     var place: (addr __place) <- copy row.place
     count <- __print-inlined-calls place, row.line, count, first, limit
     var return-slot: int, frame-slot: int <- __find-slots place, code, stack, frame
-    compare return-slot, stack
-    break-if-addr<
+    break-if return-slot u< stack
     var slot: (addr int) <- copy return-slot
     copy-to code, *slot
     decrement code  # into the call instruction
@@ -151,7 +150,7 @@ fn __print-inlined-calls place: (addr __place), line: int, count: int, first: in
   {
     {
       var private?: boolean <- __private? place
-      break-if private? != 0/false
+      break-if private?
       increment count
       break-if count <= first
       break-if count > limit
@@ -208,8 +207,7 @@ fn __find-row code: int -> _: (addr __row) {
     position <- add 4
     var row: (addr __row) <- copy position
     {
-      compare code, row.address
-      break-if-addr>=
+      break-if code u>= row.address
       high <- copy middle
     }
     loop-if high = middle
@@ -231,9 +229,8 @@ fn __put-string text: (addr array byte) {
 }
 
 fn __put-decimal n: int {
-  var storage: __digits
-  var digits: (addr __digits) <- address storage
-  var from: int, size: int <- __format-decimal n, digits
+  var __digits: __digits
+  var from: int, size: int <- __format-decimal n, &__digits
   __put from, size
 }
 

@@ -12,8 +12,7 @@ type __slice {
 fn slice-empty? text: (addr slice) -> _: boolean {
   var range: (addr __slice) <- copy text
   {
-    compare range.start, range.end
-    break-if-addr<
+    break-if range.start u< range.end
     return 1/true
   }
   return 0/false
@@ -122,8 +121,7 @@ fn __slice-bytes text: (addr slice) -> _: int, _: int {
 # A range that ends before it starts is empty.
 fn __distance start: int, end: int -> _: int {
   {
-    compare start, end
-    break-if-addr<
+    break-if start u< end
     return 0
   }
   var size: int <- copy end
@@ -152,8 +150,7 @@ fn __take-token in: (addr stream byte), start: int, end: int, out: (addr slice) 
 fn __skip-matching start: int, end: int, delimiter: int -> _: int {
   var next: int <- copy start
   {
-    compare next, end
-    break-if-addr>=
+    break-if next u>= end
     var here: (addr byte) <- copy next
     var letter: byte <- copy-byte *here
     break-if letter != delimiter
@@ -175,8 +172,7 @@ fn __skip-whitespace start: int, end: int -> _: int {
   next <- decrement
   {
     next <- increment
-    compare next, end
-    break-if-addr>=
+    break-if next u>= end
     var here: (addr byte) <- copy next
     var letter: byte <- copy-byte *here
     break-if letter > ' '
@@ -193,8 +189,7 @@ fn __skip-to-whitespace start: int, end: int -> _: int {
   next <- decrement
   {
     next <- increment
-    compare next, end
-    break-if-addr>=
+    break-if next u>= end
     var here: (addr byte) <- copy next
     var letter: byte <- copy-byte *here
     loop-if letter > ' '

@@ -2,40 +2,36 @@
 
 fn test-write-range-takes-the-middle {
   var storage: (stream byte 8)
-  var out: (addr stream byte) <- address storage
-  write-range out, "harbour", 1, 4
-  write-range out, "harbour", 7, 7
-  check-stream-equal out, "arb", "range"
+  write-range &storage, "harbour", 1, 4
+  write-range &storage, "harbour", 7, 7
+  check-stream-equal &storage, "arb", "range"
 }
 
 fn test-a-stream-can-be-written-to-itself {
-  var storage: (stream byte 8)
-  var text: (addr stream byte) <- address storage
-  write text, "ab\nc"
-  read-line text, text
-  check-stream-equal text, "ab\ncab\n", "line"
-  truncate-stream text, 4
-  write-stream text, text
-  check-stream-equal text, "ab\ncc", "unread part"
+  var text: (stream byte 8)
+  write &text, "ab\nc"
+  read-line &text, &text
+  check-stream-equal &text, "ab\ncab\n", "line"
+  truncate-stream &text, 4
+  write-stream &text, &text
+  check-stream-equal &text, "ab\ncc", "unread part"
 }
 
 fn test-truncating-pulls-the-read-position-back {
   var storage: (stream byte 8)
-  var text: (addr stream byte) <- address storage
-  write text, "abc"
-  skip-next-line text
-  truncate-stream text, 1
-  write text, "z"
-  var next: byte <- read-byte text
+  write &storage, "abc"
+  skip-next-line &storage
+  truncate-stream &storage, 1
+  write &storage, "z"
+  var next: byte <- read-byte &storage
   check-ints-equal next, 'z', "next byte"
 }
 
 fn test-reserve-creates-and-then-grows {
   var storage: (handle stream byte)
-  var growing: (addr handle stream byte) <- address storage
   var count: int <- copy 0
   {
-    reserve-stream growing, 3
+    reserve-stream &storage, 3
     var text: (addr stream byte) <- lookup storage
     write text, "abc"
     read-byte text
@@ -51,22 +47,19 @@ fn test-reserve-creates-and-then-grows {
 
 fn test-a-grown-stream-holds-twice-the-elements {
   var storage: (handle stream int)
-  var growing: (addr handle stream int) <- address storage
-  populate-stream growing, 1
+  populate-stream &storage, 1
   var n: int
-  var element: (addr int) <- address n
+  var element: (addr int) <- copy &n
   var numbers: (addr stream int) <- lookup storage
   copy-to n, 7
   write-to-stream numbers, element
-  grow-stream growing
+  grow-stream &storage
   numbers <- lookup storage
   copy-to n, 9
   write-to-stream numbers, element
   var full?: boolean <- stream-full? numbers
   check full?, "full"
   var result: (handle array int)
-  var out: (addr handle array int) <- address result
-  stream-to-array numbers, out
-  var all: (addr array int) <- lookup result
-  check-array-equal all, "7 9", "elements"
+  stream-to-array numbers, &result
+  check-array-equal result, "7 9", "elements"
 }

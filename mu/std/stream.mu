@@ -12,8 +12,7 @@ fn write out: (addr stream byte), text: (addr array byte) {
   from <- add 4
   {
     var target: int <- copy out
-    compare target, __Descriptor-limit
-    break-if-addr<
+    break-if target u< __Descriptor-limit
     __write-bytes out, from, size
     return
   }
@@ -45,8 +44,7 @@ fn append-byte out: (addr stream byte), n: int {
     start <- add position
     start <- add __Stream-header-size
     var to: (addr byte) <- copy start
-    var low: byte <- copy-byte n
-    copy-byte-to *to, low
+    copy-byte-to *to, n
     return
   }
   __stream-full out, 1
@@ -54,7 +52,7 @@ fn append-byte out: (addr stream byte), n: int {
 
 # Appends the four bytes of `n`, lowest first.
 fn write-int out: (addr stream byte), n: int {
-  var bytes: (addr int) <- address n
+  var bytes: (addr int) <- copy &n
   var from: int <- copy bytes
   __write-bytes out, from, 4
 }
@@ -104,8 +102,7 @@ fn clear-stream items: (addr stream _) {
 fn truncate-stream bytes: (addr stream byte), size: int {
   var header: (addr __stream) <- copy bytes
   {
-    compare size, header.write
-    break-if-addr<=
+    break-if size u<= header.write
     __fail "cannot truncate to %d bytes a stream of %d", size, header.write
   }
   copy-to header.write, size
@@ -147,7 +144,7 @@ fn stream-data-equal? bytes: (addr stream byte), text: (addr array byte) -> _: b
 fn __stream-to-text bytes: (addr stream byte) -> _: int {
   var header: (addr __stream) <- copy bytes
   copy-to header.capacity, header.write
-  var size-field: (addr int) <- get header, capacity
+  var size-field: (addr int) <- copy &header.capacity
   var text: int <- copy size-field
   return text
 }
@@ -182,8 +179,7 @@ fn __consume in: (addr stream byte), size: int -> _: int {
   var left: int <- copy header.write
   left <- subtract header.read
   {
-    compare size, left
-    break-if-addr<=
+    break-if size u<= left
     __stream-empty in, size
   }
   var start: int <- copy in

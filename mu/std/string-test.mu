@@ -50,18 +50,15 @@ fn test-copy-range-overlaps-either-way {
 # Copying changes its method with the size.
 fn test-copy-range-of-every-size-touches-nothing-else {
   var storage: (array byte 200)
-  var bytes: (addr array byte) <- address storage
   var count: int <- copy 0
   {
     var position: int <- copy 0
     {
-      var here: (addr byte) <- index bytes, position
-      var low: byte <- copy-byte position
-      copy-byte-to *here, low
+      copy-byte-to storage[position], position
       position <- increment
       loop-if position < 200
     }
-    copy-range bytes, 2, bytes, 1, count
+    copy-range &storage, 2, &storage, 1, count
     {
       position <- decrement
       var expected: int <- copy position
@@ -70,8 +67,7 @@ fn test-copy-range-of-every-size-touches-nothing-else {
         break-if position > count
         expected <- increment
       }
-      var here: (addr byte) <- index bytes, position
-      var actual: byte <- copy-byte *here
+      var actual: byte <- copy-byte storage[position]
       check-ints-equal actual, expected, "byte"
       loop-if position > 0
     }
@@ -82,8 +78,7 @@ fn test-copy-range-of-every-size-touches-nothing-else {
 
 fn check-copy from: int, to: int, count: int, expected: (addr array byte) {
   var storage: (handle array byte)
-  var out: (addr handle array byte) <- address storage
-  copy-array-object "abcdefgh", out
+  copy-array-object "abcdefgh", &storage
   var text: (addr array byte) <- lookup storage
   copy-range text, from, text, to, count
   check-strings-equal text, expected, "copy"
@@ -99,20 +94,15 @@ fn test-substring-clips {
 
 fn check-substring text: (addr array byte), start: int, count: int, expected: (addr array byte) {
   var storage: (handle array byte)
-  var out: (addr handle array byte) <- address storage
-  substring text, start, count, out
-  var piece: (addr array byte) <- lookup storage
-  check-strings-equal piece, expected, "substring"
+  substring text, start, count, &storage
+  check-strings-equal storage, expected, "substring"
 }
 
 fn test-split-has-no-limit {
   var storage: (handle array (handle array byte))
-  var out: (addr handle array (handle array byte)) <- address storage
-  split-string "0,1,2,3,4,5,6,7,8,9,a,b,c,d,e,f,g,last", ',', out
+  split-string "0,1,2,3,4,5,6,7,8,9,a,b,c,d,e,f,g,last", ',', &storage
   var pieces: (addr array (handle array byte)) <- lookup storage
   var count: int <- length pieces
   check-ints-equal count, 18, "count"
-  var piece: (addr handle array byte) <- index pieces, 17
-  var text: (addr array byte) <- lookup *piece
-  check-strings-equal text, "last", "last piece"
+  check-strings-equal pieces[17], "last", "last piece"
 }

@@ -46,8 +46,7 @@ fn copy-range from: (addr array byte), from-start: int, to: (addr array byte), t
   var distance: int <- copy target
   distance <- subtract source
   {
-    compare distance, count
-    break-if-addr<
+    break-if distance u< count
     __copy-bytes source, target, count
     return
   }
@@ -58,8 +57,7 @@ fn copy-range from: (addr array byte), from-start: int, to: (addr array byte), t
     target <- decrement
     var old: (addr byte) <- copy source
     var new: (addr byte) <- copy target
-    var letter: byte <- copy-byte *old
-    copy-byte-to *new, letter
+    copy-byte-to *new, *old
     decrement count
     loop-if count > 0
   }
@@ -79,11 +77,9 @@ fn find-byte text: (addr array byte), start: int, end: int, wanted: int -> _: in
 fn __range text: (addr array byte), start: int, count: int -> _: int {
   var room: int <- length text
   {
-    compare start, room
-    break-if-addr>
+    break-if start u> room
     room <- subtract start
-    compare count, room
-    break-if-addr>
+    break-if count u> room
     var from: int <- copy text
     from <- add 4
     from <- add start
@@ -98,8 +94,7 @@ fn __count-until start: int, size: int, wanted: int -> _: int {
   var next: int <- copy start
   var left: int <- copy size
   {
-    compare wanted, 0xff
-    break-if-addr<=
+    break-if wanted u<= 0xff
     return size
   }
   var pattern: int <- copy wanted

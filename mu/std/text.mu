@@ -48,8 +48,7 @@ fn substring text: (addr array byte), start: int, count: int, out: (addr handle 
 # piece, even an empty one, and any text after the last is a piece too. A null string is empty.
 fn split-string text: (addr array byte), delimiter: code-point-utf8, out: (addr handle array (handle array byte)) {
   var pieces: (handle stream (handle array byte))
-  var pieces-handle: (addr handle stream (handle array byte)) <- address pieces
-  populate-stream pieces-handle, 8
+  populate-stream &pieces, 8
   var start: int, end: int <- __bounds-unless-null text
   var next: int <- copy start
   {
@@ -58,16 +57,15 @@ fn split-string text: (addr array byte), delimiter: code-point-utf8, out: (addr 
     var letter: code-point-utf8, after: int <- __decode here, end
     next <- copy after
     loop-if letter != delimiter
-    __add-piece pieces-handle, start, here
+    __add-piece &pieces, start, here
     start <- copy next
     loop
   }
   {
     break-if start = end
-    __add-piece pieces-handle, start, end
+    __add-piece &pieces, start, end
   }
-  var all: (addr stream (handle array byte)) <- lookup pieces
-  stream-to-array all, out
+  stream-to-array pieces, out
 }
 
 # The address just past a string.
@@ -91,13 +89,13 @@ fn __bounds-unless-null text: (addr array byte) -> _: int, _: int {
 
 fn __add-piece pieces: (addr handle stream (handle array byte)), start: int, end: int {
   var piece: (handle array byte)
-  var piece-handle: (addr handle array byte) <- address piece
+  var piece-handle: (addr handle array byte) <- copy &piece
   subtract-from end, start
   __copy-to-array start, end, piece-handle
   var list: (addr stream (handle array byte)) <- lookup *pieces
   {
     var full?: boolean <- stream-full? list
-    break-if full? = 0/false
+    break-unless full?
     grow-stream pieces
     list <- lookup *pieces
   }

@@ -12,18 +12,16 @@ fn test-to-utf8-at-each-change-of-length {
 
 fn test-a-byte-that-starts-no-sequence-comes-back-as-it-is {
   var storage: (stream byte 8)
-  var in: (addr stream byte) <- address storage
-  write in, "\x80\xffé"
-  check-next in, 0x80
-  check-next in, 0xff
-  check-next in, 0xa9c3
-  check-next in, -1/end
+  write &storage, "\x80\xffé"
+  check-next &storage, 0x80
+  check-next &storage, 0xff
+  check-next &storage, 0xa9c3
+  check-next &storage, -1/end
 }
 
 fn test-a-file-gives-whole-characters {
   var storage: (handle buffered-file)
-  var out: (addr handle buffered-file) <- address storage
-  populate-buffered-file-containing "a€", out
+  populate-buffered-file-containing "a€", &storage
   var file: (addr buffered-file) <- lookup storage
   var letter: code-point-utf8 <- read-code-point-utf8-buffered file
   check-letter letter, 'a'
@@ -36,9 +34,8 @@ fn test-a-file-gives-whole-characters {
 fn check-utf8 letter: code-point, expected: int {
   var encoded: code-point-utf8 <- to-utf8 letter
   var storage: (stream byte 4)
-  var bytes: (addr stream byte) <- address storage
-  write-code-point-utf8 bytes, encoded
-  check-next bytes, expected
+  write-code-point-utf8 &storage, encoded
+  check-next &storage, expected
 }
 
 fn check-next in: (addr stream byte), expected: int {
@@ -52,22 +49,20 @@ fn check-letter letter: code-point-utf8, expected: int {
 }
 
 fn test-a-bad-sequence-leaves-what-follows {
-  var storage: (stream byte 16)
-  var in: (addr stream byte) <- address storage
-  write in, "\xe9\n\xfc\xe2\x82é\xf0\x9f"
-  check-next in, 0xe9
-  check-next in, '\n'
-  check-next in, 0xfc
-  check-next in, 0x82e2
-  check-next in, 0xa9c3
-  check-next in, 0x9ff0
-  check-next in, -1/end
+  var in: (stream byte 16)
+  write &in, "\xe9\n\xfc\xe2\x82é\xf0\x9f"
+  check-next &in, 0xe9
+  check-next &in, '\n'
+  check-next &in, 0xfc
+  check-next &in, 0x82e2
+  check-next &in, 0xa9c3
+  check-next &in, 0x9ff0
+  check-next &in, -1/end
 }
 
 fn test-a-bad-sequence-in-a-file-leaves-what-follows {
   var storage: (handle buffered-file)
-  var out: (addr handle buffered-file) <- address storage
-  populate-buffered-file-containing "\xe2\x82a\xe2", out
+  populate-buffered-file-containing "\xe2\x82a\xe2", &storage
   var file: (addr buffered-file) <- lookup storage
   var letter: code-point-utf8 <- read-code-point-utf8-buffered file
   check-letter letter, 0x82e2

@@ -10,8 +10,7 @@
 fn to-utf8 letter: code-point -> _: code-point-utf8 {
   var rest: int <- copy letter
   {
-    compare rest, 0x1fffff
-    break-if-addr<=
+    break-if rest u<= 0x1fffff
     __fail "code point %d is too large for UTF-8", rest, 0
   }
   # Each trailing byte takes six bits, and costs the lead byte one.

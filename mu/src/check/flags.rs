@@ -206,7 +206,7 @@ impl<'a> Checker<'_, 'a> {
         {
             self.report(self.signed_branch_on_floats(branch, compare));
         }
-        if let Some(cause) = self.flags.carry_undefined_by
+        if let Some(cause) = self.flags.carry_undefined_by.filter(|_| !self.has_failed)
             && let Some(user) = self.open_blocks[target].early_branches.carry_user.take()
         {
             self.report(self.undefined_carry(user, cause));

@@ -215,6 +215,7 @@ impl Translator<'_> {
 
     /// x86 multiplies eax, and leaves the product in edx:eax. A factor may be in either, so one goes by the stack.
     fn multiply_wide(&mut self, body: &Body, multiply: &Encoding, outputs: &[Operand], factors: &[Operand]) {
+        self.loans.taken.extend(self.register_of(&outputs[1]));
         self.claim_results(&PAIR, outputs);
         self.push_arguments(body, &factors[1..]);
         self.load(body, Register::EAX, &factors[0]);

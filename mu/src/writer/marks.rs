@@ -1,7 +1,8 @@
 //! The `#@` comments that both back ends and the linker write. `docs/marks.md` has the notation.
 
 use super::code::{Code, quote};
-use crate::program::Program;
+use crate::program::{Field, Program};
+use crate::syntax::types::parse;
 
 /// Marks are comments, so text that goes straight to the assembler leaves out those that the executable will not show.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,15 +39,19 @@ pub fn mark_records(program: &Program, in_library: bool) -> Vec<u8> {
         for field in &record.fields {
             code.put("#@ field ");
             code.put(field.name);
-            match field.length {
-                // The source may give the length by a constant's name.
-                Some(length) => {
-                    let ty = program.spell(field.ty.flattened(), &[]).replace(')', &format!(" {length})"));
-                    end_with_type(&mut code, field.offset, ty.as_bytes());
-                }
-                None => end_with_type(&mut code, field.offset, field.type_text),
-            }
+            end_with_type(&mut code, field.offset, &field_type(field));
         }
     }
     code.text
+}
+
+/// As written, except that the length of an array is a number even where the source names a constant.
+fn field_type(field: &Field) -> Vec<u8> {
+    match (field.length, parse(field.type_text).ok().and_then(|syntax| syntax.capacity)) {
+        (Some(length), Some(word)) => {
+            let before = &field.type_text[..word.as_ptr().addr() - field.type_text.as_ptr().addr()];
+            [before, format!("{length})").as_bytes()].concat()
+        }
+        _ => field.type_text.to_vec(),
+    }
 }

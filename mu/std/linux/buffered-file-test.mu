@@ -2,8 +2,7 @@
 
 fn test-a-file-in-memory-has-no-limit {
   var storage: (handle buffered-file)
-  var out: (addr handle buffered-file) <- address storage
-  new-buffered-file out
+  new-buffered-file &storage
   var file: (addr buffered-file) <- lookup storage
   var n: int <- copy 0
   {
@@ -15,36 +14,28 @@ fn test-a-file-in-memory-has-no-limit {
   }
   flush file
   var lines-storage: (handle array (handle array byte))
-  var lines-handle: (addr handle array (handle array byte)) <- address lines-storage
-  read-lines file, lines-handle
+  read-lines file, &lines-storage
   var lines: (addr array (handle array byte)) <- lookup lines-storage
   var count: int <- length lines
   check-ints-equal count, 1000, "count"
-  var last: (addr handle array byte) <- index lines, 999
-  var line: (addr array byte) <- lookup *last
-  check-strings-equal line, "999 is on a line of more than sixteen bytes\n", "last line"
+  check-strings-equal lines[999], "999 is on a line of more than sixteen bytes\n", "last line"
 }
 
 fn test-slurp-may-fill-its-stream-exactly {
   var storage: (handle buffered-file)
-  var out: (addr handle buffered-file) <- address storage
-  populate-buffered-file-containing "four", out
-  var file: (addr buffered-file) <- lookup storage
-  var text-storage: (stream byte 4)
-  var text: (addr stream byte) <- address text-storage
-  slurp file, text
-  check-stream-equal text, "four", "contents"
+  populate-buffered-file-containing "four", &storage
+  var text: (stream byte 4)
+  slurp storage, &text
+  check-stream-equal &text, "four", "contents"
 }
 
 fn test-a-copy-of-a-file-in-memory-reads-on-its-own {
   var storage: (handle buffered-file)
-  var out: (addr handle buffered-file) <- address storage
-  populate-buffered-file-containing "abc", out
+  populate-buffered-file-containing "abc", &storage
   var original: (addr buffered-file) <- lookup storage
   read-byte-buffered original
-  copy-file original, out, "unused"
-  var twin: (addr buffered-file) <- lookup storage
-  var next: byte <- read-byte-buffered twin
+  copy-file original, &storage, "unused"
+  var next: byte <- read-byte-buffered storage
   check-ints-equal next, 'b', "the copy"
   next <- read-byte-buffered original
   check-ints-equal next, 'b', "the original"

@@ -64,15 +64,13 @@ fn standard-output out: (addr handle buffered-file) {
 # Points `out` at an empty file in memory. What is written to it can be read back.
 fn new-buffered-file out: (addr handle buffered-file) {
   var header: (addr __file) <- __new-file __In-memory, __No-source, __Reads-and-writes, __Small-area, out
-  var memory: (addr handle stream byte) <- address header.details.memory
-  reserve-stream memory, 0
+  reserve-stream &header.details.memory, 0
 }
 
 # Points `out` at a file in memory that reads back `text`.
 fn populate-buffered-file-containing text: (addr array byte), out: (addr handle buffered-file) {
   new-buffered-file out
-  var file: (addr buffered-file) <- lookup *out
-  write-buffered file, text
+  write-buffered *out, text
 }
 
 # Sends what was written and has not been sent.
@@ -220,28 +218,25 @@ fn read-line-buffered in: (addr buffered-file), out: (addr stream byte) {
   var buffer: (addr stream byte) <- __fill-buffer in
   break-if buffer = 0
   var complete?: boolean <- __move-line buffer, out
-  loop-if complete? = 0/false
+  loop-unless complete?
 }
 
 # Points `out` at all the remaining lines, each with its newline.
 fn read-lines in: (addr buffered-file), out: (addr handle array (handle array byte)) {
   var storage: (handle stream byte)
-  var text-handle: (addr handle stream byte) <- address storage
-  __read-rest in, text-handle
+  __read-rest in, &storage
   var text: (addr stream byte) <- lookup storage
   var lines: (handle stream (handle array byte))
-  var lines-handle: (addr handle stream (handle array byte)) <- address lines
-  populate-stream lines-handle, 8
+  populate-stream &lines, 8
   {
     var start: int <- __unread text
     skip-next-line text
     var end: int <- __unread text
     break-if start = end
-    __add-piece lines-handle, start, end
+    __add-piece &lines, start, end
     loop
   }
-  var all: (addr stream (handle array byte)) <- lookup lines
-  stream-to-array all, out
+  stream-to-array lines, out
 }
 
 # Fills `bytes` from position `start` up to `end`. Returns how many were read: fewer only at the end of the file.
@@ -290,8 +285,7 @@ fn write-byte-buffered out: (addr buffered-file), n: int {
     copy-to buffer.write, position
     start <- add __Stream-header-size
     var to: (addr byte) <- copy start
-    var low: byte <- copy-byte n
-    copy-byte-to *to, low
+    copy-byte-to *to, n
     return
   }
   __write-byte-after-draining out, n
@@ -304,10 +298,9 @@ const From-end 2
 
 # Moves to `offset` bytes past the origin. Only a file on disk can do that.
 fn seek-file file: (addr buffered-file), offset: int, origin: int -> _/eax/must-use: int {
-  var storage: long-int
-  var far: (addr long-int) <- address storage
-  set-long-int far, offset
-  var status: int <- seek-file-far file, far, origin
+  var long-int: long-int
+  set-long-int &long-int, offset
+  var status: int <- seek-file-far file, &long-int, origin
   return status
 }
 
@@ -316,8 +309,7 @@ fn seek-file-far file: (addr buffered-file), offset: (addr long-int), origin: in
   var target: __two-words
   copy-to target.low, offset.low
   copy-to target.high, offset.high
-  var target-address: (addr __two-words) <- address target
-  var status: int <- __seek-file file, target-address, origin
+  var status: int <- __seek-file file, &target, origin
   return status
 }
 
@@ -368,8 +360,7 @@ fn __standard-input -> _: (addr buffered-file) {
   {
     break-if file != 0
     var storage: (handle buffered-file)
-    var out: (addr handle buffered-file) <- address storage
-    var header: (addr __file) <- __new-file __Ordinary, __Stdin, __Reads, __Large-area, out
+    var header: (addr __file) <- __new-file __Ordinary, __Stdin, __Reads, __Large-area, &storage
     copy-to header.details.stops?, 1/true
     file <- lookup storage
     var buffer: (addr stream byte) <- __buffer file
@@ -390,7 +381,7 @@ fn __read-byte-after-filling in: (addr buffered-file) -> _: byte {
 
 fn __write-byte-after-draining out: (addr buffered-file), n: int {
   var usable?: boolean <- __make-room out
-  break-if usable? = 0/false
+  break-unless usable?
   var buffer: (addr stream byte) <- __buffer out
   append-byte buffer, n
 }
@@ -442,7 +433,7 @@ fn __read-rest in: (addr buffered-file), out: (addr handle stream byte) {
   var so-far: (addr stream byte) <- lookup *out
   fill-stream in, so-far
   var full?: boolean <- stream-full? so-far
-  loop-if full? != 0/false
+  loop-if full?
 }
 
 fn __seek-file file: (addr buffered-file), offset: (addr __two-words), origin: int -> _: int {

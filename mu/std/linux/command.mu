@@ -15,15 +15,14 @@ type command {
 
 # Adds an argument. The first names the program, which is looked for in `PATH` unless it has a `/`.
 fn add-argument program: (addr command), text: (addr array byte) {
-  var arguments-handle: (addr handle stream (handle array byte)) <- address program.state.arguments
   {
     var arguments: (addr stream (handle array byte)) <- lookup program.state.arguments
     break-if arguments != 0
-    populate-stream arguments-handle, 8
+    populate-stream &program.state.arguments, 8
   }
   var start: int <- __data text
   var end: int <- __end text
-  __add-piece arguments-handle, start, end
+  __add-piece &program.state.arguments, start, end
 }
 
 # Runs a program, waits for it, and returns its result.
@@ -39,8 +38,7 @@ fn run-command program: (addr command) -> _/eax/must-use: int {
 # Like `run-command`, and points `out` at all that the program wrote to its standard output.
 fn capture-command program: (addr command), out: (addr handle array byte) -> _/eax/must-use: int {
   var ends: __two-words
-  var ends-address: (addr __two-words) <- address ends
-  var result: int <- __open-pipe ends-address
+  var result: int <- __open-pipe &ends
   {
     break-if result != 0
     result <- __start program, ends.high
@@ -72,7 +70,7 @@ fn wait-for-command program: (addr command) -> _/eax/must-use: int {
     return __Error-no-child
   }
   var ending: int
-  var ending-address: (addr int) <- address ending
+  var ending-address: (addr int) <- copy &ending
   var answer: int <- copy ending-address
   var process: int <- __system-call __Sys-waitpid, program.state.process, answer, 0
   copy-to program.state.process, 0
@@ -96,8 +94,7 @@ fn wait-for-command program: (addr command) -> _/eax/must-use: int {
 # program that has it. With no reader left, a write fails with `Error-broken-pipe`.
 fn make-pipe reader: (addr handle buffered-file), writer: (addr handle buffered-file) -> _/eax/must-use: int {
   var ends: __two-words
-  var ends-address: (addr __two-words) <- address ends
-  var status: int <- __open-pipe ends-address
+  var status: int <- __open-pipe &ends
   {
     break-if status != 0
     __new-file __Pipe, ends.low, __Reads, __Large-area, reader
@@ -142,34 +139,31 @@ fn __open-pipe ends: (addr __two-words) -> _: int {
 
 # `output`, unless it is `__No-source`, takes the place of the command's own.
 fn __start program: (addr command), output: int -> _: int {
-  var storage: __standard-descriptors
-  var standard: (addr __standard-descriptors) <- address storage
-  var status: int <- __hand-over-files program, standard
+  var __standard-descriptors: __standard-descriptors
+  var status: int <- __hand-over-files program, &__standard-descriptors
   {
     break-if output = __No-source
-    copy-to standard.output, output
+    copy-to __standard-descriptors.output, output
   }
-  var list: (addr stream (handle array byte)) <- lookup program.state.arguments
-  var arguments: int <- __kernel-strings list
+  var arguments: int <- __kernel-strings program.state.arguments
   {
     break-if arguments != 0
     return Error-invalid-argument
   }
   # The new process writes here why it could not run the program. If it can, the pipe just closes.
   var ends: __two-words
-  var ends-address: (addr __two-words) <- address ends
   {
     break-if status != 0
-    status <- __open-pipe ends-address
+    status <- __open-pipe &ends
     break-if status != 0
     var process: int <- __system-call __Sys-fork, 0, 0, 0
     {
       break-if process != 0
-      __become arguments, standard, ends.high
+      __become arguments, &__standard-descriptors, ends.high
     }
     __close ends.high
     var failure: int
-    var failure-address: (addr int) <- address failure
+    var failure-address: (addr int) <- copy &failure
     var answer: int <- copy failure-address
     __system-call __Sys-read, ends.low, answer, 4
     __close ends.low
@@ -236,8 +230,7 @@ fn __kernel-strings list: (addr stream (handle array byte)) -> _: int {
   {
     break-if next = end
     var entry: (addr handle array byte) <- copy next
-    var text: (addr array byte) <- lookup *entry
-    var start: int, size: int <- __string-bytes text
+    var start: int, size: int <- __string-bytes *entry
     var before-zero: int <- __count-until start, size, 0
     {
       break-if before-zero = size
@@ -248,8 +241,7 @@ fn __kernel-strings list: (addr stream (handle array byte)) -> _: int {
     loop
   }
   var storage: (handle stream byte)
-  var block-handle: (addr handle stream byte) <- address storage
-  populate-stream block-handle, capacity
+  populate-stream &storage, capacity
   var block: (addr stream byte) <- lookup storage
   var table: int <- __stream-data block
   var to: int <- __unread-size bytes
@@ -260,8 +252,7 @@ fn __kernel-strings list: (addr stream (handle array byte)) -> _: int {
   {
     break-if next = end
     var entry: (addr handle array byte) <- copy next
-    var text: (addr array byte) <- lookup *entry
-    var start: int, size: int <- __string-bytes text
+    var start: int, size: int <- __string-bytes *entry
     write-int block, to
     __copy-bytes start, to, size
     to <- add size
@@ -285,7 +276,7 @@ fn __become arguments: int, standard: (addr __standard-descriptors), complaints:
   var failure: int
   var status: int <- __execute arguments
   copy-to failure, status
-  var failure-address: (addr int) <- address failure
+  var failure-address: (addr int) <- copy &failure
   var from: int <- copy failure-address
   __write-fully complaints, from, 4
   __halt
@@ -294,8 +285,7 @@ fn __become arguments: int, standard: (addr __standard-descriptors), complaints:
 # Returns only if the program cannot be run, with the reason.
 fn __execute arguments: int -> _: int {
   var variables-handle: (addr handle stream (handle array byte)) <- __environment
-  var variables: (addr stream (handle array byte)) <- lookup *variables-handle
-  var environment: int <- __kernel-strings variables
+  var environment: int <- __kernel-strings *variables-handle
   var name: (addr int) <- copy arguments
   var size: int <- __kernel-string-size *name
   {
@@ -312,9 +302,8 @@ fn __execute arguments: int -> _: int {
 # Tries each folder in turn, as execvp does. An empty name among them is the current folder.
 fn __execute-in-path arguments: int, environment: int -> _: int {
   var storage: (handle array byte)
-  var folders-handle: (addr handle array byte) <- address storage
-  copy-array-object __Default-path, folders-handle
-  get-environment "PATH", folders-handle
+  copy-array-object __Default-path, &storage
+  get-environment "PATH", &storage
   var folders: (addr array byte) <- lookup storage
   var name: (addr int) <- copy arguments
   var name-size: int <- __kernel-string-size *name
@@ -324,8 +313,7 @@ fn __execute-in-path arguments: int, environment: int -> _: int {
   capacity <- add name-size
   capacity <- increment
   var path-storage: (handle stream byte)
-  var path-handle: (addr handle stream byte) <- address path-storage
-  populate-stream path-handle, capacity
+  populate-stream &path-storage, capacity
   var path: (addr stream byte) <- lookup path-storage
   var failure: int <- copy Error-not-found
   var start: int <- copy 0

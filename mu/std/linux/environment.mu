@@ -9,8 +9,7 @@ fn get-environment name: (addr array byte), out: (addr handle array byte) -> _: 
     break-if entry != 0
     return 0/false
   }
-  var text: (addr array byte) <- lookup *entry
-  var from: int, size: int <- __string-bytes text
+  var from: int, size: int <- __string-bytes *entry
   var skipped: int <- length name
   skipped <- increment
   from <- add skipped
@@ -22,12 +21,11 @@ fn get-environment name: (addr array byte), out: (addr handle array byte) -> _: 
 # Sets a variable, for this program and those that it runs. `name` must not be empty or hold `=`, and neither may hold a zero byte.
 fn set-environment name: (addr array byte), value: (addr array byte) -> _/eax/must-use: int {
   var storage: (handle stream byte)
-  var text-handle: (addr handle stream byte) <- address storage
   var name-size: int <- length name
   var size: int <- length value
   size <- add name-size
   size <- increment
-  populate-stream text-handle, size
+  populate-stream &storage, size
   var text: (addr stream byte) <- lookup storage
   write text, name
   write text, "="
@@ -56,17 +54,14 @@ fn set-environment name: (addr array byte), value: (addr array byte) -> _/eax/mu
 # Points `out` at all the variables, each as `NAME=value`.
 fn list-environment out: (addr handle array (handle array byte)) {
   var variables-handle: (addr handle stream (handle array byte)) <- __environment
-  var variables: (addr stream (handle array byte)) <- lookup *variables-handle
-  stream-to-array variables, out
+  stream-to-array *variables-handle, out
   # The strings are copied too, so that changing one changes no variable.
   var all: (addr array (handle array byte)) <- lookup *out
   var position: int <- length all
   {
     position <- decrement
     break-if position < 0
-    var entry: (addr handle array byte) <- index all, position
-    var text: (addr array byte) <- lookup *entry
-    copy-array-object text, entry
+    copy-array-object all[position], &all[position]
     loop
   }
 }
@@ -106,12 +101,11 @@ fn __find-variable name: (addr array byte) -> _: (addr handle array byte) {
     break-if next = end
     var entry: (addr handle array byte) <- copy next
     next <- add __Handle-size
-    var text: (addr array byte) <- lookup *entry
-    var start: int, size: int <- __string-bytes text
+    var start: int, size: int <- __string-bytes *entry
     var name-size: int <- __count-until start, size, '='
     loop-if name-size = size
     var found?: boolean <- __bytes-equal-string? start, name-size, name
-    loop-if found? = 0/false
+    loop-unless found?
     return entry
   }
   return 0

@@ -93,8 +93,7 @@ fn __pick so-far: (addr array byte), status: int, wanted: int, words: (addr arra
 # Ends the program. `format` has a `%d` for the descriptor, and a `%s` for the error.
 fn __fail-on-descriptor format: (addr array byte), descriptor: int, status: int {
   var storage: (stream byte 40)
-  var words: (addr stream byte) <- address storage
-  write-system-error words, status
-  var text: int <- __stream-to-text words
+  write-system-error &storage, status
+  var text: int <- __stream-to-text &storage
   __fail format, descriptor, text
 }

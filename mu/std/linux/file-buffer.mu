@@ -107,21 +107,19 @@ fn __new-file kind: int, descriptor: int, direction: int, area-size: int, out: (
 # The place in the table of open files, which grows to have one.
 fn __entry-for descriptor: int -> _: (addr handle buffered-file) {
   var files: (addr __files) <- __files
-  var table-handle: (addr handle array handle buffered-file) <- get files, open
   var table: (addr array handle buffered-file) <- lookup files.open
   {
     break-if table != 0
-    populate table-handle, 16
+    populate &files.open, 16
   }
   {
     table <- lookup files.open
     var count: int <- length table
     break-if descriptor < count
-    grow-array table-handle
+    grow-array &files.open
     loop
   }
-  var entry: (addr handle buffered-file) <- index table, descriptor
-  return entry
+  return &table[descriptor]
 }
 
 # The library's open file on a descriptor, or null.
@@ -131,11 +129,8 @@ fn __file-on descriptor: int -> _: (addr buffered-file) {
   {
     break-if table = 0
     var count: int <- length table
-    compare descriptor, count
-    break-if-addr>=
-    var entry: (addr handle buffered-file) <- index table, descriptor
-    var file: (addr buffered-file) <- lookup *entry
-    return file
+    break-if descriptor u>= count
+    return table[descriptor]
   }
   return 0
 }
@@ -153,8 +148,7 @@ fn __details file: (addr buffered-file) -> _: (addr __file-details) {
     break-if own = file
     return 0
   }
-  var details: (addr __file-details) <- get header, details
-  return details
+  return &header.details
 }
 
 # The descriptor behind a file, or -1 if it is in memory.
@@ -162,8 +156,7 @@ fn __descriptor file: (addr buffered-file) -> _: int {
   __details file
   var header: (addr __file) <- copy file
   {
-    compare header.source, __Descriptor-limit
-    break-if-addr<
+    break-if header.source u< __Descriptor-limit
     return -1
   }
   return header.source
@@ -201,7 +194,7 @@ fn __keep-failure header: (addr __file), format: (addr array byte), status: int 
   copy-to header.details.status, status
   copy-to header.details.writing?, 0/false
   __set-buffer header, 0, 0, 0
-  break-if header.details.stops? = 0/false
+  break-unless header.details.stops?
   __fail-on-descriptor format, header.source, status
 }
 
@@ -258,8 +251,7 @@ fn __fill-plain header: (addr __file), buffer: (addr stream byte) {
 # Reads once from a descriptor or a stream, and returns the count.
 fn __read source: int, out: (addr stream byte) -> _: int {
   {
-    compare source, __Descriptor-limit
-    break-if-addr<
+    break-if source u< __Descriptor-limit
     var in: (addr stream byte) <- copy source
     var moved: int <- __move-what-fits out, in
     return moved
@@ -360,15 +352,14 @@ fn __give-back file: (addr buffered-file) {
   var offset: __two-words
   subtract-from offset.low, size
   copy-to offset.high, -1
-  var offset-address: (addr __two-words) <- address offset
-  var status: int <- __seek header.source, offset-address, From-here
+  var status: int <- __seek header.source, &offset, From-here
   break-if status != 0
   copy-to header.buffer.read, header.buffer.write
 }
 
 # Sends what waits to be written, and leaves the header describing the area for reading.
 fn __stop-writing header: (addr __file) {
-  break-if header.details.writing? = 0/false
+  break-unless header.details.writing?
   copy-to header.details.writing?, 0/false
   var from: int <- copy header
   from <- add __File-header-size
@@ -382,10 +373,8 @@ fn __stop-writing header: (addr __file) {
 fn __write-behind header: (addr __file), from: int, size: int {
   {
     break-if header.details.kind != __In-memory
-    var memory-handle: (addr handle stream byte) <- address header.details.memory
-    reserve-stream memory-handle, size
-    var memory: (addr stream byte) <- lookup header.details.memory
-    __write-bytes memory, from, size
+    reserve-stream &header.details.memory, size
+    __write-bytes header.details.memory, from, size
     return
   }
   __flush-output
@@ -464,7 +453,7 @@ fn __write-past-buffer out: (addr buffered-file), from: int, size: int {
     }
     {
       break-if details = 0
-      break-if usable? = 0/false
+      break-unless usable?
       __write-behind header, from, size
     }
     return
@@ -478,7 +467,7 @@ fn __write-past-buffer out: (addr buffered-file), from: int, size: int {
   subtract-from size, part
   break-if size = 0
   var usable?: boolean <- __make-room out
-  loop-if usable? != 0/false
+  loop-if usable?
 }
 
 # Runs when the program ends. With `report?` false it is ending in a run-time error already.
@@ -496,10 +485,10 @@ fn __flush-every-file report?: boolean {
     var header: (addr __file) <- copy file
     copy-to header.details.stops?, 0/false
     __stop-writing header
-    loop-if report? = 0/false
+    loop-unless report?
     loop-if header.details.kind != __Ordinary
     loop-if header.details.write-area = 0
-    loop-if header.details.told? != 0/false
+    loop-if header.details.told?
     loop-if header.details.status = 0
     __fail-on-descriptor "a file that was never closed, on descriptor %d, has failed: %s", descriptor, header.details.status
   }

@@ -36,10 +36,10 @@ fn same-file? name: (addr array byte), other-name: (addr array byte) -> _: boole
   var facts: __stat
   var other: __stat
   {
-    var answer: (addr __stat) <- address facts
+    var answer: (addr __stat) <- copy &facts
     var status: int <- __describe __Sys-stat64, name, answer
     break-if status != 0
-    answer <- address other
+    answer <- copy &other
     status <- __describe __Sys-stat64, other-name, answer
     break-if status != 0
     break-if facts.device.low != other.device.low
@@ -68,10 +68,9 @@ fn __call-on-path number: int, name: (addr array byte), second: int, third: int 
 fn __path name: (addr array byte) -> _: int {
   var size: int <- length name
   var storage: (handle stream byte)
-  var text-handle: (addr handle stream byte) <- address storage
   var capacity: int <- copy size
   capacity <- increment
-  populate-stream text-handle, capacity
+  populate-stream &storage, capacity
   var text: (addr stream byte) <- lookup storage
   write text, name
   var path: int <- __stream-data text
@@ -94,8 +93,7 @@ fn __open name: (addr array byte), flags: int, mode: int -> _: int {
 # what is printed, or be read as input. An error number passes through.
 fn __above-standard descriptor: int -> _: int {
   {
-    compare descriptor, __Stderr
-    break-if-addr>
+    break-if descriptor u> __Stderr
     var moved: int <- __copy-descriptor descriptor
     __close descriptor
     return moved
@@ -143,7 +141,7 @@ fn __read-descriptor descriptor: int, out: (addr stream byte) -> _: int {
 
 fn __read-fully descriptor: int, out: (addr handle array byte) -> _: int {
   var storage: (handle stream byte)
-  var contents-handle: (addr handle stream byte) <- address storage
+  var contents-handle: (addr handle stream byte) <- copy &storage
   var wanted: int <- copy 0x1000
   {
     reserve-stream contents-handle, wanted
@@ -181,10 +179,9 @@ fn __bytes-left descriptor: int -> _: int {
   var position: __two-words
   var facts: __stat
   {
-    var position-address: (addr __two-words) <- address position
-    var status: int <- __seek descriptor, position-address, 1/from-here
+    var status: int <- __seek descriptor, &position, 1/from-here
     break-if status != 0
-    var facts-address: (addr __stat) <- address facts
+    var facts-address: (addr __stat) <- copy &facts
     var answer: int <- copy facts-address
     __system-call __Sys-fstat64, descriptor, answer, 0
     var high: int <- copy facts.size.high
@@ -198,8 +195,7 @@ fn __bytes-left descriptor: int -> _: int {
     break-if high < 0
     {
       break-if high > 0
-      compare left, __Largest-object
-      break-if-addr>
+      break-if left u> __Largest-object
       return left
     }
     return __Largest-object
@@ -217,8 +213,7 @@ fn __seek descriptor: int, offset: (addr __two-words), origin: int -> _: int {
 # Points `out` at the full name of the folder that relative names start from.
 fn current-folder out: (addr handle array byte) -> _/eax/must-use: int {
   var storage: (array byte __Longest-path)
-  var text: (addr array byte) <- address storage
-  var start: int <- __data text
+  var start: int <- __data &storage
   var size: int <- __system-call __Sys-getcwd, start, __Longest-path, 0
   {
     break-if size >= 0

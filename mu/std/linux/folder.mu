@@ -34,23 +34,20 @@ fn list-folder name: (addr array byte), out: (addr handle array (handle array by
     return descriptor
   }
   var storage: (handle stream (handle array byte))
-  var names-handle: (addr handle stream (handle array byte)) <- address storage
-  populate-stream names-handle, 8
-  var entries-storage: (array byte __Small-area)
-  var entries: (addr array byte) <- address entries-storage
-  var start: int <- __data entries
+  populate-stream &storage, 8
+  var entries: (array byte __Small-area)
+  var start: int <- __data &entries
   var size: int <- copy 0
   {
     size <- __system-call __Sys-getdents64, descriptor, start, __Small-area
     break-if size <= 0
-    __add-names names-handle, start, size
+    __add-names &storage, start, size
     loop
   }
   __close descriptor
   {
     break-if size < 0
-    var names: (addr stream (handle array byte)) <- lookup storage
-    stream-to-array names, out
+    stream-to-array storage, out
   }
   return size
 }
@@ -91,27 +88,24 @@ const __Entry-name 19
 
 fn __inspect name: (addr array byte), flags: int, out: (addr file-facts) -> _: int {
   var storage: (array byte __Statx-size)
-  var bytes: (addr array byte) <- address storage
-  var answer: int <- __data bytes
+  var answer: int <- __data &storage
   var path: int <- __path name
   __flush-output
   var status: int <- __raw-system-call __Sys-statx, -100/AT_FDCWD, path, flags, 0x243/type-mode-mtime-size, answer
   {
     break-if status != 0
-    var field: int <- __range bytes, __Statx-mode, 4
+    var field: int <- __range &storage, __Statx-mode, 4
     var mode: (addr int) <- copy field
     var kind: int <- __kind-of *mode
     copy-to out.kind, kind
     copy-to out.permissions, *mode
     and-with out.permissions, 0xfff
-    field <- __range bytes, __Statx-file-size, 8
+    field <- __range &storage, __Statx-file-size, 8
     var size: (addr long-int) <- copy field
-    var size-out: (addr long-int) <- get out, size
-    copy-object size, size-out
-    field <- __range bytes, __Statx-modified, 12
+    copy-object size, &out.size
+    field <- __range &storage, __Statx-modified, 12
     var modified: (addr moment) <- copy field
-    var modified-out: (addr moment) <- get out, modified
-    copy-object modified, modified-out
+    copy-object modified, &out.modified
   }
   return status
 }
@@ -141,9 +135,9 @@ fn __add-names names: (addr handle stream (handle array byte)), entry: int, size
   {
     var end: int <- __kernel-string-size start
     var dots?: boolean <- __bytes-equal-string? start, end, "."
-    break-if dots? != 0/false
+    break-if dots?
     dots? <- __bytes-equal-string? start, end, ".."
-    break-if dots? != 0/false
+    break-if dots?
     end <- add start
     __add-piece names, start, end
   }

@@ -30,9 +30,8 @@ fn print-stream screen: (addr screen), in: (addr stream byte) {
 
 # Prints `n` in decimal.
 fn print-int32-decimal screen: (addr screen), n: int {
-  var storage: __digits
-  var digits: (addr __digits) <- address storage
-  var from: int, size: int <- __format-decimal n, digits
+  var __digits: __digits
+  var from: int, size: int <- __format-decimal n, &__digits
   __print screen, from, size
 }
 
@@ -185,7 +184,7 @@ fn __poll-one descriptor: int, event: int, milliseconds: int -> _: int {
   var request: __poll-request
   copy-to request.descriptor, descriptor
   copy-to request.events, event
-  var request-address: (addr __poll-request) <- address request
+  var request-address: (addr __poll-request) <- copy &request
   var start: int <- copy request-address
   var ready: int <- __raw-system-call __Sys-poll, start, 1, milliseconds, 0, 0
   return ready
@@ -221,7 +220,7 @@ fn __put from: int, size: int {
   to <- add buffer.write
   __copy-bytes from, to, size
   add-to buffer.write, size
-  break-if runtime.terminal? = 0/false
+  break-unless runtime.terminal?
   to <- add size
   to <- decrement
   var last: (addr byte) <- copy to

@@ -57,7 +57,7 @@ fn __start-runtime {
   var start: int <- __map-memory __Signal-stack-size
   copy-to stack.start, start
   copy-to stack.size, __Signal-stack-size
-  var stack-address: (addr __signal-stack) <- address stack
+  var stack-address: (addr __signal-stack) <- copy &stack
   var request: int <- copy stack-address
   __raw-system-call __Sys-sigaltstack, request, 0, 0, 0, 0
   __catch-faults
@@ -74,11 +74,11 @@ fn __handle-signal signal: int, handler: int -> _: int {
   var action: __signal-action
   copy-to action.handler, handler
   copy-to action.flags, 0x48000004/SA_NODEFER-SA_ONSTACK-SA_SIGINFO
-  var action-address: (addr __signal-action) <- address action
+  var action-address: (addr __signal-action) <- copy &action
   var request: int <- copy action-address
   # qemu writes the old action before it reads the new one, so they cannot share their memory.
   var old: __signal-action
-  action-address <- address old
+  action-address <- copy &old
   var answer: int <- copy action-address
   __raw-system-call __Sys-rt-sigaction, signal, request, answer, 8/mask-size, 0
   return old.handler
@@ -113,12 +113,10 @@ fn __report-fault signal: int, origin: int, target: int, code: int, stack: int, 
     distance <- subtract stack
     distance <- add 0x10000
     {
-      compare distance, 0x100000
-      break-if-addr>=
+      break-if distance u>= 0x100000
       message <- copy "stack overflow"
     }
-    compare target, __Descriptor-limit
-    break-if-addr>=
+    break-if target u>= __Descriptor-limit
     message <- copy "null address"
   }
   __report message, 0, 0, code, stack, frame
@@ -169,14 +167,12 @@ fn __map-memory size: int -> _: int {
   padded <- add 4
   var start: int <- __raw-system-call __Sys-mmap2, 0, padded, 3/read-write, 0x22/private-anonymous, -1/no-file
   {
-    compare start, -4096
-    break-if-addr<=
+    break-if start u<= -4096
     __fail "out of memory: the system refused %d more bytes", size, 0
   }
   {
     # Memory this low stays mapped, so that it is not offered again, and closed.
-    compare start, __Descriptor-limit
-    break-if-addr>=
+    break-if start u>= __Descriptor-limit
     __raw-system-call __Sys-mprotect, start, padded, 0/no-access, 0, 0
     start <- __map-memory size
     return start

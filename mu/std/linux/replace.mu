@@ -14,11 +14,9 @@ fn write-file name: (addr array byte), contents: (addr stream byte), mode: int -
   var size: int <- stream-size contents
   __survive-size-limit
   var facts: __stat
-  var old: (addr __stat) <- address facts
   var storage: (handle array byte)
-  var target-handle: (addr handle array byte) <- address storage
-  copy-array-object name, target-handle
-  var status: int <- __follow-links target-handle, old
+  copy-array-object name, &storage
+  var status: int <- __follow-links &storage, &facts
   var target: (addr array byte) <- lookup storage
   {
     break-if status != Error-not-found
@@ -27,11 +25,11 @@ fn write-file name: (addr array byte), contents: (addr stream byte), mode: int -
   }
   {
     break-if status != 0
-    var kind: int <- copy old.mode
+    var kind: int <- copy facts.mode
     kind <- and __Kind-bits
     {
       break-if kind != __Regular
-      status <- __replace target, from, size, mode, old
+      status <- __replace target, from, size, mode, &facts
       return status
     }
     var descriptor: int <- __open target, __Open-to-replace, mode
@@ -46,8 +44,7 @@ fn write-file name: (addr array byte), contents: (addr stream byte), mode: int -
 # Points `out` at what the symbolic link `name` holds.
 fn read-link name: (addr array byte), out: (addr handle array byte) -> _/eax/must-use: int {
   var storage: (array byte __Longest-path)
-  var text: (addr array byte) <- address storage
-  var start: int <- __data text
+  var start: int <- __data &storage
   var size: int <- __call-on-path __Sys-readlink, name, start, __Longest-path
   {
     break-if size >= 0
@@ -73,8 +70,7 @@ fn __follow-links name: (addr handle array byte), out: (addr __stat) -> _: int {
     break-if out.mode != __Ordinary-link
     status <- read-link link, name
     break-if status != 0
-    var target: (addr array byte) <- lookup *name
-    __name-beside link, target, name
+    __name-beside link, *name, name
     links <- increment
     loop-if links <= __Most-links
     status <- copy __Error-too-many-links
@@ -87,7 +83,7 @@ fn __name-beside neighbour: (addr array byte), name: (addr array byte), out: (ad
   var folder-size: int <- copy 0
   {
     var absolute?: boolean <- string-starts-with? name, "/"
-    break-if absolute? != 0/false
+    break-if absolute?
     var end: int <- length neighbour
     var slash: int <- find-byte neighbour, folder-size, end, '/'
     break-if slash = end
@@ -108,7 +104,7 @@ fn __name-beside neighbour: (addr array byte), name: (addr array byte), out: (ad
 fn __replace name: (addr array byte), from: int, size: int, mode: int, old: (addr __stat) -> _: int {
   var signals: __two-words
   copy-to signals.low, 0x4007/HUP-INT-QUIT-TERM
-  var signals-address: (addr __two-words) <- address signals
+  var signals-address: (addr __two-words) <- copy &signals
   var mask: int <- copy signals-address
   __flush-output
   __raw-system-call __Sys-rt-sigprocmask, 0/block, mask, mask, 8/mask-size, 0
@@ -118,8 +114,7 @@ fn __replace name: (addr array byte), from: int, size: int, mode: int, old: (add
     first-mode <- and 0x1c0/owner-only
   }
   var storage: (handle array byte)
-  var draft-handle: (addr handle array byte) <- address storage
-  var descriptor: int <- __create-draft name, first-mode, draft-handle
+  var descriptor: int <- __create-draft name, first-mode, &storage
   var status: int <- copy descriptor
   {
     break-if descriptor < 0
@@ -148,10 +143,9 @@ fn __create-draft name: (addr array byte), mode: int, out: (addr handle array by
   var descriptor: int <- copy 0
   {
     var storage: (stream byte 20)
-    var text: (addr stream byte) <- address storage
-    write text, ".draft-"
-    write-int32-decimal text, number
-    stream-to-array text, out
+    write &storage, ".draft-"
+    write-int32-decimal &storage, number
+    stream-to-array &storage, out
     var draft: (addr array byte) <- lookup *out
     __name-beside name, draft, out
     draft <- lookup *out

@@ -32,9 +32,7 @@ fn screen-code-point-utf8-at screen: (addr screen), row: int, column: int -> _: 
 
 # The character in a cell, by its index.
 fn screen-code-point-utf8-at-idx screen: (addr screen), position: int -> _: code-point-utf8 {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  return cell.data
+  return screen.data[position].data
 }
 
 # The colour of a cell.
@@ -46,9 +44,7 @@ fn screen-color-at screen: (addr screen), row: int, column: int -> _: int {
 
 # The colour of a cell, by its index.
 fn screen-color-at-idx screen: (addr screen), position: int -> _: int {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  return cell.color
+  return screen.data[position].color
 }
 
 # The background colour of a cell.
@@ -60,9 +56,7 @@ fn screen-background-color-at screen: (addr screen), row: int, column: int -> _:
 
 # The background colour of a cell, by its index.
 fn screen-background-color-at-idx screen: (addr screen), position: int -> _: int {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  return cell.background-color
+  return screen.data[position].background-color
 }
 
 # Whether a cell is bold.
@@ -74,9 +68,7 @@ fn screen-bold-at? screen: (addr screen), row: int, column: int -> _: boolean {
 
 # Whether a cell is bold, by its index.
 fn screen-bold-at-idx? screen: (addr screen), position: int -> _: boolean {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  return cell.bold?
+  return screen.data[position].bold?
 }
 
 # Whether a cell is underlined.
@@ -88,9 +80,7 @@ fn screen-underline-at? screen: (addr screen), row: int, column: int -> _: boole
 
 # Whether a cell is underlined, by its index.
 fn screen-underline-at-idx? screen: (addr screen), position: int -> _: boolean {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  return cell.underline?
+  return screen.data[position].underline?
 }
 
 # Whether a cell has its colours swapped.
@@ -102,9 +92,7 @@ fn screen-reverse-at? screen: (addr screen), row: int, column: int -> _: boolean
 
 # Whether a cell has its colours swapped, by its index.
 fn screen-reverse-at-idx? screen: (addr screen), position: int -> _: boolean {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  return cell.reverse?
+  return screen.data[position].reverse?
 }
 
 # Whether a cell blinks.
@@ -116,7 +104,5 @@ fn screen-blink-at? screen: (addr screen), row: int, column: int -> _: boolean {
 
 # Whether a cell blinks, by its index.
 fn screen-blink-at-idx? screen: (addr screen), position: int -> _: boolean {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  return cell.blink?
+  return screen.data[position].blink?
 }

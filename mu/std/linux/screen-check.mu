@@ -94,8 +94,7 @@ fn check-screen-row-in-blinking-from screen: (addr screen), row: int, column: in
 }
 
 fn __check-row screen: (addr screen), attribute: int, wanted: int, row: int, column: int, expected: (addr array byte), message: (addr array byte) {
-  var storage: __row-check
-  var check: (addr __row-check) <- address storage
+  var check: __row-check
   copy-to check.attribute, attribute
   copy-to check.wanted, wanted
   copy-to check.row, row
@@ -106,8 +105,7 @@ fn __check-row screen: (addr screen), attribute: int, wanted: int, row: int, col
     break-if next = end
     var letter: code-point-utf8, after: int <- __decode next, end
     var position: int <- screen-cell-index screen, row, check.column
-    var cell: (addr screen-cell) <- index cells, position
-    __check-cell check, cell, letter, message
+    __check-cell &check, &cells[position], letter, message
     next <- copy after
     increment check.column
     loop
@@ -177,14 +175,14 @@ fn __print-attribute-difference check: (addr __row-check), actual: int {
 
 fn __cell-passed {
   var testing?: boolean <- __testing?
-  break-if testing? != 0/false
+  break-if testing?
   print-string 0/screen, "."
 }
 
 fn __start-cell-failure check: (addr __row-check), letter: code-point-utf8, message: (addr array byte) {
   {
     var testing?: boolean <- __testing?
-    break-if testing? = 0/false
+    break-unless testing?
     __divert-output __Stderr
     print-string 0/screen, "check failed: "
   }
@@ -201,6 +199,6 @@ fn __start-cell-failure check: (addr __row-check), letter: code-point-utf8, mess
 fn __end-cell-failure {
   print-string 0/screen, "\n"
   var testing?: boolean <- __testing?
-  break-if testing? = 0/false
+  break-unless testing?
   __end-failure
 }

@@ -33,8 +33,7 @@ fn initialize-screen screen: (addr screen), rows: int, columns: int {
   __enable-fake-screens
   __total-size columns, 1
   var count: int <- __total-size rows, columns
-  var cells: (addr handle array screen-cell) <- get screen, data
-  populate cells, count
+  populate &screen.data, count
   copy-to screen.num-rows, rows
   copy-to screen.num-cols, columns
   copy-to screen.top-index, 0
@@ -59,8 +58,7 @@ fn clear-screen screen: (addr screen) {
     print-string 0/screen, __Clear-screen
     return
   }
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var position: int <- length cells
+  var position: int <- length screen.data
   {
     break-if position = 0
     position <- decrement
@@ -124,9 +122,8 @@ fn print-int32-hex screen: (addr screen), n: int {
 
 # Prints a hex digit for every four of the low `bits` bits of `n`.
 fn print-int32-hex-bits screen: (addr screen), n: int, bits: int {
-  var storage: __digits
-  var digits: (addr __digits) <- address storage
-  var from: int, size: int <- __format-hex n, bits, digits
+  var __digits: __digits
+  var from: int, size: int <- __format-hex n, bits, &__digits
   __print screen, from, size
 }
 
@@ -152,8 +149,7 @@ fn print-array-of-ints-in-decimal screen: (addr screen), numbers: (addr array in
       break-if position = 0
       print-string screen, " "
     }
-    var n: (addr int) <- index numbers, position
-    print-int32-decimal screen, *n
+    print-int32-decimal screen, numbers[position]
     position <- increment
     loop
   }
@@ -166,9 +162,8 @@ fn reset-formatting screen: (addr screen) {
     print-string 0/screen, __Plain-text
     return
   }
-  var attributes: (addr screen-cell) <- get screen, curr-attributes
-  clear-object attributes
-  copy-to attributes.background-color, 7
+  clear-object &screen.curr-attributes
+  copy-to screen.curr-attributes.background-color, 7
 }
 
 # Sets the colours of later text.
@@ -275,10 +270,8 @@ fn __clamp n: int, most: int -> _: int {
 }
 
 fn __set-cell screen: (addr screen), position: int, letter: code-point-utf8 {
-  var cells: (addr array screen-cell) <- lookup screen.data
-  var cell: (addr screen-cell) <- index cells, position
-  var attributes: (addr screen-cell) <- get screen, curr-attributes
-  copy-object attributes, cell
+  var cell: (addr screen-cell) <- copy &screen.data[position]
+  copy-object &screen.curr-attributes, cell
   copy-to cell.data, letter
 }
 
@@ -289,8 +282,7 @@ fn __scroll screen: (addr screen) {
   {
     break-if column > screen.num-cols
     var position: int <- screen-cell-index screen, 1, column
-    var cell: (addr screen-cell) <- index cells, position
-    clear-object cell
+    clear-object &cells[position]
     column <- increment
     loop
   }
@@ -318,11 +310,10 @@ fn __put-character letter: code-point-utf8 {
     to <- add runtime.output
     to <- add __Stream-header-size
     var here: (addr byte) <- copy to
-    var only: byte <- copy-byte letter
-    copy-byte-to *here, only
+    copy-byte-to *here, letter
     return
   }
-  var bytes: (addr code-point-utf8) <- address letter
+  var bytes: (addr code-point-utf8) <- copy &letter
   var from: int <- copy bytes
   var size: int <- __count-until from, 4, 0
   __put from, size

@@ -5,8 +5,8 @@
 
 # Listens for connections on a port; 0 lets the system choose one. With `127.0.0.1` only this machine can connect.
 fn listen-on host: (addr array byte), port: int, out: (addr handle buffered-file) -> _/eax/must-use: int {
-  var storage: __socket-address
-  var place: (addr __socket-address) <- address storage
+  var __socket-address: __socket-address
+  var place: (addr __socket-address) <- copy &__socket-address
   var descriptor: int <- __open-socket host, port, __Never-blocks, place
   {
     break-if descriptor >= 0
@@ -51,8 +51,8 @@ fn accept-connection listener: (addr buffered-file), limit: int, out: (addr hand
 
 # Connects to a port.
 fn connect-to host: (addr array byte), port: int, out: (addr handle buffered-file) -> _/eax/must-use: int {
-  var storage: __socket-address
-  var place: (addr __socket-address) <- address storage
+  var __socket-address: __socket-address
+  var place: (addr __socket-address) <- copy &__socket-address
   var descriptor: int <- __open-socket host, port, 0, place
   {
     break-if descriptor >= 0
@@ -66,12 +66,12 @@ fn connect-to host: (addr array byte), port: int, out: (addr handle buffered-fil
 
 # The port of this end of a listener or a connection, or a negative error number.
 fn local-port socket: (addr buffered-file) -> _: int {
-  var storage: __socket-address
-  var place: (addr __socket-address) <- address storage
+  var __socket-address: __socket-address
+  var place: (addr __socket-address) <- copy &__socket-address
   var answer: int <- copy place
   var size: int
   copy-to size, __Socket-address-size
-  var size-address: (addr int) <- address size
+  var size-address: (addr int) <- copy &size
   var room: int <- copy size-address
   var descriptor: int <- __descriptor socket
   var port: int <- __system-call __Sys-getsockname, descriptor, answer, room
@@ -120,10 +120,9 @@ fn __swap-pair n: int -> _: int {
 # Fills in `place`, and returns a descriptor or a negative error number.
 fn __open-socket host: (addr array byte), port: int, flags: int, place: (addr __socket-address) -> _: int {
   {
-    compare port, 0xffff
-    break-if-addr>
+    break-if port u> 0xffff
     var number: int, valid?: boolean <- __parse-host host
-    break-if valid? = 0/false
+    break-unless valid?
     copy-to place.host, number
     var swapped: int <- __swap-pair port
     swapped <- shift-left 16
@@ -147,7 +146,7 @@ fn __parse-host text: (addr array byte) -> _: int, _: boolean {
   {
     var dot: int <- __skip-not-matching start, end, '.'
     var part: int, valid?: boolean <- __parse-digits start, dot, 10, 0xff
-    break-if valid? = 0/false
+    break-unless valid?
     var size: int <- decimal-size part
     size <- add start
     break-if size != dot
@@ -169,7 +168,7 @@ fn __parse-host text: (addr array byte) -> _: int, _: boolean {
 fn __enable-option descriptor: int, level: int, option: int {
   var value: int
   copy-to value, 1
-  var value-address: (addr int) <- address value
+  var value-address: (addr int) <- copy &value
   var request: int <- copy value-address
   __raw-system-call __Sys-setsockopt, descriptor, level, option, request, 4
 }

@@ -8,10 +8,9 @@ fn test-ntime-is-within-the-second {
 
 fn test-errors-have-words-or-numbers {
   var storage: (stream byte 80)
-  var text: (addr stream byte) <- address storage
   var status: int <- remove-file "no such folder/file"
-  write-system-error text, status
-  write text, "; "
-  write-system-error text, -999
-  check-stream-equal text, "no such file or directory; system error 999", "messages"
+  write-system-error &storage, status
+  write &storage, "; "
+  write-system-error &storage, -999
+  check-stream-equal &storage, "no such file or directory; system error 999", "messages"
 }

@@ -159,13 +159,12 @@ fn __control-sequence in: (addr buffered-file) -> _: int {
     }
     loop-if last < '0'
     loop-if last > '9'
-    var number: (addr int) <- index numbers, which
-    var value: int <- copy *number
+    var value: int <- copy numbers[which]
     value <- multiply 10
     value <- add last
     value <- subtract '0'
     value <- __minimum value, 0xff
-    copy-to *number, value
+    copy-to numbers[which], value
     loop
   }
   {
@@ -175,10 +174,10 @@ fn __control-sequence in: (addr buffered-file) -> _: int {
   }
   {
     break-if size <= 4
-    var number: (addr int) <- index numbers, 1
+    var number: (addr int) <- copy &numbers[1]
     key <- copy *number
     key <- shift-left 8
-    number <- index numbers, 0
+    number <- copy &numbers[0]
     key <- or *number
     key <- shift-left 8
     key <- or last
@@ -191,7 +190,7 @@ fn __control-sequence in: (addr buffered-file) -> _: int {
 # The rows and columns of the terminal, or two zeros if there is none.
 fn __terminal-size -> _: int, _: int {
   var answer: __two-words
-  var answer-address: (addr __two-words) <- address answer
+  var answer-address: (addr __two-words) <- copy &answer
   var start: int <- copy answer-address
   var descriptor: int <- __terminal-descriptor
   __system-call __Sys-ioctl, descriptor, __Get-window-size, start
@@ -214,8 +213,8 @@ fn __open-terminal descriptor: (addr int), path: int -> _: int {
 }
 
 fn __is-terminal? descriptor: int -> _: boolean {
-  var storage: __terminal-settings
-  var settings: (addr __terminal-settings) <- address storage
+  var __terminal-settings: __terminal-settings
+  var settings: (addr __terminal-settings) <- copy &__terminal-settings
   var answer: int <- copy settings
   var status: int <- __raw-system-call __Sys-ioctl, descriptor, __Get-terminal-settings, answer, 0, 0
   {
@@ -236,15 +235,14 @@ fn __exchange-settings request: int, settings: (addr __terminal-settings) -> _: 
 fn __start-immediate-mode keep-input: int, keep-local: int {
   __flush-output
   var terminal: (addr __terminal) <- __guard-terminal
-  var found: (addr __terminal-settings) <- get terminal, found
   {
-    break-if terminal.immediate? != 0/false
-    var status: int <- __exchange-settings __Get-terminal-settings, found
+    break-if terminal.immediate?
+    var status: int <- __exchange-settings __Get-terminal-settings, &terminal.found
     break-if status = 0
     return
   }
-  var settings: (addr __terminal-settings) <- get terminal, immediate
-  copy-object found, settings
+  var settings: (addr __terminal-settings) <- copy &terminal.immediate
+  copy-object &terminal.found, settings
   and-with settings.input-flags, keep-input
   and-with settings.local-flags, keep-local
   and-with settings.up-to-minimum, 0xffff/no-time-limit
@@ -257,21 +255,20 @@ fn __start-immediate-mode keep-input: int, keep-local: int {
 fn __start-type-mode set-input: int, set-local: int {
   __flush-output
   var terminal: (addr __terminal) <- __terminal
-  var found: (addr __terminal-settings) <- get terminal, found
   {
-    break-if terminal.immediate? != 0/false
-    var status: int <- __exchange-settings __Get-terminal-settings, found
+    break-if terminal.immediate?
+    var status: int <- __exchange-settings __Get-terminal-settings, &terminal.found
     {
       break-if status = 0
       return
     }
-    var has: int <- copy found.local-flags
+    var has: int <- copy terminal.found.local-flags
     has <- and 0xa/ICANON-ECHO
     break-if has = 0xa/ICANON-ECHO
-    or-with found.input-flags, set-input
-    or-with found.local-flags, set-local
+    or-with terminal.found.input-flags, set-input
+    or-with terminal.found.local-flags, set-local
   }
-  __exchange-settings __Set-terminal-settings, found
+  __exchange-settings __Set-terminal-settings, &terminal.found
   copy-to terminal.immediate?, 0/false
 }
 
@@ -279,7 +276,7 @@ fn __start-type-mode set-input: int, set-local: int {
 fn __guard-terminal -> _: (addr __terminal) {
   var terminal: (addr __terminal) <- __terminal
   {
-    break-if terminal.guarded? != 0/false
+    break-if terminal.guarded?
     copy-to terminal.guarded?, 1/true
     __guard-signal __Signal-hang-up
     __guard-signal __Signal-interrupt
@@ -294,7 +291,7 @@ fn __guard-terminal -> _: (addr __terminal) {
 # A signal that is ignored, as under `nohup`, or that SubX handles, stays so.
 fn __guard-signal signal: int {
   var action: __signal-action
-  var action-address: (addr __signal-action) <- address action
+  var action-address: (addr __signal-action) <- copy &action
   var answer: int <- copy action-address
   var handler: int <- __restore-terminal-at-exit
   __raw-system-call __Sys-rt-sigaction, signal, 0, answer, 8/mask-size, 0
@@ -308,9 +305,8 @@ fn __on-signal signal: int {
   __guard-signal signal
   var terminal: (addr __terminal) <- __terminal
   {
-    break-if terminal.immediate? = 0/false
-    var settings: (addr __terminal-settings) <- get terminal, immediate
-    __exchange-settings __Set-terminal-settings, settings
+    break-unless terminal.immediate?
+    __exchange-settings __Set-terminal-settings, &terminal.immediate
   }
   copy-to terminal.restored?, 0/false
   __send-to-terminal terminal.alternate-screen?, __Enter-alternate-screen
@@ -319,14 +315,13 @@ fn __on-signal signal: int {
 
 fn __undo-terminal {
   var terminal: (addr __terminal) <- __terminal
-  break-if terminal.restored? != 0/false
+  break-if terminal.restored?
   __send-to-terminal terminal.cursor-hidden?, __Show-cursor
   __send-to-terminal terminal.alternate-screen?, __Plain-text
   __send-to-terminal terminal.alternate-screen?, __Leave-alternate-screen
   {
-    break-if terminal.immediate? = 0/false
-    var found: (addr __terminal-settings) <- get terminal, found
-    __exchange-settings __Set-terminal-settings, found
+    break-unless terminal.immediate?
+    __exchange-settings __Set-terminal-settings, &terminal.found
   }
   # Only now, so that a second signal meanwhile does it all again.
   copy-to terminal.restored?, 1/true
@@ -334,9 +329,9 @@ fn __undo-terminal {
 
 # Writes past the buffer, which a signal may have found half changed. A file or a pipe gets nothing.
 fn __send-to-terminal wanted?: boolean, text: (addr array byte) {
-  break-if wanted? = 0/false
+  break-unless wanted?
   var terminal?: boolean <- __is-terminal? __Stdout
-  break-if terminal? = 0/false
+  break-unless terminal?
   var from: int, size: int <- __string-bytes text
   __write-fully __Stdout, from, size
 }

@@ -14,12 +14,11 @@ fn read-clock out: (addr moment) {
 # The milliseconds on a clock that nobody can set. It wraps around, so only the difference of two readings
 # means anything, up to 24 days.
 fn milliseconds -> _: int {
-  var storage: moment
-  var now: (addr moment) <- address storage
-  __read-clock 1/monotonic, now
-  var count: int <- copy now.nanoseconds
+  var moment: moment
+  __read-clock 1/monotonic, &moment
+  var count: int <- copy moment.nanoseconds
   count <- divide 1000000
-  var whole: int <- copy now.seconds.low
+  var whole: int <- copy moment.seconds.low
   whole <- multiply 1000
   count <- add whole
   return count
@@ -30,7 +29,7 @@ fn sleep seconds: int, nanoseconds: int {
   var duration: __two-words
   copy-to duration.low, seconds
   copy-to duration.high, nanoseconds
-  var duration-address: (addr __two-words) <- address duration
+  var duration-address: (addr __two-words) <- copy &duration
   var request: int <- copy duration-address
   __system-call __Sys-nanosleep, request, request, 0
 }
@@ -43,7 +42,7 @@ type __time {
 
 fn __read-clock clock: int, out: (addr moment) {
   var time: __time
-  var now: (addr moment) <- address time.moment
+  var now: (addr moment) <- copy &time.moment
   var answer: int <- copy now
   var status: int <- __raw-system-call __Sys-clock-gettime64, clock, answer, 0, 0, 0
   {

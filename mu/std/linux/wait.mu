@@ -21,11 +21,11 @@ fn wait-for-files watches: (addr array watch), limit: int -> _: int {
   var position: int <- copy 0
   {
     break-if position = count
-    var watch: (addr watch) <- index watches, position
-    var request: (addr __poll-request) <- index requests, position
+    var watch: (addr watch) <- copy &watches[position]
+    var request: (addr __poll-request) <- copy &requests[position]
     position <- increment
     var ready?: boolean <- __prepare-watch watch, request
-    loop-if ready? = 0/false
+    loop-unless ready?
     copy-to limit, 0
     loop
   }
@@ -48,9 +48,7 @@ fn wait-for-files watches: (addr array watch), limit: int -> _: int {
   {
     position <- decrement
     break-if position < 0
-    var watch: (addr watch) <- index watches, position
-    var request: (addr __poll-request) <- index requests, position
-    var ready?: boolean <- __finish-watch watch, request
+    var ready?: boolean <- __finish-watch &watches[position], &requests[position]
     ready <- add ready?
     loop
   }
@@ -119,8 +117,7 @@ fn __poll-requests count: int -> _: (addr array __poll-request) {
     break-if room < count
     return requests
   }
-  var requests-handle: (addr handle array __poll-request) <- get files, requests
-  populate requests-handle, count
+  populate &files.requests, count
   requests <- lookup files.requests
   return requests
 }
@@ -135,11 +132,11 @@ fn __prepare-watch watch: (addr watch), request: (addr __poll-request) -> _: boo
   {
     break-if file = 0
     {
-      break-if watch.wants-to-read? = 0/false
+      break-unless watch.wants-to-read?
       or-with request.events, __Can-read
     }
     {
-      break-if watch.wants-to-write? = 0/false
+      break-unless watch.wants-to-write?
       or-with request.events, __Can-write
     }
     break-if request.events = 0
@@ -176,14 +173,14 @@ fn __mark-ready watch: (addr watch), events: int -> _: boolean {
     or-with events, __Can-write
   }
   {
-    break-if watch.wants-to-read? = 0/false
+    break-unless watch.wants-to-read?
     var readable: int <- copy events
     readable <- and __Can-read
     break-if readable = 0
     copy-to watch.can-read?, 1/true
   }
   {
-    break-if watch.wants-to-write? = 0/false
+    break-unless watch.wants-to-write?
     and-with events, __Can-write
     break-if events = 0
     copy-to watch.can-write?, 1/true
@@ -226,7 +223,7 @@ fn __receive in: (addr buffered-file), to: int, room: int -> _: int {
     var size: int <- __read-ahead-size in
     break-if size > 0
     {
-      break-if socket? = 0/false
+      break-unless socket?
       var header: (addr __file) <- copy in
       var count: int <- __raw-system-call __Sys-recvfrom, header.source, to, room, __Do-not-wait, 0
       {
@@ -236,7 +233,7 @@ fn __receive in: (addr buffered-file), to: int, room: int -> _: int {
       return count
     }
     var blocks?: boolean <- __would-block? in, __Can-read
-    break-if blocks? = 0/false
+    break-unless blocks?
     return Error-would-block
   }
   var count: int <- __read-some in, to, room
@@ -250,7 +247,7 @@ fn __receive in: (addr buffered-file), to: int, room: int -> _: int {
 fn __send-some out: (addr buffered-file), from: int, size: int -> _: int {
   {
     var socket?: boolean <- __working-socket? out
-    break-if socket? = 0/false
+    break-unless socket?
     var header: (addr __file) <- copy out
     var count: int <- __raw-system-call __Sys-sendto, header.source, from, size, __Neither-wait-nor-signal, 0
     {
@@ -262,7 +259,7 @@ fn __send-some out: (addr buffered-file), from: int, size: int -> _: int {
   }
   {
     var blocks?: boolean <- __would-block? out, __Can-write
-    break-if blocks? = 0/false
+    break-unless blocks?
     return 0
   }
   var count: int <- __minimum size, __Pipe-page

@@ -15,12 +15,11 @@ fn check-buffer-contains buffer: (addr array byte), expected: (addr array byte),
 # Checks an array against the hex numbers in `expected`, which spaces separate.
 fn check-array-equal actual: (addr array int), expected: (addr array byte), message: (addr array byte) {
   var storage: (handle array int)
-  var numbers-handle: (addr handle array int) <- address storage
-  parse-array-of-ints expected, numbers-handle
+  parse-array-of-ints expected, &storage
   var numbers: (addr array int) <- lookup storage
   var equal?: boolean <- array-equal? actual, numbers
   var explain?: boolean <- __judge equal?, message
-  break-if explain? = 0/false
+  break-unless explain?
   __put-ints numbers
   __start-actual
   __put-ints actual
@@ -36,8 +35,7 @@ fn __put-ints numbers: (addr array int) {
       break-if position = 0
       __put-string " "
     }
-    var n: (addr int) <- index numbers, position
-    __put-decimal *n
+    __put-decimal numbers[position]
     position <- increment
     loop
   }

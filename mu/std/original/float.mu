@@ -34,14 +34,13 @@ fn write-float-decimal-approximate out: (addr stream byte), x: float, precision:
 # The width of what `write-float-decimal-approximate` writes; 8 if it has an exponent.
 fn float-size x: float, precision: int -> _: int {
   var storage: (stream byte __Most-float-digits)
-  var text: (addr stream byte) <- address storage
   var bits: int <- reinterpret x
   {
-    var scientific?: boolean <- __write-float text, bits, precision
-    break-if scientific? = 0/false
+    var scientific?: boolean <- __write-float &storage, bits, precision
+    break-unless scientific?
     return 8
   }
-  var size: int <- stream-size text
+  var size: int <- stream-size &storage
   return size
 }
 
@@ -49,21 +48,20 @@ fn float-size x: float, precision: int -> _: int {
 fn __write-float out: (addr stream byte), bits: int, precision: int -> _: boolean {
   {
     var done?: boolean <- __write-sign-or-special out, bits
-    break-if done? = 0/false
+    break-unless done?
     return 0/false
   }
   var storage: (array int __Most-float-digits)
-  var digits: (addr array int) <- address storage
-  var count: int, decimals: int <- __expand bits, digits
+  var count: int, decimals: int <- __expand bits, &storage
   var whole: int <- copy count
   whole <- subtract decimals
   {
     break-if whole < 0
     break-if whole > precision
-    __write-plain out, digits, count, decimals
+    __write-plain out, &storage, count, decimals
     return 0/false
   }
-  __write-scientific out, digits, count, precision
+  __write-scientific out, &storage, count, precision
   whole <- decrement
   write-int32-decimal out, whole
   return 1/true

@@ -59,8 +59,7 @@ fn to-decimal-digit letter: code-point-utf8 -> _: int {
   var value: int <- copy letter
   value <- subtract '0'
   {
-    compare value, 10
-    break-if-addr<
+    break-if value u< 10
     value <- copy letter
     __fail "character %d is not a decimal digit", value, 0
   }
@@ -110,7 +109,7 @@ fn hex-int? text: (addr slice) -> _: boolean {
   var empty?: boolean <- slice-empty? text
   var next: int, sign: int <- __skip-hex-prefix range.start, range.end
   {
-    break-if empty? != 0/false
+    break-if empty?
     {
       break-if next != range.end
       return 1/true
@@ -154,8 +153,7 @@ fn parse-array-of-decimal-ints text: (addr array byte), out: (addr handle array 
 # Returns where the digits start, and 1 or -1.
 fn __skip-sign start: int, end: int -> _: int, _: int {
   {
-    compare start, end
-    break-if-addr>=
+    break-if start u>= end
     var here: (addr byte) <- copy start
     var letter: byte <- copy-byte *here
     break-if letter != '-'
@@ -170,7 +168,7 @@ fn __skip-hex-prefix start: int, end: int -> _: int, _: int {
   var size: int <- __distance next, end
   {
     var prefixed?: boolean <- __bytes-start-with? next, size, "0x"
-    break-if prefixed? = 0/false
+    break-unless prefixed?
     next <- add 2
   }
   return next, sign
@@ -180,15 +178,13 @@ fn __parse-decimal start: int, end: int -> _: int {
   var next: int, sign: int <- __skip-sign start, end
   var n: int <- copy 0
   {
-    compare next, end
-    break-if-addr>=
+    break-if next u>= end
     var here: (addr byte) <- copy next
     var letter: byte <- copy-byte *here
     var digit: int <- copy letter
     digit <- subtract '0'
     {
-      compare digit, 10
-      break-if-addr<
+      break-if digit u< 10
       return 0
     }
     n <- multiply 10
@@ -204,8 +200,7 @@ fn __parse-hex start: int, end: int -> _: int {
   var next: int, sign: int <- __skip-hex-prefix start, end
   var n: int <- copy 0
   {
-    compare next, end
-    break-if-addr>=
+    break-if next u>= end
     var here: (addr byte) <- copy next
     var letter: byte <- copy-byte *here
     var digit: int <- __from-hex letter
@@ -241,10 +236,9 @@ fn __from-hex letter: int -> _: int {
   {
     break-if value >= 0
     var storage: (stream byte 32)
-    var message: (addr stream byte) <- address storage
-    write message, "invalid hex char: "
-    write-int32-hex message, letter
-    __fail-with-stream message
+    write &storage, "invalid hex char: "
+    write-int32-hex &storage, letter
+    __fail-with-stream &storage
   }
   return value
 }
@@ -274,8 +268,7 @@ fn __parse-array pool: (addr allocation-descriptor), text: (addr array byte), ba
       break-if base = 10
       n <- __parse-hex start, next
     }
-    var element: (addr int) <- index numbers, position
-    copy-to *element, n
+    copy-to numbers[position], n
     position <- increment
     loop
   }

@@ -117,8 +117,7 @@ fn __array-size items: (addr array byte) -> _: int {
 fn __check-bounds position: int, element-size: int, size: int {
   var count: int <- copy size
   count <- divide element-size
-  compare position, count
-  break-if-addr<
+  break-if position u< count
   __index-failed position, count
 }
 

@@ -82,8 +82,7 @@ fn __skip-string start: int, end: int -> _: int {
   var next: int <- copy start
   next <- increment
   {
-    compare next, end
-    break-if-addr>=
+    break-if next u>= end
     var letter: int <- __byte-at next
     next <- increment
     {

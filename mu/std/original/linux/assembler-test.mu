@@ -11,22 +11,19 @@ fn test-widths-come-from-whole-parts {
 
 fn test-emit-keeps-names-and-spells-out-numbers {
   var storage: (handle buffered-file)
-  var file-handle: (addr handle buffered-file) <- address storage
-  new-buffered-file file-handle
+  new-buffered-file &storage
   var file: (addr buffered-file) <- lookup storage
-  var text-storage: (stream byte 64)
-  var text: (addr stream byte) <- address text-storage
-  var word-storage: slice
-  var word: (addr slice) <- address word-storage
-  write text, "name/imm32 -2/imm16 ab/x"
-  next-word text, word
-  emit file, word, 4
-  next-word text, word
-  emit file, word, 2
-  next-word text, word
-  emit file, word, 1
+  var text: (stream byte 64)
+  var word: slice
+  write &text, "name/imm32 -2/imm16 ab/x"
+  next-word &text, &word
+  emit file, &word, 4
+  next-word &text, &word
+  emit file, &word, 2
+  next-word &text, &word
+  emit file, &word, 1
   flush file
-  clear-stream text
-  slurp file, text
-  check-stream-equal text, "name/imm32 fe ff ab ", "output"
+  clear-stream &text
+  slurp file, &text
+  check-stream-equal &text, "name/imm32 fe ff ab ", "output"
 }

@@ -13,7 +13,7 @@ fn has-metadata? word: (addr slice), wanted: (addr array byte) -> _: boolean {
     var size: int <- __distance start, next
     break-if size = 0
     var equal?: boolean <- __bytes-equal-string? start, size, wanted
-    loop-if equal? = 0/false
+    loop-unless equal?
     return 1/true
   }
   return 0/false
@@ -28,8 +28,7 @@ fn valid-name? datum: (addr slice) -> _: boolean {
     var first: int <- __byte-at start
     break-if first = '-'
     first <- subtract '0'
-    compare first, 10
-    break-if-addr<
+    break-if first u< 10
     return 1/true
   }
   return 0/false
@@ -51,8 +50,8 @@ fn label? word: (addr slice) -> _: boolean {
 
 # How many bytes `word` stands for: 4 with `imm32` or `disp32`, 2 with `imm16` or `disp16`, or else 1.
 fn compute-width word: (addr array byte) -> _: int {
-  var storage: __slice
-  var range: (addr __slice) <- address storage
+  var __slice: __slice
+  var range: (addr __slice) <- copy &__slice
   var start: int <- __data word
   var end: int <- __end word
   copy-to range.start, start
@@ -66,12 +65,12 @@ fn compute-width word: (addr array byte) -> _: int {
 fn compute-width-of-slice word: (addr slice) -> _: int {
   {
     var wide?: boolean <- __has-either? word, "imm32", "disp32"
-    break-if wide? = 0/false
+    break-unless wide?
     return 4
   }
   {
     var half?: boolean <- __has-either? word, "imm16", "disp16"
-    break-if half? = 0/false
+    break-unless half?
     return 2
   }
   return 1
@@ -105,24 +104,23 @@ fn emit out: (addr buffered-file), word: (addr slice), width: int {
   var range: (addr __slice) <- copy word
   var start: (addr byte) <- copy range.start
   var end: (addr byte) <- copy range.end
-  var storage: slice
-  var datum: (addr slice) <- address storage
-  next-token-from-slice start, end, '/', datum
+  var slice: slice
+  next-token-from-slice start, end, '/', &slice
   {
-    var name?: boolean <- valid-name? datum
-    break-if name? = 0/false
+    var name?: boolean <- valid-name? &slice
+    break-unless name?
     write-slice-buffered out, word
     write-buffered out, " "
     return
   }
-  var n: int <- parse-hex-int-from-slice datum
+  var n: int <- parse-hex-int-from-slice &slice
   emit-hex out, n, width
 }
 
 fn __has-either? word: (addr slice), first: (addr array byte), second: (addr array byte) -> _: boolean {
   var found?: boolean <- has-metadata? word, first
   {
-    break-if found? != 0/false
+    break-if found?
     found? <- has-metadata? word, second
   }
   return found?

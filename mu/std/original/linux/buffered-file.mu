@@ -20,14 +20,12 @@ fn copy-file file: (addr buffered-file), out: (addr handle buffered-file), name:
     __copy-file-in-memory file, out
     return
   }
-  var storage: long-int
-  var position: (addr long-int) <- address storage
-  var status: int <- file-position file, position
+  var long-int: long-int
+  var status: int <- file-position file, &long-int
   break-if status != 0
   status <- __open-stopping name, __Open-to-read, out
   break-if status != 0
-  var twin: (addr buffered-file) <- lookup *out
-  status <- seek-file-far twin, position, From-start
+  status <- seek-file-far *out, &long-int, From-start
 }
 
 # Writes all that was written to `in`, read or not, and leaves `in` as it is.
@@ -45,9 +43,8 @@ fn write-slice-buffered out: (addr buffered-file), text: (addr slice) {
 
 # Writes `n` in decimal.
 fn write-int32-decimal-buffered out: (addr buffered-file), n: int {
-  var storage: __digits
-  var digits: (addr __digits) <- address storage
-  var from: int, size: int <- __format-decimal n, digits
+  var __digits: __digits
+  var from: int, size: int <- __format-decimal n, &__digits
   __write-to-file out, from, size
 }
 
@@ -59,9 +56,8 @@ fn write-int32-hex-buffered out: (addr buffered-file), n: int {
 
 # Writes a hex digit for every four of the low `bits` bits of `n`.
 fn write-int32-hex-bits-buffered out: (addr buffered-file), n: int, bits: int {
-  var storage: __digits
-  var digits: (addr __digits) <- address storage
-  var from: int, size: int <- __format-hex n, bits, digits
+  var __digits: __digits
+  var from: int, size: int <- __format-hex n, bits, &__digits
   __write-to-file out, from, size
 }
 
@@ -86,8 +82,7 @@ fn __open-stopping name: (addr array byte), flags: int, out: (addr handle buffer
   var status: int <- __open-buffered name, flags, __Private-mode, out
   {
     break-if status != 0
-    var file: (addr buffered-file) <- lookup *out
-    var details: (addr __file-details) <- __details file
+    var details: (addr __file-details) <- __details *out
     copy-to details.stops?, 1/true
   }
   return status

@@ -21,18 +21,16 @@ fn test-the-longest-expansion-fits {
   var bits: int
   copy-to bits, 0x80ffffff
   var x: float <- reinterpret bits
-  var storage: screen
-  var fake: (addr screen) <- address storage
-  initialize-screen fake, 1, 200
-  print-float-decimal-approximate fake, x, 0x7fffffff
-  check-screen-row fake, 1, "-2.350988561", "start"
-  check-screen-row-from fake, 1, 113, "75e-38 ", "end"
+  var screen: screen
+  initialize-screen &screen, 1, 200
+  print-float-decimal-approximate &screen, x, 0x7fffffff
+  check-screen-row &screen, 1, "-2.350988561", "start"
+  check-screen-row-from &screen, 1, 113, "75e-38 ", "end"
 }
 
 fn check-float bits: int, precision: int, expected: (addr array byte) {
   var storage: (stream byte 64)
-  var text: (addr stream byte) <- address storage
   var x: float <- reinterpret bits
-  write-float-decimal-approximate text, x, precision
-  check-stream-equal text, expected, "text"
+  write-float-decimal-approximate &storage, x, precision
+  check-stream-equal &storage, expected, "text"
 }

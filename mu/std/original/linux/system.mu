@@ -24,7 +24,7 @@ fn ntime -> _: int {
 
 fn __clock -> _: int, _: int {
   var now: timespec
-  var now-address: (addr timespec) <- address now
+  var now-address: (addr timespec) <- copy &now
   var answer: int <- copy now-address
   __system-call __Sys-clock-gettime, 0/wall-clock, answer, 0
   return now.tv_sec, now.tv_nsec

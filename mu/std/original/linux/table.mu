@@ -6,14 +6,13 @@ fn __find-in-table table: (addr stream byte), key: int, size: int, row-size: int
   var end: int <- stream-size table
   end <- add row
   {
-    compare row, end
-    break-if-addr>=
+    break-if row u>= end
     var name-handle: (addr handle array byte) <- copy row
     var name: (addr array byte) <- lookup *name-handle
     row <- add row-size
     loop-if name = 0
     var equal?: boolean <- __bytes-equal-string? key, size, name
-    loop-if equal? = 0/false
+    loop-unless equal?
     var value: int <- copy name-handle
     value <- add __Handle-size
     return value
@@ -66,11 +65,10 @@ fn __find-or-stop table: (addr stream byte), key: int, size: int, row-size: int,
   {
     break-if value != 0
     var storage: (handle stream byte)
-    var message-handle: (addr handle stream byte) <- address storage
     var capacity: int <- length prefix
     capacity <- add size
     capacity <- add 64/problem
-    populate-stream message-handle, capacity
+    populate-stream &storage, capacity
     var message: (addr stream byte) <- lookup storage
     write message, prefix
     write message, problem
@@ -148,8 +146,7 @@ fn __insert-slice-or-abort table: (addr stream byte), key: (addr slice), row-siz
 }
 
 fn __get-or-insert-handle table: (addr stream byte), key: (handle array byte), row-size: int -> _: int {
-  var text: (addr array byte) <- lookup key
-  var value: int <- __maybe-get table, text, row-size
+  var value: int <- __maybe-get table, key, row-size
   {
     break-if value != 0
     value <- __add-row table, row-size
@@ -211,7 +208,7 @@ fn __above-top stack: (addr __stack) -> _: int {
 # The address of a new array that holds a copy of `size` bytes.
 fn __new-array from: int, size: int -> _: int {
   var raw: __handle
-  var raw-address: (addr __handle) <- address raw
+  var raw-address: (addr __handle) <- copy &raw
   var out: (addr handle array byte) <- copy raw-address
   __copy-to-array from, size, out
   var start: int <- copy raw.payload

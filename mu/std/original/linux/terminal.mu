@@ -100,7 +100,7 @@ fn start-color-on-real-screen foreground: int, background: int {
 fn read-key-from-real-keyboard -> _: code-point-utf8 {
   {
     var terminal?: boolean <- __is-terminal? __Stdin
-    break-if terminal? = 0/false
+    break-unless terminal?
     var next: int <- next-key
     var key: code-point-utf8 <- copy next
     {
@@ -110,9 +110,8 @@ fn read-key-from-real-keyboard -> _: code-point-utf8 {
     return key
   }
   var storage: (stream byte 4)
-  var bytes: (addr stream byte) <- address storage
-  __read __Stdin, bytes
-  var start: int, end: int <- __unread-range bytes
+  __read __Stdin, &storage
+  var start: int, end: int <- __unread-range &storage
   var key: code-point-utf8 <- __pack start, end
   return key
 }
@@ -123,7 +122,7 @@ fn read-line-from-real-keyboard out: (addr stream byte) {
   var in: (addr buffered-file) <- __plain-stdin
   var left: (addr stream byte) <- __buffer in
   var complete?: boolean <- __move-line left, out
-  break-if complete? != 0/false
+  break-if complete?
   in <- __standard-input
   read-line-buffered in, out
 }

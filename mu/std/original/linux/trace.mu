@@ -38,10 +38,10 @@ fn trace-scan line: (addr array byte) -> _: boolean {
   var start: int <- __unread lines
   {
     var empty?: boolean <- stream-empty? lines
-    break-if empty? != 0/false
+    break-if empty?
     var matches?: boolean <- next-line-matches? lines, line
     skip-next-line lines
-    loop-if matches? = 0/false
+    loop-unless matches?
     return 1/true
   }
   __advance lines, start
