@@ -63,12 +63,6 @@ const Action-call 4  # a function; there is an output for every result, or for n
 const Action-return 5
 const Action-break 6  # a block
 const Action-loop 7  # a block
-# Verbs that become calls of the library. No statement has these.
-const Action-print 8
-const Action-eprint 9
-const Action-print-to 10
-const Action-sort 11
-const Action-sort-by 12
 
 type statement {
   action: int

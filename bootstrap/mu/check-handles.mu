@@ -20,23 +20,23 @@ fn look-up-for self: (addr program), wanted: int, operand: (addr operand) {
   look-up self, operand
 }
 
-fn prepare-inouts self: (addr program), operation: int {
+fn prepare-inouts self: (addr program), form: (addr form) {
   {
-    break-if operation != Op-copy
+    break-if form.operation != Op-copy
     look-up-for self, self.operands[0].type, &self.operands[1]
   }
-  break-if operation < Op-get
-  break-if operation = Op-lookup
   var first: (addr operand) <- copy &self.operands[self.inouts]
   {
-    break-if operation > Op-lookup
-    prepare-base self, operation, first
-    return
+    break-if form.first-shape != Shape-object
+    break-if form.operation = Op-address
+    break-if form.operation = Op-lookup
+    prepare-base self, form.operation, first
   }
+  break-if form.routine = Not-found
   look-up self, first
-  break-if operation < Op-copy-object
+  break-if form.second-shape = None
   look-up self, &self.operands[1]
-  break-if operation != Op-write-to-stream
+  break-if form.operation != Op-write-to-stream
   make-room self, first
 }
 
@@ -56,7 +56,7 @@ fn prepare-base self: (addr program), operation: int, base: (addr operand) {
     require-elements self, base
     return
   }
-  break-if outermost u> Handle
+  break-unless self.types[base.type].pointer?
   follow self, base
 }
 

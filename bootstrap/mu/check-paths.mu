@@ -60,7 +60,7 @@ fn read-place self: (addr program), start: int, operand: (addr operand) {
     increment start
     read-path self, start, operand
     {
-      break-if self.types[operand.type].outermost u<= Handle
+      break-if self.types[operand.type].pointer?
       refuse-operand self, operand, "an addr or a handle is needed here"
     }
     follow self, operand

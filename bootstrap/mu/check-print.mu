@@ -70,13 +70,10 @@ fn pass-by-addr self: (addr program), operand: (addr operand) {
     break-if inner = Handle
     return
   }
+  var part?: boolean <- copy self.types[operand.type].pointer?
+  part? <- xor 1
   follow-all self, operand
   require-addr self, operand
-  var part?: boolean <- copy 0/false
-  {
-    break-if outermost u<= Handle
-    part? <- copy 1/true
-  }
   move-to-addr self, operand, part?
 }
 

@@ -100,8 +100,7 @@ fn follow self: (addr program), operand: (addr operand) {
 # Turns an operand into what is at the end of any addrs and handles.
 fn follow-all self: (addr program), operand: (addr operand) {
   break-if self.refused?
-  # Those two are the first constructors.
-  break-if self.types[operand.type].outermost u> Handle
+  break-unless self.types[operand.type].pointer?
   follow self, operand
   loop
 }

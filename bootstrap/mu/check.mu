@@ -177,19 +177,18 @@ fn read-operation self: (addr program), verb: int {
   var name: int <- word-name self, verb
   var callee: int <- visible self, name, Fact-function, Fact-library-function
   copy-to self.callee, callee
-  {
-    var action: int <- fact self, name, Fact-action
-    {
-      break-if action = Not-found
-      break-if action >= Action-print
-      copy-to self.callee, Not-found
-    }
+  inouts: {
     # A branch reads its own words. So does a verb such as `print`, unless a function has its name.
     {
-      break-if action <= Action-return
-      break-if self.callee != Not-found
-      or-with self.refused?, outputs-refused?
-      return
+      var action: int <- fact self, name, Fact-action
+      break-if action = Not-found
+      copy-to self.callee, Not-found
+      break-if action != Action-return, inouts
+    }
+    {
+      break-if callee != Not-found
+      var library-verb: int <- fact self, name, Fact-library-verb
+      break-if library-verb != Not-found, inouts
     }
     require-verb self, name
     break-if self.refused?
@@ -211,6 +210,8 @@ fn verb? self: (addr program), name: int -> _: boolean {
     var found: int <- fact self, name, Fact-form
     break-if found != Not-found
     found <- fact self, name, Fact-action
+    break-if found != Not-found
+    found <- fact self, name, Fact-library-verb
     break-if found != Not-found
     found <- visible self, name, Fact-function, Fact-library-function
     break-if found != Not-found
@@ -240,7 +241,7 @@ fn prepare-operation self: (addr program) {
     break-if first-form = Not-found
     choose-form self, name, first-form
     break-if self.form = Not-found
-    prepare-inouts self, self.primitives.forms[self.form].operation
+    prepare-inouts self, &self.primitives.forms[self.form]
   }
   break-if self.callee = Not-found
   prepare-arguments self, &self.functions[self.callee]
@@ -271,32 +272,29 @@ fn check-operation self: (addr program) {
     return
   }
   {
-    break-if action >= Action-print
+    break-if action = Not-found
     var condition: int <- fact self, name, Fact-condition
     check-branch self, action, condition
     return
   }
-  check-library-verb self, action
-}
-
-fn check-library-verb self: (addr program), action: int {
+  var verb: int <- fact self, name, Fact-library-verb
   {
-    break-if action != Action-print
+    break-if verb != Verb-print
     check-print self, "__put", 0/no-out, 1
   }
   {
-    break-if action != Action-eprint
+    break-if verb != Verb-eprint
     check-print self, "__put-error", 0/no-out, 1
   }
   {
-    break-if action != Action-print-to
+    break-if verb != Verb-print-to
     check-print-to self
   }
   {
-    break-if action != Action-sort
+    break-if verb != Verb-sort
     check-sort self, 2
   }
-  break-if action != Action-sort-by
+  break-if verb != Verb-sort-by
   check-sort self, 3
 }
 

@@ -81,23 +81,23 @@ const Op-compare 4
 const Op-int-to-float 5
 const Op-round 6
 const Op-with-carry 7
-const Op-divide 8  # from here to Op-multiply-wide, x86 insists on eax and edx
+const Op-divide 8
 const Op-remainder 9
 const Op-divide-unsigned 10
 const Op-remainder-unsigned 11
 const Op-multiply-wide 12
 const Op-address 13
-const Op-get 14  # from here to Op-length, the first inout is a record or an array
+const Op-get 14
 const Op-index 15
 const Op-index-by-offset 16
 const Op-compute-offset 17
 const Op-length 18
 const Op-lookup 19
-const Op-allocate 20  # from here on, it is an addr
+const Op-allocate 20
 const Op-populate 21
 const Op-populate-stream 22
 const Op-clear-object 23
-const Op-copy-object 24  # and from here on, so is the second
+const Op-copy-object 24
 const Op-read-from-stream 25
 const Op-write-to-stream 26
 

@@ -3,25 +3,35 @@
 # A word is looked up once, when its line is split. From then on it is a number, and all that is known
 # about it is in that row of one table: its function, its record, its variable and so on.
 
-# The registers as x86 numbers them, and then the names that program-types.mu has constants for.
-const Fixed-names: (array addr array byte) {
+# The registers are numbered as x86 does.
+const Fixed-names: (array int) {
+  0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15
+  Name-open-brace Name-close-brace Name-open-parenthesis Name-close-parenthesis Name-left-arrow Name-right-arrow
+  Name-fn Name-sig Name-type Name-const Name-var Name-main Name-underscore
+  Name-return Name-get Name-lookup Name-compare Name-copy Name-address Name-index Name-length
+}
+
+const Fixed-spellings: (array addr array byte) {
   "eax" "ecx" "edx" "ebx" "esp" "ebp" "esi" "edi" "xmm0" "xmm1" "xmm2" "xmm3" "xmm4" "xmm5" "xmm6" "xmm7"
-  "{" "}" "(" ")" "<-" "->" "fn" "sig" "type" "const" "var" "main" "_" "return" "get" "lookup" "compare"
-  "copy" "address" "index" "length"
+  "{" "}" "(" ")" "<-" "->"
+  "fn" "sig" "type" "const" "var" "main" "_"
+  "return" "get" "lookup" "compare" "copy" "address" "index" "length"
 }
 
 fn define-fixed-names self: (addr program) {
-  var count: int <- length Fixed-names
+  var position: int <- length Fixed-names
   {
-    name-of-string self, Fixed-names[self.names.count]
-    loop-if self.names.count < count
+    position <- decrement
+    fix-name-id &self.names, Fixed-names[position], Fixed-spellings[position]
+    loop-if position > 0
   }
+  add-name-rows self
   set-fact self, Name-return, Fact-action, Action-return
-  set-fact-of-string self, "print", Fact-action, Action-print
-  set-fact-of-string self, "eprint", Fact-action, Action-eprint
-  set-fact-of-string self, "print-to", Fact-action, Action-print-to
-  set-fact-of-string self, "sort", Fact-action, Action-sort
-  set-fact-of-string self, "sort-by", Fact-action, Action-sort-by
+  set-fact-of-string self, "print", Fact-library-verb, Verb-print
+  set-fact-of-string self, "eprint", Fact-library-verb, Verb-eprint
+  set-fact-of-string self, "print-to", Fact-library-verb, Verb-print-to
+  set-fact-of-string self, "sort", Fact-library-verb, Verb-sort
+  set-fact-of-string self, "sort-by", Fact-library-verb, Verb-sort-by
   define-branch self, "break", Not-found, Action-break, Not-found
   define-branch self, "loop", Not-found, Action-loop, Not-found
   define-branch self, "break-if", Not-found, Action-break, Own-test

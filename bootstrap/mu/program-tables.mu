@@ -77,8 +77,9 @@ fn read-table-type self: (addr program), table: (addr literal) -> _: int {
     break-if self.capacity != Not-found
     {
       break-if element = String-type
-      # The first three types are int, byte and float.
-      break-if element u<= Float-type
+      break-if element = Int-type
+      break-if element = Byte-type
+      break-if element = Float-type
       refuse-word self, 1, "a table holds ints, bytes, floats or strings"
     }
     break-if self.refused?

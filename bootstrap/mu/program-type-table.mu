@@ -4,7 +4,8 @@
 # A capacity belongs to a variable, not to its type.
 
 fn define-fixed-types self: (addr program) {
-  populate &self.types, 1
+  populate &self.types, Fixed-type-count
+  copy-to self.type-count, Fixed-type-count
   fix-type self, Int-type, Kind-scalar, 4
   fix-type self, Byte-type, Kind-scalar, 1
   fix-type self, Float-type, Kind-scalar, 4
@@ -53,17 +54,16 @@ fn define-word-type self: (addr program), spelling: (addr array byte) {
 
 fn new-base self: (addr program), kind: int -> _: int {
   var type: int <- copy self.type-count
+  increment self.type-count
+  var room: int <- length self.types
+  grow-if-full &self.types, room, type
   make-base self, type, kind
   return type
 }
 
-# `type` is the next number.
 fn make-base self: (addr program), type: int, kind: int {
-  var room: int <- length self.types
-  grow-if-full &self.types, room, type
-  increment self.type-count
   var row: (addr type-row) <- copy &self.types[type]
-  populate &row.wrapped, Constructor-count
+  pad-ints &row.wrapped, Constructor-count, Not-found
   copy-to row.outermost, Not-found
   copy-to row.inner, type
   copy-to row.base, type
@@ -77,16 +77,18 @@ fn make-base self: (addr program), type: int, kind: int {
 
 # The type `(constructor inner)`.
 fn wrap-type self: (addr program), constructor: int, inner: int -> _: int {
+  var type: int <- copy self.types[inner].wrapped.items[constructor]
   {
-    break-if self.types[inner].wrapped[constructor] != 0
-    make-wrapped self, self.type-count, constructor, inner
+    break-if type != Not-found
+    type <- new-base self, Kind-other
+    make-wrapped self, type, constructor, inner
   }
-  return self.types[inner].wrapped[constructor]
+  return type
 }
 
 fn make-wrapped self: (addr program), type: int, constructor: int, inner: int {
   make-base self, type, Kind-other
-  copy-to self.types[inner].wrapped[constructor], type
+  copy-to self.types[inner].wrapped.items[constructor], type
   var row: (addr type-row) <- copy &self.types[type]
   copy-to row.outermost, constructor
   copy-to row.inner, inner
@@ -95,6 +97,11 @@ fn make-wrapped self: (addr program), type: int, constructor: int, inner: int {
   {
     break-if constructor != Addr
     increment row.addr-count
+    copy-to row.pointer?, 1/true
+  }
+  {
+    break-if constructor != Handle
+    copy-to row.pointer?, 1/true
   }
   break-if constructor != Group
   copy-to row.ungrouped, self.types[inner].ungrouped

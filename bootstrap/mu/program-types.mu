@@ -94,8 +94,9 @@ const Changed-in-block 0x7fffffff
 
 # What is known of a type (program-type-table.mu). Any of it may be Not-found.
 type type-row {
-  wrapped: (handle array int)  # the type that each constructor makes of this one; 0 until that is needed
+  wrapped: int-vector  # the type that each constructor makes of this one, once that is needed
   outermost: int  # a constructor
+  pointer?: boolean  # an addr or a handle
   inner: int
   base: int
   ungrouped: int
@@ -224,12 +225,20 @@ const Fact-undefined-type 8  # the opaque type or type parameter that it is wher
 const Fact-left-to-program 9  # the library leaves this type undefined, and means the program's if there is one
 const Fact-lost 10  # a line too broken to declare anything may have been meant to declare it
 const Fact-form 11  # its first as a primitive
-const Fact-action 12  # of a jump, or of a verb that calls the library
+const Fact-action 12  # of a jump
 const Fact-condition 13
 const Fact-variable 14
 const Fact-label 15  # a position among the open blocks
 const Fact-holder 16  # of a register: the variable in it
-const Facts-per-name 17
+const Fact-library-verb 17
+const Facts-per-name 18
+
+# Verbs that become calls of the library.
+const Verb-print 0
+const Verb-eprint 1
+const Verb-print-to 2
+const Verb-sort 3
+const Verb-sort-by 4
 
 # Names that the code asks for (define-fixed-names). Below them are the registers, whose numbers are their names.
 const Name-open-brace 16
@@ -288,6 +297,7 @@ const Code-point-type 8
 const Bytes-type 9  # (array byte)
 const String-type 10  # (addr array byte)
 const String-handle-type 11  # (handle array byte)
+const Fixed-type-count 12
 
 const Deepest-type 20
 const Deepest-nesting 4096

@@ -58,10 +58,10 @@ fn survey-body self: (addr translator) {
 fn survey-statement self: (addr translator), statement: (addr statement) {
   {
     break-if statement.action != Action-primitive
-    var operation: int <- copy self.program.primitives.forms[statement.subject].operation
     {
-      break-if operation < Op-divide
-      break-if operation > Op-multiply-wide
+      # Such an instruction insists on eax and edx.
+      break-if self.program.primitives.forms[statement.subject].instruction = Not-found
+      break-if self.program.primitives.forms[statement.subject].output-field != Implied
       push-int &self.clobbers, self.position
     }
     return

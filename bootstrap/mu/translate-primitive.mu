@@ -31,8 +31,8 @@ fn translate-operation self: (addr translator), statement: (addr statement), for
     return
   }
   {
-    break-if operation < Op-divide
-    break-if operation > Op-remainder-unsigned
+    break-if form.instruction = Not-found
+    break-if form.output-field != Implied
     translate-division self, statement, form
     return
   }
@@ -330,13 +330,14 @@ fn translate-division self: (addr translator), statement: (addr statement), form
     claim-register self, Edx
   }
   write-load self, Eax, home, offset
-  {
-    break-if form.operation >= Op-divide-unsigned
+  extend: {
+    {
+      break-if form.operation = Op-divide
+      break-if form.operation = Op-remainder
+      write-binary self, "33/xor", Edx, 0, Edx
+      break extend
+    }
     write-plain self, "99/sign-extend-eax"
-  }
-  {
-    break-if form.operation < Op-divide-unsigned
-    write-binary self, "33/xor", Edx, 0, Edx
   }
   emit-named-opcode self, form.instruction
   emit-rm32 self, at, value

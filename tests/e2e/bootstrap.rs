@@ -227,7 +227,7 @@ fn a_trojan_survives_the_stages_but_not_the_comparison_of_routes() {
     let quoted: String = trojan.bytes().map(|byte| format!("\\x{byte:02x}")).collect();
     let quoting = format!("fn put-own-text out: (addr byte-buffer) {{\n  put-string out, \"{quoted}\"\n}}\n");
     infected.write("bootstrap/mu/trojan.mu", trojan + &quoting);
-    edit(&infected, "bootstrap/mu/main.mu", "  compile self\n", "  subvert self\n");
+    edit(&infected, "bootstrap/mu/main.mu", "  compile &translator\n", "  subvert &translator\n");
     let script = r#". bootstrap/shared.sh
         "$MU" run $(sources utility) -- embed mu/std/linux.list library.subx
         "$MU" build $(sources mu) bootstrap/mu/trojan.mu library.subx -o compiler"#;

@@ -3,7 +3,7 @@
 
 use crate::language_server::client::Client;
 use crate::support::{MU, Scratch, has_tool, read_text, repository};
-use mu::internal::{CONDITIONS, FORMS};
+use mu::internal::{CONDITIONS, built_in_verbs};
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -36,15 +36,18 @@ fn textmate_choices(language: &str, rule: &str) -> BTreeSet<String> {
     set(pattern.split_once("(?:").unwrap().1.split_once(')').unwrap().0.split('|'))
 }
 
+const OTHER_JUMPS: [&str; 7] = ["break", "break-if", "break-unless", "loop", "loop-if", "loop-unless", "return"];
+
 #[test]
 fn word_lists_are_those_of_the_tables() {
     let mut client = Client::with(&[]);
     let conditions = set(CONDITIONS.iter().map(|condition| condition.name));
     assert_eq!(textmate_choices("mu", "jump"), conditions);
     let branches = conditions.iter().flat_map(|name| [format!("break-if-{name}"), format!("loop-if-{name}")]);
-    assert_eq!(vim_keywords("mu", "Jump"), &set(branches) | &set(["break", "break-if", "loop", "loop-if", "return"]));
+    assert_eq!(vim_keywords("mu", "Jump"), &set(branches) | &set(OTHER_JUMPS));
+    let verbs = set(built_in_verbs().map(|verb| str::from_utf8(verb).unwrap()));
     for (language, list, words) in [
-        ("mu", "Primitive", set(FORMS.iter().map(|form| form.name))),
+        ("mu", "Primitive", &verbs - &vim_keywords("mu", "Jump")),
         ("mu", "Register", set(client.completions("a.mu", "fn f -> _/|"))),
         ("subx", "Kind", set(KINDS)),
         ("subx", "Register", set([REGISTERS, BYTE_REGISTERS, FLOAT_REGISTERS].concat())),

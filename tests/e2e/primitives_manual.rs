@@ -13,7 +13,7 @@ primitive takes. This page is made from the table in `mu/src/program/primitives.
 |---|---|
 | `reg` | a variable in a general register, named or automatic |
 | `xmm` | a float variable in a register |
-| `mem`, `float-mem` | a stack variable, a parameter, `*p` or `p.x` |
+| `mem`, `float-mem` | a stack variable, a parameter, `*p`, or a path such as `p.x` or `a[i]` |
 | `number`, `float`, `string` | a literal or a constant |
 
 If an operand is not where the instruction needs it, the compiler borrows a register for it. *Flags* is what a branch sees afterwards.
@@ -38,6 +38,8 @@ fn meaning(form: &Form) -> &'static str {
         CopyByte => "Copies the low byte; a register gets zeros above it",
         Add | FloatAdd => "Adds",
         Subtract | FloatSubtract => "Subtracts",
+        AddWithCarry => "Adds the inout and the carry",
+        SubtractWithBorrow => "Subtracts the inout and the carry",
         And => "Bitwise and",
         Or => "Bitwise or",
         Xor => "Bitwise exclusive or",
@@ -46,6 +48,12 @@ fn meaning(form: &Form) -> &'static str {
         Negate => "Changes the sign",
         Not => "Flips every bit",
         Multiply => "Multiplies, signed; only the overflow and carry flags are meaningful",
+        MultiplyWide => "The whole unsigned product; overflow and carry tell whether `high` is not 0",
+        DivideUnsigned => "The unsigned quotient",
+        RemainderUnsigned => "The unsigned remainder",
+        RotateLeft => "Rotates left by the count modulo 32, and keeps the zero and sign flags",
+        RotateRight => "Rotates right by the count modulo 32, and keeps the zero and sign flags",
+        ReverseBytes => "Turns the four bytes round",
         Divide => "The signed quotient, rounded toward zero",
         Remainder => "The remainder, with the dividend's sign",
         ShiftLeft => "Shifts left by the count modulo 32",
@@ -64,9 +72,9 @@ fn meaning(form: &Form) -> &'static str {
         Truncate => "Rounds toward zero; 0x80000000 if out of range",
         Address => "The addr of something in memory",
         Get => "The addr of a field",
-        Index | IndexByOffset => "The addr of an element, after a bounds check",
+        Index(_) | IndexByOffset => "The addr of an element, after a bounds check",
         ComputeOffset => "The offset of an element, for `index`",
-        Length => "The number of elements",
+        Length(_) => "The number of elements; of a stream, all that were written",
         Lookup => "The addr that a handle leads to, or null for an empty one",
         Allocate => "Points a handle at a new, zeroed object",
         Populate => "Points a handle at a new, zeroed array",
@@ -74,7 +82,7 @@ fn meaning(form: &Form) -> &'static str {
         CopyObject => "Copies a whole object",
         ClearObject => "Zeroes a whole object",
         ReadFromStream => "Takes the next element",
-        WriteToStream => "Appends an element",
+        WriteToStream => "Appends an element; given the addr of a stream's handle, it first makes room",
     }
 }
 

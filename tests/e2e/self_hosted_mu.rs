@@ -1,5 +1,7 @@
 //! The compiler in bootstrap/mu/ writes the same text as `mu emit`, or refuses the same file and line.
 
+use subx::x86;
+
 use crate::cases::{Case, check_cases};
 use crate::self_hosted::{COMPILER_SOURCES, build_tool, check_mutants, edit, expect_same_refusal, mutated, pick};
 use crate::support::{Scratch, check_each, read_text, repository, sources_under, stdout};
@@ -52,7 +54,7 @@ fn agrees_on_every_case() {
 /// How the names of each enumeration's constants start or end.
 const ENUMERATIONS: &[&str] = &[
     "Action-", "Defined-", "Fact-", "Flags-", "Home-", "Kind-", "Label-", "Line-", "Name-", "Op-", "Place-", "Side-",
-    "Test-", "Type-", "-type",
+    "Test-", "Verb-", "-type",
 ];
 
 /// Constants that only look like members.
@@ -139,7 +141,12 @@ fn form_row(form: &Form, value: &impl Fn(String) -> String) -> String {
         columns.extend([value(format!("Shape{shape:?}")), field(format!("{place:?}"))]);
     }
     columns.extend([form.instruction(), form.short_opcode().unwrap_or_default()]);
-    columns.extend([value(format!("Flags{:?}", form.flags)), u8::from(form.is_added).to_string()]);
+    let flags = match form.row().filter(|row| row.flags_written.0 != 0) {
+        Some(row) if row.effects.has(x86::Effects::COUNT_GUARDS_FLAGS) => "SetByCount".to_owned(),
+        Some(row) if row.flags_written.0 & x86::Flags::named("c").0 == 0 => "SetButCarry".to_owned(),
+        _ => format!("{:?}", form.flags),
+    };
+    columns.extend([value(format!("Flags{flags}")), u8::from(form.is_added).to_string()]);
     columns.join("|") + "|"
 }
 

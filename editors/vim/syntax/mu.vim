@@ -8,20 +8,22 @@ let b:current_syntax = 'mu'
 syntax iskeyword 33-255,^34,^39-42,^44,^46,^47,^58
 syntax sync minlines=1
 
-syntax keyword muPrimitive contained add add-to address allocate and and-with clear-object compare compute-offset
-syntax keyword muPrimitive contained convert copy copy-byte copy-byte-to copy-object copy-to decrement divide get
-syntax keyword muPrimitive contained increment index inverse-square-root length lookup max min multiply negate not
-syntax keyword muPrimitive contained or or-with populate populate-stream read-from-stream reciprocal reinterpret
-syntax keyword muPrimitive contained remainder shift-left shift-right shift-right-signed square-root subtract
-syntax keyword muPrimitive contained subtract-from truncate write-to-stream xor xor-with
+syntax keyword muPrimitive contained add add-to add-with-carry address allocate and and-with clear-object compare
+syntax keyword muPrimitive contained compute-offset convert copy copy-byte copy-byte-to copy-object copy-to decrement
+syntax keyword muPrimitive contained divide divide-unsigned eprint get increment index inverse-square-root length lookup
+syntax keyword muPrimitive contained max min multiply multiply-wide negate not or or-with populate populate-stream print
+syntax keyword muPrimitive contained print-to read-from-stream reciprocal reinterpret remainder remainder-unsigned
+syntax keyword muPrimitive contained reverse-bytes rotate-left rotate-right shift-left shift-right shift-right-signed
+syntax keyword muPrimitive contained sort sort-by square-root subtract subtract-from subtract-with-borrow truncate
+syntax keyword muPrimitive contained write-to-stream xor xor-with
 syntax keyword muJump contained break break-if loop loop-if return break-if-= break-if-!= break-if-< break-if->
-syntax keyword muJump contained break-if-<= break-if->= break-if-addr< break-if-addr> break-if-addr<=
-syntax keyword muJump contained break-if-addr>= break-if-float< break-if-float> break-if-float<= break-if-float>=
-syntax keyword muJump contained break-if-carry break-if-not-carry break-if-overflow break-if-not-overflow loop-if-=
-syntax keyword muJump contained loop-if-!= loop-if-< loop-if-> loop-if-<= loop-if->= loop-if-addr< loop-if-addr>
-syntax keyword muJump contained loop-if-addr<= loop-if-addr>= loop-if-float< loop-if-float> loop-if-float<=
-syntax keyword muJump contained loop-if-float>= loop-if-carry loop-if-not-carry loop-if-overflow
-syntax keyword muJump contained loop-if-not-overflow
+syntax keyword muJump contained break-if-<= break-if->= break-if-addr< break-if-addr> break-if-addr<= break-if-addr>=
+syntax keyword muJump contained break-if-float< break-if-float> break-if-float<= break-if-float>= break-if-carry
+syntax keyword muJump contained break-if-not-carry break-if-overflow break-if-not-overflow loop-if-= loop-if-!=
+syntax keyword muJump contained loop-if-< loop-if-> loop-if-<= loop-if->= loop-if-addr< loop-if-addr> loop-if-addr<=
+syntax keyword muJump contained loop-if-addr>= loop-if-float< loop-if-float> loop-if-float<= loop-if-float>=
+syntax keyword muJump contained loop-if-carry loop-if-not-carry loop-if-overflow loop-if-not-overflow break-unless
+syntax keyword muJump contained loop-unless
 syntax keyword muRegister contained eax ecx edx ebx esi edi xmm0 xmm1 xmm2 xmm3 xmm4 xmm5 xmm6 xmm7
 
 " Only its place makes a word a verb: a variable may be called `length`.

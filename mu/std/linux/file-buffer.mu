@@ -130,7 +130,8 @@ fn __file-on descriptor: int -> _: (addr buffered-file) {
     break-if table = 0
     var count: int <- length table
     break-if descriptor u>= count
-    return table[descriptor]
+    var file: (addr buffered-file) <- copy table[descriptor]
+    return file
   }
   return 0
 }

@@ -10,6 +10,7 @@ pub const STATEMENTS: &[(usize, Statement)] = &[
     (24, Generator::some_primitive),
     (8, Generator::arithmetic),
     (4, Generator::chain),
+    (3, Generator::paths),
     (3, |it| _ = it.fresh(&Type::Int)),
     (1, |it| _ = it.fresh(&Type::Float)),
     (3, Generator::declare_object),

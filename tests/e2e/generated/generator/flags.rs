@@ -41,13 +41,19 @@ impl Flags {
             (Effect::Kept, _) => self,
             (Effect::SetByFloats, _) => Flags::OF_FLOATS,
             (Effect::Undefined | Effect::UndefinedThroughAddr, _) => Flags::NONE,
-            (Effect::Set, Multiply) => Flags(CARRY | OVERFLOW),
+            (Effect::Set, Multiply | MultiplyWide) => Flags(CARRY | OVERFLOW),
             (Effect::Set, Increment | Decrement) => Flags(self.0 | ZERO | OVERFLOW | SIGN),
             (Effect::Set, ShiftLeft | ShiftRight | ShiftRightSigned) => match literal.map(|count| count & 31) {
                 Some(0) => self,
                 Some(1) => Flags::ALL,
                 Some(_) => OF_LONG_SHIFT,
                 None => self.meet(OF_LONG_SHIFT),
+            },
+            (Effect::Set, RotateLeft | RotateRight) => match literal.map(|count| count & 31) {
+                Some(0) => self,
+                Some(1) => Flags(self.0 | CARRY | OVERFLOW),
+                Some(_) => Flags(self.0 & !OVERFLOW | CARRY),
+                None => Flags(self.0 & !OVERFLOW),
             },
             (Effect::Set, _) => Flags::ALL,
         }

@@ -22,6 +22,7 @@ mod loops;
 mod names;
 mod objects;
 mod observe;
+mod paths;
 mod places;
 mod primitives;
 mod scope;

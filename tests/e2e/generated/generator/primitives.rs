@@ -5,6 +5,15 @@ use super::scope::Home;
 use super::{Flags, Generator, Type};
 use mu::internal::{Class, FORMS, Form, Operation, Shape};
 
+fn takes_carry(form: &Form) -> bool {
+    matches!(form.operation, Operation::AddWithCarry | Operation::SubtractWithBorrow)
+}
+
+fn divides(form: &Form) -> bool {
+    use Operation::*;
+    matches!(form.operation, Divide | Remainder | DivideUnsigned | RemainderUnsigned)
+}
+
 impl Generator {
     pub(super) fn some_primitive(&mut self) {
         let form = self.style.forms[self.rng.usize(..self.style.forms.len())];
@@ -21,7 +30,9 @@ impl Generator {
     pub(super) fn chain(&mut self) {
         let id = self.scratch_int();
         let name = self.name(id);
-        let is_link = |form: &&Form| form.reads_output() && form.output.is_some_and(|it| it.class == Class::General);
+        let is_link = |form: &&Form| {
+            form.reads_output() && !takes_carry(form) && form.output.is_some_and(|it| it.class == Class::General)
+        };
         let forms: Vec<_> = FORMS.iter().filter(is_link).collect();
         let mut form = self.pick(&forms);
         for _ in 0..self.rng.u32(2..6) {
@@ -57,11 +68,19 @@ impl Generator {
                     (self.place(&Type::Record(number)), self.rng.usize(..self.records[number].len()));
                 self.get(&record, position, &self.records[number][position].clone());
             }
-            Index | IndexByOffset | ComputeOffset | Length => {
+            MultiplyWide => {
+                let factors = self.holding(|it| [(); 2].map(|()| it.source_or_literal(&Type::Int)));
+                let (low, high) = (self.new_name("low"), self.new_name("high"));
+                self.line(format!("var {low}: int, {high}: int <- multiply-wide {}", factors.join(", ")));
+                self.add_variable(low, &Type::Int, Home::Automatic);
+                self.add_variable(high, &Type::Int, Home::Automatic);
+                self.flags = self.flags.after(form, None);
+            }
+            Index(_) | IndexByOffset | ComputeOffset | Length(_) => {
                 let array = self.some_array();
                 match form.operation {
-                    Index => _ = self.some_element(&array),
-                    Length => _ = self.length(&array),
+                    Index(_) => _ = self.some_element(&array),
+                    Length(_) => _ = self.length(&array),
                     _ => self.element_by_offset(&array),
                 }
             }
@@ -98,6 +117,10 @@ impl Generator {
         let assigned = is_assigned.then(|| self.register(&output_type));
         let may_hide = self.held.iter().filter(|&&id| Some(id) == assigned).count() == 1;
         let (inouts, literal) = self.inouts(form);
+        if takes_carry(form) {
+            let (trace, number) = (self.new_name("carried"), self.number());
+            self.lines(format!("var {trace}: int <- copy {}\n{trace} <- add {number}", inouts.rsplit(", ").next().unwrap()));
+        }
         let operation = format!("{} {inouts}", form.name);
         match assigned.map(|id| (self.name(id), self.variables[id].home)) {
             Some((_, Home::Named(register))) if may_hide && self.chance(10) => {
@@ -123,9 +146,9 @@ impl Generator {
     fn immediate(&mut self, form: &Form) -> i32 {
         use Operation::*;
         match (form.operation, self.number()) {
-            (ShiftLeft | ShiftRight | ShiftRightSigned, number) => self.pick(&[1, number & 7, number & 63]),
+            (ShiftLeft | ShiftRight | ShiftRightSigned | RotateLeft | RotateRight, number) => self.pick(&[1, number & 7, number & 63]),
             (CopyByte, number) => number & 0xff,
-            (Divide | Remainder, 0) if !self.takes_risk() => 10,
+            (_, 0) if divides(form) && !self.takes_risk() => 10,
             (_, number) => number,
         }
     }
@@ -142,7 +165,7 @@ impl Generator {
             _ => Type::Int,
         };
         match shape {
-            Shape::Int if matches!(form.operation, Operation::Divide | Operation::Remainder) => self.divisor(),
+            Shape::Int if divides(form) => self.divisor(),
             Shape::Int => self.source(&ty),
             Shape::Float => self.source_or_literal(&ty),
             _ => {
