@@ -10,7 +10,7 @@ fn reserve-bytes self: (addr byte-buffer), count: int {
   room <- subtract self.size
   break-if room > count
   var capacity: int <- grown-capacity self.size, count
-  var old: (addr array byte) <- lookup self.bytes
+  var old: (addr array byte) <- copy self.bytes
   populate &self.bytes, capacity
   copy-to self.capacity, capacity
   break-if self.size = 0

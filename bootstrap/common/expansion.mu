@@ -80,7 +80,7 @@ fn start-expanded-line self: (addr macro-set), sources: (addr source-set), origi
 
 # Expands the latest line of the output, which is at `start`, if it uses a macro.
 fn expand-if-used self: (addr macro-set), sources: (addr source-set), start: int, origin: int {
-  var written: (addr array byte) <- lookup self.out.bytes
+  var written: (addr array byte) <- copy self.out.bytes
   var position: int, initial: int <- skip-subx-blanks written, start
   break-if initial != '('
   position <- increment

@@ -18,7 +18,7 @@ fn open-list self: (addr file-list), name: (addr array byte) {
 
 # Makes the next line `self.name`, or returns false at the end.
 fn next-in-list self: (addr file-list) -> _: boolean {
-  var text: (addr array byte) <- lookup self.text
+  var text: (addr array byte) <- copy self.text
   var size: int <- length text
   {
     break-if self.next < size

@@ -53,7 +53,7 @@ fn refuse-misplaced-macro sources: (addr source-set), line: int, depth: int {
 
 # `rest` is just after the keyword. Returns where the macro's last line starts.
 fn read-macro self: (addr macro-set), sources: (addr source-set), header: int, rest: int, file-end: int -> _: int {
-  var text: (addr array byte) <- lookup sources.text.bytes
+  var text: (addr array byte) <- copy sources.text.bytes
   var start: int, datum-end: int, end: int <- find-subx-word text, rest, ' '
   check-definable sources, header, start, end
   var id: int <- copy self.names.count
@@ -89,7 +89,7 @@ fn check-definable sources: (addr source-set), line: int, start: int, end: int {
 
 # Reads up to the `{` that ends the line, and returns how many there are.
 fn read-macro-parameters self: (addr macro-set), sources: (addr source-set), id: int, from: int -> _: int {
-  var text: (addr array byte) <- lookup sources.text.bytes
+  var text: (addr array byte) <- copy sources.text.bytes
   var count: int <- copy 0
   {
     var rest: int <- after-subx-keyword text, from, "{"
@@ -139,7 +139,7 @@ fn short-parameter? text: (addr array byte), start: int, end: int -> _: boolean 
 
 # Notes the `$` labels. Returns where the line of the closing brace starts, or else `file-end`.
 fn read-macro-body self: (addr macro-set), sources: (addr source-set), id: int, line: int, file-end: int -> _: int {
-  var text: (addr array byte) <- lookup sources.text.bytes
+  var text: (addr array byte) <- copy sources.text.bytes
   var depth: int <- copy 1
   {
     break-if line = file-end

@@ -156,7 +156,7 @@ fn grow-name-table self: (addr name-table) {
     return
   }
   grow-array &self.entries
-  var old-slots: (addr array name-slot) <- lookup self.slots
+  var old-slots: (addr array name-slot) <- copy self.slots
   shift-left self.slot-count, 1
   populate &self.slots, self.slot-count
   var place: int <- copy 0

@@ -37,7 +37,7 @@ fn write-output name: (addr array byte), contents: (addr byte-buffer), permissio
   }
   var storage: (handle stream byte)
   reserve-stream &storage, contents.size
-  var image: (addr stream byte) <- lookup storage
+  var image: (addr stream byte) <- copy storage
   write-range image, contents.bytes, 0, contents.size
   var status: int <- write-file name, image, permissions
   break-if status = 0
@@ -56,7 +56,7 @@ fn refuse-to-overwrite sources: (addr source-set), output: (addr array byte) {
     put-source-path &byte-buffer, sources, file
     var name-storage: (handle array byte)
     buffer-to-string &byte-buffer, &name-storage
-    var name: (addr array byte) <- lookup name-storage
+    var name: (addr array byte) <- copy name-storage
     {
       var standard-input?: boolean <- string-equal? name, "<stdin>"
       break-unless standard-input?

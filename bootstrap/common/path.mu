@@ -5,7 +5,7 @@
 fn put-way-up out: (addr byte-buffer), path: (addr array byte), start: int, end: int -> _: int {
   var storage: (handle array byte)
   var status: int <- current-folder &storage
-  var folder: (addr array byte) <- lookup storage
+  var folder: (addr array byte) <- copy storage
   var size-before: int <- copy out.size
   {
     break-if status != 0

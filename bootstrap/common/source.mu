@@ -27,7 +27,7 @@ fn add-file-contents self: (addr source-set), name: (addr array byte), contents:
     break-if status = 0
     fail-on-system-error name, status
   }
-  var bytes: (addr array byte) <- lookup *contents
+  var bytes: (addr array byte) <- copy *contents
   var size: int <- length bytes
   var start: int <- copy 0
   {

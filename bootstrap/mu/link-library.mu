@@ -6,7 +6,7 @@ sig library-text out: (addr handle array byte)
 fn add-library sources: (addr source-set) {
   var storage: (handle array byte)
   library-text &storage
-  var library: (addr array byte) <- lookup storage
+  var library: (addr array byte) <- copy storage
   var size: int <- length library
   var next: int <- copy 0
   {
@@ -23,7 +23,7 @@ fn add-library-file sources: (addr source-set), library: (addr array byte), star
   var name-size: int <- copy next
   name-size <- subtract start
   populate &storage, name-size
-  var name: (addr array byte) <- lookup storage
+  var name: (addr array byte) <- copy storage
   copy-range library, start, name, 0, name-size
   start-source sources, name
   var size: int <- copy 0

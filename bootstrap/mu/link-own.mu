@@ -43,7 +43,7 @@ fn add-own-definition self: (addr translator), text: (addr array byte), start: i
 
 fn find-own-labels self: (addr translator), next: int, end: int {
   break-if next = end
-  var text: (addr array byte) <- lookup self.program.sources.text.bytes
+  var text: (addr array byte) <- copy self.program.sources.text.bytes
   var kind: int, first: int, word-end: int, line-end: int <- classify-subx-line text, next
   copy-to next, line-end
   follow-segment self, kind

@@ -22,7 +22,7 @@ fn start-reach self: (addr translator) {
 }
 
 fn reach-from-subx self: (addr translator), start: int, end: int, side: int {
-  var text: (addr array byte) <- lookup self.program.sources.text.bytes
+  var text: (addr array byte) <- copy self.program.sources.text.bytes
   {
     break-if start = end
     var kind: int, line: int, word-end: int, line-end: int <- classify-subx-line text, start

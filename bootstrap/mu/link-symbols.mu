@@ -93,7 +93,7 @@ fn library-label self: (addr translator), name: int -> _: int {
 }
 
 fn choose-labels self: (addr translator) {
-  var functions: (addr array function) <- lookup self.program.functions
+  var functions: (addr array function) <- copy self.program.functions
   {
     break-if self.linker.function-labels.count = self.program.function-count
     var label: int <- choose-label self, &functions[self.linker.function-labels.count]
@@ -126,7 +126,7 @@ fn function-label self: (addr translator), id: int -> _: int {
 
 fn would-be-misread? self: (addr translator), name: int -> _: boolean {
   var start: int, end: int <- name-range &self.program.names, name
-  var text: (addr array byte) <- lookup self.program.names.spellings.bytes
+  var text: (addr array byte) <- copy self.program.names.spellings.bytes
   plain: {
     break-if name < Register-count
     var size: int <- copy end

@@ -181,7 +181,7 @@ fn add-function self: (addr program), function: (addr function) {
   var id: int <- copy self.function-count
   var room: int <- length self.functions
   grow-if-full &self.functions, room, id
-  var functions: (addr array function) <- lookup self.functions
+  var functions: (addr array function) <- copy self.functions
   increment self.function-count
   var entry: (addr function) <- copy &functions[id]
   copy-object function, entry

@@ -56,7 +56,7 @@ fn fail-if-refused self: (addr program) {
   break-if self.error-count = 0
   var storage: (handle array byte)
   buffer-to-string &self.first-message, &storage
-  var message: (addr array byte) <- lookup storage
+  var message: (addr array byte) <- copy storage
   {
     break-if self.first-error.start != self.first-error.end
     fail-at &self.sources, self.first-error.start, message

@@ -130,7 +130,7 @@ fn read-digits self: (addr program), literal: (addr literal), start: int, end: i
 
 # One code point or escape in single quotes, and then any metadata after a slash.
 fn read-character self: (addr program), literal: (addr literal) {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
+  var text: (addr array byte) <- copy self.sources.text.bytes
   var position: int <- copy literal.word.start
   position <- increment
   {

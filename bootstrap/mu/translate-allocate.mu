@@ -27,7 +27,7 @@ fn allocate-registers self: (addr translator) {
 }
 
 fn clear-register-plans self: (addr translator) {
-  var registers: (addr array register-plan) <- lookup self.registers
+  var registers: (addr array register-plan) <- copy self.registers
   var register: int <- copy 0
   {
     clear-object &registers[register]

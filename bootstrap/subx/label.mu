@@ -103,13 +103,13 @@ fn check-name-is-free self: (addr assembler), label: int {
 
 # A `$` label may be defined once in each function.
 fn define-label-again self: (addr assembler), label: int {
-  var labels: (addr array place) <- lookup self.labels
+  var labels: (addr array place) <- copy self.labels
   var first: (addr place) <- copy &labels[label]
   {
     break-if self.word.initial != '$'
     var of-first: int <- local-label self, label, first.function
     var own: int <- local-label self, label, self.function
-    labels <- lookup self.labels
+    labels <- copy self.labels
     first <- copy &labels[label]
     var target: (addr place) <- copy &labels[of-first]
     copy-object first, target

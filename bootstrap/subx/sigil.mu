@@ -82,7 +82,7 @@ fn refuse-address self: (addr assembler) {
 # terms = term {("+" | "-") term}
 # term  = register ["<<" amount] | label | ["-"] amount
 fn parse-address-sum self: (addr assembler), from: int, end: int, sum: (addr address-sum) {
-  var text: (addr array byte) <- lookup self.sources.text.bytes
+  var text: (addr array byte) <- copy self.sources.text.bytes
   var negative?: boolean <- copy 0/false
   {
     var start: int, token-end: int <- next-sigil-token text, from, end

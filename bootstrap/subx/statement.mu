@@ -1,7 +1,7 @@
 # Reads the lines in order. A line that is wrong by itself is refused at once.
 
 fn assemble-lines assembler: (addr assembler) {
-  var text: (addr array byte) <- lookup assembler.sources.text.bytes
+  var text: (addr array byte) <- copy assembler.sources.text.bytes
   var position: int <- copy assembler.sources.expansion-start
   {
     break-if position >= assembler.sources.text.size

@@ -5,10 +5,10 @@ const Longest-line-shown 200
 fn compare-files left-name: (addr array byte), right-name: (addr array byte) {
   var left-storage: (handle array byte)
   read-or-fail left-name, &left-storage
-  var left: (addr array byte) <- lookup left-storage
+  var left: (addr array byte) <- copy left-storage
   var right-storage: (handle array byte)
   read-or-fail right-name, &right-storage
-  var right: (addr array byte) <- lookup right-storage
+  var right: (addr array byte) <- copy right-storage
   var same?: boolean <- string-equal? left, right
   break-if same?
 

@@ -11,8 +11,7 @@ type game {
 }
 
 fn start-game game: (addr game), seed: int {
-  var cells: (addr handle array int) <- get game, cells
-  populate cells, Cell-count
+  populate &game.cells, Cell-count
   copy-to game.score, 0
   copy-to game.random, seed
   add-tile game
@@ -20,15 +19,11 @@ fn start-game game: (addr game), seed: int {
 }
 
 fn tile-at game: (addr game), position: int -> _: int {
-  var cells: (addr array int) <- lookup game.cells
-  var cell: (addr int) <- index cells, position
-  return *cell
+  return game.cells[position]
 }
 
 fn set-tile game: (addr game), position: int, tile: int {
-  var cells: (addr array int) <- lookup game.cells
-  var cell: (addr int) <- index cells, position
-  copy-to *cell, tile
+  copy-to game.cells[position], tile
 }
 
 # Tiles slide towards the edge that has the cell `corner`. The next cell on that edge is
@@ -43,7 +38,7 @@ fn move game: (addr game), corner: int, across: int, step: int {
     line <- increment
     loop-if line < Side
   }
-  break-if moved? = 0/false
+  break-unless moved?
   add-tile game
 }
 

@@ -23,7 +23,7 @@ fn draw screen: (addr screen), game: (addr game) {
   move-cursor screen, Status-row, 1
   {
     var can-move?: boolean <- can-move? game
-    break-if can-move? = 0/false
+    break-unless can-move?
     print-string screen, "Arrows or hjkl move.  n: new game  q: quit"
     return
   }
@@ -62,7 +62,5 @@ fn tile-color tile: int -> _: int {
     power <- increment
     loop
   }
-  var entry: (addr byte) <- index colors, power
-  var color: byte <- copy-byte *entry
-  return color
+  return colors[power]
 }

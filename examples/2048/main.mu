@@ -9,26 +9,24 @@ fn main args: (addr array addr array byte) -> _: int {
   var count: int <- length args
   $arguments: {
     break-if count < 2
-    var argument: (addr addr array byte) <- index args, 1
-    seed <- parse-decimal-int *argument
+    var valid?: boolean <- copy 0/false
+    seed, valid? <- parse-int args[1]
     {
+      break-unless valid?
       break-if count > 2
       break-if seed > 0, $arguments
     }
-    eprint-string "usage: 2048 [SEED], where SEED is a positive number\n"
+    eprint "usage: 2048 [SEED], where SEED is a positive number\n"
     return 2
   }
-  var storage: game
-  var game: (addr game) <- address storage
-  start-game game, seed
+  var game: game
+  start-game &game, seed
   enable-keyboard-immediate-mode
   enable-screen-grid-mode
-  play game
+  play &game
   enable-screen-type-mode
   enable-keyboard-type-mode
-  print-string 0/screen, "score: "
-  print-int32-decimal 0/screen, game.score
-  print-string 0/screen, "\n"
+  print "score: ", game.score, "\n"
   return 0
 }
 
@@ -61,9 +59,7 @@ fn arrow-as-letter previous: int, letter: int -> _: int {
     break-if letter > 'D'
     subtract-from letter, 'A'
     var keys: (addr array byte) <- copy "kjlh"
-    var entry: (addr byte) <- index keys, letter
-    var key: byte <- copy-byte *entry
-    return key
+    return keys[letter]
   }
   return letter
 }

@@ -32,11 +32,11 @@ fn copy-value printer: (addr printer) {
       break $kinds
     }
     var found?: boolean <- accept-word printer, "true"
-    break-if found? != 0/false
+    break-if found?
     found? <- accept-word printer, "false"
-    break-if found? != 0/false
+    break-if found?
     found? <- accept-word printer, "null"
-    break-if found? != 0/false
+    break-if found?
     copy-number printer
   }
   skip-space printer
@@ -75,7 +75,7 @@ fn copy-items printer: (addr printer), closer: int {
   }
   copy-value printer
   var more?: boolean <- accept printer, ","
-  loop-if more? != 0/false
+  loop-if more?
 }
 
 # key = space string space ":"
@@ -107,7 +107,7 @@ fn copy-string printer: (addr printer) {
 # escape = '"' | "\" | "/" | "b" | "f" | "n" | "r" | "t" | "u" hex hex hex hex
 fn copy-escape printer: (addr printer) {
   var simple?: boolean <- accept printer, "\"\\/bfnrt"
-  break-if simple? != 0/false
+  break-if simple?
   expect printer, "u", "unknown escape"
   var left: int <- copy 4
   {
@@ -122,16 +122,16 @@ fn copy-number printer: (addr printer) {
   accept printer, "-"
   {
     var zero?: boolean <- accept printer, "0"
-    break-if zero? != 0/false
+    break-if zero?
     copy-digits printer, "expected a value"
   }
   {
     var fraction?: boolean <- accept printer, "."
-    break-if fraction? = 0/false
+    break-unless fraction?
     copy-digits printer, "expected a digit"
   }
   var exponent?: boolean <- accept printer, "eE"
-  break-if exponent? = 0/false
+  break-unless exponent?
   accept printer, "+-"
   copy-digits printer, "expected a digit"
 }
@@ -141,20 +141,19 @@ fn copy-digits printer: (addr printer), problem: (addr array byte) {
   expect printer, "0123456789", problem
   {
     var more?: boolean <- accept printer, "0123456789"
-    loop-if more? != 0/false
+    loop-if more?
   }
 }
 
 # Takes `word` if it comes next, and says whether it did.
 fn accept-word printer: (addr printer), word: (addr array byte) -> _: boolean {
-  var input: (addr array byte) <- lookup printer.input
   var size: int <- length word
-  var left: int <- length input
+  var left: int <- length printer.input
   left <- subtract printer.position
   {
     break-if left < size
-    var equal?: boolean <- range-equal? input, printer.position, word, 0, size
-    break-if equal? = 0/false
+    var equal?: boolean <- range-equal? printer.input, printer.position, word, 0, size
+    break-unless equal?
     {
       take printer
       size <- decrement

@@ -5,17 +5,14 @@
 # Strings and numbers are copied as they are. Nothing is printed if there is an error.
 
 fn main -> _: int {
-  var storage: printer
-  var printer: (addr printer) <- address storage
-  var input: (addr handle array byte) <- get printer, input
-  var status: int <- read-stdin input
+  var printer: printer
+  var status: int <- read-stdin &printer.input
   {
     break-if status = 0
-    eprint-string "json: cannot read standard input\n"
+    eprint "json: cannot read standard input\n"
     return 1
   }
-  copy-document printer
-  var output: (addr stream byte) <- lookup printer.output
-  print-stream 0/screen, output
+  copy-document &printer
+  print printer.output
   return 0
 }

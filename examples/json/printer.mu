@@ -10,15 +10,12 @@ type printer {
 const End-of-input -1
 
 fn peek printer: (addr printer) -> _: int {
-  var input: (addr array byte) <- lookup printer.input
-  var size: int <- length input
+  var size: int <- length printer.input
   {
     break-if printer.position < size
     return End-of-input
   }
-  var here: (addr byte) <- index input, printer.position
-  var letter: byte <- copy-byte *here
-  return letter
+  return printer.input[printer.position]
 }
 
 fn next-is-one-of? printer: (addr printer), choices: (addr array byte) -> _: boolean {
@@ -34,7 +31,7 @@ fn next-is-one-of? printer: (addr printer), choices: (addr array byte) -> _: boo
 
 fn skip-space printer: (addr printer) {
   var space?: boolean <- next-is-one-of? printer, " \n\t\r"
-  break-if space? = 0/false
+  break-unless space?
   increment printer.position
   loop
 }
@@ -50,7 +47,7 @@ fn take printer: (addr printer) {
 fn accept printer: (addr printer), choices: (addr array byte) -> _: boolean {
   var found?: boolean <- next-is-one-of? printer, choices
   {
-    break-if found? = 0/false
+    break-unless found?
     take printer
   }
   return found?
@@ -58,15 +55,13 @@ fn accept printer: (addr printer), choices: (addr array byte) -> _: boolean {
 
 fn expect printer: (addr printer), choices: (addr array byte), problem: (addr array byte) {
   var found?: boolean <- accept printer, choices
-  break-if found? != 0/false
+  break-if found?
   fail printer, problem
 }
 
 fn put printer: (addr printer), letter: int {
-  var output-handle: (addr handle stream byte) <- get printer, output
-  reserve-stream output-handle, 1
-  var output: (addr stream byte) <- lookup printer.output
-  append-byte output, letter
+  var raw: byte <- copy-byte letter
+  print-to &printer.output, raw
 }
 
 fn start-line printer: (addr printer) {
@@ -83,11 +78,10 @@ fn start-line printer: (addr printer) {
 
 # Reports a problem at the cursor, and exits. Columns count bytes.
 fn fail printer: (addr printer), problem: (addr array byte) {
-  var input: (addr array byte) <- lookup printer.input
   var line: int <- copy 1
   var line-start: int <- copy 0
   {
-    var newline: int <- find-byte input, line-start, printer.position, '\n'
+    var newline: int <- find-byte printer.input, line-start, printer.position, '\n'
     break-if newline = printer.position
     line <- increment
     line-start <- copy newline
@@ -97,15 +91,6 @@ fn fail printer: (addr printer), problem: (addr array byte) {
   var column: int <- copy printer.position
   column <- subtract line-start
   column <- increment
-  var storage: (stream byte 128)
-  var message: (addr stream byte) <- address storage
-  write message, "json: line "
-  write-int32-decimal message, line
-  write message, ", column "
-  write-int32-decimal message, column
-  write message, ": "
-  write message, problem
-  write message, "\n"
-  eprint-stream message
+  eprint "json: line ", line, ", column ", column, ": ", problem, "\n"
   exit 1
 }

@@ -71,11 +71,9 @@ fn find-variable lisp: (addr lisp), symbol: int, environment: int -> _: int {
   var kind: int, global: int, entry: int <- inspect lisp, symbol
   {
     break-if global != No-value
-    var storage: (handle array byte)
-    var name-handle: (addr handle array byte) <- address storage
-    name-of lisp, symbol, name-handle
-    var name: (addr array byte) <- lookup storage
-    fail lisp, "undefined: ", name
+    var name-handle: (handle array byte)
+    name-of lisp, symbol, &name-handle
+    fail lisp, "undefined: ", name-handle
   }
   return global
 }

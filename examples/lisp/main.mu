@@ -6,17 +6,16 @@
 # The first error ends it. Nothing is ever collected, so memory only grows.
 
 fn main -> _: int {
-  var storage: lisp
-  var lisp: (addr lisp) <- address storage
-  start-lisp lisp
+  var lisp: lisp
+  start-lisp &lisp
   {
-    var more?: boolean <- skip-to-expression lisp
-    break-if more? = 0/false
-    var expression: int <- read-expression lisp
-    var value: int <- evaluate lisp, expression, Nil
+    var more?: boolean <- skip-to-expression &lisp
+    break-unless more?
+    var expression: int <- read-expression &lisp
+    var value: int <- evaluate &lisp, expression, Nil
     loop-if value = No-value
-    print-value lisp, value
-    print-string 0/screen, "\n"
+    print-value &lisp, value
+    print "\n"
     loop
   }
   return 0
@@ -24,15 +23,7 @@ fn main -> _: int {
 
 # Names the line that the reader has reached, and exits.
 fn fail lisp: (addr lisp), problem: (addr array byte), detail: (addr array byte) {
-  var storage: (stream byte 32)
-  var place: (addr stream byte) <- address storage
-  write place, "lisp: line "
-  write-int32-decimal place, lisp.line
-  write place, ": "
-  eprint-stream place
-  eprint-string problem
-  eprint-string detail
-  eprint-string "\n"
+  eprint "lisp: line ", lisp.line, ": ", problem, detail, "\n"
   exit 1
 }
 

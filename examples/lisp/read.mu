@@ -5,20 +5,19 @@ const End-of-input -1
 
 # The next byte, left unread.
 fn peek lisp: (addr lisp) -> _: int {
-  var input-handle: (addr handle stream byte) <- get lisp, input
-  var input: (addr stream byte) <- lookup lisp.input
+  var input: (addr stream byte) <- copy lisp.input
   {
     break-if input != 0
-    populate-stream input-handle, Longest-line
-    input <- lookup lisp.input
+    populate-stream &lisp.input, Longest-line
+    input <- copy lisp.input
   }
   {
     var used-up?: boolean <- stream-empty? input
-    break-if used-up? = 0/false
+    break-unless used-up?
     truncate-stream input, 0
     read-line-from-real-keyboard input
     used-up? <- stream-empty? input
-    break-if used-up? = 0/false
+    break-unless used-up?
     return End-of-input
   }
   var letter: byte <- stream-first input
@@ -26,8 +25,7 @@ fn peek lisp: (addr lisp) -> _: int {
 }
 
 fn advance lisp: (addr lisp) {
-  var input: (addr stream byte) <- lookup lisp.input
-  var letter: byte <- read-byte input
+  var letter: byte <- read-byte lisp.input
   break-if letter != '\n'
   increment lisp.line
 }
@@ -42,8 +40,7 @@ fn skip-to-expression lisp: (addr lisp) -> _: boolean {
     }
     {
       break-if letter != ';'
-      var input: (addr stream byte) <- lookup lisp.input
-      skip-chars-not-matching input, '\n'
+      skip-chars-not-matching lisp.input, '\n'
       loop $bytes
     }
     break-if letter > ' '
@@ -57,7 +54,7 @@ fn skip-to-expression lisp: (addr lisp) -> _: boolean {
 fn peek-past-space lisp: (addr lisp) -> _: int {
   {
     var more?: boolean <- skip-to-expression lisp
-    break-if more? != 0/false
+    break-if more?
     fail lisp, "the input ends inside an expression", ""
   }
   var letter: int <- peek lisp
@@ -111,9 +108,7 @@ fn read-list lisp: (addr lisp) -> _: int {
 
 # atom = ["-"] digit {digit} | any other word, which is a symbol
 fn read-atom lisp: (addr lisp) -> _: int {
-  var storage: (stream byte 64)
-  var text: (addr stream byte) <- address storage
-  var digits: int <- copy 0
+  var text: (stream byte 64)
   {
     var letter: int <- peek lisp
     break-if letter <= ' '
@@ -121,34 +116,22 @@ fn read-atom lisp: (addr lisp) -> _: int {
     break-if letter = ')'
     break-if letter = ';'
     {
-      var full?: boolean <- stream-full? text
-      break-if full? = 0/false
+      var full?: boolean <- stream-full? &text
+      break-unless full?
       fail lisp, "a word is longer than 64 bytes", ""
     }
-    append-byte text, letter
+    append-byte &text, letter
     advance lisp
-    loop-if letter < '0'
-    loop-if letter > '9'
-    digits <- increment
     loop
   }
   {
-    break-if digits = 0
-    var others: int <- stream-size text
-    others <- subtract digits
-    var first: byte <- stream-first text
-    {
-      break-if first != '-'
-      others <- decrement
-    }
-    break-if others > 0
-    var n: int <- parse-decimal-int-from-stream text
+    var n: int, valid?: boolean <- parse-int-from-stream &text
+    break-unless valid?
     var number: int <- new-cell lisp, Number, n, 0
     return number
   }
-  var name-storage: slice
-  var name: (addr slice) <- address name-storage
-  next-raw-word text, name
-  var symbol: int <- intern lisp, name
+  var name: slice
+  next-raw-word &text, &name
+  var symbol: int <- intern lisp, &name
   return symbol
 }

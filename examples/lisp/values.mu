@@ -46,17 +46,14 @@ const Is-pair 16
 
 fn start-lisp lisp: (addr lisp) {
   copy-to lisp.line, 1
-  var cells: (addr handle array cell) <- get lisp, cells
-  populate cells, 1024
+  populate &lisp.cells, 1024
   copy-to lisp.cell-count, Quote
-  var storage: (stream byte 64)
-  var names: (addr stream byte) <- address storage
-  write names, "quote if define lambda t + - * / < = cons car cdr pair?"
-  var name-storage: slice
-  var name: (addr slice) <- address name-storage
+  var names: (stream byte 64)
+  print-to &names, "quote if define lambda t + - * / < = cons car cdr pair?"
+  var name: slice
   {
-    next-raw-word names, name
-    var symbol: int <- intern lisp, name
+    next-raw-word &names, &name
+    var symbol: int <- intern lisp, &name
     loop-if symbol < Is-pair
   }
   set-first lisp, True, True
@@ -72,32 +69,26 @@ fn start-lisp lisp: (addr lisp) {
 fn new-cell lisp: (addr lisp), kind: int, first: int, second: int -> _: int {
   var value: int <- copy lisp.cell-count
   increment lisp.cell-count
-  var cells: (addr array cell) <- lookup lisp.cells
+  var cells: (addr array cell) <- copy lisp.cells
   {
     var capacity: int <- length cells
     break-if value < capacity
-    var cells-handle: (addr handle array cell) <- get lisp, cells
-    grow-array cells-handle
-    cells <- lookup lisp.cells
+    grow-array &lisp.cells
+    cells <- copy lisp.cells
   }
-  var cell: (addr cell) <- index cells, value
-  copy-to cell.kind, kind
-  copy-to cell.first, first
-  copy-to cell.second, second
+  copy-to cells[value].kind, kind
+  copy-to cells[value].first, first
+  copy-to cells[value].second, second
   return value
 }
 
 # The kind of a value, and its two fields.
 fn inspect lisp: (addr lisp), value: int -> _: int, _: int, _: int {
-  var cells: (addr array cell) <- lookup lisp.cells
-  var cell: (addr cell) <- index cells, value
-  return cell.kind, cell.first, cell.second
+  return lisp.cells[value].kind, lisp.cells[value].first, lisp.cells[value].second
 }
 
 fn set-first lisp: (addr lisp), value: int, first: int {
-  var cells: (addr array cell) <- lookup lisp.cells
-  var cell: (addr cell) <- index cells, value
-  copy-to cell.first, first
+  copy-to lisp.cells[value].first, first
 }
 
 fn cons lisp: (addr lisp), head: int, tail: int -> _: int {
@@ -129,19 +120,17 @@ fn reverse lisp: (addr lisp), list: int -> _: int {
 
 # The one symbol with this name.
 fn intern lisp: (addr lisp), name: (addr slice) -> _: int {
-  var symbols: (addr string-map) <- get lisp, symbols
-  var symbol: int, found?: boolean <- string-map-get-slice symbols, name
+  var symbol: int, found?: boolean <- string-map-get-slice &lisp.symbols, name
   {
-    break-if found? != 0/false
-    var entry: int <- string-map-size symbols
+    break-if found?
+    var entry: int <- string-map-size &lisp.symbols
     symbol <- new-cell lisp, Symbol, No-value, entry
-    string-map-put-slice symbols, name, symbol
+    string-map-put-slice &lisp.symbols, name, symbol
   }
   return symbol
 }
 
 fn name-of lisp: (addr lisp), symbol: int, out: (addr handle array byte) {
-  var symbols: (addr string-map) <- get lisp, symbols
   var kind: int, global: int, entry: int <- inspect lisp, symbol
-  string-map-entry symbols, entry, out
+  string-map-entry &lisp.symbols, entry, out
 }

@@ -13,35 +13,38 @@ fn main args: (addr array addr array byte) -> _: int {
   }
   {
     break-if count != 3
-    var argument: (addr addr array byte) <- index args, 1
-    var width: int <- parse-decimal-int *argument
-    break-if width < 1
-    break-if width > Largest-side
-    argument <- index args, 2
-    var height: int <- parse-decimal-int *argument
-    break-if height < 1
-    break-if height > Largest-side
+    var width: int <- parse-side args[1]
+    var height: int <- parse-side args[2]
+    break-if width = 0
+    break-if height = 0
     print-picture width, height
     return 0
   }
-  eprint-string "usage: rays [WIDTH HEIGHT], each from 1 to 8192\n"
+  eprint "usage: rays [WIDTH HEIGHT], each from 1 to 8192\n"
   return 2
 }
 
+# Returns 0 unless the text is a number that a side can be.
+fn parse-side text: (addr array byte) -> _: int {
+  {
+    var side: int, valid?: boolean <- parse-int text
+    break-unless valid?
+    break-if side u> Largest-side
+    return side
+  }
+  return 0
+}
+
 fn print-picture width: int, height: int {
-  var storage: scene
-  var scene: (addr scene) <- address storage
-  build-scene scene
-  print-string 0/screen, "P6\n"
-  print-int32-decimal 0/screen, width
-  print-string 0/screen, " "
-  print-int32-decimal 0/screen, height
-  print-string 0/screen, "\n255\n"
+  var scene: scene
+  build-scene &scene
+  print "P6\n"
+  print width, " ", height, "\n255\n"
   var row: int <- copy 0
   {
     var column: int <- copy 0
     {
-      print-pixel scene, column, row, width, height
+      print-pixel &scene, column, row, width, height
       column <- increment
       loop-if column < width
     }
@@ -52,29 +55,25 @@ fn print-picture width: int, height: int {
 
 # Averages a ray through each quarter of the pixel, which smooths edges.
 fn print-pixel scene: (addr scene), column: int, row: int, width: int, height: int {
-  var light-storage: vector
-  var light: (addr vector) <- address light-storage
+  var light: vector
   var quarter: int <- copy 0
   {
     var down: int, across: int <- integer-divide quarter, 2
     var x: float <- from-center column, across, width, height
     var y: float <- from-center row, down, height, height
     y <- multiply -1.0
-    var storage: ray
-    var ray: (addr ray) <- address storage
-    var direction: (addr vector) <- get ray, direction
-    set direction, x, y, 1.2/focal-length
-    normalize direction
-    gather scene, ray, 0.25, light
+    var ray: ray
+    set &ray.direction, x, y, 1.2/focal-length
+    normalize &ray.direction
+    gather scene, &ray, 0.25, &light
     quarter <- increment
     loop-if quarter < 4
   }
-  var bytes-storage: (stream byte 3)
-  var bytes: (addr stream byte) <- address bytes-storage
-  append-level bytes, light.x
-  append-level bytes, light.y
-  append-level bytes, light.z
-  print-stream 0/screen, bytes
+  var bytes: (stream byte 3)
+  append-level &bytes, light.x
+  append-level &bytes, light.y
+  append-level &bytes, light.z
+  print bytes
 }
 
 # How far the middle of one half of a pixel is from the middle of `extent`, in picture heights.

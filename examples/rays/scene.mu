@@ -13,37 +13,33 @@ type scene {
 }
 
 fn build-scene scene: (addr scene) {
-  var sun: (addr vector) <- get scene, sun
-  set sun, -0.6, 1.0, -0.5
-  normalize sun
-  var spheres-handle: (addr handle array sphere) <- get scene, spheres
-  populate spheres-handle, 5
-  var spheres: (addr array sphere) <- lookup scene.spheres
-  var sphere: (addr sphere) <- index spheres, 0
+  set &scene.sun, -0.6, 1.0, -0.5
+  normalize &scene.sun
+  populate &scene.spheres, 5
+  var spheres: (addr array sphere) <- copy scene.spheres
+  var sphere: (addr sphere) <- copy &spheres[0]
   place sphere, 0.0, -201.0, 5.0, 200.0/radius
   paint sphere, 0.5, 0.5, 0.45, 0.15/mirror
-  sphere <- index spheres, 1
+  sphere <- copy &spheres[1]
   place sphere, 0.0, 0.0, 5.0, 1.0/radius
   paint sphere, 0.9, 0.05, 0.05, 0.1/mirror
-  sphere <- index spheres, 2
+  sphere <- copy &spheres[2]
   place sphere, 2.3, 0.2, 6.0, 1.2/radius
   paint sphere, 0.8, 0.8, 0.8, 0.85/mirror
-  sphere <- index spheres, 3
+  sphere <- copy &spheres[3]
   place sphere, -1.9, -0.3, 4.6, 0.7/radius
   paint sphere, 0.05, 0.2, 0.9, 0.25/mirror
-  sphere <- index spheres, 4
+  sphere <- copy &spheres[4]
   place sphere, 1.0, -0.7, 3.6, 0.3/radius
   paint sphere, 0.9, 0.7, 0.05, 0.2/mirror
 }
 
 fn place sphere: (addr sphere), x: float, y: float, z: float, radius: float {
-  var center: (addr vector) <- get sphere, center
-  set center, x, y, z
+  set &sphere.center, x, y, z
   copy-to sphere.radius, radius
 }
 
 fn paint sphere: (addr sphere), red: float, green: float, blue: float, mirror: float {
-  var color: (addr vector) <- get sphere, color
-  set color, red, green, blue
+  set &sphere.color, red, green, blue
   copy-to sphere.mirror, mirror
 }

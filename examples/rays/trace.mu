@@ -14,70 +14,60 @@ const Far 1000000.0
 
 # Adds `weight` times the light that arrives along `ray` to `light`. Uses up the ray.
 fn gather scene: (addr scene), ray: (addr ray), weight: float, light: (addr vector) {
-  var origin: (addr vector) <- get ray, origin
-  var direction: (addr vector) <- get ray, direction
-  var spheres: (addr array sphere) <- lookup scene.spheres
+  var spheres: (addr array sphere) <- copy scene.spheres
   var bounces: int <- copy 0
   {
     var hit: int, distance: float <- first-hit scene, ray
     break-if hit = Nothing
-    var sphere: (addr sphere) <- index spheres, hit
-    add-scaled origin, direction, distance
-    var normal-storage: vector
-    var normal: (addr vector) <- address normal-storage
-    var center: (addr vector) <- get sphere, center
-    copy-object origin, normal
-    add-scaled normal, center, -1.0
-    normalize normal
+    add-scaled &ray.origin, &ray.direction, distance
+    var normal: vector
+    var center: (addr vector) <- copy &spheres[hit].center
+    copy-object &ray.origin, &normal
+    add-scaled &normal, center, -1.0
+    normalize &normal
     # The surface scatters some of the light, and mirrors the rest.
     var scattered: float <- copy 1.0
-    scattered <- subtract sphere.mirror
+    scattered <- subtract spheres[hit].mirror
     scattered <- multiply weight
-    var brightness: float <- brightness-at scene, origin, normal
+    var brightness: float <- brightness-at scene, &ray.origin, &normal
     scattered <- multiply brightness
-    var color: (addr vector) <- get sphere, color
-    add-scaled light, color, scattered
+    add-scaled light, &spheres[hit].color, scattered
     var mirrored: float <- copy weight
-    mirrored <- multiply sphere.mirror
+    mirrored <- multiply spheres[hit].mirror
     copy-to weight, mirrored
-    var turn: float <- dot direction, normal
+    var turn: float <- dot &ray.direction, &normal
     turn <- multiply -2.0
-    add-scaled direction, normal, turn
+    add-scaled &ray.direction, &normal, turn
     bounces <- increment
     loop-if bounces < Most-bounces
     return
   }
-  add-sky light, direction.y, weight
+  add-sky light, ray.direction.y, weight
 }
 
 # White at the horizon, and bluer above.
 fn add-sky light: (addr vector), height: float, weight: float {
-  var storage: vector
-  var color: (addr vector) <- address storage
-  set color, 0.8, 0.88, 1.0
-  add-scaled light, color, weight
+  var color: vector
+  set &color, 0.8, 0.88, 1.0
+  add-scaled light, &color, weight
   var tint: float <- copy height
   tint <- max 0.0
   tint <- square-root tint
   tint <- multiply weight
-  set color, -0.78, -0.65, -0.15
-  add-scaled light, color, tint
+  set &color, -0.78, -0.65, -0.15
+  add-scaled light, &color, tint
 }
 
 # Some light comes from everywhere, and more from the sun unless the point is in shadow.
 fn brightness-at scene: (addr scene), point: (addr vector), normal: (addr vector) -> _: float {
-  var storage: ray
-  var to-sun: (addr ray) <- address storage
-  var origin: (addr vector) <- get to-sun, origin
-  var direction: (addr vector) <- get to-sun, direction
-  var sun: (addr vector) <- get scene, sun
-  copy-object point, origin
-  copy-object sun, direction
+  var to-sun: ray
+  copy-object point, &to-sun.origin
+  copy-object &scene.sun, &to-sun.direction
   var brightness: float <- copy 0.12
   {
-    var facing: float <- dot normal, sun
+    var facing: float <- dot normal, &scene.sun
     break-if facing <= 0.0
-    var blocker: int, distance: float <- first-hit scene, to-sun
+    var blocker: int, distance: float <- first-hit scene, &to-sun
     break-if blocker != Nothing
     brightness <- add facing
   }
@@ -86,15 +76,14 @@ fn brightness-at scene: (addr scene), point: (addr vector), normal: (addr vector
 
 # The number of the nearest sphere on the ray, or `Nothing`, and how far off it is.
 fn first-hit scene: (addr scene), ray: (addr ray) -> _: int, _: float {
-  var spheres: (addr array sphere) <- lookup scene.spheres
+  var spheres: (addr array sphere) <- copy scene.spheres
   var hit: int <- copy Nothing
   var nearest: float <- copy Far
   var position: int <- length spheres
   {
     break-if position = 0
     position <- decrement
-    var sphere: (addr sphere) <- index spheres, position
-    var distance: float <- distance-to sphere, ray
+    var distance: float <- distance-to &spheres[position], ray
     loop-if distance >= nearest
     nearest <- copy distance
     hit <- copy position
@@ -105,17 +94,13 @@ fn first-hit scene: (addr scene), ray: (addr ray) -> _: int, _: float {
 
 # The smaller t with |origin + t * direction - center| = radius, or `Far` for a miss.
 fn distance-to sphere: (addr sphere), ray: (addr ray) -> _: float {
-  var storage: vector
-  var to-center: (addr vector) <- address storage
-  var center: (addr vector) <- get sphere, center
-  var origin: (addr vector) <- get ray, origin
-  var direction: (addr vector) <- get ray, direction
-  copy-object center, to-center
-  add-scaled to-center, origin, -1.0
-  var distance: float <- dot to-center, direction
+  var to-center: vector
+  copy-object &sphere.center, &to-center
+  add-scaled &to-center, &ray.origin, -1.0
+  var distance: float <- dot &to-center, &ray.direction
   var half-chord: float <- copy distance
   half-chord <- multiply distance
-  var square: float <- dot to-center, to-center
+  var square: float <- dot &to-center, &to-center
   half-chord <- subtract square
   square <- copy sphere.radius
   square <- multiply sphere.radius

@@ -2,30 +2,25 @@
 # every character outside ASCII counts as a letter.
 
 fn count-words counts: (addr string-map), text: (addr array byte) {
-  var storage: (handle stream byte)
-  var plain-handle: (addr handle stream byte) <- address storage
+  var plain: (handle stream byte)
   var size: int <- length text
-  populate-stream plain-handle, size
-  var plain: (addr stream byte) <- lookup storage
+  populate-stream &plain, size
   var position: int <- copy 0
   {
     break-if position = size
-    var here: (addr byte) <- index text, position
-    var letter: byte <- copy-byte *here
-    var simple: int <- simplify letter
+    var simple: int <- simplify text[position]
     append-byte plain, simple
     position <- increment
     loop
   }
-  var word-storage: slice
-  var word: (addr slice) <- address word-storage
+  var word: slice
   {
-    next-raw-word plain, word
-    var done?: boolean <- slice-empty? word
-    break-if done? != 0/false
-    var count: int, seen?: boolean <- string-map-get-slice counts, word
+    next-raw-word plain, &word
+    var done?: boolean <- slice-empty? &word
+    break-if done?
+    var count: int, seen?: boolean <- string-map-get-slice counts, &word
     count <- increment
-    string-map-put-slice counts, word, count
+    string-map-put-slice counts, &word, count
     loop
   }
 }

@@ -18,7 +18,7 @@ KERNELS = sorted((HERE / "kernels").glob("*.mu"))
 ASSEMBLY_FUNCTIONS = 24000
 MU_FUNCTIONS = 16000
 C_START = 'int main(void); void _start(void) { int s = main(); __asm__("int $0x80" :: "a"(1), "b"(s)); }\n'
-HELLO_MU = 'fn main -> _: int {\n  print-string 0/screen, "hello\\n"\n  return 0\n}\n'
+HELLO_MU = 'fn main -> _: int {\n  print "hello\\n"\n  return 0\n}\n'
 HELLO_C = '#include <stdio.h>\nint main(void) { puts("hello"); return 0; }\n'
 SSE = "-msse2 -mfpmath=sse"
 TCC = Step("i386-tcc -nostdlib -static start.c big.c -o by-tcc")
@@ -174,6 +174,19 @@ def kernels() -> Iterator[Figure]:
     yield mean("mu -O's code, against gcc -O2's", ratios("-O", "gcc -O2"), 1.15)
     yield Figure("  its worst kernel", max(ratios("-O", "gcc -O2")), "x", 1.8)
     yield mean("direct code, against gcc -O2's", ratios("direct", "gcc -O2"), 2)
+
+
+def programs() -> Iterator[Figure]:
+    """Race two of the examples against the system's own commands, on an archive of the C headers."""
+    Step("tar -chf headers.tar -C /usr include").run()
+    Step("gzip -kf headers.tar").run()
+    for example, peer, file in [("gunzip", "gzip -d", "headers.tar.gz"), ("sha256sum", "sha256sum", "headers.tar")]:
+        sources = " ".join(map(quoted, sorted((ROOT / "examples" / example).glob("*.mu"))))
+        Step(f"mu build -O {sources} -o {example}").run()
+        entrants = [Step(f"sh -c '{command} < {file}'", f"printed-{n}") for n, command in enumerate([f"./{example}", peer])]
+        ours, theirs = race(*entrants)
+        require_printed("printed-0", Path("printed-1").read_bytes(), f"examples/{example}")
+        yield ratio(f"examples/{example} with -O, against {peer}", ours, theirs)
 
 
 def emulator() -> Iterator[Figure]:

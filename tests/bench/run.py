@@ -21,6 +21,7 @@ BENCHMARKS = {
     "compile-optimized": peers.compile_optimized,
     "hello": peers.hello,
     "kernels": peers.kernels,
+    "programs": peers.programs,
     "self-hosted": peers.self_hosted,
     "first-build": peers.first_build,
     "bootstrap": peers.bootstrap,

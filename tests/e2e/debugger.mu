@@ -10,6 +10,8 @@ type way-point {
   cruise-speed: float
   name: (handle array byte)
   next: (handle way-point)
+  tag: (array byte 3)
+  via: (array point 1)
 }
 
 fn far-away? p: (addr point), upper-limit: int -> _/eax: boolean {

@@ -109,6 +109,8 @@ fn gdb_prints_variables_of_every_kind() {
             ("print stop.next.payload->value.at", &["= {x = 0, y = 0}"]),
             ("print stop.next.payload->id == stop.next.id", &["= 1"]),
             ("whatis greeting", &["= addr array byte"]),
+            ("print stop.via", &["= {{x = 0, y = 0}}"]),
+            ("print sizeof(stop.tag)", &["= 3"]),
             ("set var count = 9\ncontinue", &["exited with code 011"]),
         ]);
     }

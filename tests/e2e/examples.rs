@@ -27,6 +27,94 @@ fn subx(arguments: &[&str], step: &str) -> Command {
     command
 }
 
+/// Runs the program with at most 16 MB of data.
+fn limited(scratch: &Scratch, input: impl Into<Vec<u8>>) -> Command {
+    let mut command = Command::new("prlimit");
+    command.args(["--data=16000000", "./program"]).current_dir(scratch.path("")).write_stdin(input);
+    command
+}
+
+fn gzip(flag: &str, contents: &[u8]) -> Vec<u8> {
+    Command::new("gzip").arg(flag).write_stdin(contents).assert().success().get_output().stdout.clone()
+}
+
+fn random_bytes(count: usize) -> Vec<u8> {
+    let mut rng = fastrand::Rng::with_seed(14);
+    (0..count).map(|_| rng.u8(..)).collect()
+}
+
+/// Machine code and text, and more of it than the limit on data.
+fn large_file() -> Vec<u8> {
+    let mut contents = fs::read(crate::support::SUBX).unwrap();
+    contents.truncate(2_000_000);
+    contents.extend(fs::read(repository("docs/library.md")).unwrap().repeat(20));
+    contents.repeat(17_000_000 / contents.len() + 1)
+}
+
+#[test]
+fn gunzip_undoes_gzip() {
+    let files = [Vec::new(), b"short enough for a fixed code".to_vec(), random_bytes(300_000), large_file()];
+    let programs = builds("gunzip");
+    for (contents, level) in files.iter().flat_map(|contents| [(contents, "-1"), (contents, "-9")]) {
+        let compressed = gzip(level, contents);
+        for scratch in &programs {
+            let output = limited(scratch, compressed.clone()).assert().success().stderr("");
+            assert!(output.get_output().stdout == *contents, "{} bytes, by gzip {level}", contents.len());
+        }
+    }
+}
+
+#[test]
+fn gunzip_reads_every_header_field_and_joined_members() {
+    const PLAIN_HEADER_SIZE: usize = 10;
+    let plain = gzip("-n", b"one ");
+    let header = [b"\x1f\x8b\x08\x1f\0\0\0\0\0\x03\x03\0abc", &b"name\0comment\0"[..]].concat();
+    // The trailer of a gzip file starts with the CRC of its contents.
+    let header_crc = gzip("-n", &header).rchunks(8).next().unwrap()[..2].to_vec();
+    let full = [&header, &header_crc, &plain[PLAIN_HEADER_SIZE..]].concat();
+    let joined = [full, gzip("-n", b""), gzip("-n", b"two"), vec![0; 5]].concat();
+    Command::new("gzip").arg("-d").write_stdin(joined.clone()).assert().success().stdout("one two");
+    for scratch in builds("gunzip") {
+        fed(&scratch, joined.clone()).assert().success().stdout("one two");
+    }
+}
+
+#[test]
+fn gunzip_refuses_a_cut_off_or_damaged_file() {
+    const FIRST_CHECKED_BYTE: usize = 10;
+    let compressed = gzip("-n", &fs::read(repository("LICENSE-MIT")).unwrap());
+    let [_, scratch] = builds("gunzip");
+    for size in (0..compressed.len()).step_by(7).chain([compressed.len() - 1]) {
+        fed(&scratch, &compressed[..size]).assert().code(1).stderr("gunzip: unexpected end of file\n");
+    }
+    for position in (FIRST_CHECKED_BYTE..compressed.len()).step_by(3).chain(0..3) {
+        let mut damaged = compressed.clone();
+        damaged[position] ^= 1;
+        fed(&scratch, damaged).assert().code(1).stderr(starts_with("gunzip: "));
+    }
+    fed(&scratch, [&compressed[..], b"rubbish"].concat()).assert().code(1).stderr("gunzip: not in gzip format\n");
+}
+
+#[test]
+fn sha256sum_prints_what_coreutils_prints() {
+    for scratch in builds("sha256sum") {
+        let mut names = vec!["-".to_owned(), "missing".to_owned(), ".".to_owned()];
+        let odd_names = ["back\\slash", "new\nline", "re\rturn"].map(|name| (name.to_owned(), Vec::new()));
+        let sizes =
+            [1, 55, 56, 63, 64, 119, 120, 65_535, 65_536, 65_537].map(|size| (size.to_string(), random_bytes(size)));
+        for (name, contents) in odd_names.into_iter().chain(sizes).chain([("large".to_owned(), large_file())]) {
+            scratch.write(&name, contents);
+            names.push(name);
+        }
+        for names in [&names[..], &[]] {
+            let mut coreutils = Command::new("sha256sum");
+            let expected = coreutils.args(names).current_dir(scratch.path("")).write_stdin("abc").output().unwrap();
+            let status = expected.status.code().unwrap();
+            limited(&scratch, "abc").args(names).assert().code(status).stdout(expected.stdout).stderr(expected.stderr);
+        }
+    }
+}
+
 #[test]
 fn the_forth() {
     let forth = |program: &str| subx(&["run"], "forth.subx").write_stdin(program).assert();

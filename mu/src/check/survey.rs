@@ -81,6 +81,13 @@ impl<'p, 'a> Survey<'p, 'a> {
         let value = self.0.operand(operand).ok()?;
         self.0.object_of(value).ok()?.ty.as_record()
     }
+
+    /// The record that the elements of an operand there are.
+    pub fn record_among(&mut self, operand: Word<'a>) -> Option<RecordId> {
+        self.0.text = operand;
+        let value = self.0.operand(operand).ok()?;
+        self.0.elements_of(value).ok()?.element_type.as_record()
+    }
 }
 
 impl<'a> Checker<'_, 'a> {

@@ -1,5 +1,6 @@
 # Standard output and standard error.
 #
+# Most programs need only [`print` and `eprint`](mu.md#printing).
 # Each `print-` function takes a screen first. `0/screen` is standard output; any
 # other is a fake screen, for tests.
 #

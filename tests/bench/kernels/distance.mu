@@ -3,23 +3,20 @@
 const Size 2000
 
 fn main -> _: int {
-  var a-storage: (array byte Size)
-  var b-storage: (array byte Size)
-  var a: (addr array byte) <- address a-storage
-  var b: (addr array byte) <- address b-storage
+  var a: (array byte Size)
+  var b: (array byte Size)
   var total: int <- copy 0
   var round: int <- copy 0
   {
     break-if round >= 20
-    fill a, round
+    fill &a, round
     round <- increment
-    fill b, round
-    var edits: int <- distance a, b
+    fill &b, round
+    var edits: int <- distance &a, &b
     total <- add edits
     loop
   }
-  print-int32-decimal 0/screen, total
-  print-string 0/screen, "\n"
+  print total, "\n"
   return 0
 }
 
@@ -32,9 +29,7 @@ fn fill text: (addr array byte), seed: int {
     state <- add 0x3c6ef35f
     var top: int <- copy state
     top <- shift-right 30
-    var letter: byte <- copy-byte top
-    var cell: (addr byte) <- index text, i
-    copy-byte-to *cell, letter
+    copy-byte-to text[i], top
     i <- increment
     loop
   }
@@ -55,47 +50,44 @@ fn distance a: (addr array byte), b: (addr array byte) -> _: int {
   width <- increment
   var above-storage: (handle array int)
   var current-storage: (handle array int)
-  var storage: (addr handle array int) <- address above-storage
-  populate storage, width
-  storage <- address current-storage
-  populate storage, width
-  var above: (addr array int) <- lookup above-storage
-  var current: (addr array int) <- lookup current-storage
+  populate &above-storage, width
+  populate &current-storage, width
+  var above: (addr array int) <- copy above-storage
+  var current: (addr array int) <- copy current-storage
   var j: int <- copy 0
   {
     break-if j > columns
-    var cell: (addr int) <- index above, j
-    copy-to *cell, j
+    copy-to above[j], j
     j <- increment
     loop
   }
   var i: int <- copy 0
   {
     break-if i >= rows
-    var letter: (addr byte) <- index a, i
+    var letter: (addr byte) <- copy &a[i]
     var own: byte <- copy-byte *letter
     i <- increment
-    var cell: (addr int) <- index current, 0
+    var cell: (addr int) <- copy &current[0]
     copy-to *cell, i
     j <- copy 0
     {
       break-if j >= columns
-      letter <- index b, j
+      letter <- copy &b[j]
       var other: byte <- copy-byte *letter
-      cell <- index above, j
+      cell <- copy &above[j]
       var best: int <- copy *cell
       {
         break-if own = other
         best <- increment
       }
-      cell <- index current, j
+      cell <- copy &current[j]
       var left: int <- copy *cell
       j <- increment
-      cell <- index above, j
+      cell <- copy &above[j]
       var nearer: int <- smaller left, *cell
       nearer <- increment
       best <- smaller best, nearer
-      cell <- index current, j
+      cell <- copy &current[j]
       copy-to *cell, best
       loop
     }
@@ -104,6 +96,5 @@ fn distance a: (addr array byte), b: (addr array byte) -> _: int {
     above <- copy finished
     loop
   }
-  var answer: (addr int) <- index above, columns
-  return *answer
+  return above[columns]
 }

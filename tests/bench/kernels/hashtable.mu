@@ -10,9 +10,8 @@ type entry {
 
 fn main -> _: int {
   var storage: (handle array entry)
-  var storage-address: (addr handle array entry) <- address storage
-  populate storage-address, Size
-  var table: (addr array entry) <- lookup storage
+  populate &storage, Size
+  var table: (addr array entry) <- copy storage
   var state: int <- copy 1
   var total: int <- copy 0
   var i: int <- copy 0
@@ -29,8 +28,7 @@ fn main -> _: int {
     loop
   }
   total <- and 0x7fffffff
-  print-int32-decimal 0/screen, total
-  print-string 0/screen, "\n"
+  print total, "\n"
   return 0
 }
 
@@ -48,7 +46,7 @@ fn hash key: int -> _: int {
 # Returns how long ago the key was last seen, plus how often.
 fn record table: (addr array entry), key: int, now: int -> _: int {
   var position: int <- hash key
-  var slot: (addr entry) <- index table, position
+  var slot: (addr entry) <- copy &table[position]
   {
     break-if slot.key = key
     break-if slot.key = 0
@@ -57,7 +55,7 @@ fn record table: (addr array entry), key: int, now: int -> _: int {
       break-if position < Size
       position <- copy 0
     }
-    slot <- index table, position
+    slot <- copy &table[position]
     loop
   }
   var gap: int <- copy now

@@ -9,33 +9,28 @@ type grid {
 }
 
 fn main -> _: int {
-  var first: grid
-  var second: grid
-  var now: (addr grid) <- address first
-  var next: (addr grid) <- address second
-  initialize now
-  initialize next
+  var now: grid
+  var next: grid
+  initialize &now
+  initialize &next
   var total: int <- copy 0
   var generation: int <- copy 0
   {
     break-if generation >= 1000
-    var alive: int <- step now, next
+    var alive: int <- step &now, &next
     total <- add alive
-    alive <- step next, now
+    alive <- step &next, &now
     total <- add alive
     generation <- add 2
     loop
   }
-  print-int32-decimal 0/screen, total
-  print-string 0/screen, "\n"
+  print total, "\n"
   return 0
 }
 
 fn initialize self: (addr grid) {
   copy-to self.side, Side
-  var storage: (addr handle array byte) <- get self, cells
-  populate storage, Cells
-  var cells: (addr array byte) <- lookup self.cells
+  populate &self.cells, Cells
   var state: int <- copy 1
   var i: int <- copy 0
   {
@@ -44,9 +39,7 @@ fn initialize self: (addr grid) {
     state <- add 0x3c6ef35f
     var top: int <- copy state
     top <- shift-right 31
-    var alive: byte <- copy-byte top
-    var cell: (addr byte) <- index cells, i
-    copy-byte-to *cell, alive
+    copy-byte-to self.cells[i], top
     i <- increment
     loop
   }
@@ -70,10 +63,7 @@ fn cell-at self: (addr grid), row: int, column: int -> _: int {
   position <- multiply self.side
   var across: int <- wrap column, self.side
   position <- add across
-  var cells: (addr array byte) <- lookup self.cells
-  var cell: (addr byte) <- index cells, position
-  var alive: byte <- copy-byte *cell
-  return alive
+  return self.cells[position]
 }
 
 # The living cells in a square of nine.
@@ -101,7 +91,7 @@ fn population self: (addr grid), row: int, column: int -> _: int {
 }
 
 fn step now: (addr grid), next: (addr grid) -> _: int {
-  var cells: (addr array byte) <- lookup next.cells
+  var cells: (addr array byte) <- copy next.cells
   var total: int <- copy 0
   var position: int <- copy 0
   var row: int <- copy 0
@@ -118,9 +108,7 @@ fn step now: (addr grid), next: (addr grid) -> _: int {
         break-if count != 3
         alive <- copy 1
       }
-      var low: byte <- copy-byte alive
-      var cell: (addr byte) <- index cells, position
-      copy-byte-to *cell, low
+      copy-byte-to cells[position], alive
       total <- add alive
       position <- increment
       column <- increment

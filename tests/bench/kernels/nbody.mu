@@ -13,28 +13,24 @@ type body {
 }
 
 fn main -> _: int {
-  var storage: (array body Count)
-  var bodies: (addr array body) <- address storage
+  var bodies: (array body Count)
   var i: int <- copy 0
   {
     break-if i >= Count
-    var it: (addr body) <- index bodies, i
-    place it, i
+    place &bodies[i], i
     i <- increment
     loop
   }
   var step: int <- copy 0
   {
     break-if step >= 80000
-    attract bodies
-    advance bodies
+    attract &bodies
+    advance &bodies
     step <- increment
     loop
   }
-  var first: (addr body) <- index bodies, 0
-  var bits: int <- reinterpret first.x
-  print-int32-decimal 0/screen, bits
-  print-string 0/screen, "\n"
+  var bits: int <- reinterpret bodies[0].x
+  print bits, "\n"
   return 0
 }
 
@@ -54,18 +50,17 @@ fn attract bodies: (addr array body) {
   var i: int <- copy 0
   {
     break-if i >= count
-    var a: (addr body) <- index bodies, i
+    var a: (addr body) <- copy &bodies[i]
     i <- increment
     var j: int <- copy i
     {
       break-if j >= count
-      var b: (addr body) <- index bodies, j
       var dx: float <- copy a.x
-      dx <- subtract b.x
+      dx <- subtract bodies[j].x
       var dy: float <- copy a.y
-      dy <- subtract b.y
+      dy <- subtract bodies[j].y
       var dz: float <- copy a.z
-      dz <- subtract b.z
+      dz <- subtract bodies[j].z
       var squared: float <- copy 0.5
       squared <- add-product squared, dx, dx
       squared <- add-product squared, dy, dy
@@ -74,13 +69,13 @@ fn attract bodies: (addr array body) {
       cubed <- multiply squared
       var scale: float <- copy 0.001
       scale <- divide cubed
-      var pull: float <- copy b.mass
+      var pull: float <- copy bodies[j].mass
       pull <- multiply scale
       pull <- multiply -1.0
       accelerate a, dx, dy, dz, pull
       pull <- copy a.mass
       pull <- multiply scale
-      accelerate b, dx, dy, dz, pull
+      accelerate &bodies[j], dx, dy, dz, pull
       j <- increment
       loop
     }
@@ -102,7 +97,7 @@ fn advance bodies: (addr array body) {
   var i: int <- copy 0
   {
     break-if i >= count
-    var it: (addr body) <- index bodies, i
+    var it: (addr body) <- copy &bodies[i]
     var x: float <- add-product it.x, it.vx, 0.001
     copy-to it.x, x
     var y: float <- add-product it.y, it.vy, 0.001

@@ -3,17 +3,13 @@
 const Size 12
 
 fn main -> _: int {
-  var column-storage: (array int Size)
-  var rising-storage: (array int 24)
-  var falling-storage: (array int 24)
-  var columns: (addr array int) <- address column-storage
-  var rising: (addr array int) <- address rising-storage
-  var falling: (addr array int) <- address falling-storage
-  var count: int <- solutions 0, columns, rising, falling
-  var again: int <- solutions 0, columns, rising, falling
+  var columns: (array int Size)
+  var rising: (array int 24)
+  var falling: (array int 24)
+  var count: int <- solutions 0, &columns, &rising, &falling
+  var again: int <- solutions 0, &columns, &rising, &falling
   count <- add again
-  print-int32-decimal 0/screen, count
-  print-string 0/screen, "\n"
+  print count, "\n"
   return 0
 }
 
@@ -27,27 +23,25 @@ fn solutions row: int, columns: (addr array int), rising: (addr array int), fall
   {
     break-if column >= Size
     {
-      var straight: (addr int) <- index columns, column
-      break-if *straight != 0
+      break-if columns[column] != 0
       var diagonal: int <- copy row
       diagonal <- add column
-      var up: (addr int) <- index rising, diagonal
+      var up: (addr int) <- copy &rising[diagonal]
       break-if *up != 0
       diagonal <- copy row
       diagonal <- subtract column
       diagonal <- add Size
-      var down: (addr int) <- index falling, diagonal
-      break-if *down != 0
-      copy-to *straight, 1
+      break-if falling[diagonal] != 0
+      copy-to columns[column], 1
       copy-to *up, 1
-      copy-to *down, 1
+      copy-to falling[diagonal], 1
       var next: int <- copy row
       next <- increment
       var found: int <- solutions next, columns, rising, falling
       count <- add found
-      copy-to *straight, 0
+      copy-to columns[column], 0
       copy-to *up, 0
-      copy-to *down, 0
+      copy-to falling[diagonal], 0
     }
     column <- increment
     loop

@@ -2,9 +2,8 @@
 
 fn main -> _: int {
   var storage: (handle array byte)
-  var storage-address: (addr handle array byte) <- address storage
-  populate storage-address, 100000
-  var text: (addr array byte) <- lookup storage
+  populate &storage, 100000
+  var text: (addr array byte) <- copy storage
   fill text
   var total: int <- copy 0
   var round: int <- copy 0
@@ -19,8 +18,7 @@ fn main -> _: int {
     round <- increment
     loop
   }
-  print-int32-decimal 0/screen, total
-  print-string 0/screen, "\n"
+  print total, "\n"
   return 0
 }
 
@@ -35,9 +33,7 @@ fn fill text: (addr array byte) {
     var letter: int <- copy state
     letter <- shift-right 29
     letter <- add 'a'
-    var low: byte <- copy-byte letter
-    var cell: (addr byte) <- index text, i
-    copy-byte-to *cell, low
+    copy-byte-to text[i], letter
     i <- increment
     loop
   }
@@ -53,7 +49,7 @@ fn occurrences text: (addr array byte), pattern: (addr array byte) -> _: int {
     break-if start > last
     var found?: boolean <- matches? text, start, pattern
     {
-      break-if found? = 0/false
+      break-unless found?
       count <- increment
     }
     start <- increment
@@ -69,9 +65,9 @@ fn matches? text: (addr array byte), start: int, pattern: (addr array byte) -> _
     break-if i >= size
     var position: int <- copy start
     position <- add i
-    var cell: (addr byte) <- index text, position
+    var cell: (addr byte) <- copy &text[position]
     var seen: byte <- copy-byte *cell
-    cell <- index pattern, i
+    cell <- copy &pattern[i]
     var wanted: byte <- copy-byte *cell
     i <- increment
     loop-if seen = wanted

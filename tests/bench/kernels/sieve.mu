@@ -4,9 +4,8 @@ const Limit 200000
 
 fn main -> _: int {
   var storage: (handle array byte)
-  var storage-address: (addr handle array byte) <- address storage
-  populate storage-address, Limit
-  var marks: (addr array byte) <- lookup storage
+  populate &storage, Limit
+  var marks: (addr array byte) <- copy storage
   var total: int <- copy 0
   var round: int <- copy 0
   {
@@ -16,8 +15,7 @@ fn main -> _: int {
     round <- increment
     loop
   }
-  print-int32-decimal 0/screen, total
-  print-string 0/screen, "\n"
+  print total, "\n"
   return 0
 }
 
@@ -26,10 +24,9 @@ fn count-primes marks: (addr array byte) -> _: int {
   var i: int <- copy 0
   {
     break-if i >= size
-    var mark: (addr byte) <- index marks, i
     var parity: byte <- copy-byte i
     parity <- and 1
-    copy-byte-to *mark, parity
+    copy-byte-to marks[i], parity
     i <- increment
     loop
   }
@@ -38,7 +35,7 @@ fn count-primes marks: (addr array byte) -> _: int {
   {
     break-if i >= size
     {
-      var mark: (addr byte) <- index marks, i
+      var mark: (addr byte) <- copy &marks[i]
       var prime?: byte <- copy-byte *mark
       break-if prime? = 0
       count <- increment
@@ -46,7 +43,7 @@ fn count-primes marks: (addr array byte) -> _: int {
       multiple <- add i
       {
         break-if multiple >= size
-        mark <- index marks, multiple
+        mark <- copy &marks[multiple]
         copy-byte-to *mark, 0
         multiple <- add i
         loop

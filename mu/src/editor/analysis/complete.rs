@@ -138,14 +138,8 @@ impl<'a> Offers<'_, 'a> {
                 survey.blocks().for_each(|name| self.add(name, Kind::Block, None));
             }
             (Some(b"get"), [record]) => self.fields(survey.record_in(record)),
-            (Some(_), _) => match self.skip_past(b".") {
-                Some(record) => self.fields(survey.record_in(record)),
-                None => {
-                    self.skip_past(b"*");
-                    self.variables(&survey);
-                    self.constants();
-                }
-            },
+            (Some(b"sort-by"), [records]) => self.fields(survey.record_among(records)),
+            (Some(_), _) => self.in_operand(&mut survey),
         }
     }
 
@@ -200,6 +194,23 @@ impl<'a> Offers<'_, 'a> {
     fn variables(&mut self, survey: &Survey) {
         for (name, type_text) in survey.variables() {
             self.add(name, Kind::Variable, Some(string(type_text)));
+        }
+    }
+
+    fn in_operand(&mut self, survey: &mut Survey<'_, 'a>) {
+        let open_bracket =
+            self.typed.iter().rposition(|byte| b"[]".contains(byte)).filter(|&at| self.typed[at] == b'[');
+        if open_bracket.is_some() {
+            self.skip_past(b"[");
+        }
+        self.skip_past(b"&");
+        self.skip_past(b"*");
+        match self.skip_past(b".") {
+            Some(record) => self.fields(survey.record_in(record)),
+            None => {
+                self.variables(survey);
+                self.constants();
+            }
         }
     }
 

@@ -76,6 +76,14 @@ enum Size {
     Unknown,
 }
 
+/// The `T` and the `N` of a field that is an `(array T N)`. It has no size before its elements.
+fn array_field(text: &[u8]) -> Option<(&[u8], u32)> {
+    let inside = text.strip_prefix(b"(")?.trim_ascii_start().strip_prefix(b"array")?.strip_suffix(b")")?;
+    let digits = inside.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    let (element, length) = inside.split_at(inside.len() - digits);
+    Some((element, str::from_utf8(length).ok()?.parse().ok()?))
+}
+
 pub struct Types<'a> {
     known: &'a KnownTypes<'a>,
     /// What is left of [`MOST_LAYOUTS_IN_A_TYPE`].
@@ -107,7 +115,10 @@ impl<'a> Types<'a> {
 
     pub fn finish(mut self) -> Bytes {
         while let Some((position, text, size)) = self.open_fields.pop() {
-            let entry = self.of_value(text, size);
+            let entry = match array_field(text) {
+                Some((element, length)) => self.of_array_field(element, length),
+                None => self.of_value(text, size),
+            };
             self.out.add_at(position, entry);
         }
         self.out
@@ -120,6 +131,13 @@ impl<'a> Types<'a> {
             self.of_copies.insert((text, size), entry);
             entry
         })
+    }
+
+    fn of_array_field(&mut self, element: &'a [u8], length: u32) -> u32 {
+        self.layouts_left = MOST_LAYOUTS_IN_A_TYPE;
+        let element = self.parse(element, &[]);
+        let size = if let Size::Bytes(size) = element.size { size.saturating_mul(length) } else { 0 };
+        self.array(element, 0, |count| count.u8(DW_OP_constu.0).unsigned(size)).entry
     }
 
     /// A value of an unknown type is shown as the words that it takes.

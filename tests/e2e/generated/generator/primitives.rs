@@ -119,7 +119,10 @@ impl Generator {
         let (inouts, literal) = self.inouts(form);
         if takes_carry(form) {
             let (trace, number) = (self.new_name("carried"), self.number());
-            self.lines(format!("var {trace}: int <- copy {}\n{trace} <- add {number}", inouts.rsplit(", ").next().unwrap()));
+            self.lines(format!(
+                "var {trace}: int <- copy {}\n{trace} <- add {number}",
+                inouts.rsplit(", ").next().unwrap()
+            ));
         }
         let operation = format!("{} {inouts}", form.name);
         match assigned.map(|id| (self.name(id), self.variables[id].home)) {
@@ -146,7 +149,9 @@ impl Generator {
     fn immediate(&mut self, form: &Form) -> i32 {
         use Operation::*;
         match (form.operation, self.number()) {
-            (ShiftLeft | ShiftRight | ShiftRightSigned | RotateLeft | RotateRight, number) => self.pick(&[1, number & 7, number & 63]),
+            (ShiftLeft | ShiftRight | ShiftRightSigned | RotateLeft | RotateRight, number) => {
+                self.pick(&[1, number & 7, number & 63])
+            }
             (CopyByte, number) => number & 0xff,
             (_, 0) if divides(form) && !self.takes_risk() => 10,
             (_, number) => number,
