@@ -54,7 +54,10 @@ fn read-table self: (addr program), number: int -> _: int {
     {
       break-if self.refused?, lines
       loop-if word = self.word-count, lines
-      break-if self.next-line = table.word.end, lines
+      {
+        break-if self.word-count != 1
+        break-if self.words[0].name = Name-close-brace, lines
+      }
       read-element self, word, element-type
       word <- increment
       loop

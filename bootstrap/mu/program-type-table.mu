@@ -15,6 +15,7 @@ fn define-fixed-types self: (addr program) {
   fix-type self, Refused-type, Kind-other, 4
   fix-type self, Boolean-type, Kind-scalar, 4
   fix-type self, Code-point-type, Kind-scalar, 4
+  fix-type self, Utf8-type, Kind-scalar, 4
   make-wrapped self, Bytes-type, Array, Byte-type
   make-wrapped self, String-type, Addr, Bytes-type
   make-wrapped self, String-handle-type, Handle, Bytes-type
@@ -33,7 +34,7 @@ fn name-built-in-types self: (addr program) {
   set-fact-of-string self, "slice", Fact-built-in-type, Slice-type
   set-fact-of-string self, "boolean", Fact-built-in-type, Boolean-type
   set-fact-of-string self, "code-point", Fact-built-in-type, Code-point-type
-  define-word-type self, "code-point-utf8"
+  set-fact-of-string self, "code-point-utf8", Fact-built-in-type, Utf8-type
   set-fact-of-string self, "addr", Fact-constructor, Addr
   set-fact-of-string self, "handle", Fact-constructor, Handle
   set-fact-of-string self, "array", Fact-constructor, Array
@@ -46,12 +47,6 @@ fn name-built-in-types self: (addr program) {
 }
 
 # A scalar that no rule singles out.
-fn define-word-type self: (addr program), spelling: (addr array byte) {
-  var type: int <- copy self.type-count
-  fix-type self, type, Kind-scalar, 4
-  set-fact-of-string self, spelling, Fact-built-in-type, type
-}
-
 fn new-base self: (addr program), kind: int -> _: int {
   var type: int <- copy self.type-count
   increment self.type-count

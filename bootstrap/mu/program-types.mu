@@ -297,7 +297,8 @@ const Code-point-type 8
 const Bytes-type 9  # (array byte)
 const String-type 10  # (addr array byte)
 const String-handle-type 11  # (handle array byte)
-const Fixed-type-count 12
+const Utf8-type 12
+const Fixed-type-count 13
 
 const Deepest-type 20
 const Deepest-nesting 4096

@@ -183,7 +183,7 @@ fn index-by-register self: (addr translator), result: int, array: (addr array-ac
   }
   {
     break-if array.bytes = Not-found
-    scaled <- copy result
+    scaled <- work-register self, result, array.base, array.base
     write-multiply self, scaled, position, array.element-size
   }
   write-element-address self, result, array, scaled, 0

@@ -83,7 +83,7 @@ pub fn build(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
 /// What the commands and the tests need. None of it is stable.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::check::describe_forms;
+    pub use crate::check::{built_in_verbs, describe_forms};
     pub use crate::compile::{Test, build, emit, tests};
     pub use crate::editor::analysis::{Analysis, Completion, Item, Kind, Mention, is_start_file};
     pub use crate::editor::format::{first_difference, format};

@@ -23,7 +23,7 @@ fn reproduce text: (addr byte-buffer) {
   put-string text, "fn put-own-text out: (addr byte-buffer) {\n  put-string out, \""
   {
     var bytes: (addr array byte) <- lookup text.bytes
-    var character: int <- byte-at bytes, next
+    var character: int <- copy bytes[next]
     put-string text, "\\x"
     put-hex text, character, 2
     next <- increment

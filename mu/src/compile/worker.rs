@@ -56,11 +56,15 @@ impl<'p> Worker<'p> {
     fn report_undefined_sigs(&mut self, caller: FunctionId) {
         let program = self.symbols.program;
         let file = program.file(program.function(caller).span.file);
+        let mut line: &[u8] = &[];
         for statement in &self.body.statements {
+            if !statement.text.is_empty() {
+                line = statement.text;
+            }
             let Action::Call(id) = statement.action else { continue };
             if self.symbols.resolve_callee(Callee::Function(id)).is_none() {
                 let callee = program.function(id);
-                file.refuse_with(&kinds::UNDEFINED_SIG, statement.text, &[callee.name])
+                file.refuse_with(&kinds::UNDEFINED_SIG, line, &[callee.name])
                     .note(callee.span, "this `sig` promises a routine written in SubX")
                     .report(&mut self.diagnostics);
             }

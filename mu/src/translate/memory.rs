@@ -173,7 +173,7 @@ impl Translator<'_> {
         }
         self.jump_if(ABOVE_OR_EQUAL, failure);
         if array.bytes.is_some() && array.scale().is_none() {
-            index = result;
+            index = self.work_register(result, array.base, array.base);
             self.code.multiply(index, Location::Register(position), array.element_size);
         }
         self.code.address(result, array.element(index, shift));

@@ -128,3 +128,15 @@ fn formatting_edits_only_the_lines_that_change() {
     assert_eq!(edits("a.subx", "== code\nc3\n  c3\n").as_array().unwrap().len(), 1);
     assert_eq!(edits("a.mu", "fn f {\n"), json!(null));
 }
+
+#[test]
+fn completes_along_a_path() {
+    let mut client = Client::with(&[]);
+    let start =
+        "type row {\n  cells: (array int 2)\n  next: (handle row)\n}\nfn f rows: (addr array row), at: int {\n  ";
+    for line in ["increment rows[at].next.|", "g &rows[0].|", "increment rows[rows.|", "sort-by rows, |"] {
+        let expected: &[&str] = if line.contains("[rows.") { &[] } else { &["cells", "next"] };
+        assert_eq!(client.completions("a.mu", &format!("{start}{line}\n}}\n")), expected, "{line}");
+    }
+    assert!(client.completions("a.mu", &format!("{start}increment rows[a|\n}}\n")).contains(&"at".to_owned()));
+}

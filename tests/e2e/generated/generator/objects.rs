@@ -116,7 +116,8 @@ impl Generator {
     }
 
     fn capacity(&mut self) -> String {
-        let count = if self.takes_risk() { self.rng.i32(-1..SHORTEST) } else { self.rng.i32(SHORTEST..=LONGEST) };
+        let count =
+            if self.takes_risk() { self.rng.i32(-SHORTEST..SHORTEST) } else { self.rng.i32(SHORTEST..=LONGEST) };
         if self.chance(40) {
             return count.to_string();
         }

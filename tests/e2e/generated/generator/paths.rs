@@ -39,7 +39,11 @@ impl Generator {
         let elements: Vec<String> = (0..words).map(|_| self.number().to_string()).collect();
         self.aside(|it| {
             it.lines(format!(
-                "type {ty} {{
+                "type {ty}-row {{
+                cells: (array int {bytes})
+                }}
+                type {ty} {{
+                rows: (array {ty}-row {words})
                 bytes: (array byte {bytes})
                 words: (array int {words})
                 spare: (handle array int)
@@ -78,8 +82,9 @@ impl Generator {
     }
 
     fn ints(&mut self, objects: &Objects) -> String {
-        match self.rng.u32(..4) {
+        match self.rng.u32(..5) {
             0 => objects.list.clone(),
+            2 => format!("{}.rows[{}].cells", self.holder(objects), self.path_position(objects)),
             1 => format!("{}.next.spare", objects.record),
             _ => format!("{}.words", self.holder(objects)),
         }
