@@ -7,7 +7,7 @@ fn subvert self: (addr translator) {
   var text: (addr byte-buffer) <- get sources, text
   overwrite-first text, "Wrong password", "Come right in!"
   {
-    var compiler?: boolean <- overwrite-first text, "  compile self\n", "  subvert self\n"
+    var compiler?: boolean <- overwrite-first text, "  compile &translator\n", "  subvert &translator\n"
     break-if compiler? = 0/false
     start-source sources, "trojan.mu"
     reproduce text
