@@ -73,8 +73,8 @@ fn check-test self: (addr program) -> _: int, _: int {
   }
   {
     break-if self.operands[0].type = Boolean-type
-    var number?: boolean <- number-literal-type? self.operands[0].type
-    break-if number?
+    var type: int <- copy self.operands[0].type
+    break-if self.types[type].number?
     refuse-word self, 1, "a boolean is needed here"
   }
   add-operand self
@@ -86,8 +86,9 @@ fn check-test self: (addr program) -> _: int, _: int {
 fn check-comparison self: (addr program) -> _: int {
   var left: (addr operand) <- copy &self.operands[0]
   var start: int, end: int <- word-range self, 2
-  var left-number?: boolean <- number-literal-type? left.type
-  var right-number?: boolean <- number-literal-type? self.operands[1].type
+  var left-number?: boolean <- copy self.types[left.type].number?
+  var type: int <- copy self.operands[1].type
+  var right-number?: boolean <- copy self.types[type].number?
   {
     break-if left-number? <= right-number?
     copy-object left, &self.operands[2]

@@ -82,7 +82,7 @@ fn require-own-register self: (addr program), output: (addr operand), position: 
 
 # A type parameter matches the whole rest of a type, and then stands for that until the call is checked.
 fn type-matches? self: (addr program), declared: int, actual: int -> _: boolean {
-  var parameter: int <- type-parameter-of self, declared
+  var parameter: int <- copy self.types[declared].parameter
   generic: {
     break-if parameter = Not-found
     {

@@ -192,6 +192,12 @@ fn apply-form self: (addr program), id: int {
       break-if form.first-shape = Shape-object
       break-if form.routine != Not-found
       check-word-primitive self, form.operation, first, second
+      # `copy-byte` copies a byte to a register in one instruction.
+      break-if form.name != Name-copy, rule
+      break-if second.size != 1, rule
+      var copy-byte: int <- name-of-string self, "copy-byte"
+      copy-byte <- fact self, copy-byte, Fact-form
+      copy-to id, copy-byte
       break rule
     }
     {

@@ -62,9 +62,8 @@ fn check-print self: (addr program), writer: (addr array byte), out: (addr opera
 # Leaves a scalar or the addr of an object as it is, and turns the rest into the addr of what it is or leads to.
 fn pass-by-addr self: (addr program), operand: (addr operand) {
   break-if self.types[operand.type].kind = Kind-scalar
-  var outermost: int <- copy self.types[operand.type].outermost
   {
-    break-if outermost != Addr
+    break-if self.types[operand.type].outermost != Addr
     var inner: int <- copy self.types[operand.type].inner
     inner <- copy self.types[inner].outermost
     break-if inner = Handle

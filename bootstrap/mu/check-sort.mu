@@ -25,12 +25,7 @@ fn check-sort self: (addr program), word-count: int {
   copy-object &object, &count
   var form: int <- fact self, Name-length, Fact-form
   add-step self, form, element-size, &count, 0, Int-type
-  var field?: boolean <- copy 0/false
-  {
-    break-if header-size != 0
-    field? <- copy 1/true
-  }
-  move-to-addr self, &object, field?
+  move-to-addr self, &object, 0/false
   var first: int <- copy self.body.operand-count
   keep-operand self, &object
   keep-number self, header-size

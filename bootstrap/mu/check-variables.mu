@@ -15,7 +15,7 @@ fn declare-parameters self: (addr program), function: (addr function) {
     copy-to self.body.variables[id].offset, offset
     offset <- add size
     {
-      var parameter: int <- type-parameter-of self, slot.type
+      var parameter: int <- copy self.types[slot.type].parameter
       break-if parameter = Not-found
       copy-to self.types[parameter].owner, self.function
     }
@@ -179,7 +179,7 @@ fn read-local-type self: (addr program), binding: (addr binding) -> _: int {
   }
   var type: int <- read-type self, binding
   {
-    var parameter: int <- type-parameter-of self, type
+    var parameter: int <- copy self.types[type].parameter
     break-if parameter = Not-found
     break-if self.types[parameter].owner = self.function
     break-if self.functions[self.function].broken?

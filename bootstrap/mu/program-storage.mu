@@ -24,8 +24,7 @@ fn allow-in-field self: (addr program), binding: (addr binding), type: int {
     break-if self.types[type].ungrouped = Byte-type
     break-if plain = Slice-type
     break-if self.types[type].addr-count != 0
-    var parameter: int <- type-parameter-of self, type
-    break-if parameter != Not-found
+    break-if self.types[type].parameter != Not-found
     return
   }
   refuse-type self, binding, "a record cannot hold this type"

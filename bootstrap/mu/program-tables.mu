@@ -20,6 +20,16 @@ fn table-header? self: (addr program) -> _: boolean {
 fn scan-table self: (addr program), file-end: int {
   var binding: binding
   scan-body self, file-end
+  header: {
+    read-binding self, 1, &binding
+    increment binding.type-end
+    break-if self.refused?
+    {
+      break-if binding.register != Not-found
+      break-if binding.type-end = self.word-count, header
+    }
+    refuse-word self, 1, "a table starts with `const`, a name, a type and `{`"
+  }
   var header-refused?: boolean <- copy self.refused?
   copy-to self.refused?, 0/false
   read-name-and-register self, 1, &binding
@@ -70,27 +80,23 @@ fn read-table-type self: (addr program), table: (addr literal) -> _: int {
   var binding: binding
   read-binding self, 1, &binding
   copy-to table.type, Refused-type
+  var type: int <- read-type self, &binding
+  var element: int <- inside self, Array, type
   {
-    break-if self.refused?
-    var type: int <- read-type self, &binding
-    var element: int <- inside self, Array, type
-    increment binding.type-end
-    break-if binding.type-end != self.word-count
-    break-if binding.register != Not-found
     break-if self.capacity != Not-found
     {
       break-if element = String-type
       break-if element = Int-type
       break-if element = Byte-type
       break-if element = Float-type
-      refuse-word self, 1, "a table holds ints, bytes, floats or strings"
+      element <- copy Not-found
     }
-    break-if self.refused?
+    break-if element = Not-found
     type <- wrap-type self, Addr, type
     copy-to table.type, type
     return element
   }
-  refuse-word self, 1, "a table starts with `const`, a name, a type with no capacity and `{`"
+  refuse-word self, 1, "a table is an array of ints, bytes, floats or strings, with no capacity"
   return Refused-type
 }
 
@@ -104,9 +110,9 @@ fn read-element self: (addr program), word: int, wanted: int {
   push-int &self.scratch, element.value
   {
     break-if element.origin = Origin-table
-    var number?: boolean <- number-literal-type? element.type
+    break-if element.type = Not-found
     {
-      break-unless number?
+      break-unless self.types[element.type].number?
       copy-to element.type, Int-type
       break-if wanted != Byte-type
       break-if element.value u> 0xff

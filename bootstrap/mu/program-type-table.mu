@@ -11,6 +11,8 @@ fn define-fixed-types self: (addr program) {
   fix-type self, Float-type, Kind-scalar, 4
   fix-type self, Number-type, Kind-scalar, 4
   fix-type self, Zero-type, Kind-scalar, 4
+  copy-to self.types[Number-type].number?, 1/true
+  copy-to self.types[Zero-type].number?, 1/true
   fix-type self, Slice-type, Kind-other, 8
   fix-type self, Refused-type, Kind-other, 4
   fix-type self, Boolean-type, Kind-scalar, 4
@@ -61,7 +63,7 @@ fn make-base self: (addr program), type: int, kind: int {
   pad-ints &row.wrapped, Constructor-count, Not-found
   copy-to row.outermost, Not-found
   copy-to row.inner, type
-  copy-to row.base, type
+  copy-to row.parameter, Not-found
   copy-to row.ungrouped, type
   copy-to row.kind, kind
   copy-to row.size, Not-found
@@ -87,7 +89,7 @@ fn make-wrapped self: (addr program), type: int, constructor: int, inner: int {
   var row: (addr type-row) <- copy &self.types[type]
   copy-to row.outermost, constructor
   copy-to row.inner, inner
-  copy-to row.base, self.types[inner].base
+  copy-to row.parameter, self.types[inner].parameter
   copy-to row.addr-count, self.types[inner].addr-count
   {
     break-if constructor != Addr
@@ -128,7 +130,7 @@ fn type-named self: (addr program), name: int -> _: int {
     var underscore?: boolean <- name-starts-with? self, name, "_"
     var private?: boolean <- name-starts-with? self, name, "__"
     break-if underscore? = private?
-    copy-to self.types[type].kind, Kind-parameter
+    copy-to self.types[type].parameter, type
   }
   return type
 }
@@ -158,15 +160,6 @@ fn flattened self: (addr program), type: int -> _: int {
   return result
 }
 
-fn number-literal-type? type: int -> _: boolean {
-  {
-    break-if type = Number-type
-    break-if type = Zero-type
-    return 0/false
-  }
-  return 1/true
-}
-
 fn sequence-type? self: (addr program), type: int -> _: boolean {
   var result: boolean <- sequence-constructor? self.types[type].outermost
   return result
@@ -179,16 +172,6 @@ fn sequence-constructor? constructor: int -> _: boolean {
     return 0/false
   }
   return 1/true
-}
-
-# The type parameter that a type ends in, or Not-found.
-fn type-parameter-of self: (addr program), type: int -> _: int {
-  var base: int <- copy self.types[type].base
-  {
-    break-if self.types[base].kind != Kind-parameter
-    return base
-  }
-  return Not-found
 }
 
 # The bytes that a value takes in memory, or Not-found if its type does not tell.

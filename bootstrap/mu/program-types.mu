@@ -97,8 +97,9 @@ type type-row {
   wrapped: int-vector  # the type that each constructor makes of this one, once that is needed
   outermost: int  # a constructor
   pointer?: boolean  # an addr or a handle
+  number?: boolean  # it is that of an integer literal
   inner: int
-  base: int
+  parameter: int  # the type parameter that it ends in
   ungrouped: int
   addr-count: int
   kind: int
@@ -281,8 +282,7 @@ const Constructor-count 6
 
 const Kind-scalar 0  # arithmetic works on it
 const Kind-record 1
-const Kind-parameter 2  # a name that is defined nowhere, and starts with `_`
-const Kind-other 3
+const Kind-other 2
 
 # Types that the code asks for (define-fixed-types).
 const Int-type 0

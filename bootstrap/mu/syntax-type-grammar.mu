@@ -131,8 +131,8 @@ fn read-capacity self: (addr program), position: int {
   var literal: literal
   read-word-as-literal self, position, &literal
   {
-    var number?: boolean <- number-literal-type? literal.type
-    break-unless number?
+    break-if literal.type = Not-found
+    break-unless self.types[literal.type].number?
     break-if literal.value < 0
     copy-to self.capacity, literal.value
     return

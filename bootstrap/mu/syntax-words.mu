@@ -46,8 +46,7 @@ fn split-line self: (addr program), start: int -> _: int {
 # The character at `start` is neither a blank nor a newline.
 fn word-end text: (addr array byte), start: int -> _: int {
   var position: int <- copy start
-  var source: (addr byte) <- copy &text[position]
-  var character: byte <- copy-byte *source
+  var character: byte <- copy-byte text[position]
   {
     break-if character > ')'
     {
@@ -59,8 +58,7 @@ fn word-end text: (addr array byte), start: int -> _: int {
   }
   {
     position <- increment
-    source <- copy &text[position]
-    character <- copy-byte *source
+    character <- copy-byte text[position]
     # All that ends a word comes before the letters and digits in ASCII.
     loop-if character > ','
     break-if character = ' '

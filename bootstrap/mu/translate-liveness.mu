@@ -188,6 +188,7 @@ fn note-uses self: (addr translator), statement: (addr statement) {
     note-use self, output.variable, moment
     loop-if statement.action != Action-primitive
     note-use-of-hidden self, statement.subject, output.variable
+    loop
   }
 }
 

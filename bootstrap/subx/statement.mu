@@ -5,8 +5,7 @@ fn assemble-lines assembler: (addr assembler) {
   var position: int <- copy assembler.sources.expansion-start
   {
     break-if position >= assembler.sources.text.size
-    var next: (addr byte) <- copy &text[position]
-    var initial: byte <- copy-byte *next
+    var initial: byte <- copy-byte text[position]
     position <- increment
     loop-if initial = ' '
     loop-if initial = '\n'
@@ -18,8 +17,7 @@ fn assemble-lines assembler: (addr assembler) {
       copy-to assembler.line-start, position
       assemble-line assembler, initial
       position <- copy assembler.position
-      next <- copy &text[position]
-      initial <- copy-byte *next
+      initial <- copy-byte text[position]
     }
     loop-if initial = '\n'
     position <- find-byte text, position, assembler.sources.text.size, '\n'

@@ -77,3 +77,36 @@ fn numbers_are_parsed_as_rust_parses_them() {
         assert_eq!([lines.next(), lines.next()], [Some(number.parse().ok()), Some(bits)], "{number:?}");
     }
 }
+
+#[test]
+fn floats_are_printed_as_rust_prints_them() {
+    let mut rng = Rng::with_seed(14);
+    let powers_of_two = (1..0xff).flat_map(|exponent: u32| [(exponent << 23) - 1, exponent << 23]);
+    let short = (1..500u16).map(|thousandths| (f32::from(thousandths) / 1000.0).to_bits());
+    let random: Vec<u32> = (0..5000).map(|_| rng.u32(..)).filter(|&bits| f32::from_bits(bits).is_finite()).collect();
+    let all: Vec<u32> = powers_of_two.chain(short).chain(random).collect();
+    let table: String = all.iter().map(|bits| format!("{bits:#x}\n")).collect();
+    let scratch = Scratch::new();
+    scratch.write(
+        "floats.mu",
+        format!(
+            "const Bits: (array int) {{\n{table}}}
+            fn main -> _: int {{
+              var position: int <- copy 0
+              {{
+                var x: float <- reinterpret Bits[position]
+                print x, '\\n'
+                position <- increment
+                loop-if position < {}
+              }}
+              return 0
+            }}",
+            all.len()
+        ),
+    );
+    let printed = stdout(&mut scratch.mu(&["run", "floats.mu"]));
+    assert_eq!(printed.lines().count(), all.len());
+    for (line, bits) in printed.lines().zip(all) {
+        assert_eq!(line, f32::from_bits(bits).to_string());
+    }
+}

@@ -9,7 +9,7 @@ use super::verbs::Verb;
 use crate::check::body::{Action, Home, Place};
 use crate::problem::{Checked, kinds};
 use crate::program::Side;
-use crate::program::primitives::{Class, Form, Operation, Shape};
+use crate::program::primitives::{COPY_BYTE, Class, Form, Operation, Shape};
 use crate::program::types::Type;
 use crate::syntax::types::Constructor::{Addr, Offset};
 
@@ -70,7 +70,7 @@ impl<'a> Checker<'_, 'a> {
         })
     }
 
-    pub(super) fn apply_form(&mut self, form: &'static Form) -> Checked {
+    pub(super) fn apply_form(&mut self, mut form: &'static Form) -> Checked {
         use Operation::*;
         if form.reads_output() {
             self.require_old_value(self.outputs[0])?;
@@ -81,7 +81,13 @@ impl<'a> Checker<'_, 'a> {
         let mut size = 0;
         match form.operation {
             Reinterpret => self.reinterpret()?,
-            Copy => self.copy()?,
+            Copy => {
+                self.copy()?;
+                if form.output.is_some() && self.inouts[0].operand.size == 1 {
+                    // It does the same in one instruction.
+                    form = &COPY_BYTE;
+                }
+            }
             CopyByte => self.copy_byte()?,
             Compare | FloatCompare => self.compare(self.inouts[0], self.inouts[1])?,
             IntToFloat => self.require_int(self.inouts[0])?,

@@ -5,7 +5,6 @@ use super::operands::Value;
 use super::paths::Elements;
 use super::survey::Meaning;
 use crate::problem::Checked;
-use crate::program::layout::Sequence;
 use crate::program::primitives::LENGTH;
 use crate::program::runtime::{SORT_FUNCTION, SortKey};
 use crate::program::types::Type;
@@ -52,7 +51,7 @@ impl<'a> Checker<'_, 'a> {
     fn call_sort(&mut self, elements: Elements<'a>, key_offset: u32, key: SortKey) {
         let Elements { object, sequence, element_size, .. } = elements;
         let length = self.step(&LENGTH[sequence as usize], element_size, &[object], Type::INT);
-        let addr = self.addr_of(object, sequence == Sequence::Field);
+        let addr = self.addr_of(object, false);
         let [header_size, element_size, key_offset, key] =
             [sequence.header_size() as u32, element_size, key_offset, key as u32]
                 .map(|it| Value::number(it, object.word));

@@ -348,10 +348,11 @@ const SBB: Rows = rows!(Sbb);
 static INCREMENT: ByRegister = rows!(Inc).by_register(&[Opcode], "increment");
 static DECREMENT: ByRegister = rows!(Dec).by_register(&[Opcode], "decrement");
 
-// The forms that the checker also uses for the steps of a path.
+// The forms that the checker also chooses on its own account, as for the steps of a path.
 pub const COPY: Form = form("copy", Copy, writes(General, R32), &[(Int, Rm32)]).is(MOV, "->");
 pub const COPY_NUMBER: Form = form("copy", Copy, writes(General, Opcode), &[(Number, Imm)]).in_opcode(&LOAD_NUMBER);
 pub const COPY_TEXT: Form = form("copy", Copy, writes(General, Opcode), &[(Text, Imm)]).in_opcode(&LOAD_NUMBER);
+pub const COPY_BYTE: Form = form("copy-byte", CopyByte, writes(General, R32), &[(Int, Rm8)]).is(rows!(Movzx), "byte->");
 pub const ADDRESS: Form = form("address", Address, writes(General, R32), &[(Object, Rm32)]).is(rows!(Lea), "address");
 pub const GET: Form = form("get", Get, writes(General, R32), &[(Object, Rm32)])
     .is(rows!(Lea), "address")
@@ -386,7 +387,7 @@ pub static FORMS: &[Form] = &[
     form("copy-to", Copy, None, &[(IntTarget, Rm32), (Int, R32)]).is(MOV, "<-"),
     form("copy-to", Copy, None, &[(IntTarget, Rm32), (Number, Imm)]).is(MOV, "copy"),
     form("copy-to", Copy, None, &[(FloatTarget, Rm32), (Float, R32)]).is(MOVSS, "<-"),
-    form("copy-byte", CopyByte, writes(General, R32), &[(Int, Rm8)]).is(rows!(Movzx), "byte->"),
+    COPY_BYTE,
     form("copy-byte", CopyByte, writes(General, Opcode), &[(Number, Imm8)]).in_opcode(&LOAD_NUMBER),
     form("copy-byte-to", CopyByte, None, &[(IntTarget, Rm8), (Int, R8)]).is(MOV, "byte<-"),
     form("copy-byte-to", CopyByte, None, &[(IntTarget, Rm8), (Number, Imm8)]).is(MOV, "copy-byte").added(),

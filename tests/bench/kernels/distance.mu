@@ -64,31 +64,23 @@ fn distance a: (addr array byte), b: (addr array byte) -> _: int {
   var i: int <- copy 0
   {
     break-if i >= rows
-    var letter: (addr byte) <- copy &a[i]
-    var own: byte <- copy-byte *letter
+    var own: byte <- copy-byte a[i]
     i <- increment
-    var cell: (addr int) <- copy &current[0]
-    copy-to *cell, i
+    copy-to current[0], i
     j <- copy 0
     {
       break-if j >= columns
-      letter <- copy &b[j]
-      var other: byte <- copy-byte *letter
-      cell <- copy &above[j]
-      var best: int <- copy *cell
+      var best: int <- copy above[j]
       {
-        break-if own = other
+        break-if own = b[j]
         best <- increment
       }
-      cell <- copy &current[j]
-      var left: int <- copy *cell
+      var left: int <- copy current[j]
       j <- increment
-      cell <- copy &above[j]
-      var nearer: int <- smaller left, *cell
+      var nearer: int <- smaller left, above[j]
       nearer <- increment
       best <- smaller best, nearer
-      cell <- copy &current[j]
-      copy-to *cell, best
+      copy-to current[j], best
       loop
     }
     var finished: (addr array int) <- copy current

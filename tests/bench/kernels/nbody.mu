@@ -55,12 +55,13 @@ fn attract bodies: (addr array body) {
     var j: int <- copy i
     {
       break-if j >= count
+      var b: (addr body) <- copy &bodies[j]
       var dx: float <- copy a.x
-      dx <- subtract bodies[j].x
+      dx <- subtract b.x
       var dy: float <- copy a.y
-      dy <- subtract bodies[j].y
+      dy <- subtract b.y
       var dz: float <- copy a.z
-      dz <- subtract bodies[j].z
+      dz <- subtract b.z
       var squared: float <- copy 0.5
       squared <- add-product squared, dx, dx
       squared <- add-product squared, dy, dy
@@ -69,13 +70,13 @@ fn attract bodies: (addr array body) {
       cubed <- multiply squared
       var scale: float <- copy 0.001
       scale <- divide cubed
-      var pull: float <- copy bodies[j].mass
+      var pull: float <- copy b.mass
       pull <- multiply scale
       pull <- multiply -1.0
       accelerate a, dx, dy, dz, pull
       pull <- copy a.mass
       pull <- multiply scale
-      accelerate &bodies[j], dx, dy, dz, pull
+      accelerate b, dx, dy, dz, pull
       j <- increment
       loop
     }

@@ -23,7 +23,8 @@ fn solutions row: int, columns: (addr array int), rising: (addr array int), fall
   {
     break-if column >= Size
     {
-      break-if columns[column] != 0
+      var straight: (addr int) <- copy &columns[column]
+      break-if *straight != 0
       var diagonal: int <- copy row
       diagonal <- add column
       var up: (addr int) <- copy &rising[diagonal]
@@ -31,17 +32,18 @@ fn solutions row: int, columns: (addr array int), rising: (addr array int), fall
       diagonal <- copy row
       diagonal <- subtract column
       diagonal <- add Size
-      break-if falling[diagonal] != 0
-      copy-to columns[column], 1
+      var down: (addr int) <- copy &falling[diagonal]
+      break-if *down != 0
+      copy-to *straight, 1
       copy-to *up, 1
-      copy-to falling[diagonal], 1
+      copy-to *down, 1
       var next: int <- copy row
       next <- increment
       var found: int <- solutions next, columns, rising, falling
       count <- add found
-      copy-to columns[column], 0
+      copy-to *straight, 0
       copy-to *up, 0
-      copy-to falling[diagonal], 0
+      copy-to *down, 0
     }
     column <- increment
     loop

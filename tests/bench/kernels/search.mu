@@ -65,12 +65,9 @@ fn matches? text: (addr array byte), start: int, pattern: (addr array byte) -> _
     break-if i >= size
     var position: int <- copy start
     position <- add i
-    var cell: (addr byte) <- copy &text[position]
-    var seen: byte <- copy-byte *cell
-    cell <- copy &pattern[i]
-    var wanted: byte <- copy-byte *cell
+    var wanted: byte <- copy-byte pattern[i]
     i <- increment
-    loop-if seen = wanted
+    loop-if text[position] = wanted
     return 0/false
   }
   return 1/true

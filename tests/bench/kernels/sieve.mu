@@ -35,16 +35,13 @@ fn count-primes marks: (addr array byte) -> _: int {
   {
     break-if i >= size
     {
-      var mark: (addr byte) <- copy &marks[i]
-      var prime?: byte <- copy-byte *mark
-      break-if prime? = 0
+      break-if marks[i] = 0
       count <- increment
       var multiple: int <- copy i
       multiple <- add i
       {
         break-if multiple >= size
-        mark <- copy &marks[multiple]
-        copy-byte-to *mark, 0
+        copy-byte-to marks[multiple], 0
         multiple <- add i
         loop
       }
