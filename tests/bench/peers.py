@@ -183,9 +183,8 @@ def programs() -> Iterator[Figure]:
     for example, peer, file in [("gunzip", "gzip -d", "headers.tar.gz"), ("sha256sum", "sha256sum", "headers.tar")]:
         sources = " ".join(map(quoted, sorted((ROOT / "examples" / example).glob("*.mu"))))
         Step(f"mu build -O {sources} -o {example}").run()
-        entrants = [Step(f"sh -c '{command} < {file}'", f"printed-{n}") for n, command in enumerate([f"./{example}", peer])]
-        ours, theirs = race(*entrants)
-        require_printed("printed-0", Path("printed-1").read_bytes(), f"examples/{example}")
+        ours, theirs = race(Step(f"sh -c './{example} < {file}'", "ours"), Step(f"sh -c '{peer} < {file}'", "theirs"))
+        require_printed("ours", Path("theirs").read_bytes(), f"examples/{example}")
         yield ratio(f"examples/{example} with -O, against {peer}", ours, theirs)
 
 
