@@ -3,14 +3,14 @@
 fn write-table self: (addr translator), number: int {
   var type: int <- read-table &self.program, number
   var size: int <- size-of &self.program, type
-  size <- multiply self.program.scratch.count
+  size <- multiply self.program.elements.count
   emit self, "\n  align 4\n"
   emit-table-label self, number, Not-found
   emit self, ":\n"
   write-bytes-line self, size, Int-type
   var position: int <- copy 0
   {
-    break-if position = self.program.scratch.count
+    break-if position = self.program.elements.count
     write-element self, number, position, type
     position <- increment
     loop
@@ -19,14 +19,14 @@ fn write-table self: (addr translator), number: int {
   var start: int <- copy 0
   position <- copy 0
   {
-    break-if position = self.program.scratch.count
+    break-if position = self.program.elements.count
     emit-table-label self, number, position
     emit self, ":\n"
-    size <- copy self.program.scratch.items[position]
+    size <- copy self.program.elements.items[position]
     size <- subtract start
     write-bytes-line self, size, Int-type
     emit self, "  text "
-    emit-quoted self, self.program.body.strings.bytes, start, self.program.scratch.items[position]
+    emit-quoted self, self.program.body.strings.bytes, start, self.program.elements.items[position]
     end-line self
     start <- add size
     position <- increment
@@ -37,7 +37,7 @@ fn write-table self: (addr translator), number: int {
 fn write-element self: (addr translator), number: int, position: int, type: int {
   {
     break-if type = String-type
-    write-bytes-line self, self.program.scratch.items[position], type
+    write-bytes-line self, self.program.elements.items[position], type
     return
   }
   emit self, "  bytes "

@@ -46,7 +46,7 @@ fn scan-table self: (addr program), file-end: int {
   push-int &self.tables, id
 }
 
-# Gives the table its type, and returns that of its elements. Those are left in `scratch`. A string's is where it
+# Gives the table its type, and returns that of its elements. Those are left in `elements`. A string's is where it
 # ends among the body's strings.
 fn read-table self: (addr program), number: int -> _: int {
   var id: int <- copy self.tables.items[number]
@@ -56,7 +56,7 @@ fn read-table self: (addr program), number: int -> _: int {
   copy-to self.next-line, table.word.start
   read-words self, table.word.end
   var element-type: int <- read-table-type self, table
-  copy-to self.scratch.count, 0
+  copy-to self.elements.count, 0
   copy-to self.body.strings.size, 0
   lines: {
     read-words self, table.word.end
@@ -107,7 +107,7 @@ fn read-element self: (addr program), word: int, wanted: int {
     break-if element.type != String-type
     copy-to element.value, self.body.strings.size
   }
-  push-int &self.scratch, element.value
+  push-int &self.elements, element.value
   {
     break-if element.origin = Origin-table
     break-if element.type = Not-found

@@ -171,6 +171,7 @@ type program {
   constants: (handle array literal)
   constant-count: int
   tables: int-vector  # the constant that each is
+  elements: int-vector  # of the table that was read last
   has-long-strings?: boolean  # among the constants (program-strings.mu)
   copied-bytes: int
 
