@@ -1,5 +1,5 @@
 # Growable byte buffers. Every `put-` function appends, in amortized constant time per byte.
-# Growing replaces the array, so look `bytes` up again after any of them.
+# Growing replaces the array, so keep no addr of `bytes` across any of them.
 
 const Smallest-buffer 256
 const Largest-buffer 0x7fff0000

@@ -1,5 +1,5 @@
 # Growable lists of ints. To shorten or empty one, lower its `count`.
-# Growing replaces the array, so look `items` up again after `push-int` or `pad-ints`.
+# Growing replaces the array, so keep no addr of `items` across `push-int` or `pad-ints`.
 
 const Smallest-vector 16
 

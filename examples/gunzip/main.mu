@@ -50,11 +50,11 @@ fn read-header in: (addr bit-reader), table: (addr crc-table) {
   var method: int <- read-header-number in, table, &header, 1
   var flags: int <- read-header-number in, table, &header, 1
   copy-to header.flags, flags
-  flags <- and Reserved-flags
+  var reserved?: boolean <- has-flag? &header, Reserved-flags
   known: {
     {
       break-if method != Deflate-method
-      break-if flags = 0, known
+      break-unless reserved?, known
     }
     fail-in in, "unknown method or flags"
   }

@@ -29,7 +29,7 @@ fn grow-stream items: (addr handle stream _T) {
 }
 
 # Makes sure that `size` more bytes fit in a stream, by creating it or moving it
-# to a larger one. Look the handle up again afterwards.
+# to a larger one. Other handles and addrs keep the old one.
 fn reserve-stream bytes: (addr handle stream byte), size: int {
   var old: (addr stream byte) <- lookup *bytes
   {

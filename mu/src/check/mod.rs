@@ -277,7 +277,7 @@ impl<'p, 'a> Checker<'p, 'a> {
             _ if !self.outputs.is_empty() => Err(self.refuse(&kinds::JUMP_WITH_OUTPUT, self.verb)),
             Verb::Return => self.check_return(),
             Verb::Branch(branch) => self.branch(branch, inouts),
-            Verb::Library(LibraryVerb::Print(writer)) => self.print(writer, inouts),
+            Verb::Library(LibraryVerb::Print(writer)) => self.print(writer, None, inouts),
             Verb::Library(LibraryVerb::PrintTo) => self.print_to(inouts),
             Verb::Library(LibraryVerb::Sort) => self.sort(inouts),
             Verb::Library(LibraryVerb::SortBy) => self.sort_by(inouts),

@@ -10,11 +10,11 @@ use crate::syntax::Word;
 use crate::syntax::types::Constructor::{Addr, Handle};
 
 impl<'a> Checker<'_, 'a> {
-    /// `writer` names the function that takes the text.
-    pub(super) fn print(&mut self, writer: &str, items: &[Word<'a>]) -> Checked {
+    /// `writer` names the function that takes the text, after `out` if there is one.
+    pub(super) fn print(&mut self, writer: &str, out: Option<Value<'a>>, items: &[Word<'a>]) -> Checked {
         for &item in items {
             let text = self.text_of(item)?;
-            let [] = self.call_library(writer, &text);
+            let [] = self.call_library(writer, &[out.as_slice(), &text].concat());
         }
         self.undefine_flags(self.verb);
         Ok(())
@@ -29,12 +29,7 @@ impl<'a> Checker<'_, 'a> {
             self.by_addr(written)?
         };
         let writer = self.function_for(&PRINT_TO_FUNCTIONS, out.ty).ok_or_else(|| self.cannot_print_to(written))?;
-        for &item in items {
-            let [start, size] = self.text_of(item)?;
-            let [] = self.call_library(writer, &[out, start, size]);
-        }
-        self.undefine_flags(self.verb);
-        Ok(())
+        self.print(writer, Some(out), items)
     }
 
     /// Gives the address and the size of an item's text.

@@ -78,10 +78,10 @@ pub fn built_in_verbs<'n>() -> impl Iterator<Item = Word<'n>> {
     BUILT_IN.iter().map(|(name, _)| name.as_bytes())
 }
 
-/// Whether the word after a verb and this many inouts is the name of a block.
+/// Whether a name after a verb and this many inouts is that of a block.
 pub fn expects_block(verb: Word, inouts: usize) -> bool {
     match BUILT_IN_BY_NAME.get(verb) {
-        Some(Verb::Branch(Branch { when: When::Test(_), .. })) => inouts == 3,
+        Some(Verb::Branch(Branch { when: When::Test(_), .. })) => inouts == 1 || inouts == 3,
         Some(Verb::Branch(_)) => inouts == 0,
         _ => false,
     }

@@ -130,6 +130,12 @@ fn formatting_edits_only_the_lines_that_change() {
 }
 
 #[test]
+fn completes_a_block_after_a_boolean() {
+    let text = "fn f done?: boolean {\n  outer: {\n    break-unless done?, |\n  }\n}\n";
+    assert_eq!(Client::with(&[]).completions("a.mu", text), ["outer"]);
+}
+
+#[test]
 fn completes_along_a_path() {
     let mut client = Client::with(&[]);
     let start =
