@@ -41,8 +41,10 @@ test-rust: checked-build
 	$(CARGO) test --locked
 
 test-library: checked-build
-	@set -ex; for file in $(call files_in,mu/std,*-test.mu); do $(CHECKED_MU) test $$file; $(CHECKED_MU) test -O $$file; done
-	@set -ex; for file in $(call files_in,mu/std,*-test.subx); do $(CHECKED_SUBX) test --std $$file; done
+	@set -ex; for file in $(call files_in,mu/std,*-test.mu); do for flags in "" -O --stress-collector "-O --stress-collector"; do \
+	  $(CHECKED_MU) test $$flags $$file; done; done
+	@set -ex; for file in $(call files_in,mu/std,*-test.subx); do $(CHECKED_SUBX) test --std $$file; \
+	  $(CHECKED_MU) test --stress-collector $$file; done
 
 test-self-hosted: checked-build
 	mkdir -p build

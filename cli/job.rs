@@ -31,13 +31,14 @@ pub struct Job {
     pub pipeline: Pipeline,
     /// Only the assembler alone writes any other than an executable.
     pub output: subx::Format,
+    pub target: mu::Target,
     format: Format,
 }
 
 impl Job {
     pub fn read(paths: &[PathBuf], pipeline: Pipeline, format: Format) -> Result<Job> {
         let inputs = input::read_all(paths).map_err(|refusals| report::refusals(&refusals, format))?;
-        Ok(Job { inputs, pipeline, output: subx::Format::Executable, format })
+        Ok(Job { inputs, pipeline, output: subx::Format::Executable, target: mu::Target::default(), format })
     }
 
     pub fn build(&self, flavour: Flavour, destination: Option<PathBuf>) -> Result<()> {
@@ -116,6 +117,7 @@ impl Job {
 
     pub fn compiler_settings(&self) -> Settings {
         let mut options = mu::Options::default();
+        options.target = self.target;
         options.optimize = self.pipeline == Pipeline::Mu { optimize: true };
         Settings { options, all_subx: self.pipeline == Pipeline::SubxWithLibrary, ..Settings::default() }
     }

@@ -52,6 +52,10 @@ type variable {
   block: int  # its scope ends where this closes
   declared-at: int  # a statement; 0 for a parameter
   depth: int  # how many blocks are open where it is declared
+  on-heap?: boolean  # it is a stream that a slice could outlive
+  # For check-ranges.mu: how many statements assign it, and the operand with the array that all take an element of.
+  assignments: int
+  array: int
 }
 
 # What a statement does, and what its `subject` is.

@@ -11,6 +11,13 @@ fn check-call self: (addr program), id: int {
   check-arguments self, callee
   check-call-outputs self, callee
   break-if self.refused?
+  {
+    break-if callee.name != Name-next-token-from-slice
+    break-if callee.side != Side-library
+    copy-to self.has-ranges?, 1/true
+    var copying: int <- library-function self, "__copy-next-token"
+    copy-to id, copying
+  }
   change-flags self, Flags-undefined, 0/no-inout
   add-statement self, Action-call, id, 0, Not-found
 }

@@ -65,11 +65,11 @@ fn make-room self: (addr program), stream: (addr operand) {
   var element: int <- inside-handle-addr self, stream.type
   element <- inside self, Stream, element
   break-if element = Not-found
-  var size: int <- size-of self, element
+  var size: int <- size-to-allocate self, element
   var first: int <- copy self.body.operand-count
   keep-operand self, stream
   keep-number self, size
-  add-library-call self, "reserve-stream", first, 0
+  add-library-call self, "__reserve-element", first, 0
   follow self, stream
   look-up self, stream
 }

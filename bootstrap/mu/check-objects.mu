@@ -29,10 +29,36 @@ fn check-object-primitive self: (addr program), form: (addr form), first: (addr 
     break-if part = Not-found
     var size: int <- size-of self, part
     break-if size = Not-found
+    var allocates?: boolean <- allocates? form.operation
+    {
+      break-unless allocates?
+      size <- size-to-allocate self, part
+    }
     return size
   }
   refuse-word self, self.verb, "the first inout has the wrong type, or one that does not tell the size"
   return 0
+}
+
+fn allocates? operation: int -> _: boolean {
+  {
+    break-if operation = Op-allocate
+    break-if operation = Op-populate
+    break-if operation = Op-populate-stream
+    return 0/false
+  }
+  return 1/true
+}
+
+# The size of a new object or element. Its highest bit says that the collector need not scan it.
+fn size-to-allocate self: (addr program), type: int -> _: int {
+  var size: int <- size-of self, type
+  {
+    var leaf?: boolean <- leaf? self, type
+    break-unless leaf?
+    size <- or 0x80000000
+  }
+  return size
 }
 
 # Existing programs copy a number to a record in memory, and mean its first field.

@@ -84,7 +84,7 @@ fn declare-on-stack self: (addr program) {
   add-to self.frame-size, size
   var id: int <- declare-variable self, &binding, type, Home-stack, size
   copy-to self.body.variables[id].header-size, header-size
-  add-statement self, Action-declare, id, 0, Not-found
+  create-variable self, id
 }
 
 # Returns how many outputs come before the first that is refused.
@@ -146,6 +146,7 @@ fn declare-variable self: (addr program), binding: (addr binding), type: int, ho
   copy-to self.body.variables[id].name, binding.name
   copy-object &binding.type-text, &self.body.variables[id].type-text
   declare-in-scope self, binding.name, Fact-variable, id
+  note-slice-holder self, type
   return id
 }
 
@@ -168,6 +169,8 @@ fn add-variable self: (addr program), type: int, home: int, size: int -> _: int 
   copy-to variable.declared-at, self.body.statement-count
   copy-to variable.type, type
   copy-to variable.depth, self.depth
+  copy-to variable.on-heap?, 0/false
+  copy-to variable.assignments, 0
   return id
 }
 

@@ -24,6 +24,8 @@ fn check-function self: (addr program), id: int -> _: boolean {
     {
       break-if self.failed?
       check-lifetimes self
+      check-ranges self
+      point-at-heap-streams self
     }
     {
       break-if function.results = function.end
@@ -58,6 +60,8 @@ fn start-function self: (addr program), id: int, function: (addr function) {
   copy-to self.lifetimes.flow-count, 0
   copy-to self.lifetimes.shared-depth, Not-found
   copy-to self.lifetimes.function-restarts?, 0/false
+  copy-to self.has-ranges?, 0/false
+  copy-to self.has-slice-holder?, 0/false
   copy-to self.failed?, function.broken?
   start-statement self
   copy-object &function.header, &self.text

@@ -48,6 +48,10 @@ fn find-own-labels self: (addr translator), next: int, end: int {
   copy-to next, line-end
   follow-segment self, kind
   {
+    break-if kind != Line-data-header
+    note-segment self, word-end
+  }
+  {
     break-if kind != Line-constant
     var start: int, datum-end: int, name-end: int <- find-subx-word text, word-end, ' '
     break-if start = Not-found

@@ -7,6 +7,11 @@ fn write-head self: (addr translator) {
 }
 
 fn write-tail self: (addr translator) {
+  var collector?: boolean <- has-collector? self
+  {
+    break-unless collector?
+    write-root-starts self
+  }
   copy-own-subx self
   emit self, "\n== code\n"
   write-library-functions self
@@ -22,6 +27,11 @@ fn write-tail self: (addr translator) {
   emit self, "\n== data\n"
   copy-parts self, 0/data
   end-line self
+  {
+    break-unless collector?
+    write-root-table self
+    write-root-ends self
+  }
   mark-records self, Side-library
   emit self, "\n== lines 0x29000000\n#@ table\n__Line-table:\n  0/imm32\n"
 }

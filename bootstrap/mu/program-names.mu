@@ -9,6 +9,7 @@ const Fixed-names: (array int) {
   Name-open-brace Name-close-brace Name-open-parenthesis Name-close-parenthesis Name-left-arrow Name-right-arrow
   Name-fn Name-sig Name-type Name-const Name-var Name-main Name-underscore
   Name-return Name-get Name-lookup Name-compare Name-copy Name-address Name-index Name-length
+  Name-next-token-from-slice
 }
 
 const Fixed-spellings: (array addr array byte) {
@@ -16,6 +17,7 @@ const Fixed-spellings: (array addr array byte) {
   "{" "}" "(" ")" "<-" "->"
   "fn" "sig" "type" "const" "var" "main" "_"
   "return" "get" "lookup" "compare" "copy" "address" "index" "length"
+  "next-token-from-slice"
 }
 
 fn define-fixed-names self: (addr program) {

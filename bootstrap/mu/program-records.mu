@@ -71,6 +71,12 @@ fn read-field-types self: (addr program), record: (addr record) {
       subtract-from binding.type-end, 2
       copy-to field.type-text.end, self.words[binding.type-end].text.start
     }
+    {
+      break-if self.refused?
+      var base: int <- base-type self, type
+      break-if base != Slice-type
+      copy-to self.has-slice-fields?, 1/true
+    }
     loop-unless self.refused?
     copy-to field.type, Refused-type
     loop
@@ -130,10 +136,28 @@ fn element-or-whole self: (addr program), type: int -> _: int {
   return result
 }
 
+# Whether a value of a type that tells its size holds nothing for the collector to follow.
+fn leaf? self: (addr program), type: int -> _: boolean {
+  var plain: int <- copy self.types[type].ungrouped
+  var id: int <- copy self.types[plain].record
+  {
+    break-if id = Not-found
+    return self.records[id].leaf?
+  }
+  {
+    break-if self.types[plain].pointer?
+    break-if plain = Slice-type
+    return 1/true
+  }
+  return 0/false
+}
+
 fn place-field self: (addr program), record: (addr record), field: (addr field) {
   copy-to field.offset, record.size
-  var size: int <- element-or-whole self, field.type
-  size <- size-of self, size
+  var type: int <- element-or-whole self, field.type
+  var leaf?: boolean <- leaf? self, type
+  and-with record.leaf?, leaf?
+  var size: int <- size-of self, type
   fits: {
     {
       break-if field.length = Not-found

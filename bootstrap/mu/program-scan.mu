@@ -226,6 +226,12 @@ fn add-record self: (addr program), name: int, body-start: int {
   var record: (addr record) <- copy &self.records[id]
   copy-to record.name, name
   copy-to record.side, self.side
+  {
+    # The library keeps addresses in the ints of the types that it leaves to the program.
+    var shared: int <- fact self, name, Fact-left-to-program
+    break-if shared != Not-found
+    copy-to record.leaf?, 1/true
+  }
   var type: int <- new-base self, Kind-record
   copy-to self.types[type].record, id
   copy-to record.type, type

@@ -45,6 +45,7 @@ type record {
   side: int
   type: int
   size: int
+  leaf?: boolean  # it holds nothing for the collector to follow
   fields: int  # the fields from here up to `end`
   end: int
   broken?: boolean  # a line of the definition could not be read, so fields may be missing
@@ -194,6 +195,9 @@ type program {
   carry: hazard
   dead-code: dead-code
   lifetimes: lifetimes
+  has-slice-fields?: boolean  # in any record
+  has-slice-holder?: boolean  # a variable so far may lead to a slice
+  has-ranges?: boolean  # it has a call that check-ranges.mu must look at
   call-count: int
 
   # The statement being checked.
@@ -264,6 +268,7 @@ const Name-copy 33
 const Name-address 34
 const Name-index 35
 const Name-length 36
+const Name-next-token-from-slice 37
 
 # What `word-name` gives past the last word.
 const End-of-line -2

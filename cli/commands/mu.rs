@@ -110,11 +110,18 @@ pub struct ProgramFlags {
     /// Optimize for speed
     #[arg(short = 'O')]
     optimize: bool,
+    /// For tests: collect at every allocation, and overwrite what is freed
+    #[arg(long, hide = true)]
+    stress_collector: bool,
 }
 
 impl ProgramFlags {
     fn read(&self, format: Format) -> Result<Job> {
-        Job::read(&self.files.paths, Pipeline::Mu { optimize: self.optimize }, format)
+        let mut job = Job::read(&self.files.paths, Pipeline::Mu { optimize: self.optimize }, format)?;
+        if self.stress_collector {
+            job.target = mu::Target::linux_under_stress();
+        }
+        Ok(job)
     }
 }
 
@@ -130,7 +137,9 @@ impl Command {
                 outcome.map_err(|error| suspect_arguments(error, &program.files.paths))
             }
             Command::Test { program, flags } => testing::run(program.read(format)?, &flags),
-            Command::Check(files) => ProgramFlags { files, optimize: false }.read(format)?.check(),
+            Command::Check(files) => {
+                ProgramFlags { files, optimize: false, stress_collector: false }.read(format)?.check()
+            }
             Command::Emit { program, flags, .. } if flags.listing => program.read(format)?.list(),
             Command::Emit { program, after, .. } => program.read(format)?.emit(after),
             Command::Fmt { files, check } => fmt::run(&files.paths, check, format),

@@ -1,80 +1,88 @@
 # The functions that are there from the start. Arithmetic wraps at 32 bits.
 
-fn apply-builtin lisp: (addr lisp), name: int, arguments: int -> _: int {
+fn apply-builtin lisp: (addr lisp), name: int, arguments: (addr cell), out: (addr handle cell) {
   {
     break-if name < Car
-    var argument: int <- only lisp, arguments, "expected one argument"
-    var part: int <- examine-pair lisp, name, argument
-    return part
+    expect-length lisp, arguments, 1, "expected one argument"
+    examine-pair lisp, name, arguments.first, out
+    return
   }
-  var left: int, right: int <- exactly-two lisp, arguments, "expected two arguments"
+  expect-length lisp, arguments, 2, "expected two arguments"
   {
     break-if name != Cons
-    var pair: int <- cons lisp, left, right
-    return pair
+    cons arguments.first, arguments.second.first, out
+    return
   }
+  var left: (addr cell) <- copy arguments.first
+  var right: (addr cell) <- copy arguments.second.first
   {
     break-if name != Equal
-    var same: int <- compare-values lisp, left, right
-    return same
+    var same?: boolean <- same-value? left, right
+    truth lisp, same?, out
+    return
   }
-  left <- integer-of lisp, left
-  right <- integer-of lisp, right
+  expect lisp, left, Number, "expected a number"
+  expect lisp, right, Number, "expected a number"
   {
     break-if name != Less
-    {
-      break-if left < right
-      return Nil
-    }
-    return True
+    var less?: boolean <- less? left.number, right.number
+    truth lisp, less?, out
+    return
   }
-  var n: int <- calculate lisp, name, left, right
-  var number: int <- new-cell lisp, Number, n, 0
-  return number
+  var n: int <- calculate lisp, name, left.number, right.number
+  new-atom Number, n, out
+}
+
+# Gives `t` or nil.
+fn truth lisp: (addr lisp), true?: boolean, out: (addr handle cell) {
+  clear-object out
+  break-unless true?
+  copy-handle lisp.symbols[True], out
 }
 
 # `pair?`, `car` or `cdr`.
-fn examine-pair lisp: (addr lisp), name: int, value: int -> _: int {
+fn examine-pair lisp: (addr lisp), name: int, value: (addr cell), out: (addr handle cell) {
   {
     break-if name != Is-pair
-    var kind: int, first: int, second: int <- inspect lisp, value
+    var kind: int <- kind-of value
+    truth lisp, 0/false, out
     {
-      break-if kind = Pair
-      return Nil
+      break-if kind != Pair
+      truth lisp, 1/true, out
     }
-    return True
+    return
   }
-  var head: int, tail: int <- split lisp, value, "expected a pair"
+  expect lisp, value, Pair, "expected a pair"
   {
     break-if name = Car
-    return tail
+    copy-handle value.second, out
+    return
   }
-  return head
+  copy-handle value.first, out
 }
 
 # Numbers are equal by value, and anything else only to itself.
-fn compare-values lisp: (addr lisp), left: int, right: int -> _: int {
-  $equal: {
+fn same-value? left: (addr cell), right: (addr cell) -> _: boolean {
+  same: {
     break-if left = right
-    var left-kind: int, left-n: int, left-second: int <- inspect lisp, left
-    var right-kind: int, right-n: int, right-second: int <- inspect lisp, right
+    var left-kind: int <- kind-of left
+    var right-kind: int <- kind-of right
     {
       break-if left-kind != Number
       break-if right-kind != Number
-      break-if left-n = right-n, $equal
+      break-if left.number = right.number, same
     }
-    return Nil
+    return 0/false
   }
-  return True
+  return 1/true
 }
 
-fn integer-of lisp: (addr lisp), value: int -> _: int {
-  var kind: int, n: int, second: int <- inspect lisp, value
+fn less? left: int, right: int -> _: boolean {
   {
-    break-if kind = Number
-    fail lisp, "expected a number", ""
+    break-if left < right
+    return 0/false
   }
-  return n
+  return 1/true
 }
 
 fn calculate lisp: (addr lisp), name: int, left: int, right: int -> _: int {

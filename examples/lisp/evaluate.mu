@@ -1,152 +1,148 @@
 # Evaluation. An environment is a list of pairs, each a symbol and its value.
 
-fn evaluate lisp: (addr lisp), expression: int, environment: int -> _: int {
+fn evaluate lisp: (addr lisp), expression: (handle cell), environment: (handle cell), out: (addr handle cell) {
   descend lisp
-  var value: int <- reduce lisp, expression, environment
+  reduce lisp, expression, environment, out
   decrement lisp.depth
-  return value
 }
 
 # An expression in tail position replaces `expression` and goes round again, so it takes no stack.
-fn reduce lisp: (addr lisp), expression: int, environment: int -> _: int {
-  $steps: {
-    var kind: int, operator: int, operands: int <- inspect lisp, expression
-    {
-      break-if kind != Symbol
-      var value: int <- find-variable lisp, expression, environment
-      return value
-    }
-    break-if kind != Pair
-    {
-      break-if operator != Quote
-      var quoted: int <- only lisp, operands, "expected (quote EXPRESSION)"
-      return quoted
-    }
-    {
-      break-if operator != Lambda
-      var closure: int <- new-cell lisp, Closure, operands, environment
-      return closure
-    }
-    {
-      break-if operator != Define
-      define lisp, operands, environment
-      return No-value
-    }
-    {
-      break-if operator != If
-      var branch: int <- choose-branch lisp, operands, environment
-      copy-to expression, branch
-      loop $steps
-    }
-    var function: int <- evaluate lisp, operator, environment
-    var arguments: int <- evaluate-each lisp, operands, environment
-    var function-kind: int, code: int, captured: int <- inspect lisp, function
-    {
-      break-if function-kind != Builtin
-      var result: int <- apply-builtin lisp, code, arguments
-      return result
-    }
-    {
-      break-if function-kind = Closure
-      fail lisp, "only a function can be called", ""
-    }
-    var parameters: int, body: int <- exactly-two lisp, code, "expected (lambda (NAME...) EXPRESSION)"
-    var inner: int <- bind lisp, parameters, arguments, captured
-    copy-to environment, inner
-    copy-to expression, body
-    loop
+fn reduce lisp: (addr lisp), expression: (handle cell), environment: (handle cell), out: (addr handle cell) {
+  var form: (addr cell) <- copy expression
+  var kind: int <- kind-of form
+  {
+    break-if kind != Symbol
+    find-variable lisp, form, environment, out
+    return
   }
-  return expression
+  {
+    break-if kind = Pair
+    copy-handle expression, out
+    return
+  }
+  var keyword: int <- symbol-number form.first
+  {
+    break-if keyword != Quote
+    expect-length lisp, form.second, 1, "expected (quote EXPRESSION)"
+    copy-handle form.second.first, out
+    return
+  }
+  {
+    break-if keyword != Lambda
+    cons form.second, environment, out
+    copy-to out.kind, Closure
+    return
+  }
+  {
+    break-if keyword != Define
+    define lisp, form.second, environment
+    new-atom Definition, 0, out
+    return
+  }
+  {
+    break-if keyword != If
+    choose-branch lisp, form.second, environment, &expression
+  }
+  loop-if keyword = If
+  var function: (handle cell)
+  var arguments: (handle cell)
+  evaluate lisp, form.first, environment, &function
+  evaluate-each lisp, form.second, environment, &arguments
+  kind <- kind-of function
+  {
+    break-if kind != Builtin
+    apply-builtin lisp, function.number, arguments, out
+    return
+  }
+  expect lisp, function, Closure, "only a function can be called"
+  var code: (addr cell) <- copy function.first
+  expect-length lisp, code, 2, "expected (lambda (NAME...) EXPRESSION)"
+  copy-handle function.second, &environment
+  bind lisp, code.first, arguments, &environment
+  copy-handle code.second.first, &expression
+  loop
 }
 
-fn find-variable lisp: (addr lisp), symbol: int, environment: int -> _: int {
+fn find-variable lisp: (addr lisp), symbol: (addr cell), environment: (addr cell), out: (addr handle cell) {
+  var rest: (addr cell) <- copy environment
   {
-    break-if environment = Nil
-    var kind: int, binding: int, outer: int <- inspect lisp, environment
-    copy-to environment, outer
-    var binding-kind: int, name: int, local: int <- inspect lisp, binding
+    break-if rest = 0
+    var binding: (addr cell) <- copy rest.first
+    rest <- copy rest.second
+    var name: (addr cell) <- copy binding.first
     loop-if name != symbol
-    return local
+    copy-handle binding.second, out
+    return
   }
-  var kind: int, global: int, entry: int <- inspect lisp, symbol
   {
-    break-if global != No-value
-    var name-handle: (handle array byte)
-    name-of lisp, symbol, &name-handle
-    fail lisp, "undefined: ", name-handle
+    break-if symbol.defined?
+    var name: (handle array byte)
+    name-of lisp, symbol, &name
+    fail lisp, "undefined: ", name
   }
-  return global
+  copy-handle symbol.first, out
 }
 
-fn define lisp: (addr lisp), operands: int, environment: int {
-  var symbol: int, expression: int <- exactly-two lisp, operands, "expected (define NAME EXPRESSION)"
-  var kind: int, global: int, entry: int <- inspect lisp, symbol
-  {
-    break-if kind = Symbol
-    fail lisp, "only a symbol can be defined", ""
-  }
-  var value: int <- evaluate lisp, expression, environment
-  set-first lisp, symbol, value
+fn define lisp: (addr lisp), operands: (addr cell), environment: (handle cell) {
+  expect-length lisp, operands, 2, "expected (define NAME EXPRESSION)"
+  expect lisp, operands.first, Symbol, "only a symbol can be defined"
+  var value: (handle cell)
+  evaluate lisp, operands.second.first, environment, &value
+  set-global operands.first, value
 }
 
-fn choose-branch lisp: (addr lisp), operands: int, environment: int -> _: int {
-  var problem: (addr array byte) <- copy "expected (if CONDITION THEN ELSE)"
-  var condition: int, branches: int <- split lisp, operands, problem
-  var when-true: int, when-false: int <- exactly-two lisp, branches, problem
-  var value: int <- evaluate lisp, condition, environment
+fn choose-branch lisp: (addr lisp), operands: (addr cell), environment: (handle cell), out: (addr handle cell) {
+  expect-length lisp, operands, 3, "expected (if CONDITION THEN ELSE)"
+  var condition: (handle cell)
+  evaluate lisp, operands.first, environment, &condition
+  var branch: (addr cell) <- copy operands.second
   {
-    break-if value = Nil
-    return when-true
+    var kind: int <- kind-of condition
+    break-if kind != Nil
+    branch <- copy branch.second
   }
-  return when-false
+  copy-handle branch.first, out
 }
 
-fn evaluate-each lisp: (addr lisp), expressions: int, environment: int -> _: int {
-  var values: int <- copy Nil
+# `out` starts as nil.
+fn evaluate-each lisp: (addr lisp), expressions: (addr cell), environment: (handle cell), out: (addr handle cell) {
+  var rest: (addr cell) <- copy expressions
   {
-    break-if expressions = Nil
-    var kind: int, head: int, tail: int <- inspect lisp, expressions
-    var value: int <- evaluate lisp, head, environment
-    values <- cons lisp, value, values
-    copy-to expressions, tail
+    break-if rest = 0
+    var value: (handle cell)
+    evaluate lisp, rest.first, environment, &value
+    cons value, *out, out
+    rest <- copy rest.second
     loop
   }
-  values <- reverse lisp, values
-  return values
+  reverse out
 }
 
-# Returns `environment` with a binding for each parameter in front.
-fn bind lisp: (addr lisp), parameters: int, arguments: int, environment: int -> _: int {
-  var inner: int <- copy environment
+# Puts a binding for each parameter in front of the environment.
+fn bind lisp: (addr lisp), parameters: (addr cell), arguments: (addr cell), environment: (addr handle cell) {
+  var names: (addr cell) <- copy parameters
+  var values: (addr cell) <- copy arguments
   {
-    break-if parameters = Nil
-    var name: int, other-names: int <- split lisp, parameters, "expected a list of parameters"
-    var value: int, other-values: int <- split lisp, arguments, "too few arguments"
-    var binding: int <- cons lisp, name, value
-    inner <- cons lisp, binding, inner
-    copy-to parameters, other-names
-    copy-to arguments, other-values
+    break-if names = 0
+    expect lisp, names, Pair, "expected a list of parameters"
+    expect lisp, values, Pair, "too few arguments"
+    var binding: (handle cell)
+    cons names.first, values.first, &binding
+    cons binding, *environment, environment
+    names <- copy names.second
+    values <- copy values.second
     loop
   }
-  {
-    break-if arguments = Nil
-    fail lisp, "too many arguments", ""
-  }
-  return inner
+  expect lisp, values, Nil, "too many arguments"
 }
 
-# The item of a list that must have just one.
-fn only lisp: (addr lisp), list: int, problem: (addr array byte) -> _: int {
-  var item: int, rest: int <- split lisp, list, problem
+fn expect-length lisp: (addr lisp), list: (addr cell), count: int, problem: (addr array byte) {
+  var rest: (addr cell) <- copy list
   {
-    break-if rest = Nil
-    fail lisp, problem, ""
+    expect lisp, rest, Pair, problem
+    rest <- copy rest.second
+    decrement count
+    loop-if count > 0
   }
-  return item
-}
-
-fn exactly-two lisp: (addr lisp), list: int, problem: (addr array byte) -> _: int, _: int {
-  var first: int, rest: int <- split lisp, list, problem
-  var second: int <- only lisp, rest, problem
-  return first, second
+  expect lisp, rest, Nil, problem
 }

@@ -3,7 +3,7 @@
 #   mu run -O examples/lisp/*.mu < examples/lisp/tour.lisp
 #
 # It reads expressions from standard input and prints the value of each but a definition.
-# The first error ends it. Nothing is ever collected, so memory only grows.
+# The first error ends it. Mu's collector takes back the cells that it no longer uses.
 
 fn main -> _: int {
   var lisp: lisp
@@ -11,9 +11,13 @@ fn main -> _: int {
   {
     var more?: boolean <- skip-to-expression &lisp
     break-unless more?
-    var expression: int <- read-expression &lisp
-    var value: int <- evaluate &lisp, expression, Nil
-    loop-if value = No-value
+    var expression: (handle cell)
+    var environment: (handle cell)
+    var value: (handle cell)
+    read-expression &lisp, &expression
+    evaluate &lisp, expression, environment, &value
+    var kind: int <- kind-of value
+    loop-if kind = Definition
     print-value &lisp, value
     print "\n"
     loop

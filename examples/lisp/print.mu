@@ -1,48 +1,48 @@
 # From values to text.
 
-fn print-value lisp: (addr lisp), value: int {
-  var kind: int, first: int, second: int <- inspect lisp, value
+fn print-value lisp: (addr lisp), value: (addr cell) {
+  var kind: int <- kind-of value
   {
     break-if kind != Number
-    print first
+    print value.number
     return
   }
   {
     break-if kind != Symbol
-    var name-handle: (handle array byte)
-    name-of lisp, value, &name-handle
-    print name-handle
+    var name: (handle array byte)
+    name-of lisp, value, &name
+    print name
     return
   }
   {
     break-if kind != Pair
     descend lisp
     print "("
-    print-items lisp, first, second
+    print-items lisp, value
     print ")"
     decrement lisp.depth
     return
   }
   {
-    break-if kind != Special
+    break-if kind = Closure
+    break-if kind = Builtin
     print "()"
     return
   }
   print "<function>"
 }
 
-fn print-items lisp: (addr lisp), item: int, rest: int {
-  print-value lisp, item
-  break-if rest = Nil
-  var kind: int, head: int, tail: int <- inspect lisp, rest
+fn print-items lisp: (addr lisp), list: (addr cell) {
+  print-value lisp, list.first
+  var rest: (addr cell) <- copy list.second
+  break-if rest = 0
   {
-    break-if kind = Pair
+    break-if rest.kind = Pair
     print " . "
     print-value lisp, rest
     return
   }
   print " "
-  copy-to item, head
-  copy-to rest, tail
+  copy-to list, rest
   loop
 }

@@ -62,7 +62,7 @@ fn peek-past-space lisp: (addr lisp) -> _: int {
 }
 
 # expression = list | "'" expression | atom
-fn read-expression lisp: (addr lisp) -> _: int {
+fn read-expression lisp: (addr lisp), out: (addr handle cell) {
   var first: int <- peek-past-space lisp
   {
     break-if first != ')'
@@ -71,43 +71,43 @@ fn read-expression lisp: (addr lisp) -> _: int {
   {
     break-if first = '('
     break-if first = '\''
-    var atom: int <- read-atom lisp
-    return atom
+    read-atom lisp, out
+    return
   }
   advance lisp
   descend lisp
-  var value: int <- copy Nil
+  var items: (handle cell)
   {
     break-if first != '('
-    value <- read-list lisp
+    read-list lisp, &items
   }
   {
     break-if first = '('
-    value <- read-expression lisp
-    value <- cons lisp, value, Nil
-    value <- cons lisp, Quote, value
+    var quoted: (handle cell)
+    read-expression lisp, &quoted
+    cons quoted, items, &items
+    cons lisp.symbols[Quote], items, &items
   }
+  copy-handle items, out
   decrement lisp.depth
-  return value
 }
 
 # list = "(" {expression} ")"
-fn read-list lisp: (addr lisp) -> _: int {
-  var items: int <- copy Nil
+fn read-list lisp: (addr lisp), items: (addr handle cell) {
   {
     var next: int <- peek-past-space lisp
     break-if next = ')'
-    var item: int <- read-expression lisp
-    items <- cons lisp, item, items
+    var item: (handle cell)
+    read-expression lisp, &item
+    cons item, *items, items
     loop
   }
   advance lisp
-  items <- reverse lisp, items
-  return items
+  reverse items
 }
 
 # atom = ["-"] digit {digit} | any other word, which is a symbol
-fn read-atom lisp: (addr lisp) -> _: int {
+fn read-atom lisp: (addr lisp), out: (addr handle cell) {
   var text: (stream byte 64)
   {
     var letter: int <- peek lisp
@@ -127,11 +127,10 @@ fn read-atom lisp: (addr lisp) -> _: int {
   {
     var n: int, valid?: boolean <- parse-int-from-stream &text
     break-unless valid?
-    var number: int <- new-cell lisp, Number, n, 0
-    return number
+    new-atom Number, n, out
+    return
   }
   var name: slice
   next-raw-word &text, &name
-  var symbol: int <- intern lisp, &name
-  return symbol
+  intern lisp, &name, out
 }

@@ -1,9 +1,8 @@
-# Values. Each is the position of a cell in one growing array, so it fits in a register.
+# Values. Each is the handle of a cell, and the empty handle is nil: the empty list, and the only false value.
 
 type lisp {
-  cells: (handle array cell)
-  cell-count: int
-  symbols: string-map  # from a name to the symbol's value
+  numbers: string-map  # from a symbol's name to its number
+  symbols: (handle stream (handle cell))  # by number
   input: (handle stream byte)
   line: int
   depth: int
@@ -11,126 +10,130 @@ type lisp {
 
 type cell {
   kind: int
-  first: int
-  second: int
+  number: int
+  defined?: boolean
+  first: (handle cell)
+  second: (handle cell)
 }
 
-# The kinds, with what `first` and `second` hold.
-const Special 0
-const Number 1   # the integer
-const Symbol 2   # its global value, and its entry in `symbols`
-const Pair 3     # the head and the tail
-const Closure 4  # the parameters followed by the body, and the environment
-const Builtin 5  # the symbol that names it
+# The kinds, with what their fields hold.
+const Nil 0         # no cell has it
+const Number 1      # the integer
+const Symbol 2      # its number, and if it is defined its global value
+const Pair 3        # the head and the tail
+const Closure 4     # the parameters followed by the body, and the environment
+const Builtin 5     # the number of the symbol that names it
+const Definition 6  # what `define` gives, which is not printed
 
-# The first cells. Nil is the empty list, and the only false value.
-const Nil 0
-const No-value 1
-
-# The symbols that the interpreter knows come next, in the order of `start-lisp`.
-const Quote 2
-const If 3
-const Define 4
-const Lambda 5
-const True 6
-const Add 7
-const Subtract 8
-const Multiply 9
-const Divide 10
-const Less 11
-const Equal 12
-const Cons 13
-const Car 14
-const Cdr 15
-const Is-pair 16
+# The numbers of the symbols that the interpreter knows, in the order of `start-lisp`.
+const Quote 0
+const If 1
+const Define 2
+const Lambda 3
+const True 4
+const Add 5
+const Subtract 6
+const Multiply 7
+const Divide 8
+const Less 9
+const Equal 10
+const Cons 11
+const Car 12
+const Cdr 13
+const Is-pair 14
+const No-symbol -1
 
 fn start-lisp lisp: (addr lisp) {
   copy-to lisp.line, 1
-  populate &lisp.cells, 1024
-  copy-to lisp.cell-count, Quote
   var names: (stream byte 64)
   print-to &names, "quote if define lambda t + - * / < = cons car cdr pair?"
   var name: slice
+  var symbol: (handle cell)
   {
     next-raw-word &names, &name
-    var symbol: int <- intern lisp, &name
-    loop-if symbol < Is-pair
+    intern lisp, &name, &symbol
+    loop-if symbol.number < Add
+    var builtin: (handle cell)
+    new-atom Builtin, symbol.number, &builtin
+    set-global symbol, builtin
+    loop-if symbol.number < Is-pair
   }
-  set-first lisp, True, True
-  var symbol: int <- copy Add
+  set-global lisp.symbols[True], lisp.symbols[True]
+}
+
+fn new-atom kind: int, number: int, out: (addr handle cell) {
+  allocate out
+  copy-to out.kind, kind
+  copy-to out.number, number
+}
+
+fn cons head: (handle cell), tail: (handle cell), out: (addr handle cell) {
+  allocate out
+  var pair: (addr cell) <- copy *out
+  copy-to pair.kind, Pair
+  copy-handle head, &pair.first
+  copy-handle tail, &pair.second
+}
+
+fn kind-of value: (addr cell) -> _: int {
   {
-    var builtin: int <- new-cell lisp, Builtin, symbol, 0
-    set-first lisp, symbol, builtin
-    symbol <- increment
-    loop-if symbol <= Is-pair
+    break-if value != 0
+    return Nil
   }
+  return value.kind
 }
 
-fn new-cell lisp: (addr lisp), kind: int, first: int, second: int -> _: int {
-  var value: int <- copy lisp.cell-count
-  increment lisp.cell-count
-  var cells: (addr array cell) <- copy lisp.cells
+# The number of a symbol, and No-symbol for anything else.
+fn symbol-number value: (addr cell) -> _: int {
   {
-    var capacity: int <- length cells
-    break-if value < capacity
-    grow-array &lisp.cells
-    cells <- copy lisp.cells
+    break-if value = 0
+    break-if value.kind != Symbol
+    return value.number
   }
-  copy-to cells[value].kind, kind
-  copy-to cells[value].first, first
-  copy-to cells[value].second, second
-  return value
+  return No-symbol
 }
 
-# The kind of a value, and its two fields.
-fn inspect lisp: (addr lisp), value: int -> _: int, _: int, _: int {
-  return lisp.cells[value].kind, lisp.cells[value].first, lisp.cells[value].second
+fn set-global symbol: (addr cell), value: (handle cell) {
+  copy-to symbol.defined?, 1/true
+  copy-handle value, &symbol.first
 }
 
-fn set-first lisp: (addr lisp), value: int, first: int {
-  copy-to lisp.cells[value].first, first
+# Any other kind of value is an error, which `problem` describes.
+fn expect lisp: (addr lisp), value: (addr cell), wanted: int, problem: (addr array byte) {
+  var kind: int <- kind-of value
+  break-if kind = wanted
+  fail lisp, problem, ""
 }
 
-fn cons lisp: (addr lisp), head: int, tail: int -> _: int {
-  var pair: int <- new-cell lisp, Pair, head, tail
-  return pair
-}
-
-# The head and the tail of a pair. Anything else is an error, which `problem` describes.
-fn split lisp: (addr lisp), pair: int, problem: (addr array byte) -> _: int, _: int {
-  var kind: int, head: int, tail: int <- inspect lisp, pair
+# Turns round a list that nothing else uses yet.
+fn reverse list: (addr handle cell) {
+  var reversed: (handle cell)
   {
-    break-if kind = Pair
-    fail lisp, problem, ""
-  }
-  return head, tail
-}
-
-fn reverse lisp: (addr lisp), list: int -> _: int {
-  var reversed: int <- copy Nil
-  {
-    break-if list = Nil
-    var kind: int, head: int, tail: int <- inspect lisp, list
-    reversed <- cons lisp, head, reversed
-    copy-to list, tail
+    var pair: (addr cell) <- copy *list
+    break-if pair = 0
+    var rest: (handle cell)
+    copy-handle pair.second, &rest
+    copy-handle reversed, &pair.second
+    copy-handle *list, &reversed
+    copy-handle rest, list
     loop
   }
-  return reversed
+  copy-handle reversed, list
 }
 
-# The one symbol with this name.
-fn intern lisp: (addr lisp), name: (addr slice) -> _: int {
-  var symbol: int, found?: boolean <- string-map-get-slice &lisp.symbols, name
+# Points `out` at the one symbol with this name.
+fn intern lisp: (addr lisp), name: (addr slice), out: (addr handle cell) {
+  var number: int, found?: boolean <- string-map-get-slice &lisp.numbers, name
   {
     break-if found?
-    var entry: int <- string-map-size &lisp.symbols
-    symbol <- new-cell lisp, Symbol, No-value, entry
-    string-map-put-slice &lisp.symbols, name, symbol
+    number <- string-map-size &lisp.numbers
+    string-map-put-slice &lisp.numbers, name, number
+    new-atom Symbol, number, out
+    write-to-stream &lisp.symbols, out
   }
-  return symbol
+  copy-handle lisp.symbols[number], out
 }
 
-fn name-of lisp: (addr lisp), symbol: int, out: (addr handle array byte) {
-  var kind: int, global: int, entry: int <- inspect lisp, symbol
-  string-map-entry &lisp.symbols, entry, out
+fn name-of lisp: (addr lisp), symbol: (addr cell), out: (addr handle array byte) {
+  string-map-entry &lisp.numbers, symbol.number, out
 }

@@ -1,6 +1,7 @@
 //! What a program is built for. All that differs between targets is in one value, so no stage asks which it is.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use subx::{Flavour, Source};
 
@@ -63,12 +64,27 @@ impl Target {
         self.library
     }
 
+    /// For tests: Linux, with a collector that runs at every allocation and overwrites what it frees.
+    #[doc(hidden)]
+    pub fn linux_under_stress() -> Target {
+        static LIBRARY: LazyLock<Vec<Source>> = LazyLock::new(|| under_stress(Target::LINUX.library));
+        Target { library: &LIBRARY, ..Target::LINUX }
+    }
+
     /// What the assembler needs to write this target's kind of file.
     pub(crate) fn assembler_options(self, flavour: Flavour) -> subx::Options {
         let mut options = subx::Options::default();
         options.flavour = flavour;
         options
     }
+}
+
+fn under_stress(library: &[Source<'static>]) -> Vec<Source<'static>> {
+    const ALLOCATOR: &str = "std/collector/allocate.subx";
+    let text = include_str!("../std/collector/allocate.subx").replace("(__find-slot ", "(__find-slot-under-stress ");
+    let others = library.iter().copied().filter(|file| file.name != ALLOCATOR);
+    let stress = Source::new("std/collector/stress.mu", include_str!("../std/collector/stress.mu"));
+    others.chain([Source::new(ALLOCATOR, text.leak() as &str), stress]).collect()
 }
 
 impl Default for Target {

@@ -1,5 +1,7 @@
-# The heap. It grows until the system refuses, and nothing in it is ever freed,
-# so an addr into it stays valid and new memory is already zero.
+# The heap.
+#
+# New memory is zero. An object lasts as long as a handle, an addr or a slice leads to it, and then
+# [the collector](mu.md#memory) takes it back.
 
 # The address of a handle's object, or null for a null handle.
 sig lookup source: (handle _T) -> _: (addr _T)
@@ -11,9 +13,11 @@ fn grow-array items: (addr handle array _T) {
   var old: (addr array byte) <- lookup *bytes
   var size: int <- length old
   var doubled: int <- __doubled size
-  populate bytes, doubled
+  var from: int <- copy old
+  var raw: (addr __handle) <- copy items
+  __populate-like from, raw, doubled, __Array-header-size
   var new: (addr array byte) <- lookup *bytes
-  var from: int <- __data old
+  from <- add __Array-header-size
   var to: int <- __data new
   __copy-bytes from, to, size
 }
@@ -64,12 +68,17 @@ fn reserve-stream bytes: (addr handle stream byte), size: int {
 fn copy-array-object items: (addr array _T), out: (addr handle array _T) {
   var bytes: (addr array byte) <- copy items
   var copy-of-bytes: (addr handle array byte) <- copy out
+  var model: int <- copy items
   var from: int <- __data bytes
   var size: int <- length bytes
-  __copy-to-array from, size, copy-of-bytes
+  __copy-elements model, from, size, copy-of-bytes
 }
 
 sig __allocate out: (addr __handle), size: int
+
+# The same, for an object that will hold a copy of the one at `model`.
+sig __allocate-like model: int, out: (addr __handle), size: int
+
 sig __copy-bytes from: int, to: int, size: int
 sig __zero-out start: int, size: int
 
@@ -82,9 +91,30 @@ fn __doubled size: int -> _: int {
   return doubled
 }
 
+# For a stream variable that a slice could outlive.
+fn __new-byte-stream capacity: int -> _: (addr stream byte) {
+  var bytes: (handle stream byte)
+  populate-stream &bytes, capacity
+  var stream: (addr stream byte) <- lookup bytes
+  return stream
+}
+
+# What `write-to-stream` calls, given the addr of a stream's handle. `element-size` may have the leaf bit.
+fn __reserve-element items: (addr handle stream byte), element-size: int {
+  var raw: (addr __handle) <- copy items
+  {
+    break-if raw.payload != 0
+    __populate-stream raw, 1, element-size
+  }
+  and-with element-size, __Size-bits
+  reserve-stream items, element-size
+}
+
 fn __move-stream bytes: (addr handle stream byte), capacity: int {
   var old: (addr stream byte) <- lookup *bytes
-  populate-stream bytes, capacity
+  var model: int <- copy old
+  var raw: (addr __handle) <- copy bytes
+  __populate-like model, raw, capacity, __Stream-header-size
   var new: (addr stream byte) <- lookup *bytes
   var old-header: (addr __stream) <- copy old
   var new-header: (addr __stream) <- copy new
@@ -101,29 +131,54 @@ fn __data bytes: (addr array byte) -> _: int {
   return start
 }
 
+# Points `out` at a new string.
 fn __copy-to-array from: int, size: int, out: (addr handle array byte) {
   var raw: (addr __handle) <- copy out
-  __populate raw, size, 1
+  __allocate-elements raw, size, __Leaf-byte, __Array-header-size
+  var to: int <- copy raw.payload
+  to <- add 8
+  __copy-bytes from, to, size
+}
+
+# Points `out` at a new array of elements from the array or stream at `model`, whatever their type.
+fn __copy-elements model: int, from: int, size: int, out: (addr handle array byte) {
+  var raw: (addr __handle) <- copy out
+  __populate-like model, raw, size, __Array-header-size
   var to: int <- copy raw.payload
   to <- add 8
   __copy-bytes from, to, size
 }
 
 fn __populate out: (addr __handle), count: int, element-size: int {
-  __allocate-elements out, count, element-size, 4
+  __allocate-elements out, count, element-size, __Array-header-size
 }
 
 fn __populate-stream out: (addr __handle), count: int, element-size: int {
   __allocate-elements out, count, element-size, __Stream-header-size
 }
 
-# The header of an array and that of a stream both end with the size in bytes.
 fn __allocate-elements out: (addr __handle), count: int, element-size: int, header-size: int {
+  var whole: int <- copy element-size
+  whole <- and __Leaf-bit
+  and-with element-size, __Size-bits
   var size: int <- __total-size count, element-size
-  var whole: int <- copy size
+  whole <- add size
   whole <- add header-size
   __allocate out, whole
-  var last-word: int <- copy out.payload
+  __set-size out, header-size, size
+}
+
+# Makes an array or a stream with `size` bytes for the same type of elements as that at `model` has.
+fn __populate-like model: int, out: (addr __handle), size: int, header-size: int {
+  var whole: int <- __total-size size, 1
+  whole <- add header-size
+  __allocate-like model, out, whole
+  __set-size out, header-size, size
+}
+
+# The header of an array and that of a stream both end with the size in bytes.
+fn __set-size sequence: (addr __handle), header-size: int, size: int {
+  var last-word: int <- copy sequence.payload
   last-word <- add header-size
   var size-field: (addr int) <- copy last-word
   copy-to *size-field, size
@@ -140,29 +195,4 @@ fn __total-size count: int, element-size: int -> _: int {
   }
   __fail "cannot allocate %d elements of size %d", count, element-size
   return 0
-}
-
-const __First-chunk-size 0x100000
-const __Chunk-size 0x2000000
-const __Large-object 0x80000
-
-# Finds `size` bytes that `heap` has no room for. A large object gets a mapping
-# to itself, so that the rest of the current chunk is not wasted.
-fn __grow-heap heap: (addr __pool), size: int -> _: int {
-  {
-    break-if size u< __Large-object
-    var mapping: int <- __map-memory size
-    return mapping
-  }
-  var chunk-size: int <- copy __Chunk-size
-  {
-    break-if heap.limit != 0
-    chunk-size <- copy __First-chunk-size
-  }
-  var start: int <- __map-memory chunk-size
-  copy-to heap.next, start
-  add-to heap.next, size
-  copy-to heap.limit, start
-  add-to heap.limit, chunk-size
-  return start
 }

@@ -1,7 +1,7 @@
 # Hash maps from strings or ints to ints.
 #
-# A map that is all zeros, as any new variable is, is empty; it grows as needed. Entries
-# are numbered from 0 in the order they were added, except that removing one gives its
+# A map that is all zeros, as any new variable is, is empty; it grows and shrinks as needed.
+# Entries are numbered from 0 in the order they were added, except that removing one gives its
 # number to the last. To map to records, keep them in an array and map to their positions.
 
 # A map from strings to ints. It keeps its own copy of each key.
@@ -43,8 +43,13 @@ fn string-map-put-slice map: (addr string-map), key: (addr slice), value: int {
 # Removes `key`, if it is there.
 fn string-map-remove map: (addr string-map), key: (addr array byte) {
   var start: int, size: int <- __string-bytes key
-  var code: int <- __hash-bytes start, size
-  __map-remove &map.table, code, start, size
+  __remove-by-text map, start, size
+}
+
+# Like `string-map-remove`, with a slice as the key.
+fn string-map-remove-slice map: (addr string-map), key: (addr slice) {
+  var start: int, size: int <- __slice-bytes key
+  __remove-by-text map, start, size
 }
 
 # How many entries there are.
@@ -107,6 +112,8 @@ type __entry {
 # In place of the size of a string key.
 const __No-text -1
 
+const __Least-map-capacity 8
+
 fn __get-by-text map: (addr string-map), start: int, size: int -> _: int, _: boolean {
   var code: int <- __hash-bytes start, size
   var value: int, found?: boolean <- __map-get &map.table, code, start, size
@@ -116,6 +123,11 @@ fn __get-by-text map: (addr string-map), start: int, size: int -> _: int, _: boo
 fn __put-by-text map: (addr string-map), start: int, size: int, value: int {
   var code: int <- __hash-bytes start, size
   __map-put &map.table, code, start, size, value
+}
+
+fn __remove-by-text map: (addr string-map), start: int, size: int {
+  var code: int <- __hash-bytes start, size
+  __map-remove &map.table, code, start, size
 }
 
 # FNV-1a.
@@ -211,22 +223,40 @@ fn __map-make-room table: (addr __map) {
   var entries: (addr array __entry) <- lookup table.entries
   {
     break-if entries != 0
-    populate &table.entries, 8
-    populate &table.buckets, 8
     copy-to table.shift, 29/all-but-three-bits
+    __resize-map table, __Least-map-capacity
     return
   }
   var capacity: int <- length entries
   break-if table.count < capacity
-  grow-array &table.entries
   capacity <- shift-left 1
-  populate &table.buckets, capacity
   decrement table.shift
+  __resize-map table, capacity
+}
+
+# Halving only at a quarter keeps a series of puts and removes linear.
+fn __map-give-back-room table: (addr __map) {
+  var capacity: int <- length table.entries
+  break-if capacity = __Least-map-capacity
+  var quarter: int <- copy capacity
+  quarter <- shift-right 2
+  break-if table.count > quarter
+  capacity <- shift-right 1
+  increment table.shift
+  __resize-map table, capacity
+}
+
+fn __resize-map table: (addr __map), capacity: int {
+  var old: (addr array __entry) <- lookup table.entries
+  populate &table.entries, capacity
+  populate &table.buckets, capacity
   var position: int <- copy 0
   {
+    break-if position = table.count
+    copy-object &old[position], &table.entries[position]
     __map-link table, position
     position <- increment
-    loop-if position < table.count
+    loop
   }
 }
 
@@ -261,8 +291,12 @@ fn __map-remove table: (addr __map), code: int, start: int, size: int {
   __map-unlink table, position
   decrement table.count
   var last: int <- copy table.count
-  break-if position = last
-  __map-unlink table, last
-  copy-object &table.entries[last], hole
-  __map-link table, position
+  {
+    break-if position = last
+    __map-unlink table, last
+    copy-object &table.entries[last], hole
+    __map-link table, position
+  }
+  clear-object &table.entries[last]
+  __map-give-back-room table
 }

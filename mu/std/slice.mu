@@ -1,7 +1,7 @@
 # Slices and tokens.
 #
-# A slice is a range of bytes inside a stream or a string. It copies nothing, so it
-# must not be used after that stream is gone. White space is space, tab, CR and LF.
+# A slice is a range of bytes inside a stream. It copies nothing, so it changes if they are overwritten,
+# and it [keeps the stream alive](mu.md#memory). White space is space, tab, CR and LF.
 
 type __slice {
   start: int

@@ -123,7 +123,8 @@ fn stream-to-array items: (addr stream _T), out: (addr handle array _T) {
   var copy-of-bytes: (addr handle array byte) <- copy out
   var from: int <- __unread bytes
   var size: int <- __unread-size bytes
-  __copy-to-array from, size, copy-of-bytes
+  var model: int <- copy items
+  __copy-elements model, from, size, copy-of-bytes
 }
 
 # Whether all that was written, read or not, equals `text`. Null equals nothing.

@@ -16,6 +16,7 @@ type __stream {
 }
 
 const __Stream-header-size 12
+const __Array-header-size 4
 
 # `payload` is the address of a copy of `id`, which the object follows.
 type __handle {
@@ -64,6 +65,11 @@ type __site {
 
 # No object is larger, so a size stays positive when headers are added to it.
 const __Largest-object 0x7fff0000
+
+# The highest bit in the size of a new object or element says that it is a leaf: it holds no handle and no slice.
+const __Leaf-bit 0x80000000
+const __Size-bits 0x7fffffff
+const __Leaf-byte 0x80000001
 
 # An object this large and one of twice the size would hardly fit in the address space together.
 const __Largest-doubled 0x30000000

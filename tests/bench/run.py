@@ -1,6 +1,7 @@
 """Measure the toolchain beside its peers, and hold each figure against the project's limit for it.
 
-Needs an x86 Linux host, and Debian's fasm, tcc, binutils, gcc-multilib, clang, qemu-user and time.
+Needs an x86 Linux host, and Debian's fasm, tcc, binutils, gcc-multilib, clang, qemu-user, time, libgc-dev,
+redis-server and redis-tools.
 """
 
 import argparse
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import growth
 import language_server
+import memory
 import page
 import peers
 from measure import Figure
@@ -22,6 +24,8 @@ BENCHMARKS = {
     "hello": peers.hello,
     "kernels": peers.kernels,
     "programs": peers.programs,
+    "allocation": memory.allocation,
+    "kv": memory.key_value_server,
     "self-hosted": peers.self_hosted,
     "first-build": peers.first_build,
     "bootstrap": peers.bootstrap,

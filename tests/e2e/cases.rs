@@ -1,5 +1,6 @@
 //! Runs the programs in tests/cases/, whose README gives the notation, in every way that we can build and run them.
 
+use crate::collector::STRESS;
 use crate::support::{Scratch, check_each, has_tool, repository, runs_natively, sha256, sources_under};
 use anyhow::{Context, Result, ensure};
 use assert_cmd::Command;
@@ -160,6 +161,20 @@ fn run_optimized() {
     check_cases(
         |case| case.is_mu() && case.runs(),
         |case, scratch| case.expect_result(case.tool(scratch, "run").args(["-O", "--"])),
+    );
+}
+
+#[test]
+fn run_with_the_collector_under_stress() {
+    let has_library = |case: &Case| case.is_mu() || case.directive("std").is_some();
+    check_cases(
+        |case| has_library(case) && case.runs() && case.directive("too-long-for-stress").is_none(),
+        |case, scratch| {
+            for flags in [&[STRESS, "--"][..], &[STRESS, "-O", "--"]] {
+                case.expect_result(scratch.mu(&["run", &case.name]).args(flags))?;
+            }
+            Ok(())
+        },
     );
 }
 

@@ -185,6 +185,14 @@ fn json_indents_what_is_valid_and_locates_what_is_not() {
 }
 
 #[test]
+fn lisp_loops_in_little_memory() {
+    let count = "(define count (lambda (n) (if (= n 0) 7 (count (- n 1))))) (count 500000)";
+    for scratch in builds("lisp") {
+        assert_eq!(stdout(&mut limited(&scratch, count)), "7\n");
+    }
+}
+
+#[test]
 fn lisp_evaluates_and_reports_errors() {
     let tour = fs::read(repository("examples/lisp/tour.lisp")).unwrap();
     let values = "3628800\n(11 12 7)\n200010000\n(2 3 5 7 11 13 17 19 23 29 31 37 41 43 47)\n(a (b c) . d)\n";

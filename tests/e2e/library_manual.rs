@@ -186,8 +186,8 @@ fn is_current() {
 fn the_list_has_every_file_but_the_tests() {
     let folder = repository("mu/std");
     let inside = |path: &std::path::PathBuf| path.strip_prefix(&folder).unwrap().to_str().unwrap().replace('\\', "/");
-    let files: BTreeSet<_> =
-        sources_under(&folder).iter().map(inside).filter(|file| !file.contains("-test.")).collect();
+    let is_for_tests = |file: &str| file.contains("-test.") || file == "collector/stress.mu";
+    let files: BTreeSet<_> = sources_under(&folder).iter().map(inside).filter(|file| !is_for_tests(file)).collect();
     assert_eq!(files, listed("linux.list").into_iter().collect());
 }
 

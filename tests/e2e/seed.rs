@@ -90,7 +90,7 @@ pub fn compiler_text() -> String {
 /// The files of the library's SubX that the chain assembles.
 fn core_subx() -> Vec<PathBuf> {
     let chain = read_text("bootstrap/chain.kaem");
-    let is_core = |word: &&str| word.starts_with("mu/std/") && word.ends_with(".subx");
+    let is_core = |word: &&str| word.starts_with("mu/std/") && word.ends_with(".subx") || word.ends_with("/heap.subx");
     let files: BTreeSet<_> = chain.split_whitespace().filter(is_core).collect();
     files.into_iter().map(repository).collect()
 }

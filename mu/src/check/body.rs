@@ -130,7 +130,8 @@ pub enum Action {
     Close(BlockId),
     /// Initializes a stack variable.
     Declare(VariableId),
-    /// `size` is the size in bytes of the element or object, for the operations that work on one.
+    /// `size` is the size in bytes of the element or object, for the operations that work on one. For those that
+    /// allocate, it may have the leaf bit.
     Primitive {
         form: &'static Form,
         size: u32,

@@ -7,6 +7,7 @@ use super::operands::Value;
 use super::survey::Meaning;
 use crate::check::body::{Action, FunctionId, Home, Place};
 use crate::problem::{Checked, Refusal, kinds};
+use crate::program::runtime::RANGE_FUNCTION;
 use crate::program::types::{Base, Type};
 use crate::syntax::types::Constructors;
 
@@ -64,6 +65,7 @@ impl<'a> Checker<'_, 'a> {
             }
             self.require_own_register(position)?;
         }
+        let id = if callee.is_in_library && callee.name == RANGE_FUNCTION { self.call_with_range() } else { id };
         self.undefine_flags(self.verb);
         self.emit(Action::Call(id));
         Ok(())

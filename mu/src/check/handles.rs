@@ -74,7 +74,7 @@ impl<'a> Checker<'_, 'a> {
     fn make_room(&mut self) -> Checked {
         let stream = self.inouts[0];
         let Some(element) = stream.ty.inside_all(&[Addr, Handle, Stream]) else { return Ok(()) };
-        let size = Value::number(self.size_of_part(stream, element)?, stream.word);
+        let size = Value::number(self.size_to_allocate(stream, element)?, stream.word);
         let [] = self.call_library(MAKE_ROOM_FUNCTION, &[stream, size]);
         let handle = self.follow(stream, stream.word)?;
         self.inouts[0] = self.look_up(handle);

@@ -16,7 +16,9 @@ mod operands;
 mod paths;
 mod primitives;
 mod print;
+mod ranges;
 mod scope;
+mod slices;
 mod sort;
 mod steps;
 pub mod survey;
@@ -33,7 +35,9 @@ use self::blocks::{DeadCode, OpenBlock};
 use self::flags::FlagState;
 use self::lifetimes::Lifetimes;
 use self::operands::Value;
+use self::ranges::Range;
 use self::scope::Scope;
+use self::slices::Slices;
 use self::survey::Mention;
 use self::verbs::{LibraryVerb, Verb};
 pub use self::verbs::{built_in_verbs, expects_block};
@@ -78,6 +82,8 @@ pub struct Checker<'p, 'a> {
     flags: FlagState<'a>,
     dead_code: Option<DeadCode>,
     lifetimes: Lifetimes<'a>,
+    ranges: Vec<Range<'a>>,
+    slices: Slices,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
     /// Also true after a refusal that an earlier error explains.
@@ -118,6 +124,8 @@ impl<'p, 'a> Checker<'p, 'a> {
             flags: FlagState::UNREACHABLE,
             dead_code: None,
             lifetimes: Lifetimes::default(),
+            ranges: Vec::new(),
+            slices: Slices::default(),
             errors: Vec::new(),
             warnings: Vec::new(),
             has_failed: false,
@@ -154,6 +162,8 @@ impl<'p, 'a> Checker<'p, 'a> {
         }
         if !self.has_failed {
             self.check_lifetimes();
+            self.check_ranges();
+            self.point_at_heap_streams();
         }
         // A closing brace that shares its line has been refused.
         if last_line == b"}" && !self.program.results(function).is_empty() {
@@ -185,6 +195,8 @@ impl<'p, 'a> Checker<'p, 'a> {
         self.flags = FlagState::undefined_by(function.name);
         self.dead_code = None;
         self.lifetimes.clear();
+        self.ranges.clear();
+        self.slices.clear();
         self.has_failed = function.is_broken;
         // Replaced rather than cleared, which would cost every later function the size of the largest.
         self.type_parameters = FxHashSet::default();

@@ -8,6 +8,7 @@ use super::operands::Value;
 use crate::check::body::{Action, Place};
 use crate::problem::{Checked, kinds};
 use crate::program::primitives::{Form, GET, Operation};
+use crate::program::runtime::LEAF_BIT;
 use crate::program::types::Type;
 use crate::syntax::Word;
 use crate::syntax::types::Constructor::{self, Addr, Array, Handle, Offset, Stream};
@@ -105,7 +106,7 @@ impl<'a> Checker<'_, 'a> {
 
     /// `allocate handle-address`
     pub(super) fn allocate(&self) -> Checked<u32> {
-        self.size_of_part(self.inouts[0], self.unwrap(self.inouts[0], &[Addr, Handle])?)
+        self.size_to_allocate(self.inouts[0], self.unwrap(self.inouts[0], &[Addr, Handle])?)
     }
 
     /// `populate handle-address, count` and `populate-stream`
@@ -113,7 +114,13 @@ impl<'a> Checker<'_, 'a> {
         let sequence = if operation == Operation::Populate { Array } else { Stream };
         let element = self.unwrap(self.inouts[0], &[Addr, Handle, sequence])?;
         self.require_int(self.inouts[1])?;
-        self.size_of_part(self.inouts[0], element)
+        self.size_to_allocate(self.inouts[0], element)
+    }
+
+    /// The size of a new object or element, with the bit that says whether the collector need not scan it.
+    pub(super) fn size_to_allocate(&self, handle: Value<'a>, part: Type) -> Checked<u32> {
+        let size = self.size_of_part(handle, part)?;
+        Ok(if self.program.is_leaf(part) { size | LEAF_BIT } else { size })
     }
 
     /// `copy-object from, to` and `clear-object address`

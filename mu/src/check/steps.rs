@@ -5,7 +5,7 @@
 
 use super::Checker;
 use super::operands::{Origin, Value};
-use crate::check::body::{Action, Home, Place, VariableId};
+use crate::check::body::{Action, FunctionId, Home, Place, VariableId};
 use crate::problem::Checked;
 use crate::program::primitives::{ADDRESS, COPY, COPY_NUMBER, COPY_TEXT, Form, GET, LOOKUP, Operation};
 use crate::program::types::Type;
@@ -28,11 +28,15 @@ impl<'a> Checker<'_, 'a> {
 
     /// A call of a function of the library, whose `N` results are ints.
     pub(super) fn call_library<const N: usize>(&mut self, name: &str, arguments: &[Value<'a>]) -> [Value<'a>; N] {
-        let callee = self.program.library_function(name.as_bytes()).expect("every target's library has it");
+        let callee = self.library_function(name);
         let results = [(); N].map(|()| self.temporary(Type::INT, self.verb));
         self.undefine_flags(self.verb);
         self.add_statement(Action::Call(callee), &results, arguments);
         results
+    }
+
+    pub(super) fn library_function(&self, name: &str) -> FunctionId {
+        self.program.library_function(name.as_bytes()).expect("every target's library has it")
     }
 
     /// The same word in a variable, where it can be followed or compared.

@@ -69,7 +69,10 @@ impl<'a> Checker<'_, 'a> {
         }
         self.frame_size += size;
         let id = self.declare(binding.name, binding.type_text, written.ty, Home::Stack(contents), size as u32);
-        self.emit(Action::Declare(id));
+        match written.capacity {
+            Some(capacity) if self.belongs_on_heap(written.ty) => self.create_on_heap(id, capacity),
+            _ => self.emit(Action::Declare(id)),
+        }
         Ok(())
     }
 
@@ -87,6 +90,7 @@ impl<'a> Checker<'_, 'a> {
     fn declare(&mut self, name: Word<'a>, type_text: Word<'a>, ty: Type, home: Home, size: u32) -> VariableId {
         let id = self.add_variable(name, type_text, ty, home, size);
         self.variables.declare(name, id);
+        self.note_slice_holder(ty);
         self.mention(name, Meaning::Variable(name));
         id
     }

@@ -7,6 +7,7 @@ use subx::Diagnostic;
 use super::has_error;
 use super::pipeline::Pipeline;
 use super::worker::Worker;
+use crate::check::body::{Action, Body};
 use crate::link::Reach;
 use crate::optimize;
 use crate::program::runtime::Routine;
@@ -62,19 +63,21 @@ impl<'p> Pipeline<'p> {
         reached
     }
 
-    /// The program's functions, and those of the library that they or any [`Routine`] may reach.
+    /// The program's functions, and those of the library that they may reach. The passes may call any [`Routine`] that
+    /// does not allocate.
     fn check_all_within_reach(self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Reached<'p>> {
         let mut reach = Reach::new(self.symbols, self.settings.entry_label().as_bytes());
-        reach.add_callees(Routine::ALL.iter().map(|&(routine, _)| Callee::Routine(routine)));
+        let routines = Routine::ALL.iter().map(|&(routine, _)| routine);
+        reach.add_callees(routines.filter(|routine| !routine.allocates()).map(Callee::Routine));
         let batches = self.for_each_batch(diagnostics, |worker, batch| {
             batch.iter().filter_map(|&function| worker.check_and_keep(function)).collect::<Vec<_>>()
         });
         let mut functions: Vec<_> = batches.into_iter().flatten().collect();
-        reach.add_callees(functions.iter().flat_map(|reached| reached.body.callees()).map(Callee::Function));
+        reach.add_callees(functions.iter().flat_map(|reached| needs(&reached.body)));
         let mut worker = Worker::new(self);
         while let Some(function) = reach.next_function() {
             if let Some(reached) = worker.check_and_keep(function) {
-                reach.add_callees(reached.body.callees().map(Callee::Function));
+                reach.add_callees(needs(&reached.body));
                 functions.push(reached);
             }
         }
@@ -88,4 +91,12 @@ impl<'p> Pipeline<'p> {
         }
         functions
     }
+}
+
+fn needs(body: &Body) -> impl Iterator<Item = Callee> {
+    body.statements.iter().filter_map(|statement| match statement.action {
+        Action::Call(function) => Some(Callee::Function(function)),
+        Action::Primitive { form, .. } => form.routine.map(Callee::Routine),
+        _ => None,
+    })
 }

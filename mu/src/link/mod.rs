@@ -6,6 +6,7 @@ mod calls;
 mod library;
 mod own;
 mod reach;
+mod roots;
 mod symbols;
 
 use std::ops::Range;
@@ -21,6 +22,7 @@ pub use self::reach::Reach;
 pub use self::symbols::{ENTRY, Symbols, would_be_misread};
 
 use self::library::Part;
+use self::roots::Roots;
 use self::symbols::RUN_TESTS;
 use crate::program::Program;
 use crate::target::{Addresses, Target};
@@ -46,6 +48,10 @@ impl Tail {
     /// `functions` are the library's, in any order.
     pub fn new(symbols: &Symbols, reach: &Reach, mut functions: Vec<Piece>, target: Target) -> Self {
         let mut tail = Tail::default();
+        let roots = Roots::if_needed(symbols, reach);
+        if let Some(roots) = &roots {
+            roots.write_starts(&mut tail.text);
+        }
         symbols.own.files.iter().for_each(|&(file, text)| tail.copy_own_file(symbols.program, file, text));
         tail.text.extend(b"\n== code\n");
         functions.sort_by_key(|piece| piece.function);
@@ -58,7 +64,14 @@ impl Tail {
         tail.text.extend(b"\n== data\n");
         tail.copy_parts(symbols, reach, false);
         tail.text.push(b'\n');
+        // The objects come last, since they may end in reserved space.
+        if let Some(roots) = &roots {
+            roots.write_table(&mut tail.text);
+        }
         tail.text.extend(symbols.own.objects);
+        if let Some(roots) = &roots {
+            roots.write_ends(&mut tail.text);
+        }
         tail.text.extend(mark_records(symbols.program, true));
         let address = target.addresses.line_table;
         tail.text.extend(format!("\n== lines {address:#010x}\n#@ table\n__Line-table:\n  0/imm32\n").bytes());

@@ -1,10 +1,19 @@
 //! The program's own SubX files and objects: what they define, and what they name.
 
 use rustc_hash::FxHashSet;
-use subx::internal::outline::{Role, lines};
+use subx::internal::outline::{Role, lines, split_line};
 use subx::internal::{BYTE_ORDER_MARK, Expansion, is_number};
 
 use crate::program::TEST_PREFIX;
+
+/// The segments that every program has.
+const STANDARD_SEGMENTS: [&[u8]; 2] = [b"code", b"data"];
+
+/// The words of the header that first gives a segment an address.
+pub struct Segment<'a> {
+    pub name: &'a [u8],
+    pub address: &'a [u8],
+}
 
 #[derive(Default)]
 pub struct OwnSubx<'a> {
@@ -18,6 +27,9 @@ pub struct OwnSubx<'a> {
     /// The words that may be labels. What they reach does not depend on their order.
     pub names: FxHashSet<&'a [u8]>,
     pub tests: Vec<&'a [u8]>,
+    /// Those that it adds.
+    pub segments: Vec<Segment<'a>>,
+    segment_names: FxHashSet<&'a [u8]>,
     in_data: bool,
 }
 
@@ -34,7 +46,10 @@ impl<'a> OwnSubx<'a> {
     pub fn scan(&mut self, text: &'a [u8]) {
         for line in lines(text) {
             match &line.role {
-                Role::Header { is_code } => self.in_data = !is_code,
+                Role::Header { is_code } => {
+                    self.in_data = !is_code;
+                    self.note_segment(text[line.start..line.end].trim_ascii_end());
+                }
                 Role::Definition(name) => _ = self.definitions.insert(&text[name.clone()]),
                 Role::Label(name) => {
                     let name = &text[name.clone()];
@@ -47,6 +62,17 @@ impl<'a> OwnSubx<'a> {
                     self.names.extend(Some(&text[name]).filter(|name| !is_number(name)));
                 }),
             }
+        }
+    }
+
+    fn note_segment(&mut self, header: &'a [u8]) {
+        let mut words = Vec::new();
+        split_line(header, &mut words);
+        if let [_, name, address, ..] = words[..]
+            && !STANDARD_SEGMENTS.contains(&name)
+            && self.segment_names.insert(name)
+        {
+            self.segments.push(Segment { name, address });
         }
     }
 }

@@ -12,6 +12,7 @@ use super::ir::flow::Flow;
 use super::ir::{Call, Class, Function, Op, Regions, WORD, text};
 use crate::check::body::{Action, Body, FunctionId, Home, Operand, Place};
 use crate::program::Program;
+use crate::program::runtime::Routine;
 use crate::writer::unit::{Callee, Labels, Reached};
 
 /// An object up to this size is handled word by word.
@@ -44,6 +45,7 @@ struct Node<'a> {
     batch: usize,
     is_recursive: bool,
     uses_floats: bool,
+    may_allocate: bool,
     simplified: OnceLock<(Function, Summary)>,
 }
 
@@ -64,7 +66,12 @@ impl<'a> Node<'a> {
                 }));
             }
         }
-        Node { reached: Some(reached), parameters, uses_floats, ..Node::default() }
+        let may_allocate = body.statements.iter().any(|statement| match statement.action {
+            Action::Primitive { form, .. } => form.routine.is_some_and(Routine::allocates),
+            Action::Call(callee) => !program.function(callee).has_body,
+            _ => false,
+        });
+        Node { reached: Some(reached), parameters, uses_floats, may_allocate, ..Node::default() }
     }
 
     /// Counts a call, and keeps track of the pieces for which all calls so far pass one literal.
@@ -162,6 +169,11 @@ impl<'a> Context<'a> {
     /// Whether it, or anything that it calls, has floats.
     pub fn uses_floats(&self, id: FunctionId) -> bool {
         self.node(id).uses_floats
+    }
+
+    /// Whether a call may run the collector. Any SubX may.
+    pub fn may_allocate(&self, id: FunctionId) -> bool {
+        self.node(id).reached.is_none() || self.node(id).may_allocate
     }
 
     /// Only the addresses of the program's own functions are known.
@@ -270,11 +282,13 @@ impl<'a> Context<'a> {
         if self.node(members[0]).reached.is_none() {
             return;
         }
-        let (mut batch, mut is_recursive, mut uses_floats) = (0, false, false);
+        let (mut batch, mut is_recursive, mut uses_floats, mut may_allocate) = (0, false, false, false);
         for member in members.iter().map(|&member| self.node(member)) {
             uses_floats |= member.uses_floats;
+            may_allocate |= member.may_allocate;
             for callee in member.callees.iter().map(|&callee| self.node(callee)) {
                 uses_floats |= callee.uses_floats;
+                may_allocate |= callee.may_allocate;
                 if callee.component == component {
                     is_recursive = true;
                 } else {
@@ -285,7 +299,8 @@ impl<'a> Context<'a> {
         self.batches.resize(self.batches.len().max(batch + 1), Vec::new());
         for &member in members {
             let node = self.node_mut(member);
-            (node.batch, node.is_recursive, node.uses_floats) = (batch, is_recursive, uses_floats);
+            (node.batch, node.is_recursive) = (batch, is_recursive);
+            (node.uses_floats, node.may_allocate) = (uses_floats, may_allocate);
             self.batches[batch].push(member);
         }
     }

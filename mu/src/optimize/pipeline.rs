@@ -82,6 +82,7 @@ impl<'a> PassManager<'a> {
         manager.run(passes::SINK);
         manager.run(passes::REINDEX);
         manager.run(passes::DEAD);
+        manager.run(passes::PIN);
         manager
     }
 

@@ -90,6 +90,7 @@ problems! {
     FRAME_TOO_LARGE: Error "frame-too-large", "the function's stack variables take more than 1.75 GiB", "put large arrays on the heap with `populate`";
     HIDDEN_VARIABLE: Error "hidden-variable", "`{0}` is not available here, because `{2}` has taken {1}", "move one of them to another register, or remove its `/{1}` and let the compiler pick";
     READ_BEFORE_WRITTEN: Error "read-before-written", "`{1}` reads `{0}`, which has no value yet", "declare it with `<- copy ...`, and then write `{0} <- {1} ...`";
+    NOT_ONE_ARRAY: Error "not-one-array", "the start and the end of this range may not lie in one array", "pass `&a[i], &a[j]`, where `a` is an array or a variable with its addr that never changes";
     ADDR_OUTLIVES_TARGET: Error "addr-outlives-target", "{1} would keep an addr into `{2}` after that is gone", "declare `{2}` further out, or put it on the heap";
 
     // Statements

@@ -45,6 +45,8 @@ pub struct Program<'a> {
     pub functions: Vec<Function<'a>>,
     /// The program's own in source order, then the library's.
     pub records: Vec<Record<'a>>,
+    /// Whether any of them has a field that leads to slices.
+    pub has_slice_fields: bool,
     /// In source order.
     pub tables: Vec<Table<'a>>,
     /// The parameters and outputs of all functions.
@@ -140,6 +142,8 @@ pub struct Record<'a> {
     pub name: &'a [u8],
     pub is_in_library: bool,
     pub size: u32,
+    /// See [`Program::is_leaf`].
+    pub is_leaf: bool,
     pub fields: Vec<Field<'a>>,
     /// Where the definition has the name.
     pub span: Span,

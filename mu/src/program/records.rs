@@ -3,7 +3,7 @@
 use subx::Diagnostic;
 
 use super::storage::LARGEST_RECORD;
-use super::types::{Type, Written};
+use super::types::{Base, Type, Written};
 use super::{Field, Program, Side};
 use crate::problem::{Report, kinds};
 use crate::syntax::types::Constructor::Array;
@@ -52,6 +52,7 @@ impl Program<'_> {
             if let Some(Written { ty, capacity }) = written.or_report(diagnostics) {
                 let field = &mut self.records[id].fields[position];
                 (field.ty, field.length) = (ty, capacity.filter(|_| ty.is(Array)));
+                self.has_slice_fields |= ty.base == Base::Slice;
             }
         }
     }
@@ -79,7 +80,9 @@ impl Program<'_> {
                 Some((_, Progress::Placing(_))) => Some(&kinds::RECURSIVE_TYPE),
                 _ => (self.records[id].size + size > LARGEST_RECORD).then_some(&kinds::RECORD_TOO_LARGE),
             };
+            let is_leaf = self.is_leaf(field.ty.inside(Array).unwrap_or(field.ty));
             let record = &mut self.records[id];
+            record.is_leaf &= is_leaf;
             let field = &mut record.fields[position];
             field.offset = record.size;
             if let Some(problem) = problem {

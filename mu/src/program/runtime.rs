@@ -30,10 +30,18 @@ pub const PRINT_FUNCTION: &str = "__put";
 pub const EPRINT_FUNCTION: &str = "__put-error";
 /// These take it for `print-to`, after a first parameter of the type that they write to.
 pub const PRINT_TO_FUNCTIONS: [&str; 3] = ["__write-bytes", "__append-bytes", "__write-to-file"];
-/// (addr of a stream's handle, size)
-pub const MAKE_ROOM_FUNCTION: &str = "reserve-stream";
+/// (addr of a stream's handle, element size)
+pub const MAKE_ROOM_FUNCTION: &str = "__reserve-element";
+/// (capacity): gives the addr of a new stream of bytes.
+pub const NEW_STREAM_FUNCTION: &str = "__new-byte-stream";
+/// Its first two arguments are the ends of a range of bytes. Mu calls the second in its place.
+pub const RANGE_FUNCTION: &[u8] = b"next-token-from-slice";
+pub const COPYING_RANGE_FUNCTION: &str = "__copy-next-token";
 /// (array or stream, header size, length, element size, key's offset, [`SortKey`])
 pub const SORT_FUNCTION: &str = "__sort";
+
+/// In the size of a new object or element, this says that it is a *leaf*: it holds nothing for the collector to follow.
+pub const LEAF_BIT: u32 = 1 << 31;
 
 /// How the elements are ordered. `mu/std/sort.mu` has the same numbers.
 #[derive(Clone, Copy)]
@@ -99,6 +107,11 @@ impl Routine {
 
     pub fn name(self) -> &'static [u8] {
         Routine::ALL[self as usize].1.as_bytes()
+    }
+
+    /// Whether it may run the collector. Its size may then have [`LEAF_BIT`].
+    pub fn allocates(self) -> bool {
+        matches!(self, Routine::Allocate | Routine::Populate | Routine::PopulateStream)
     }
 }
 

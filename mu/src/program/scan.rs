@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 
 use subx::Diagnostic;
 
+use super::runtime::TYPES_SHARED_WITH_PROGRAM;
 use super::tables::{Table, TableId};
 use super::types::Type;
 use super::{Constant, ConstantValue, Field, Function, Program, Record, RecordId, Side};
@@ -79,7 +80,9 @@ impl<'a> Scanner<'_, 'a> {
             return Err(self.file.defined_twice("type", name, self.program.record(first).span));
         }
         let (span, is_in_library) = (self.file.span(name), self.side == Side::Library);
-        let mut record = Record { name, is_in_library, size: 0, fields: Vec::new(), span, is_broken: false };
+        // The library keeps addresses in the ints of the types that it shares with the program.
+        let is_leaf = !TYPES_SHARED_WITH_PROGRAM.contains(&name);
+        let mut record = Record { name, is_in_library, size: 0, is_leaf, fields: Vec::new(), span, is_broken: false };
         let mut words = Vec::new();
         while body.read(&mut words) && words != [b"}"] {
             if let Err(refusal) = self.field(id, &mut record, &words) {

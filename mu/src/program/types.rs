@@ -248,6 +248,15 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// Whether a value of a type that tells its size holds nothing for the collector to follow.
+    pub fn is_leaf(&self, ty: Type) -> bool {
+        let ty = ty.ungrouped();
+        match ty.as_record() {
+            Some(id) => self.record(id).is_leaf,
+            None => !ty.is(Handle) && !ty.is(Addr) && ty.as_plain() != Some(Base::Slice),
+        }
+    }
+
     /// Whether a register can hold it.
     pub fn fits_register(&self, ty: Type) -> bool {
         ty.is_scalar() || self.size_of(ty) == Some(4)

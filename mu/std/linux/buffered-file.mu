@@ -121,6 +121,10 @@ fn close-file file: (addr buffered-file) -> _/eax/must-use: int {
     break-if descriptor < 0
     status <- __close-after descriptor, status
   }
+  {
+    break-if header.source != header
+    clear-object &header.details.memory
+  }
   copy-to header.source, __No-source
   var runtime: (addr __globals) <- __runtime
   var buffer: (addr stream byte) <- __buffer file

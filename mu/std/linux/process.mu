@@ -159,28 +159,27 @@ fn __arguments stack: (addr int) -> _: int {
   return arguments
 }
 
-const __Large-mapping 0x400000
-
-# A null check reads a byte even of an empty record, so a spare word follows.
 fn __map-memory size: int -> _: int {
-  var padded: int <- copy size
-  padded <- add 4
-  var start: int <- __raw-system-call __Sys-mmap2, 0, padded, 3/read-write, 0x22/private-anonymous, -1/no-file
+  var start: int <- __try-to-map size
   {
-    break-if start u<= -4096
+    break-if start != 0
     __fail "out of memory: the system refused %d more bytes", size, 0
   }
-  {
-    # Memory this low stays mapped, so that it is not offered again, and closed.
-    break-if start u>= __Descriptor-limit
-    __raw-system-call __Sys-mprotect, start, padded, 0/no-access, 0, 0
-    start <- __map-memory size
-    return start
-  }
-  {
-    # Page faults cost a large program more than its allocating does.
-    break-if size < __Large-mapping
-    __raw-system-call __Sys-madvise, start, size, 14/use-huge-pages, 0, 0
-  }
   return start
+}
+
+# Returns 0 if the system refuses.
+fn __try-to-map size: int -> _: int {
+  {
+    var start: int <- __raw-system-call __Sys-mmap2, 0, size, 3/read-write, 0x22/private-anonymous, -1/no-file
+    break-if start u> -4096
+    {
+      break-if start u< __Descriptor-limit
+      return start
+    }
+    # Memory this low stays mapped, so that it is not offered again, and closed.
+    __raw-system-call __Sys-mprotect, start, size, 0/no-access, 0, 0
+    loop
+  }
+  return 0
 }

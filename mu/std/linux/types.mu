@@ -60,6 +60,7 @@ const __Sys-rmdir 40
 const __Sys-ioctl 54
 const __Sys-dup2 63
 const __Sys-readlink 85
+const __Sys-munmap 91
 const __Sys-fchmod 94
 const __Sys-fsync 118
 const __Sys-mprotect 125
@@ -75,6 +76,7 @@ const __Sys-stat64 195
 const __Sys-lstat64 196
 const __Sys-fstat64 197
 const __Sys-fchown32 207
+const __Sys-mincore 218
 const __Sys-madvise 219
 const __Sys-getdents64 220
 const __Sys-fcntl64 221

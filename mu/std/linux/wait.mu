@@ -18,6 +18,8 @@ type watch {
 fn wait-for-files watches: (addr array watch), limit: int -> _: int {
   var count: int <- length watches
   var requests: (addr array __poll-request) <- __poll-requests count
+  # The kernel takes no more requests than a program may have files, so the empty watches at the end are left out.
+  var asked: int <- copy 0
   var position: int <- copy 0
   {
     break-if position = count
@@ -25,6 +27,10 @@ fn wait-for-files watches: (addr array watch), limit: int -> _: int {
     var request: (addr __poll-request) <- copy &requests[position]
     position <- increment
     var ready?: boolean <- __prepare-watch watch, request
+    {
+      break-if request.descriptor < 0
+      asked <- copy position
+    }
     loop-unless ready?
     copy-to limit, 0
     loop
@@ -39,7 +45,7 @@ fn wait-for-files watches: (addr array watch), limit: int -> _: int {
   }
   {
     var left: int <- __time-left start, limit
-    var status: int <- __raw-system-call __Sys-poll, first, count, left, 0, 0
+    var status: int <- __raw-system-call __Sys-poll, first, asked, left, 0, 0
     loop-if status = __Error-interrupted
     break-if status >= 0
     return status

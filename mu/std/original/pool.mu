@@ -8,7 +8,19 @@
 fn new-segment size: int, pool: (addr allocation-descriptor) {
   var bounds: (addr __pool) <- copy pool
   __total-size size, 1
-  var start: int <- __map-memory size
+  # With a spare byte, a pool that is full still points into its memory, and so keeps it.
+  var whole: int <- copy size
+  whole <- increment
+  whole <- or __Leaf-bit
+  var memory: __handle
+  __allocate &memory, whole
+  var start: int <- __object &memory
+  {
+    # The heap takes nothing from it.
+    var heap: (addr allocation-descriptor) <- __heap
+    break-if pool = heap
+    __scan-at-every-byte start
+  }
   copy-to bounds.next, start
   start <- add size
   copy-to bounds.limit, start
@@ -33,8 +45,10 @@ fn __pool-allocate-raw pool: (addr allocation-descriptor), size: int, out: (addr
   {
     break-if pool != heap
     __allocate out, size
+    __scan-at-every-byte out.payload
     return
   }
+  __scan-at-every-byte bounds.next
   var whole: int <- copy size
   whole <- add 4
   var room: int <- copy bounds.limit

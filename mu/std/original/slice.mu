@@ -6,15 +6,33 @@ fn _slice-to-string text: (addr slice), out: (addr handle array byte) {
   __copy-to-array start, size, out
 }
 
-# Like `next-token`, over the bytes from `start` up to `end`. Nothing checks that
-# those two are in the same array.
+# Like `next-token`, over the bytes from `start` up to `end`. In Mu those must be elements of
+# [one array](safety.md#refused), and the slice gets a copy of the token.
 fn next-token-from-slice start: (addr byte), end: (addr byte), delimiter: byte, out: (addr slice) {
-  var next: int <- copy start
+  var first: int <- copy start
   var limit: int <- copy end
+  __next-token-between first, limit, delimiter, out
+}
+
+# What Mu calls in its place.
+fn __copy-next-token start: (addr byte), end: (addr byte), delimiter: byte, out: (addr slice) {
+  var first: int <- copy start
+  var limit: int <- copy end
+  __next-token-between first, limit, delimiter, out
+  var token: (handle array byte)
+  copy-slice out, &token
   var range: (addr __slice) <- copy out
-  next <- __skip-matching next, limit, delimiter
+  first, limit <- __string-bytes token
+  copy-to range.start, first
+  limit <- add first
+  copy-to range.end, limit
+}
+
+fn __next-token-between start: int, end: int, delimiter: int, out: (addr slice) {
+  var range: (addr __slice) <- copy out
+  var next: int <- __skip-matching start, end, delimiter
   copy-to range.start, next
-  next <- __skip-not-matching next, limit, delimiter
+  next <- __skip-not-matching next, end, delimiter
   copy-to range.end, next
 }
 

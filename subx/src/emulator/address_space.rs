@@ -150,6 +150,15 @@ pub fn advise(memory: &mut Memory, [address, size, advice]: [u32; 3]) -> Result<
     Ok(())
 }
 
+/// Takes the arguments of `mincore`. Every page that is mapped counts as resident.
+pub fn residence(memory: &mut Memory, [address, size, answer]: [u32; 3]) -> Result<(), Errno> {
+    let pages = aligned_pages(address, size)?;
+    if !memory.all_mapped(pages.clone()) {
+        return Err(Errno::NO_MEMORY);
+    }
+    Ok(memory.write(answer, &vec![1; pages.len()])?)
+}
+
 /// Takes the arguments of `mremap`.
 pub fn remap(memory: &mut Memory, [address, old_size, new_size, flags]: [u32; 4]) -> Result<u32, Errno> {
     let old = aligned_pages(address, old_size)?;

@@ -56,6 +56,7 @@ mod number {
     pub const LSTAT64: u32 = 196;
     pub const FSTAT64: u32 = 197;
     pub const FCHOWN32: u32 = 207;
+    pub const MINCORE: u32 = 218;
     pub const MADVISE: u32 = 219;
     pub const GETDENTS64: u32 = 220;
     pub const FCNTL64: u32 = 221;
@@ -159,6 +160,7 @@ impl<'a> Kernel<'a> {
             }
             number::MMAP2 => self.address_space.map(memory, [ebx, ecx, edx, esi])?,
             number::MPROTECT => self.address_space.protect(memory, ebx, ecx, edx).map(done)?,
+            number::MINCORE => address_space::residence(memory, [ebx, ecx, edx]).map(done)?,
             number::MADVISE => address_space::advise(memory, [ebx, ecx, edx]).map(done)?,
             number::MREMAP => address_space::remap(memory, [ebx, ecx, edx, esi])?,
             number::MUNMAP => address_space::unmap(memory, ebx, ecx).map(done)?,

@@ -6,3 +6,7 @@ fn main -> _: int {
   }
   return *kept
 }
+
+fn range-of-two-arrays one: (addr array byte), other: (addr array byte), out: (addr slice) {
+  next-token-from-slice &one[0], &other[1], ' ', out
+}

@@ -1,6 +1,6 @@
 //! Takes a Mu program, and says how the ways of compiling it disagree, if they do.
 
-use super::compiler::{self, Failure, NAME, WAYS};
+use super::compiler::{self, Failure, NAME, USUAL_WAYS};
 use crate::self_hosted::COMPILER_SOURCES;
 use crate::support::{SUBX, Scratch, kept, runs_natively};
 use mu::Source;
@@ -93,6 +93,8 @@ pub struct Judge {
     /// How long a program may run when it is compiled directly. Neither limit measures anything.
     pub direct_patience: Duration,
     pub optimized_patience: Duration,
+    /// The flags of each build that must behave like the plain one.
+    pub ways: Vec<String>,
     /// Damages the SubX that `-O` writes, to show that the judge would notice.
     pub sabotage: Option<fn(&str) -> String>,
 }
@@ -101,7 +103,13 @@ impl Judge {
     pub fn new() -> Judge {
         let patience = Duration::from_secs(60);
         let scratch = Scratch::with(INPUT, "");
-        Judge { scratch, direct_patience: patience, optimized_patience: patience, sabotage: None }
+        Judge {
+            scratch,
+            direct_patience: patience,
+            optimized_patience: patience,
+            ways: USUAL_WAYS.clone(),
+            sabotage: None,
+        }
     }
 
     pub fn give_input(&self, input: &[u8]) {
@@ -124,7 +132,7 @@ impl Judge {
     /// What each of a bundle's programs does, if that is the same with `-O`, or in each of the other ways.
     pub fn compare_optimized(&self, text: &str, programs: usize) -> Result<Vec<Behaviour>, Difference> {
         let expected = self.run_directly(text, programs)?;
-        for flags in WAYS.iter() {
+        for flags in &self.ways {
             let built = match self.sabotage {
                 Some(sabotage) => compiler::build_damaged(text, sabotage),
                 None => compiler::build(&self.scratch, text, flags),

@@ -1,5 +1,6 @@
 //! Takes a program's text, and compiles it: with the crate and its verifiers, or with the command that `COMPILER` names.
 
+use crate::collector::STRESS;
 use crate::support::Scratch;
 use mu::internal::Settings;
 use mu::{Outcome, Source};
@@ -17,7 +18,7 @@ const ROUTINES: (&str, &str) = ("routines.subx", include_str!("routines.subx"));
 static COMMAND: LazyLock<Option<OsString>> = LazyLock::new(|| env::var_os("COMPILER"));
 
 /// The flags of each build that must behave like the plain one.
-pub static WAYS: LazyLock<Vec<String>> =
+pub static USUAL_WAYS: LazyLock<Vec<String>> =
     LazyLock::new(|| env::var("WAYS").unwrap_or("-O".into()).split(',').map(String::from).collect());
 
 pub enum Failure {
@@ -27,9 +28,14 @@ pub enum Failure {
 }
 
 pub fn settings(flags: &str) -> Settings {
-    assert!(matches!(flags, "" | "-O"), "flags other than -O need COMPILER");
     let mut settings = Settings { verify_passes: true, ..Settings::default() };
-    settings.options.optimize = flags == "-O";
+    for flag in flags.split_whitespace() {
+        match flag {
+            "-O" => settings.options.optimize = true,
+            STRESS => settings.options.target = mu::Target::linux_under_stress(),
+            _ => panic!("{flag} needs COMPILER"),
+        }
+    }
     settings
 }
 

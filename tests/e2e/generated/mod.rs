@@ -8,6 +8,7 @@ mod generator;
 mod mutants;
 mod reduce;
 
+use crate::collector::STRESS;
 use crate::support::kept;
 use compare::{Difference, Fault, Judge, SELF_HOSTED};
 use generator::{Bundle, generate};
@@ -63,9 +64,12 @@ fn report(judge: Judge, name: &str, text: &str, programs: usize, difference: &Di
 }
 
 /// Gives every bundle to `compare`, and fails at the end if any showed a difference.
-fn compare_all<T: Send>(compare: impl Fn(&Judge, &Bundle) -> Result<T, Difference> + Sync) -> Vec<T> {
+fn compare_all<T: Send>(
+    new_judge: fn() -> Judge,
+    compare: impl Fn(&Judge, &Bundle) -> Result<T, Difference> + Sync,
+) -> Vec<T> {
     let compare_or_report = |seeds: Range<u64>| {
-        let judge = Judge::new();
+        let judge = new_judge();
         let difference = match compare(&judge, &generate(seeds.clone())) {
             Ok(outcome) => return Some(outcome),
             Err(difference) => difference,
@@ -85,7 +89,7 @@ fn compare_all<T: Send>(compare: impl Fn(&Judge, &Bundle) -> Result<T, Differenc
 
 #[test]
 fn optimized_programs_agree() {
-    let failed_checks = compare_all(|judge, bundle| {
+    let failed_checks = compare_all(Judge::new, |judge, bundle| {
         let behaviours = judge.compare_optimized(&bundle.text, bundle.programs)?;
         Ok(behaviours.iter().filter(|behaviour| !behaviour.stderr.is_empty()).count())
     });
@@ -97,7 +101,23 @@ fn optimized_programs_agree() {
 fn the_self_hosted_compiler_agrees() {
     // The build uses the thread pool, whose threads must not be waiting for it.
     LazyLock::force(&SELF_HOSTED);
-    compare_all(|judge, bundle| judge.compare_self_hosted(&bundle.text));
+    compare_all(Judge::new, |judge, bundle| judge.compare_self_hosted(&bundle.text));
+}
+
+#[test]
+fn programs_agree_with_the_collector_under_stress() {
+    let new_judge = || {
+        let mut judge = Judge::new();
+        judge.ways = vec![STRESS.into(), format!("-O {STRESS}")];
+        judge
+    };
+    let allocating = compare_all(new_judge, |judge, bundle| {
+        judge.compare_optimized(&bundle.text, bundle.programs)?;
+        Ok(bundle.allocating_programs)
+    });
+    let count: usize = allocating.iter().sum();
+    assert!(count > 0);
+    println!("seeds {:?}: no difference; {count} programs allocate", seeds(QUICK_SEEDS));
 }
 
 #[test]

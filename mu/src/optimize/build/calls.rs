@@ -30,7 +30,8 @@ impl Builder<'_> {
         }
         let named = callee.reads_registers().then(|| shown.iter().map(|&(register, _)| register).collect());
         let summary = self.context.summary(self.function.id(), id);
-        let call = Call { callee: Callee::Function(id), writes: summary.writes, named };
+        let may_allocate = self.context.may_allocate(id);
+        let call = Call { callee: Callee::Function(id), writes: summary.writes, may_allocate, named };
         let call = self.emit(Op::Call(call), &arguments);
 
         // The results must all follow the call directly, so the variables are written afterwards.

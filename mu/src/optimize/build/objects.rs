@@ -12,7 +12,7 @@ use crate::program::layout::{
 };
 use crate::program::modular::inverse;
 use crate::program::primitives::Form;
-use crate::program::runtime::Routine;
+use crate::program::runtime::{LEAF_BIT, Routine};
 use crate::writer::unit::Callee;
 
 /// Where a handle, and the allocation that it leads to, each have their id.
@@ -148,7 +148,7 @@ impl Builder<'_> {
         let routine = form.routine.expect("these forms have a routine");
         let mut arguments: Operands = inouts.iter().map(|inout| self.read(inout, Class::Int)).collect();
         arguments.push(self.function.constant(size as i32));
-        build(self, &RoutineCall { routine, arguments, size });
+        build(self, &RoutineCall { routine, arguments, size: size & !LEAF_BIT });
         self.lose_flags_unless_kept(form, inouts);
     }
 
@@ -204,6 +204,8 @@ impl Builder<'_> {
         self.call_routine(routine, &[&[own], &arguments[1..]].concat(), Regions::NEW_HANDLES);
         let id = self.load_at(own, ID_OFFSET, Regions::NEW_HANDLES);
         let payload = self.load_at(own, HANDLE_PAYLOAD, Regions::NEW_HANDLES);
+        // Left there, it would keep the object alive for as long as the function runs.
+        self.store_at(own, HANDLE_PAYLOAD, Regions::NEW_HANDLES, null);
         self.store_at(handle, ID_OFFSET, Regions::HANDLES, id);
         self.store_at(handle, HANDLE_PAYLOAD, Regions::HANDLES, payload);
         self.emit(Op::CheckNull, &[payload]);
@@ -285,7 +287,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn call_routine(&mut self, routine: Routine, arguments: &[Value], writes: Regions) {
-        let call = Call { callee: Callee::Routine(routine), writes: self.regions(writes), named: None };
+        let (writes, may_allocate) = (self.regions(writes), routine.allocates());
+        let call = Call { callee: Callee::Routine(routine), writes, may_allocate, named: None };
         self.emit(Op::Call(call), arguments);
     }
 }

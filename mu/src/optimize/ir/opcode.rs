@@ -133,6 +133,8 @@ pub enum StaticSource {
 pub struct Call {
     pub callee: Callee,
     pub writes: Regions,
+    /// Whether the collector may run. The text form takes that of every call.
+    pub may_allocate: bool,
     /// For a callee that may look at registers: those that hold a variable. Their values follow the arguments, lowest
     /// register first, and a result is then numbered by the register that it is found in.
     pub named: Option<RegisterSet>,

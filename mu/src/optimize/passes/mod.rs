@@ -19,6 +19,7 @@ mod literals;
 mod multiply;
 mod numbering;
 mod peel;
+mod pin;
 mod promote;
 mod ranges;
 mod rebase;
@@ -75,4 +76,5 @@ passes! {
     MULTIPLY = multiply,
     SINK = sink,
     REINDEX = reindex,
+    PIN = pin,
 }

@@ -2,14 +2,14 @@
 //!
 //! ```text
 //!                                       v5 = shift-left row, 2
-//!                                       v6 = add a, v5
+//!                                       v6 = offset a, v5
 //! loop: v2 = add row, i           =>    loop:
 //!       v3 = shift-left v2, 2                 v3 = shift-left i, 2
 //!       v4 = offset a, v3                     v4 = offset v6, v3
 //! ```
 //!
 //! Shifts distribute over sums modulo 2^32, so each address is the same. The new base may lie outside the object,
-//! which is why it is an `add` and not an `offset`.
+//! so `pin` looks after the collector.
 
 use rustc_hash::FxHashMap;
 
@@ -35,9 +35,13 @@ pub fn run(function: &mut Function) -> bool {
         let mut computed = FxHashMap::default();
         for (address, base, varying) in splits {
             let new_base = *computed.entry(base).or_insert_with(|| {
-                let anchor = function.terminator(preheader);
-                let distance = function.shifted(base.part, base.shift, anchor);
-                function.insert_before(anchor, base.op, &[base.object, distance])
+                let end = function.terminator(preheader);
+                let mut distance = function.shifted(base.part, base.shift, end);
+                if base.op == Op::Subtract {
+                    let zero = function.constant(0);
+                    distance = function.insert_before(end, Op::Subtract, &[zero, distance]);
+                }
+                function.insert_before(end, Op::Offset, &[base.object, distance])
             });
             let distance = function.shifted(varying, base.shift, address);
             function.rewrite(address, Op::Offset, &[new_base, distance]);

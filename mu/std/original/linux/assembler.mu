@@ -102,10 +102,8 @@ fn emit-hex-array out: (addr buffered-file), bytes: (addr array byte) {
 # Writes `word` and a space if its datum is a name, and otherwise its number as `emit-hex` does.
 fn emit out: (addr buffered-file), word: (addr slice), width: int {
   var range: (addr __slice) <- copy word
-  var start: (addr byte) <- copy range.start
-  var end: (addr byte) <- copy range.end
   var slice: slice
-  next-token-from-slice start, end, '/', &slice
+  __next-token-between range.start, range.end, '/', &slice
   {
     var name?: boolean <- valid-name? &slice
     break-unless name?

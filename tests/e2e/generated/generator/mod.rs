@@ -48,6 +48,8 @@ pub struct Bundle {
     /// Given N arguments, its `main` runs the program at position N.
     pub text: String,
     pub programs: usize,
+    /// How many of them have a statement that allocates.
+    pub allocating_programs: usize,
     /// Rows of the primitives table that it is sure to use.
     pub forms: Vec<&'static Form>,
 }
@@ -56,7 +58,7 @@ pub struct Bundle {
 const START: &str = "function0";
 
 pub fn generate(seeds: Range<u64>) -> Bundle {
-    let mut bundle = Bundle { text: String::new(), programs: 0, forms: Vec::new() };
+    let mut bundle = Bundle { text: String::new(), programs: 0, allocating_programs: 0, forms: Vec::new() };
     let mut main = MAIN.to_owned();
     for seed in seeds {
         let mut rng = Rng::with_seed(seed);
@@ -64,6 +66,8 @@ pub fn generate(seeds: Range<u64>) -> Bundle {
         generator.program();
         let make_unique = |text: String, stem| text.replace(stem, &format!("{stem}{seed}-"));
         let unique = |text| ["Constant", "record", "function"].into_iter().fold(text, make_unique);
+        let allocates = |verb| matches!(verb, "allocate" | "populate" | "populate-stream" | "litter");
+        bundle.allocating_programs += usize::from(generator.text.split_whitespace().any(allocates));
         bundle.text += &unique(generator.text + &generator.asides);
         bundle.programs += 1;
         bundle.forms.extend(generator.forms);

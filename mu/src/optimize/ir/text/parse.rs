@@ -162,7 +162,10 @@ impl<'a> Parser<'a> {
                 let failure = words.drain(2..4).next_back().and_then(routine);
                 Op::Check(test, failure.expect("a check's operands are followed by `else ROUTINE`"))
             }
-            "call" => Op::Call(Call { callee: self.names.callee(words.remove(0)), writes: regions, named: None }),
+            "call" => {
+                let callee = self.names.callee(words.remove(0));
+                Op::Call(Call { callee, writes: regions, may_allocate: true, named: None })
+            }
             "record" => Op::Record(number(last(words))),
             "reserve" => Op::Reserve(SlotId(number(&last(words)["slot".len()..]))),
             "release" => Op::Release(number(last(words))),

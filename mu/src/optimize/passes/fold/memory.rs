@@ -2,6 +2,7 @@
 
 use super::{Folded, Folder, becomes};
 use crate::optimize::ir::{Access, At, Function, LARGEST_SCALE, Op, Operands, Value, Width};
+use crate::program::layout::ALLOCATION_HEADER;
 
 /// The largest constant that is taken out of an index. What remains is an `Offset` too, and must not come near null.
 const LARGEST_SPLIT_INDEX: u32 = 256;
@@ -25,9 +26,13 @@ impl Folder<'_> {
     }
 
     /// phi(p + a, q + a)  ->  phi(p, q) + a. A walk along handles then has no addition between its loads.
+    /// Only so small an `a` is sure to leave the new phi inside the allocation, where the collector looks for it.
     pub(super) fn phi_of_offsets(&mut self) -> Option<Value> {
         let (function, phi) = (&mut *self.function, self.value);
         let (_, a) = function.made_with_constant(function.operand(phi, 0), Op::Offset)?;
+        if a != ALLOCATION_HEADER {
+            return None;
+        }
         let mut bases = Operands::new();
         for &address in function.operands(phi) {
             let (base, added) = function.made_with_constant(address, Op::Offset)?;
