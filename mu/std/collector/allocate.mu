@@ -2,7 +2,9 @@
 
 # Up to this size, each count of words has its own classes. Above it, there are eight sizes for each doubling.
 const __Largest-exact-slot 0x100
-const __Largest-slot 0x10000
+
+# With larger slots, or more of them, a span's reciprocal would not be exact for every byte.
+const __Largest-slot 0x8000
 const __Fewest-slots 4
 
 # A run this short is still in the cache when it is used.

@@ -64,7 +64,7 @@ type __class {
 }
 
 # Each size has two classes, the second for leaves.
-const __Class-count 258
+const __Class-count 242
 
 # Where the words start that are yet to be scanned: at `first`, and then every `stride` bytes up to `last`.
 type __words {
