@@ -58,7 +58,7 @@ bench: build
 install: build
 	install -d "$(BIN)" "$(SHARE)/doc/mu-toolchain/docs"
 	install -m 755 $(MU) $(SUBX) "$(BIN)"
-	install -m 644 README.md CHANGELOG.md LICENSE-* "$(SHARE)/doc/mu-toolchain"
+	install -m 644 README.md CHANGELOG.md LICENSE-* mu/std/pc/FONT-LICENSE "$(SHARE)/doc/mu-toolchain"
 	install -m 644 docs/*.* "$(SHARE)/doc/mu-toolchain/docs"
 	umask 022 && $(MU) support-files "$(SHARE)" && $(SUBX) support-files "$(SHARE)"
 

@@ -44,6 +44,25 @@ pub struct RunFlags {
 }
 
 #[derive(Args)]
+pub struct MachineFlags {
+    /// With `--target pc`: the data disk, which is made if it does not exist
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub disk: Option<PathBuf>,
+    /// With `--target pc`: open no window, and save the screen once the program has ended or waits for input
+    #[arg(long, value_name = "PNG", value_hint = ValueHint::FilePath)]
+    pub screenshot: Option<PathBuf>,
+    /// With `--target pc`: stop the machine before it boots, and attach gdb, which gets the ARGs
+    #[arg(long, conflicts_with = "screenshot")]
+    pub gdb: bool,
+}
+
+impl MachineFlags {
+    pub fn wanted(&self) -> bool {
+        self.disk.is_some() || self.screenshot.is_some() || self.gdb
+    }
+}
+
+#[derive(Args)]
 pub struct TraceFlags {
     /// Print each instruction on stderr, with its source line and what it changed; runs in the emulator
     #[arg(long)]

@@ -29,7 +29,7 @@ pub enum Pipeline {
 pub struct Job {
     pub inputs: Vec<Input>,
     pub pipeline: Pipeline,
-    /// Only the assembler alone writes any other than an executable.
+    /// With the compiler, this is the target's.
     pub output: subx::Format,
     pub target: mu::Target,
     format: Format,
@@ -44,6 +44,7 @@ impl Job {
     pub fn build(&self, flavour: Flavour, destination: Option<PathBuf>) -> Result<()> {
         let sources = self.sources()?;
         let (extension, kind) = match self.output {
+            subx::Format::Flat if self.pipeline != Pipeline::Subx => (".img", Kind::Plain),
             subx::Format::Flat => (".bin", Kind::Plain),
             subx::Format::Object => (".o", Kind::Plain),
             _ => ("", Kind::Executable),
@@ -102,6 +103,12 @@ impl Job {
         self.settle(self.compile(&self.sources()?, flavour, entry))
     }
 
+    /// An ELF file with the addresses of the flat image, for a debugger.
+    pub fn symbols(&self) -> Result<Vec<u8>> {
+        let settings = Settings { symbols_only: true, ..self.compiler_settings() };
+        self.settle_quietly(mu::internal::build(&self.sources()?, &settings))
+    }
+
     pub fn sources(&self) -> Result<Vec<Source<'_>>> {
         let refusal = match self.pipeline {
             Pipeline::Mu { .. } => Input::refusal_as_source,
@@ -125,7 +132,7 @@ impl Job {
     /// Shows the diagnostics and takes the output.
     pub fn settle<T>(&self, outcome: Outcome<T>) -> Result<T> {
         self.require_unchanged()?;
-        report::diagnostics(&outcome.diagnostics, &self.inputs, self.format);
+        report::diagnostics(&outcome.diagnostics, &self.inputs, self.target, self.format);
         Ok(outcome.output.ok_or(Reported)?)
     }
 

@@ -24,6 +24,7 @@ mod flags;
 mod job;
 mod launch;
 mod lsp;
+mod pc;
 mod report;
 mod status;
 mod system;

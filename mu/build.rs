@@ -1,18 +1,24 @@
-//! Embeds the standard library: the files that `std/linux.list` names, in its order.
+//! Embeds each target's standard library: the files that its list in `std/` names, in that order.
 
 use std::path::Path;
 use std::{env, fs, io};
 
-const LIST: &str = "std/linux.list";
-
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed={LIST}");
+    ["linux", "pc"].into_iter().try_for_each(embed)
+}
+
+fn embed(target: &str) -> io::Result<()> {
+    let list = format!("std/{target}.list");
+    println!("cargo::rerun-if-changed={list}");
     let mut sources = String::new();
-    for line in fs::read_to_string(LIST)?.lines() {
-        // The bootstrap reads the list too, so its paths start at the repository's root.
+    for line in fs::read_to_string(list)?.lines() {
+        // The bootstrap reads a list too, so its paths start at the repository's root.
         let path = line.trim_start_matches("mu/");
         let text = format!(r#"include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/{path}"))"#);
         sources += &format!(r#"Source {{ name: "{path}", text: {text} }},"#);
     }
-    fs::write(Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("library.rs"), format!("&[{sources}]"))
+    fs::write(
+        Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join(format!("{target}.rs")),
+        format!("&[{sources}]"),
+    )
 }

@@ -1,19 +1,17 @@
 # The table that tells the collector where its roots are, and the labels around them.
 # Segment 0 is `data`, and the program's other data segments follow.
 
-# Remembers the header that first gives one of those an address. `sign-end` is where its `==` ends.
+# Remembers the first header of one of those. `sign-end` is where its `==` ends.
 fn note-segment self: (addr translator), sign-end: int {
   var text: (addr array byte) <- copy self.program.sources.text.bytes
   var start: int, datum-end: int, end: int <- find-subx-word text, sign-end, ' '
   break-if start = Not-found
   var standard?: boolean <- range-is? text, start, end, "data"
   break-if standard?
-  var address: int, address-datum-end: int, address-end: int <- find-subx-word text, end, ' '
-  break-if address = Not-found
   var name: int <- name-of-text &self.program, text, start, end
   var known: int <- get-by-name &self.linker.segment-addresses, name
   break-if known != Not-found
-  set-by-name &self.linker.segment-addresses, name, address
+  set-by-name &self.linker.segment-addresses, name, end
   push-int &self.linker.segments, name
 }
 
@@ -36,7 +34,10 @@ fn write-root-starts self: (addr translator) {
     emit self, "== "
     emit-name self, name
     emit self, " "
-    emit-source self, start, end
+    {
+      break-if start = Not-found
+      emit-source self, start, end
+    }
     emit-root-label self, "\n$$roots.start.", number, ":\n"
     loop
   }

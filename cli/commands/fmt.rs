@@ -47,7 +47,7 @@ pub fn run(paths: &[PathBuf], only_checks: bool, messages: Format) -> Result<()>
     if !refusals.is_empty() {
         report::refusals(&refusals, messages);
     }
-    report::diagnostics(&errors, &inputs, messages);
+    report::diagnostics(&errors, &inputs, mu::Target::default(), messages);
     ensure!(refusals.is_empty() && errors.is_empty() && !has_write_failed, Reported);
     Ok(())
 }

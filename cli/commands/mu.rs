@@ -1,16 +1,19 @@
 //! The subcommands of `mu`. Doc comments are the help text.
 
 use super::{fmt, support_files};
-use crate::flags::{BuildFlags, EmitFlags, MessageFlags, RunFlags, ShareFolder, TestFlags};
+use crate::flags::{BuildFlags, EmitFlags, MachineFlags, MessageFlags, RunFlags, ShareFolder, TestFlags};
 use crate::job::{Job, Pipeline, suspect_arguments};
 use crate::report::Format;
-use crate::{lsp, testing};
+use crate::status::Usage;
+use crate::{lsp, pc, testing};
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
+use mu::Target;
 use std::path::PathBuf;
 use subx::Flavour;
 
-/// Compile Mu, a memory-safe language close to x86, to 32-bit Linux executables
+/// Compile Mu, a memory-safe language close to x86, to 32-bit Linux executables and to disks that a PC boots
 #[derive(Parser)]
 #[command(
     name = "mu",
@@ -48,6 +51,8 @@ pub enum Command {
         program: ProgramFlags,
         #[command(flatten)]
         flags: RunFlags,
+        #[command(flatten)]
+        machine: MachineFlags,
     },
     /// Run the functions named test-*, each in a process of its own
     #[command(after_help = "Example:\n  mu test parser.mu parser-test.mu --filter number")]
@@ -59,7 +64,7 @@ pub enum Command {
     },
     /// Report errors and warnings, and write nothing
     #[command(after_help = "Example:\n  mu check main.mu --message-format json")]
-    Check(Files),
+    Check(Sources),
     /// Print the whole program as SubX text
     #[command(after_help = "Example:\n  mu emit hello.mu | subx build - -o hello")]
     Emit {
@@ -104,9 +109,23 @@ pub struct Files {
 }
 
 #[derive(Args)]
-pub struct ProgramFlags {
+pub struct Sources {
     #[command(flatten)]
     files: Files,
+    /// What the program runs on; `pc` is a bare computer, which boots it
+    #[arg(long, default_value = Target::default().name(), value_parser = targets())]
+    target: Target,
+}
+
+fn targets() -> impl TypedValueParser<Value = Target> {
+    let named = |name: String| Target::ALL.iter().copied().find(|target| target.name() == name).unwrap_or_default();
+    PossibleValuesParser::new(Target::ALL.iter().map(|target| target.name())).map(named)
+}
+
+#[derive(Args)]
+pub struct ProgramFlags {
+    #[command(flatten)]
+    sources: Sources,
     /// Optimize for speed
     #[arg(short = 'O')]
     optimize: bool,
@@ -117,12 +136,31 @@ pub struct ProgramFlags {
 
 impl ProgramFlags {
     fn read(&self, format: Format) -> Result<Job> {
-        let mut job = Job::read(&self.files.paths, Pipeline::Mu { optimize: self.optimize }, format)?;
-        if self.stress_collector {
-            job.target = mu::Target::linux_under_stress();
-        }
+        let Sources { files, target } = &self.sources;
+        let mut job = Job::read(&files.paths, Pipeline::Mu { optimize: self.optimize }, format)?;
+        job.target = if self.stress_collector { target.under_stress() } else { *target };
+        job.output = target.format();
         Ok(job)
     }
+
+    fn is_for_pc(&self) -> bool {
+        self.sources.target == Target::PC
+    }
+}
+
+fn run(program: &ProgramFlags, flags: &RunFlags, machine: &MachineFlags, format: Format) -> Result<()> {
+    if !program.is_for_pc() {
+        refuse_if(machine.wanted(), "`--disk`, `--screenshot` and `--gdb` need `--target pc`")?;
+        let outcome = program.read(format).and_then(|job| job.run(flags));
+        return outcome.map_err(|error| suspect_arguments(error, &program.sources.files.paths));
+    }
+    refuse_if(flags.via.is_some() || flags.trace.wanted(), "`--via` and `--trace` are not for `--target pc`")?;
+    refuse_if(!flags.arguments.is_empty() && !machine.gdb, "a program for `--target pc` takes no arguments")?;
+    pc::run(&program.read(format)?, machine, &flags.arguments)
+}
+
+fn refuse_if(is_wrong: bool, message: &str) -> Result<()> {
+    if is_wrong { Err(Usage(message.to_owned()).into()) } else { Ok(()) }
 }
 
 impl Command {
@@ -132,13 +170,13 @@ impl Command {
                 let flavour = if flags.strip { Flavour::Strip } else { Flavour::Default };
                 program.read(format)?.build(flavour, flags.output)
             }
-            Command::Run { program, flags } => {
-                let outcome = program.read(format).and_then(|job| job.run(&flags));
-                outcome.map_err(|error| suspect_arguments(error, &program.files.paths))
+            Command::Run { program, flags, machine } => run(&program, &flags, &machine, format),
+            Command::Test { program, flags } => {
+                refuse_if(program.is_for_pc() && flags.via.is_some(), "`--via` is not for `--target pc`")?;
+                testing::run(program.read(format)?, &flags)
             }
-            Command::Test { program, flags } => testing::run(program.read(format)?, &flags),
-            Command::Check(files) => {
-                ProgramFlags { files, optimize: false, stress_collector: false }.read(format)?.check()
+            Command::Check(sources) => {
+                ProgramFlags { sources, optimize: false, stress_collector: false }.read(format)?.check()
             }
             Command::Emit { program, flags, .. } if flags.listing => program.read(format)?.list(),
             Command::Emit { program, after, .. } => program.read(format)?.emit(after),

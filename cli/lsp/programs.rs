@@ -6,7 +6,7 @@ use super::document::Document;
 use super::library::{self, Library};
 use super::protocol::{self, Location};
 use crate::files::input::{SIZE_LIMIT, is_named_as_source};
-use mu::internal::Analysis;
+use mu::internal::{Analysis, intended_target};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::{OsStr, OsString};
@@ -139,7 +139,7 @@ impl Snapshot<'_> {
         let Some(folder) = folder_of(file) else { return alone() };
         let program = match library::folder_around(&file.path) {
             Some(_) if tested_by(file).is_some() => return alone(),
-            Some(library) => self.library_in(library),
+            Some(library) => self.library_in(library, library::target_of(library, folder)),
             None => {
                 let starts = self.folder(folder).starts_for(file);
                 let main = starts.iter().find(|start| stem(start) == "main");
@@ -186,13 +186,14 @@ impl Snapshot<'_> {
 
     fn with_library(&self, mut files: Files) -> Rc<Program> {
         let own_files = files.len();
-        files.extend_from_slice(&self.workspace.library.files);
+        let target = intended_target(&files.iter().map(|file| file.source()).collect::<Vec<_>>());
+        files.extend_from_slice(self.workspace.library.files(target));
         Rc::new(Program { files, own_files })
     }
 
-    fn library_in(&self, root: &Path) -> Rc<Program> {
-        self.remembered((root.to_owned(), None), || {
-            let files = library::folders_in(root).into_iter().flat_map(|folder| self.read_folder(&folder));
+    fn library_in(&self, root: &Path, target: mu::Target) -> Rc<Program> {
+        self.remembered((root.join(target.name()), None), || {
+            let files = library::folders_in(root, target).into_iter().flat_map(|folder| self.read_folder(&folder));
             Rc::new(Program { files: files.filter(|file| tested_by(file).is_none()).collect(), own_files: 0 })
         })
     }

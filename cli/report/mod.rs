@@ -62,7 +62,7 @@ struct Tally {
 }
 
 /// Shows a library's diagnostics in their order. Past the limit, warnings give way to errors.
-pub fn diagnostics(diagnostics: &[Diagnostic], inputs: &[Input], format: Format) {
+pub fn diagnostics(diagnostics: &[Diagnostic], inputs: &[Input], target: mu::Target, format: Format) {
     if diagnostics.is_empty() {
         return;
     }
@@ -72,7 +72,7 @@ pub fn diagnostics(diagnostics: &[Diagnostic], inputs: &[Input], format: Format)
         warnings_seen += usize::from(!diagnostic.is_error());
         diagnostic.is_error() || errors + warnings_seen <= SHOWN_LIMIT
     };
-    let mut locator = Locator::new(inputs);
+    let mut locator = Locator::new(inputs, target);
     let problems = diagnostics.iter().filter(has_room).map(|diagnostic| Problem::locate(diagnostic, &mut locator));
     show(problems, Some(Tally { errors, warnings: diagnostics.len() - errors }), format);
 }

@@ -33,12 +33,13 @@ fn count_characters(text: &[u8]) -> usize {
 /// Finds places, indexing each file when it is first asked about.
 pub struct Locator<'a> {
     inputs: &'a [Input],
+    target: mu::Target,
     line_ends: HashMap<u32, Vec<u32>>,
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(inputs: &'a [Input]) -> Self {
-        Locator { inputs, line_ends: HashMap::new() }
+    pub fn new(inputs: &'a [Input], target: mu::Target) -> Self {
+        Locator { inputs, target, line_ends: HashMap::new() }
     }
 
     pub fn input_of(&self, span: Span) -> Option<&'a str> {
@@ -54,7 +55,7 @@ impl<'a> Locator<'a> {
                 .get(span.file as usize)
                 .filter(|input| !input.is_object())
                 .map(|input| (&*input.shown, input.bytes()))?,
-            Some(index) => mu::LIBRARY.get(index).map(|source| (source.name, source.text))?,
+            Some(index) => self.target.library().get(index).map(|source| (source.name, source.text))?,
         };
         let line_ends = (self.line_ends.entry(span.file))
             .or_insert_with(|| memchr::memchr_iter(b'\n', text).map(|offset| offset as u32).collect());

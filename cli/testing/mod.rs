@@ -2,6 +2,7 @@
 //! that aborts cannot harm the next. Tests run one at a time, in source order, in the current folder.
 
 mod driver;
+mod pc;
 mod process;
 mod results;
 mod runner;
@@ -11,7 +12,8 @@ use crate::flags::{TestFlags, Via};
 use crate::job::{Job, Pipeline};
 use anyhow::Result;
 use driver::{Counter, Driver, Test};
-use results::Results;
+use pc::PcRunner;
+use results::{Results, TestResult};
 use runner::Runner;
 use survey::Survey;
 
@@ -19,6 +21,10 @@ pub fn run(mut job: Job, flags: &TestFlags) -> Result<()> {
     let survey = Survey::of(&job)?;
     let mut tests = find_tests(&job, &survey)?;
     tests.retain(|test| flags.filter.as_ref().is_none_or(|text| test.name.contains(text)));
+    if job.target == mu::Target::PC {
+        let mut runner = PcRunner::build(job, &tests, flags.timeout)?;
+        return report_each(&tests, |number| runner.run(number));
+    }
     let counter = match job.pipeline {
         Pipeline::Subx if survey.has_failure_count => Counter::Own,
         Pipeline::Subx => Counter::None,
@@ -33,11 +39,14 @@ pub fn run(mut job: Job, flags: &TestFlags) -> Result<()> {
         driver.stands_for_run_tests = false;
         runner = Runner::build(&mut job, &driver, via, flags.timeout)?;
     }
+    report_each(&tests, |number| runner.run(number))
+}
 
+fn report_each(tests: &[Test], mut run: impl FnMut(u32) -> Result<TestResult>) -> Result<()> {
     let mut results = Results::default();
-    for (number, test) in (0..).zip(&tests) {
+    for (number, test) in (0..).zip(tests) {
         results.begin(&test.name)?;
-        results.add(&runner.run(number)?)?;
+        results.add(&run(number)?)?;
     }
     results.conclude()
 }

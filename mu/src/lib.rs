@@ -85,7 +85,7 @@ pub fn build(sources: &[Source], options: &Options) -> Outcome<Vec<u8>> {
 pub mod internal {
     pub use crate::check::{built_in_verbs, describe_forms};
     pub use crate::compile::{Test, build, emit, tests};
-    pub use crate::editor::analysis::{Analysis, Completion, Item, Kind, Mention, is_start_file};
+    pub use crate::editor::analysis::{Analysis, Completion, Item, Kind, Mention, intended_target, is_start_file};
     pub use crate::editor::format::{first_difference, format};
     pub use crate::options::Settings;
     pub use crate::problem::kinds::PROBLEMS;

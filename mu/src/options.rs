@@ -22,6 +22,8 @@ pub struct Settings {
     pub options: Options,
     /// The label to start at instead of the target's.
     pub entry: Option<String>,
+    /// In place of a flat image, give an ELF file with its symbols.
+    pub symbols_only: bool,
     /// Take every source as SubX, whatever its name.
     pub all_subx: bool,
     /// Emit the optimizer's intermediate form after this pass.

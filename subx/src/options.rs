@@ -45,10 +45,13 @@ pub struct Options {
     /// The label at which the program starts.
     #[doc(hidden)]
     pub entry: String,
+    /// In place of a flat image, write an ELF file with its addresses, for a debugger to read.
+    #[doc(hidden)]
+    pub symbols_only: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Options { format: Format::Executable, flavour: Flavour::Default, entry: ENTRY.to_owned() }
+        Options { format: Format::Executable, flavour: Flavour::Default, entry: ENTRY.to_owned(), symbols_only: false }
     }
 }

@@ -1,7 +1,7 @@
 """Measure the toolchain beside its peers, and hold each figure against the project's limit for it.
 
 Needs an x86 Linux host, and Debian's fasm, tcc, binutils, gcc-multilib, clang, qemu-user, time, libgc-dev,
-redis-server and redis-tools.
+redis-server, redis-tools and qemu-system-x86.
 """
 
 import argparse
@@ -10,6 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import bare_pc
 import growth
 import language_server
 import memory
@@ -26,6 +27,7 @@ BENCHMARKS = {
     "programs": peers.programs,
     "allocation": memory.allocation,
     "kv": memory.key_value_server,
+    "pc": bare_pc.booting_and_drawing,
     "self-hosted": peers.self_hosted,
     "first-build": peers.first_build,
     "bootstrap": peers.bootstrap,

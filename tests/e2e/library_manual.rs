@@ -71,6 +71,32 @@ Programs written for the original Mu call these, so they are always there. A new
     ],
 };
 
+const PC: Page = Page {
+    path: "docs/library-pc.md",
+    introduction: "\
+# The library of a bare PC
+
+A program for [`--target pc`](pc.md) can call these. It also has all of [the standard library](library.md) and of
+[the original's other names](library-original.md) that needs no operating system: strings, streams, slices, numbers, memory, maps and checks.
+",
+    sections: &[
+        ("Printing and stopping", &["pc/host.mu", "pc/processor.subx"]),
+        ("Screens", &["pc/screen.mu", "pc/glyphs.mu"]),
+        ("The cursor", &["pc/cursor.mu"]),
+        ("Text", &["pc/text.mu", "pc/wrapping.mu", "pc/letters.mu"]),
+        ("Shapes", &["pc/shapes.mu", "pc/curves.mu"]),
+        ("Colours", &["pc/colors.mu"]),
+        ("Images", &["pc/images.mu", "pc/dither.mu"]),
+        ("Devices", &["pc/input.mu", "pc/interrupts.mu", "pc/disk.mu"]),
+        ("Gap buffers", &["pc/gap-buffer.mu", "pc/gap-editor.mu", "pc/grapheme-stack.mu"]),
+        ("Numbers and streams", &["pc/numbers.mu", "pc/streams.mu"]),
+        ("Tests", &["pc/tests.mu", "pc/fake-screen.mu", "pc/screen-check.mu"]),
+        ("Debugging", &["pc/debug.mu"]),
+    ],
+};
+
+const TARGETS: [&str; 2] = ["linux", "pc"];
+
 const SOURCE_NOTE: &str =
     "This page is made from the comments in `mu/std/` by `INSTA_UPDATE=always cargo test --test e2e library_manual`.";
 
@@ -170,16 +196,22 @@ impl Page {
 
 #[test]
 fn is_current() {
-    let mut shown = HashSet::new();
+    let (mut for_linux, mut for_pc) = (HashSet::new(), HashSet::new());
     for page in [MANUAL, ORIGINAL] {
-        assert_page_is_current(page.path, &page.text(&mut shown));
+        assert_page_is_current(page.path, &page.text(&mut for_linux));
     }
-    for file in listed("linux.list") {
+    assert_page_is_current(PC.path, &PC.text(&mut for_pc));
+    for file in all_listed() {
+        let shown = if file.starts_with("pc/") { &for_pc } else { &for_linux };
         assert!(
             entries(&file).iter().all(|entry| shown.contains(&entry.name)),
             "{file} is in no section of the manual"
         );
     }
+}
+
+fn all_listed() -> BTreeSet<String> {
+    TARGETS.iter().flat_map(|target| listed(&format!("{target}.list"))).collect()
 }
 
 #[test]
@@ -188,7 +220,7 @@ fn the_list_has_every_file_but_the_tests() {
     let inside = |path: &std::path::PathBuf| path.strip_prefix(&folder).unwrap().to_str().unwrap().replace('\\', "/");
     let is_for_tests = |file: &str| file.contains("-test.") || file == "collector/stress.mu";
     let files: BTreeSet<_> = sources_under(&folder).iter().map(inside).filter(|file| !is_for_tests(file)).collect();
-    assert_eq!(files, listed("linux.list").into_iter().collect());
+    assert_eq!(files, all_listed());
 }
 
 /// The words of a file's code, but for the variables and fields that it declares.
@@ -227,13 +259,13 @@ fn only_original_uses_original_and_only_linux_makes_system_calls() {
 /// The compiler checks a function of the library only if a program reaches it, so this program reaches them all.
 #[test]
 fn every_function_compiles_without_a_warning() {
-    let mut calls = "== code\neverything:\n".to_owned();
-    for file in listed("linux.list") {
-        for header in read(&file).lines().filter_map(|line| line.strip_prefix("fn ")) {
-            calls += &format!("  e8/call {}/disp32\n", header.split(' ').next().unwrap());
+    for target in TARGETS {
+        let mut calls = "== code\nmain:\n".to_owned();
+        for file in listed(&format!("{target}.list")) {
+            for header in read(&file).lines().filter_map(|line| line.strip_prefix("fn ")) {
+                calls += &format!("  e8/call {}/disp32\n", header.split(' ').next().unwrap());
+            }
         }
+        Scratch::with("all.subx", calls).mu(&["build", "--target", target, "all.subx"]).assert().success().stderr("");
     }
-    let scratch = Scratch::with("all.subx", calls);
-    scratch.write("main.mu", "sig everything\nfn main -> _: int {\n  everything\n  return 0\n}\n");
-    scratch.mu(&["build", "main.mu", "all.subx"]).assert().success().stderr("");
 }

@@ -26,6 +26,7 @@ mod manual;
 mod mu_limits;
 mod optimizer;
 mod output_files;
+mod pc;
 mod primitives_manual;
 mod processor;
 mod public_api;

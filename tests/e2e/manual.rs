@@ -4,7 +4,7 @@
 //!
 //! | Tag | The block |
 //! |---|---|
-//! | `mu`, `subx` | is a program that builds; `subx,std` builds with the library |
+//! | `mu`, `subx` | is a program that builds; `subx,std` builds with the library, and `mu,pc` for that target |
 //! | `mu,refused`, `subx,refused` | is a program that is refused |
 //! | `mu,fragment`, `subx,fragment` | is not built |
 //! | `ANY,file=NAME` | is also saved under that name |
@@ -105,7 +105,9 @@ impl Block {
         for tag in &self.tags[1..] {
             match tag.strip_prefix("file=") {
                 Some(name) => scratch.write(name, &self.text),
-                None => ensure!(["std", "refused", "fragment"].contains(&&**tag), "the tag `{tag}` means nothing"),
+                None => {
+                    ensure!(["std", "pc", "refused", "fragment"].contains(&&**tag), "the tag `{tag}` means nothing")
+                }
             }
         }
         match &*self.tags[0] {
@@ -118,8 +120,10 @@ impl Block {
     }
 
     fn build(&self, name: &str) -> Result<()> {
-        let output =
-            Scratch::with(name, &self.text).tool("build", name).args(self.has("std").then_some("--std")).output()?;
+        let flags = [("std", "--std"), ("pc", "--target=pc")]
+            .into_iter()
+            .filter_map(|(tag, flag)| self.has(tag).then_some(flag));
+        let output = Scratch::with(name, &self.text).tool("build", name).args(flags).output()?;
         let expected = i32::from(self.has("refused"));
         let messages = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.code() == Some(expected), "the build ends with {}\n{messages}", output.status);

@@ -16,7 +16,7 @@ const CRATES: [(&str, &[&str]); 3] = [
         "source diagnostic parallel", "x86", "options", "syntax", "preprocess", "assemble", "link", "formats",
         "workbench emulator", "pipeline",
     ]),
-    ("cli", &["status", "system", "files", "report", "flags", "emulate", "launch", "job", "testing", "lsp", "commands"]),
+    ("cli", &["status", "system", "files", "report", "flags", "emulate", "launch", "job", "pc", "testing", "lsp", "commands"]),
 ];
 
 /// The crates' roots, which may use any module.

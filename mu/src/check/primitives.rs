@@ -37,14 +37,17 @@ fn is_field_through_addr(value: &Value) -> bool {
 }
 
 impl<'a> Checker<'_, 'a> {
-    /// A form that Mu has always had is the primitive. Otherwise a function of the same name comes first.
+    /// A form that Mu has always had is the primitive. Otherwise the program's function of the same name comes first.
+    /// The library's takes what no form does.
     #[inline]
     pub(super) fn choose_form(&self, forms: &'static [&'static Form]) -> Verb {
         let form = self.fitting_form(forms);
         if form.is_none_or(|form| form.is_added) {
+            let own = self.program.function_of(Side::Program, self.verb).filter(|_| self.side == Side::Program);
             let is_dropped_lookup = forms[0].operation == Operation::Lookup && self.outputs.is_empty();
-            let side = if is_dropped_lookup { Side::Library } else { self.side };
-            if let Some(function) = self.program.function_of(side, self.verb) {
+            let may_be_library = is_dropped_lookup || form.is_none() && forms[0].is_added;
+            let of_library = || self.program.function_of(Side::Library, self.verb).filter(|_| may_be_library);
+            if let Some(function) = if is_dropped_lookup { of_library() } else { own.or_else(of_library) } {
                 return Verb::Call(function);
             }
         }

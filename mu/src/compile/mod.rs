@@ -16,6 +16,7 @@ use self::pipeline::Pipeline;
 use crate::check::suggest_names;
 use crate::link::{self, Parts, Reach, Symbols, Tail};
 use crate::options::{Options, Settings};
+use crate::problem::kinds::WRONG_MAIN;
 use crate::target::Target;
 use crate::writer::marks::Marks;
 
@@ -44,7 +45,7 @@ pub fn build(sources: &[Source], settings: &Settings) -> Outcome<Vec<u8>> {
     let Some((fragments, tail)) = output else { return Outcome { output: None, diagnostics } };
     let tail_position = fragments.len() as u32;
     let mut linking = options.target.assembler_options(options.flavour);
-    linking.entry = settings.entry_label().to_owned();
+    (linking.entry, linking.symbols_only) = (settings.entry_label().to_owned(), settings.symbols_only);
     let mut linked = subx::internal::link(fragments, &tail.text, &linking);
     // A call that the compiler wrote fails only because the program's SubX is wrong, as when a label cannot be one.
     let is_in_translation = |diagnostic: &Diagnostic| (1..tail_position).contains(&diagnostic.span.file);
@@ -84,6 +85,11 @@ fn compile<T: Send>(
     let target = settings.options.target;
     let files = Files::new(sources, settings, &mut diagnostics);
     let (program, own) = files.declare(settings, &mut diagnostics);
+    if program.is_for_another_target {
+        // All that it misses of the library would only hide the cause.
+        diagnostics.retain(|diagnostic| diagnostic.code == WRONG_MAIN.code);
+        return Outcome { output: None, diagnostics };
+    }
     let symbols = Symbols { program: &program, own: &own, parts: Parts::of(target.library()) };
     link::check_calls(&symbols, &mut diagnostics);
     let pipeline = Pipeline {
@@ -93,13 +99,13 @@ fn compile<T: Send>(
         marks,
         only_checks: has_error(&diagnostics),
     };
-    let mut reach = Reach::new(&symbols, settings.entry_label().as_bytes());
-    let mut stretches = vec![finish(&link::head(&program, target))];
+    let mut reach = Reach::new(&symbols, settings);
+    let mut stretches = vec![finish(&link::head(&symbols, target))];
     let library = if settings.options.optimize {
         pipeline.optimize(&mut reach, &finish, &mut stretches, &mut diagnostics)
     } else {
         pipeline.translate(&mut reach, &finish, &mut stretches, &mut diagnostics)
     };
     suggest_names(&program, &mut diagnostics);
-    Outcome::unless_errors(diagnostics, || (stretches, Tail::new(&symbols, &reach, library, target)))
+    Outcome::unless_errors(diagnostics, || (stretches, Tail::new(&symbols, &reach, library, settings)))
 }

@@ -66,7 +66,7 @@ impl<'p> Pipeline<'p> {
     /// The program's functions, and those of the library that they may reach. The passes may call any [`Routine`] that
     /// does not allocate.
     fn check_all_within_reach(self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Reached<'p>> {
-        let mut reach = Reach::new(self.symbols, self.settings.entry_label().as_bytes());
+        let mut reach = Reach::new(self.symbols, self.settings);
         let routines = Routine::ALL.iter().map(|&(routine, _)| routine);
         reach.add_callees(routines.filter(|routine| !routine.allocates()).map(Callee::Routine));
         let batches = self.for_each_batch(diagnostics, |worker, batch| {

@@ -24,17 +24,20 @@ pub use self::symbols::{ENTRY, Symbols, would_be_misread};
 use self::library::Part;
 use self::roots::Roots;
 use self::symbols::RUN_TESTS;
+use crate::options::Settings;
 use crate::program::Program;
-use crate::target::{Addresses, Target};
+use crate::target::Target;
 use crate::writer::marks::{mark_file, mark_records};
 use crate::writer::tables::write_tables;
 use crate::writer::unit::Piece;
 
-/// Declares the segments, and describes the program's own records.
-pub fn head(program: &Program, target: Target) -> Vec<u8> {
-    let Addresses { code, data, .. } = target.addresses;
-    let segments = format!("== code {code:#010x}\n== data {data:#010x}\n== code\n");
-    [segments.into_bytes(), mark_records(program, false)].concat()
+/// Declares the segments, starts the code with any boot sector, and describes the program's own records.
+pub fn head(symbols: &Symbols, target: Target) -> Vec<u8> {
+    let mut head = Tail { text: target.segments.head.into(), copies: Vec::new() };
+    if let Some(part) = symbols.boot_part(target) {
+        head.copy_part(symbols, &symbols.parts.all[part]);
+    }
+    [head.text, mark_records(symbols.program, false)].concat()
 }
 
 #[derive(Default)]
@@ -46,8 +49,8 @@ pub struct Tail {
 
 impl Tail {
     /// `functions` are the library's, in any order.
-    pub fn new(symbols: &Symbols, reach: &Reach, mut functions: Vec<Piece>, target: Target) -> Self {
-        let mut tail = Tail::default();
+    pub fn new(symbols: &Symbols, reach: &Reach, mut functions: Vec<Piece>, settings: &Settings) -> Self {
+        let (mut tail, segments) = (Tail::default(), settings.options.target.segments);
         let roots = Roots::if_needed(symbols, reach);
         if let Some(roots) = &roots {
             roots.write_starts(&mut tail.text);
@@ -60,6 +63,9 @@ impl Tail {
             tail.write_run_tests(symbols);
         }
         tail.copy_parts(symbols, reach, true);
+        if segments.boot_part.is_some() {
+            tail.text.extend(format!("\n$$entry:\n  e9/jump {}/disp32\n", settings.entry_label()).bytes());
+        }
         write_tables(symbols.program, &mut tail.text);
         tail.text.extend(b"\n== data\n");
         tail.copy_parts(symbols, reach, false);
@@ -73,8 +79,7 @@ impl Tail {
             roots.write_ends(&mut tail.text);
         }
         tail.text.extend(mark_records(symbols.program, true));
-        let address = target.addresses.line_table;
-        tail.text.extend(format!("\n== lines {address:#010x}\n#@ table\n__Line-table:\n  0/imm32\n").bytes());
+        tail.text.extend(segments.end.bytes());
         tail
     }
 

@@ -9,7 +9,7 @@ use crate::program::TEST_PREFIX;
 /// The segments that every program has.
 const STANDARD_SEGMENTS: [&[u8]; 2] = [b"code", b"data"];
 
-/// The words of the header that first gives a segment an address.
+/// The words of a segment's first header. In a flat image it may have no address.
 pub struct Segment<'a> {
     pub name: &'a [u8],
     pub address: &'a [u8],
@@ -68,11 +68,11 @@ impl<'a> OwnSubx<'a> {
     fn note_segment(&mut self, header: &'a [u8]) {
         let mut words = Vec::new();
         split_line(header, &mut words);
-        if let [_, name, address, ..] = words[..]
+        if let [_, name, ref rest @ ..] = words[..]
             && !STANDARD_SEGMENTS.contains(&name)
             && self.segment_names.insert(name)
         {
-            self.segments.push(Segment { name, address });
+            self.segments.push(Segment { name, address: rest.first().copied().unwrap_or_default() });
         }
     }
 }

@@ -5,6 +5,7 @@ use subx::internal::outline::lines;
 
 use super::symbols::{Definition, Symbols};
 use crate::check::body::FunctionId;
+use crate::options::Settings;
 use crate::writer::unit::Callee;
 
 /// The part whose marks describe the built-in types.
@@ -24,7 +25,8 @@ pub struct Reach<'p> {
 
 impl<'p> Reach<'p> {
     /// Starts from the entry point and the program's own SubX.
-    pub fn new(symbols: &'p Symbols<'p>, entry: &[u8]) -> Self {
+    pub fn new(symbols: &'p Symbols<'p>, settings: &Settings) -> Self {
+        let entry = settings.entry_label().as_bytes();
         let mut reach = Reach {
             symbols,
             has_part: vec![false; symbols.parts.all.len()],
@@ -38,6 +40,8 @@ impl<'p> Reach<'p> {
         if !symbols.own.labels.contains(entry) && symbols.resolve(b"main", false).is_some() {
             reach.add(symbols.resolve(entry, true));
         }
+        // The head has this part, so only what it names is needed.
+        reach.pending_parts.extend(symbols.boot_part(settings.options.target));
         reach.add(symbols.resolve(LAYOUTS, true));
         for name in &symbols.own.names {
             reach.add(symbols.resolve(name, false));
@@ -59,7 +63,10 @@ impl<'p> Reach<'p> {
         while let Some(part) = self.pending_parts.pop() {
             let text = self.symbols.parts.all[part].text();
             for line in lines(text) {
-                line.each_name(text, |name| self.add(self.symbols.resolve(&text[name], true)));
+                line.each_name(text, |name| {
+                    let definition = self.symbols.resolve(&text[name], true);
+                    self.add(definition.filter(|&definition| definition != Definition::LibraryPart(part)));
+                });
             }
         }
         self.pending_functions.pop()

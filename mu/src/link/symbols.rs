@@ -7,6 +7,7 @@ use super::own::OwnSubx;
 use crate::check::body::FunctionId;
 use crate::program::runtime::Routine;
 use crate::program::{Function, Program};
+use crate::target::Target;
 use crate::writer::unit::{Callee, Labels};
 
 pub const ENTRY: &[u8] = b"Entry";
@@ -63,6 +64,10 @@ impl Symbols<'_> {
             }
             Callee::Routine(routine) => self.resolve(routine.name(), true),
         }
+    }
+
+    pub fn boot_part(&self, target: Target) -> Option<usize> {
+        Some(self.parts.by_label[target.segments.boot_part?.as_bytes()])
     }
 
     /// Whether both the program and the library would use the name as a label.

@@ -13,7 +13,7 @@ use crate::syntax::declarations::Slots;
 use crate::syntax::register::Register;
 use crate::syntax::types::Constructor::Addr;
 use crate::syntax::words::split_line;
-use crate::target::MainHeader;
+use crate::target::{MainHeader, Target};
 
 /// The state of reading one header.
 struct Header<'h, 'a> {
@@ -151,21 +151,27 @@ impl<'a> Header<'_, 'a> {
         if function.is_named_like_test() && !function.is_test() {
             self.file.refuse(&kinds::TEST_NOT_RUN, function.name).report(self.diagnostics);
         }
-        if is_main && !self.is_right_for_main(function) {
-            self.file
-                .refuse_with(&kinds::WRONG_MAIN, function.name, &[self.main.help.as_bytes()])
-                .report(self.diagnostics);
+        if is_main && !self.is_right_for(self.main, function) {
+            let has_parameters = !self.program.parameters(function).is_empty();
+            let other = Target::ALL.iter().find(|target| self.is_right_for(&target.main, function));
+            let [shortest, longest] = self.main.examples;
+            let help = match other {
+                Some(target) => format!("write `{shortest}`, or build this program with `--target {}`", target.name()),
+                None => format!("write `{shortest}` or `{longest}`"),
+            };
+            self.file.refuse_with(&kinds::WRONG_MAIN, function.name, &[help.as_bytes()]).report(self.diagnostics);
             self.function().is_broken = true;
+            self.program.is_for_another_target = has_parameters && other.is_some();
         }
     }
 
-    fn is_right_for_main(&self, function: &Function) -> bool {
-        let (parameters, offered) = (self.program.parameters(function), self.main.parameter_types);
+    fn is_right_for(&self, main: &MainHeader, function: &Function) -> bool {
+        let (parameters, offered) = (self.program.parameters(function), main.parameter_types);
         let has_right_parameters = parameters.len() <= offered.len()
             && parameters.iter().zip(offered).all(|(slot, &ty)| self.program.spell(slot.ty, &[]) == ty);
         let has_right_outputs = match self.program.results(function) {
-            [] => !self.main.returns_status,
-            [status] => self.main.returns_status && status.ty == Type::INT && function.outputs == [Register::EBX],
+            [] => !main.returns_status,
+            [status] => main.returns_status && status.ty == Type::INT && function.outputs == [Register::EBX],
             _ => false,
         };
         has_right_parameters && has_right_outputs

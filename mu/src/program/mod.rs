@@ -43,6 +43,8 @@ pub struct Program<'a> {
     pub files: Vec<Source<'a>>,
     /// The program's own in source order, then the library's.
     pub functions: Vec<Function<'a>>,
+    /// Whether `main` takes the parameters that another target gives it.
+    pub is_for_another_target: bool,
     /// The program's own in source order, then the library's.
     pub records: Vec<Record<'a>>,
     /// Whether any of them has a field that leads to slices.

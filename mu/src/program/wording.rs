@@ -99,9 +99,11 @@ impl Program<'_> {
         let file = self.file(first_in_mu.unwrap_or_default() as u32);
         let own = || self.functions.iter().filter(|function| !function.is_in_library);
         let has_tests = own().any(|function| function.name.starts_with(TEST_PREFIX));
-        let refusal = file.refuse(&kinds::MISSING_MAIN, &file.text[..0]).help_if(
-            has_tests.then_some("a program starts at `fn main -> _: int {`; to run its tests alone, use `mu test`"),
+        let help = format!(
+            "a program starts at `{} {{`; to run its tests alone, use `mu test`",
+            input.target.main.examples[0]
         );
+        let refusal = file.refuse(&kinds::MISSING_MAIN, &file.text[..0]).help_if(has_tests.then_some(help));
         let near = own().find(|function| did_you_mean(b"main", [function.name]).is_some());
         near.into_iter().fold(refusal, |refusal, function| refusal.note(function.span, "was this meant to be it?"))
     }

@@ -61,6 +61,7 @@ pub struct Fragment {
 
 impl Fragment {
     /// Assembles text that starts in the code segment, with no block open, and that uses no constant or macro.
+    /// It may have code for real mode, so the caller sees to it that only a flat image gets any.
     pub fn assemble(text: &[u8], flavour: Flavour) -> Fragment {
         Fragment::in_code(text, flavour.into())
     }
@@ -68,7 +69,7 @@ impl Fragment {
     pub(crate) fn in_code(text: &[u8], recording: Recording) -> Fragment {
         let chunk =
             Chunk { text: Word { text, start: 0 }, added_lines: &[], context: Context::Code, mode: Size::Bits32 };
-        let mut fragment = builder::build(&chunk, Setup { constants: Some(&NO_CONSTANTS), recording, is_flat: false });
+        let mut fragment = builder::build(&chunk, Setup { constants: Some(&NO_CONSTANTS), recording, is_flat: true });
         fragment.sections[0].opening = Opening::Code;
         fragment
     }

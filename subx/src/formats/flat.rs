@@ -1,5 +1,7 @@
 //! A flat image: the bytes of memory from the lowest segment to the highest, with zeros between them and no header.
 
+use super::line_table;
+use super::locations::Locations;
 use crate::link::{LARGEST_FILE, Program, Rules, Segment};
 use crate::syntax::word::shown;
 use crate::{Diagnostic, Format};
@@ -8,6 +10,24 @@ pub const RULES: Rules = Rules { format: Format::Flat, headers_size: |_| 0, page
 
 pub fn image(program: &Program) -> Vec<u8> {
     program.image(&in_file(&program.layout.segments))
+}
+
+/// No header tells a loader where the image ends, so the table has its size in front: its segment ends in two zero words.
+pub fn image_with_line_table(program: &Program, locations: &Locations) -> Vec<u8> {
+    const WORD: usize = 4;
+    let (segments, mut image) = (in_file(&program.layout.segments), image(program));
+    if let Some(last) = segments.last().filter(|_| locations.table_segment == Some(segments.len() - 1))
+        && last.size >= 2 * WORD as u64
+        && image.ends_with(&[0; 2 * WORD])
+        && last.file_offset + last.size == image.len() as u64
+    {
+        let start = image.len() - WORD;
+        image.truncate(start);
+        line_table::write(locations, (last.end() - WORD as u64) as u32, &mut image);
+        let size = (image.len() - start) as u32;
+        image[start - WORD..start].copy_from_slice(&size.to_le_bytes());
+    }
+    image
 }
 
 /// The segments at their places in the image. One that stores nothing has none.

@@ -26,6 +26,8 @@ pub fn file(program: &Program, options: &Options, sources: &[Source]) -> Result<
     let segments = &program.layout.segments;
     let bare = || elf::File::executable(program.image(segments), segments, program.entry);
     match (options.format, options.flavour) {
+        (Format::Flat, _) if options.symbols_only => Ok(symbol_file(program, &Locations::new(program, sources))),
+        (Format::Flat, Flavour::Default) => Ok(flat::image_with_line_table(program, &Locations::new(program, sources))),
         (Format::Flat, _) => Ok(flat::image(program)),
         (Format::Object, flavour) => Ok(relocatable::object(program, flavour, sources)),
         (Format::Executable, Flavour::Classic) => Ok(bare().with_classic_headers().finish()),
@@ -44,11 +46,20 @@ fn with_locations(program: &Program, locations: &Locations) -> Result<Vec<u8>, V
     Ok(file.with_sections(symbols, &sections, &[]).finish())
 }
 
+/// Nothing can load it, since its segments may share pages.
+fn symbol_file(program: &Program, locations: &Locations) -> Vec<u8> {
+    let segments = after_header_page(program);
+    let file = elf::File::executable(program.image(&segments), &segments, None).with_headers_first();
+    file.with_sections(symbol_table(program), &dwarf::sections(locations, None, false), &[]).finish()
+}
+
+fn after_header_page(program: &Program) -> Vec<Segment> {
+    let moved = |segment: &Segment| Segment { file_offset: segment.file_offset + elf::HEADER_PAGE, ..segment.clone() };
+    program.layout.segments.iter().map(moved).collect()
+}
+
 fn image_with_line_table(program: &Program, locations: &Locations) -> Result<(Vec<u8>, Vec<Segment>), Vec<Diagnostic>> {
-    let mut segments = program.layout.segments.clone();
-    for segment in &mut segments {
-        segment.file_offset += elf::HEADER_PAGE;
-    }
+    let mut segments = after_header_page(program);
     let mut image = program.image(&segments);
     make_room(&mut image, locations.code.len().saturating_mul(ROOM_PER_BYTE_OF_CODE));
     let holds_table = locations.table_segment == Some(segments.len() - 1);

@@ -38,6 +38,8 @@ pub struct Segment {
     /// The greatest that an `align` asks for, or 0.
     pub alignment: u32,
     pub is_rwx: bool,
+    /// It has no address of its own, and starts where the one before it ends.
+    pub follows: bool,
 }
 
 impl Segment {
@@ -132,6 +134,9 @@ impl Layout {
         };
         let mut file_offset = (rules.headers_size)(layout.segments.len());
         for position in 0..layout.segments.len() {
+            if layout.segments[position].follows {
+                layout.segments[position].address = layout.segments[position - 1].end();
+            }
             let segment = &mut layout.segments[position];
             segment.file_offset = file_offset;
             segment.address = segment.address / rules.page * rules.page + file_offset % rules.page;
@@ -170,9 +175,16 @@ impl Layout {
                         let (name, span) = (fragment.name(name), fragment.locate(span));
                         let address = if format == Format::Object { Some(0) } else { address };
                         let segment = *by_name.entry(name).or_insert_with(|| {
-                            errors.extend(check_first_header(name, span, address, segments.len()));
+                            let follows = format == Format::Flat && address.is_none() && !segments.is_empty();
+                            errors.extend(check_first_header(name, span, address.is_some() || follows, segments.len()));
                             let address = address.unwrap_or(UNKNOWN_ADDRESS).into();
-                            segments.push(Segment { name: name.to_vec(), span, address, ..Segment::default() });
+                            segments.push(Segment {
+                                name: name.to_vec(),
+                                span,
+                                address,
+                                follows,
+                                ..Segment::default()
+                            });
                             members.push(Vec::new());
                             segments.len() - 1
                         });
@@ -297,11 +309,11 @@ fn already_past(operand: Span, cursor: u64) -> Diagnostic {
         .with_help("`pad-to` takes an address, not a size")
 }
 
-fn check_first_header(name: &[u8], span: Span, address: Option<u32>, earlier: usize) -> Option<Diagnostic> {
+fn check_first_header(name: &[u8], span: Span, has_address: bool, earlier: usize) -> Option<Diagnostic> {
     let name = shown(name);
     if earlier == MOST_SEGMENTS {
         Some(Diagnostic::error("too-many-segments", span, format!("a program can have only {MOST_SEGMENTS} segments")))
-    } else if address.is_none() && earlier < MOST_SEGMENTS {
+    } else if !has_address && earlier < MOST_SEGMENTS {
         let example = if name == "code" { "0x09000000" } else { "0x0a000000" };
         let error =
             Diagnostic::error("missing-address", span, format!("the first header of `{name}` needs an address"));

@@ -32,7 +32,7 @@ pub fn settings(flags: &str) -> Settings {
     for flag in flags.split_whitespace() {
         match flag {
             "-O" => settings.options.optimize = true,
-            STRESS => settings.options.target = mu::Target::linux_under_stress(),
+            STRESS => settings.options.target = mu::Target::LINUX.under_stress(),
             _ => panic!("{flag} needs COMPILER"),
         }
     }

@@ -128,6 +128,16 @@ fn an_unsaved_buffer_is_a_program_by_itself() {
 }
 
 #[test]
+fn the_header_of_main_chooses_the_target() {
+    let draws = "fn draw {\n  pixel-on-real-screen 1, 1, 1\n}\n";
+    for (main, problems) in [("fn main {\n}\n", 0), ("fn main -> _: int {\n  return 0\n}\n", 1)] {
+        let mut client = Client::with(&[("main.mu", main), ("draw.mu", draws)]);
+        client.open("draw.mu");
+        assert_eq!(client.problems("draw.mu").len(), problems, "{main}");
+    }
+}
+
+#[test]
 fn our_own_sources_open_without_a_complaint() {
     let mut client = Client::with(&[]);
     let folders = ["bootstrap", "examples", "mu/std", "tests/bench"].map(repository);

@@ -20,12 +20,7 @@ const MENDED_BY_LIBRARY: [&str; 5] =
 /// Whether a program starts in this file: it defines `main` or an `Entry` that needs no `main`, or is a flat image.
 pub fn is_start_file(source: Source) -> bool {
     match Language::of_file(source.name) {
-        Language::Mu if memchr::memmem::find(source.text, b"main").is_none() => false,
-        Language::Mu => {
-            let (mut lines, mut words) = (Lines::new(source.text), Vec::new());
-            while lines.read(&mut words) && !matches!(words[..], [b"fn", b"main", ..]) {}
-            !words.is_empty()
-        }
+        Language::Mu => main_header(source).is_some(),
         Language::Subx if format_named_in(source) == Some(Format::Flat) => true,
         Language::Subx => {
             let mut own = OwnSubx::default();
@@ -33,6 +28,21 @@ pub fn is_start_file(source: Source) -> bool {
             own.labels.contains(&b"main"[..]) || own.labels.contains(ENTRY) && !own.names.contains(&b"main"[..])
         }
     }
+}
+
+/// The target that a program's `main` is written for, going by whether it has an output.
+pub fn intended_target(own: &[Source]) -> Target {
+    let in_mu = own.iter().filter(|source| Language::of_file(source.name) == Language::Mu);
+    let Some(header) = in_mu.copied().find_map(main_header) else { return Target::default() };
+    let has_output = header.contains(&&b"->"[..]);
+    Target::ALL.iter().copied().find(|target| target.main.returns_status == has_output).unwrap_or_default()
+}
+
+fn main_header(source: Source<'_>) -> Option<Vec<&[u8]>> {
+    memchr::memmem::find(source.text, b"main")?;
+    let (mut lines, mut words) = (Lines::new(source.text), Vec::new());
+    while lines.read(&mut words) && !matches!(words[..], [b"fn", b"main", ..]) {}
+    Some(words).filter(|words| !words.is_empty())
 }
 
 impl Analysis<'_> {
@@ -104,7 +114,7 @@ fn count_errors(diagnostics: &[Diagnostic]) -> usize {
 
 fn check_with_library(own: &[Source]) -> Vec<Diagnostic> {
     if own.iter().copied().any(is_start_file) {
-        return compile::check(own, Target::default()).diagnostics;
+        return compile::check(own, intended_target(own)).diagnostics;
     }
     let stand_in = own.len() as u32;
     let mut diagnostics =

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use subx::{Diagnostic, Source, Span};
 
 pub use self::complete::Completion;
-pub use self::diagnose::is_start_file;
+pub use self::diagnose::{intended_target, is_start_file};
 pub use self::outline::Item;
 use crate::program::{Input, Program, Side};
 use crate::syntax::Word;
@@ -82,10 +82,8 @@ impl<'a> Analysis<'a> {
     pub fn new(files: Vec<Source<'a>>, own_files: usize) -> Self {
         let is_mu = files.iter().map(|source| Language::of_file(source.name) == Language::Mu).collect();
         let mut diagnostics = Vec::new();
-        let program = Program::declare(
-            &Input { files, is_mu, own_files, needs_main: false, target: Default::default() },
-            &mut diagnostics,
-        );
+        let target = intended_target(&files[..own_files]);
+        let program = Program::declare(&Input { files, is_mu, own_files, needs_main: false, target }, &mut diagnostics);
         let mut analysis = Analysis { program, own_files, labels: Default::default(), diagnostics };
         analysis.declare_labels();
         analysis
