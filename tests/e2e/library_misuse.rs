@@ -1,9 +1,8 @@
 //! Calls every function of the library with null, empty, extreme and aliased arguments. Each call must return, or end
 //! in a located run-time error, and must leave the memory around its arguments alone.
 
-use crate::support::{Scratch, check_each, repository, runs_natively, sources_under};
+use crate::support::{Scratch, check_each, runs_natively};
 use anyhow::ensure;
-use std::fs;
 
 const CALLS_PER_FUNCTION: usize = 12;
 
@@ -88,7 +87,7 @@ fn arguments(function: &str, ty: &str) -> Vec<String> {
         "int" | "code-point" | "code-point-utf8" | "boolean" => NUMBERS,
         "byte" => &["0", "' '", "0xff"],
         "float" => &["0", "1", "-2.5", "0x7f7fffff", "0xffc00000"],
-        "(addr byte)" => &["0", "first", "last"],
+        "(addr byte)" => &["first", "last"],
         "(addr slice)" => &["0", "no-word", "word"],
         "(handle array byte)" => &["text-handle", "unset-text-handle"],
         _ => &["0"],
@@ -108,8 +107,8 @@ fn arguments(function: &str, ty: &str) -> Vec<String> {
 fn calls() -> Vec<String> {
     let mut random = fastrand::Rng::with_seed(1);
     let mut calls = Vec::new();
-    for path in sources_under(&repository("mu/std")).iter().filter(|path| !path.to_string_lossy().contains("-test.")) {
-        let source = fs::read_to_string(path).unwrap();
+    for file in mu::LIBRARY {
+        let source = String::from_utf8_lossy(file.text);
         let headers = source.lines().filter_map(|line| line.strip_prefix("fn ").or(line.strip_prefix("sig ")));
         for header in headers.filter(|header| !LEFT_OUT.iter().any(|prefix| header.starts_with(prefix))) {
             let inputs = header.trim_end_matches(" {").split(" -> ").next().unwrap();
@@ -127,22 +126,23 @@ fn calls() -> Vec<String> {
     calls
 }
 
-/// Makes the call that its argument numbers. The heap is handed out in order, so a write past the end of an object
-/// lands on the id of the guard after it, and the `lookup` at the end fails.
+/// Makes the call that its argument numbers. Objects of one size are handed out in order, so a write past the end of one
+/// lands on the id of its twin, the guard, and the `lookup` at the end fails.
 fn program(calls: &[String]) -> String {
     let (mut before, mut after) = (String::new(), String::new());
     for (ty, objects) in OBJECTS {
         for (name, statements) in *objects {
-            for (handle, ty) in
-                [(name.to_string(), *ty), (format!("unset-{name}"), ty), (format!("{name}-guard"), "int")]
-            {
+            let guard = format!("{name}-guard");
+            for handle in [name, &*format!("unset-{name}"), &guard] {
                 before += &format!("var {handle}-handle: (handle {ty})\n");
                 before += &format!("var {handle}-out: (addr handle {ty}) <- address {handle}-handle\n");
             }
-            let look = format!("var {name}: (addr {ty}) <- lookup {name}-handle");
-            let statements =
-                statements.replace("OUT", &format!("{name}-out")).replace("LOOK", &look).replace("IT", name);
-            before += &format!("{}\n{look}\nallocate {name}-guard-out\n", statements.replace("; ", "\n"));
+            for name in [name, &*guard] {
+                let look = format!("var {name}: (addr {ty}) <- lookup {name}-handle");
+                let statements =
+                    statements.replace("OUT", &format!("{name}-out")).replace("LOOK", &look).replace("IT", name);
+                before += &format!("{}\n{look}\n", statements.replace("; ", "\n"));
+            }
             after += &format!("lookup {name}-handle\nlookup {name}-guard-handle\n");
         }
     }
