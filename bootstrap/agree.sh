@@ -17,6 +17,8 @@ programs() {
     case $file in
       mu/std/*-test.mu) echo "$file $out/main.mu" ;;
       mu/std/*) ;;
+      # Only Rust builds for a bare PC.
+      examples/fractal/* | */pc/*) ;;
       */main.mu) echo "${file%/*}"/*.mu ;;
       *) [ -f "${file%/*}/main.mu" ] || echo "$file" ;;
     esac
