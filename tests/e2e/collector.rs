@@ -45,6 +45,11 @@ fn numbers_in_objects_keep_nothing() {
 }
 
 #[test]
+fn an_inlined_call_lets_go() {
+    prints_within_32_mb("inlined-call-lets-go.mu", "36000000\n");
+}
+
+#[test]
 fn the_library_lets_go() {
     prints_within_32_mb("library-lets-go.mu", "7 true\n");
 }

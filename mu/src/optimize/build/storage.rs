@@ -57,7 +57,10 @@ impl Builder<'_> {
             let storage = if is_pinned || matches!(variable.home, Home::Parameter(_) | Home::Stack(_)) {
                 let array_size =
                     (variable.home == Home::Stack(Contents::Array)).then(|| variable.size - ARRAY_HEADER as u32);
-                let slot = Slot { array_size, is_pinned, ..Slot::of_size(WORD * words.max(1)) };
+                let is_small_root = variable.home == Home::Stack(Contents::Plain)
+                    && variable.size <= LARGEST_SMALL_OBJECT
+                    && !self.context.program.is_leaf(variable.ty);
+                let slot = Slot { array_size, is_pinned, is_small_root, ..Slot::of_size(WORD * words.max(1)) };
                 Storage::Slot(self.function.slots.push(slot))
             } else {
                 Storage::Variable(self.function.new_variable())

@@ -96,11 +96,13 @@ pub struct Slot {
     pub parameter: Option<u32>,
     /// It stays in memory, because it is large or the function has too many variables to follow them all.
     pub is_pinned: bool,
+    /// It is a small variable that can keep objects alive.
+    pub is_small_root: bool,
 }
 
 impl Slot {
     pub fn of_size(size: u32) -> Self {
-        Slot { size, array_size: None, late_depth: None, parameter: None, is_pinned: false }
+        Slot { size, array_size: None, late_depth: None, parameter: None, is_pinned: false, is_small_root: false }
     }
 }
 

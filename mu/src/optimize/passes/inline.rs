@@ -14,7 +14,7 @@ use crate::optimize::context::Context;
 use crate::optimize::duplicate::copy_function;
 use crate::optimize::ir::flow::Flow;
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{At, Call, Function, Op, Operands, Value};
+use crate::optimize::ir::{Access, At, Call, Function, Op, Operands, Regions, Value, WORD, Width};
 use crate::optimize::ssa;
 use crate::program::runtime::LARGEST_UNTOUCHED_STACK;
 use crate::writer::labels::LONGEST_REPEATED_LABEL;
@@ -132,7 +132,27 @@ fn deepest_site(function: &Function) -> usize {
 }
 
 pub fn inline(function: &mut Function, call: Value, callee: &Function) {
+    let earlier_slots = function.slots.len();
+    let may_allocate = matches!(function.op(call), Op::Call(Call { may_allocate: true, .. }));
+    let mut following = std::iter::successors(function.next(call), |&value| function.next(value));
+    let next = following.find(|&it| !matches!(function.op(it), Op::Result(..))).expect("a block ends in a terminator");
     splice(function, call, callee, |_, _| None);
+    if may_allocate {
+        clear_roots(function, earlier_slots, next);
+    }
+}
+
+/// A frame would have gone with the call. Its slots stay, and must not keep what the callee built alive.
+fn clear_roots(function: &mut Function, earlier_slots: usize, before: Value) {
+    let roots: Vec<_> =
+        function.slots.ids().skip(earlier_slots).filter(|&it| function.slots[it].is_small_root).collect();
+    for slot in roots {
+        let (address, zero) = (function.floating(Op::Slot(slot)), function.constant(0));
+        for offset in (0..function.slots[slot].size.cast_signed()).step_by(WORD as usize) {
+            let access = Access { offset, width: Width::Word, regions: Regions::ALL };
+            function.insert_before(before, Op::Store(access), &[address, zero]);
+        }
+    }
 }
 
 /// Puts a copy of `callee` in the place of a call. `resume` is given the terminator of each dead end of the copy, and
