@@ -9,9 +9,9 @@ fn note-segment self: (addr translator), sign-end: int {
   var standard?: boolean <- range-is? text, start, end, "data"
   break-if standard?
   var name: int <- name-of-text &self.program, text, start, end
-  var known: int <- get-by-name &self.linker.segment-addresses, name
+  var known: int <- get-by-name &self.linker.segment-name-ends, name
   break-if known != Not-found
-  set-by-name &self.linker.segment-addresses, name, end
+  set-by-name &self.linker.segment-name-ends, name, end
   push-int &self.linker.segments, name
 }
 
@@ -29,8 +29,8 @@ fn write-root-starts self: (addr translator) {
     break-if number = self.linker.segments.count
     var name: int <- copy self.linker.segments.items[number]
     number <- increment
-    var address: int <- get-by-name &self.linker.segment-addresses, name
-    var start: int, datum-end: int, end: int <- find-subx-word self.program.sources.text.bytes, address, ' '
+    var name-end: int <- get-by-name &self.linker.segment-name-ends, name
+    var start: int, datum-end: int, end: int <- find-subx-word self.program.sources.text.bytes, name-end, ' '
     emit self, "== "
     emit-name self, name
     emit self, " "
@@ -38,7 +38,7 @@ fn write-root-starts self: (addr translator) {
       break-if start = Not-found
       emit-source self, start, end
     }
-    emit-root-label self, "\n$$roots.start.", number, ":\n"
+    emit-around-number self, "\n$$roots.start.", number, ":\n"
     loop
   }
   emit self, "== code\n"
@@ -51,11 +51,11 @@ fn write-root-table self: (addr translator) {
     break-if self.linker.own-ranges.count = 0
     stride <- copy 1
   }
-  emit-root-label self, "$$roots:\n  ", stride, "/imm32/stride\n"
+  emit-around-number self, "$$roots:\n  ", stride, "/imm32/stride\n"
   var number: int <- copy 0
   {
-    emit-root-label self, "  $$roots.start.", number, "/imm32"
-    emit-root-label self, " $$roots.end.", number, "/imm32\n"
+    emit-around-number self, "  $$roots.start.", number, "/imm32"
+    emit-around-number self, " $$roots.end.", number, "/imm32\n"
     number <- increment
     loop-if number <= self.linker.segments.count
   }
@@ -69,13 +69,13 @@ fn write-root-ends self: (addr translator) {
     emit self, "== "
     emit-name self, self.linker.segments.items[number]
     number <- increment
-    emit-root-label self, "\n$$roots.end.", number, ":\n"
+    emit-around-number self, "\n$$roots.end.", number, ":\n"
     loop
   }
   emit self, "== data\n$$roots.end.0:\n"
 }
 
-fn emit-root-label self: (addr translator), before: (addr array byte), number: int, after: (addr array byte) {
+fn emit-around-number self: (addr translator), before: (addr array byte), number: int, after: (addr array byte) {
   emit self, before
   emit-decimal self, number
   emit self, after

@@ -139,7 +139,7 @@ type linker {
   own-labels: int-vector  # by name: Not-found, or else how the program's SubX defines it
   own-tests: int-vector  # the names of those labels that are tests
   segments: int-vector  # the names of the data segments that it adds
-  segment-addresses: int-vector  # by name: where the name ends in its first header, or Not-found
+  segment-name-ends: int-vector  # by name: where the name ends in its first header, or Not-found
   in-data?: boolean  # where the scan of SubX has got to
   line-names: int-vector  # the starts and ends of the names in one line of it
   parts: (handle array library-part)

@@ -143,7 +143,16 @@ fn delete-keys store: (addr store), arguments: (addr stream (handle array byte))
 
 const Longest-integer 20
 
+# The store holds a SET for each key, and that must not be too large a request to load.
+const Longest-counter-key 0x1000000
+
 fn increment-key store: (addr store), key: (addr array byte), out: (addr handle stream byte) {
+  {
+    var size: int <- length key
+    break-if size <= Longest-counter-key
+    print-to out, "-ERR key is too long\r\n"
+    return
+  }
   var n: long-int
   var value: (handle array byte)
   {

@@ -135,17 +135,19 @@ fn __data bytes: (addr array byte) -> _: int {
 fn __copy-to-array from: int, size: int, out: (addr handle array byte) {
   var raw: (addr __handle) <- copy out
   __allocate-elements raw, size, __Leaf-byte, __Array-header-size
-  var to: int <- copy raw.payload
-  to <- add 8
-  __copy-bytes from, to, size
+  __fill-new-array raw, from, size
 }
 
 # Points `out` at a new array of elements from the array or stream at `model`, whatever their type.
 fn __copy-elements model: int, from: int, size: int, out: (addr handle array byte) {
   var raw: (addr __handle) <- copy out
   __populate-like model, raw, size, __Array-header-size
-  var to: int <- copy raw.payload
-  to <- add 8
+  __fill-new-array raw, from, size
+}
+
+fn __fill-new-array array: (addr __handle), from: int, size: int {
+  var to: int <- copy array.payload
+  to <- add 8/id-and-size
   __copy-bytes from, to, size
 }
 

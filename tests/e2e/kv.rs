@@ -83,6 +83,9 @@ fn commands_get_their_replies() {
         }
         server.expect("keys *\nget\n", "-ERR unknown command\r\n-ERR wrong number of arguments for 'GET' command\r\n");
 
+        let too_long_to_load = vec![b'k'; (16 << 20) + 4020];
+        assert_eq!(server.ask(request(&[b"INCR", &too_long_to_load])), b"-ERR key is too long\r\n");
+
         let mut slow = server.connect();
         slow.set_nodelay(true).unwrap();
         for byte in request(&[b"GET", b"b"]) {

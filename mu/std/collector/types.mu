@@ -16,7 +16,6 @@
 
 const __Page-bits 14
 const __Page-size 0x4000
-const __Page-mask -0x4000
 const __Page-count 0x40000
 
 # Free pages in a row are a span too, of which only the first three fields count.

@@ -94,9 +94,3 @@ fn __fill-rows start: int, pitch: int, width: int, height: int, color: int {
     loop-if height > 0
   }
 }
-
-fn __clamp n: int, least: int, greatest: int -> _: int {
-  var result: int <- __minimum n, greatest
-  result <- __maximum result, least
-  return result
-}

@@ -86,12 +86,12 @@ fn __put from: int, size: int {
     __send-byte __Escape
   }
   {
+    var shown?: boolean <- copy machine.reporting?
     {
-      break-if machine.reporting?
-      break-if machine.output = __Stdout
-      value <- copy -1
+      break-if machine.output != __Stdout
+      shown? <- copy 1/true
     }
-    break-if value < 0
+    break-unless shown?
     __show-byte-of-text value
   }
   increment from

@@ -151,3 +151,18 @@ fn __digit-as-float letter: int -> _: float {
   var digit: float <- convert letter
   return digit
 }
+
+# One row of a table: `result` if `value` is `wanted`, and otherwise what the rows before gave.
+fn __choose so-far: int, value: int, wanted: int, result: int -> _: int {
+  {
+    break-if value != wanted
+    return result
+  }
+  return so-far
+}
+
+fn __clamp n: int, least: int, greatest: int -> _: int {
+  var result: int <- __minimum n, greatest
+  result <- __maximum result, least
+  return result
+}

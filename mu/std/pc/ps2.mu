@@ -162,12 +162,3 @@ fn __with-control key: int -> _: int {
   }
   return result
 }
-
-# One row of a table: `result` if `value` is `wanted`, and otherwise what the rows before gave.
-fn __choose so-far: int, value: int, wanted: int, result: int -> _: int {
-  {
-    break-if value != wanted
-    return result
-  }
-  return so-far
-}
