@@ -49,7 +49,10 @@ fn make-room reader: (addr reader) {
   capacity <- shift-left 1
   {
     break-if reader.awaited <= unread
-    break-if reader.awaited > capacity
+    # The last step may be larger, so that no stream of nearly the final size is left behind.
+    var reach: int <- copy capacity
+    reach <- shift-left 1
+    break-if reader.awaited > reach
     capacity <- copy reader.awaited
   }
   {
