@@ -13,6 +13,7 @@ use super::ir::{Call, Class, Function, Op, Regions, WORD, text};
 use crate::check::body::{Action, Body, FunctionId, Home, Operand, Place};
 use crate::program::Program;
 use crate::program::runtime::Routine;
+use crate::syntax::register::RegisterSet;
 use crate::writer::unit::{Callee, Labels, Reached};
 
 /// An object up to this size is handled word by word.
@@ -44,17 +45,14 @@ struct Node<'a> {
     component: Option<FunctionId>,
     batch: usize,
     is_recursive: bool,
-    uses_floats: bool,
     may_allocate: bool,
     simplified: OnceLock<(Function, Summary)>,
+    clobbers: OnceLock<RegisterSet>,
 }
 
 impl<'a> Node<'a> {
     fn of(program: &Program, reached: &'a Reached<'a>) -> Self {
         let body = &reached.body;
-        let uses_floats = body.operands.iter().any(|operand| operand.is_float)
-            || body.variables.iter().any(|variable| variable.is_float())
-            || program.function(reached.function).outputs.iter().any(|register| register.is_float());
         let mut parameters = Vec::new();
         for variable in &body.variables {
             if let Home::Parameter(_) = variable.home {
@@ -71,7 +69,7 @@ impl<'a> Node<'a> {
             Action::Call(callee) => !program.function(callee).has_body,
             _ => false,
         });
-        Node { reached: Some(reached), parameters, uses_floats, may_allocate, ..Node::default() }
+        Node { reached: Some(reached), parameters, may_allocate, ..Node::default() }
     }
 
     /// Counts a call, and keeps track of the pieces for which all calls so far pass one literal.
@@ -166,9 +164,13 @@ impl<'a> Context<'a> {
         self.node(id).call_count == 1 && !self.is_exposed(id)
     }
 
-    /// Whether it, or anything that it calls, has floats.
-    pub fn uses_floats(&self, id: FunctionId) -> bool {
-        self.node(id).uses_floats
+    /// The registers that a call really changes. That is known once the callee's batch has its machine code.
+    pub fn clobbers(&self, caller: FunctionId, callee: FunctionId) -> Option<RegisterSet> {
+        self.node(callee).clobbers.get().copied().filter(|_| !self.are_in_one_cycle(caller, callee))
+    }
+
+    pub fn publish_clobbers(&self, id: FunctionId, clobbers: RegisterSet) {
+        self.node(id).clobbers.get_or_init(|| clobbers);
     }
 
     /// Whether a call may run the collector. Any SubX may.
@@ -250,7 +252,6 @@ impl<'a> Context<'a> {
                 self.types_are_trusted = false;
             }
             self.node_mut(id).add_call(caller.body.inouts(statement));
-            self.node_mut(caller.function).uses_floats |= declared.outputs.iter().any(|output| output.is_float());
             if self.node(id).reached.is_some() {
                 self.node_mut(caller.function).callees.push(id);
             }
@@ -282,12 +283,10 @@ impl<'a> Context<'a> {
         if self.node(members[0]).reached.is_none() {
             return;
         }
-        let (mut batch, mut is_recursive, mut uses_floats, mut may_allocate) = (0, false, false, false);
+        let (mut batch, mut is_recursive, mut may_allocate) = (0, false, false);
         for member in members.iter().map(|&member| self.node(member)) {
-            uses_floats |= member.uses_floats;
             may_allocate |= member.may_allocate;
             for callee in member.callees.iter().map(|&callee| self.node(callee)) {
-                uses_floats |= callee.uses_floats;
                 may_allocate |= callee.may_allocate;
                 if callee.component == component {
                     is_recursive = true;
@@ -299,8 +298,7 @@ impl<'a> Context<'a> {
         self.batches.resize(self.batches.len().max(batch + 1), Vec::new());
         for &member in members {
             let node = self.node_mut(member);
-            (node.batch, node.is_recursive) = (batch, is_recursive);
-            (node.uses_floats, node.may_allocate) = (uses_floats, may_allocate);
+            (node.batch, node.is_recursive, node.may_allocate) = (batch, is_recursive, may_allocate);
             self.batches[batch].push(member);
         }
     }

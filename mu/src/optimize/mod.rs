@@ -49,7 +49,14 @@ pub fn translate(program: &Program, labels: &Labels, functions: &[Reached], opti
         return dumps.into_iter().map(piece).collect();
     }
     let generate = |id| (id, machine::generate(&PassManager::refine(context, id).function, context));
-    machine::into_pieces(context, map(is_large, &still_called(context, functions), generate))
+    let is_called = still_called(context, functions);
+    let mut emitted = Vec::new();
+    for batch in &context.batches {
+        let called: Vec<FunctionId> = batch.iter().copied().filter(|&id| is_called[id as usize]).collect();
+        emitted.extend(map(is_large, &called, generate));
+    }
+    emitted.sort_by_key(|&(id, _)| id);
+    machine::into_pieces(context, emitted)
 }
 
 fn map<T: Send>(in_parallel: bool, ids: &[FunctionId], work: impl Fn(FunctionId) -> T + Sync) -> Vec<T> {
@@ -60,8 +67,8 @@ fn map<T: Send>(in_parallel: bool, ids: &[FunctionId], work: impl Fn(FunctionId)
     }
 }
 
-/// The exposed functions, and those that they still reach after inlining, in order.
-fn still_called(context: &Context, functions: &[Reached]) -> Vec<FunctionId> {
+/// For each function, whether it is exposed, or an exposed one still reaches it after inlining.
+fn still_called(context: &Context, functions: &[Reached]) -> Vec<bool> {
     let mut is_called = vec![false; context.program.functions.len()];
     let mut pending: Vec<FunctionId> = functions.iter().filter(|it| it.is_exposed).map(|it| it.function).collect();
     while let Some(id) = pending.pop() {
@@ -72,5 +79,5 @@ fn still_called(context: &Context, functions: &[Reached]) -> Vec<FunctionId> {
             pending.extend(function.all_values().into_iter().filter_map(|value| function.callee_of(value)));
         }
     }
-    functions.iter().map(|it| it.function).filter(|&id| is_called[id as usize]).collect()
+    is_called
 }

@@ -106,6 +106,7 @@ impl<'a> PassManager<'a> {
             self.run(passes::HOIST);
             self.decide();
         }
+        self.run_and_tidy(passes::VECTORIZE);
         self.run(passes::REBASE);
         if self.run_and_tidy(passes::UNROLL) {
             self.decide();

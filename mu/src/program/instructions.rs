@@ -185,7 +185,7 @@ impl Encoding {
     /// A longer name is cut short.
     const LONGEST: usize = 48;
 
-    const fn new(row: &'static Row, name: &str) -> Self {
+    pub const fn new(row: &'static Row, name: &str) -> Self {
         let mut opcode = row.opcode.bytes();
         let mut encoding = Encoding { row, padded: [b' '; Self::LONGEST], length: 0, opcode_size: opcode.len() as u8 };
         while let [byte, rest @ ..] = opcode {
@@ -308,6 +308,8 @@ pub static XOR_FLOATS: Encoding = rows!(Xorps).encoding(&[R32, Rm32], "xor");
 pub static SWAP: Encoding = rows!(Xchg).encoding(&[Rm32, R32], "swap");
 /// Between registers it is quicker than [`LOAD_FLOAT`], which keeps the rest of its destination.
 pub static COPY_VECTOR: Encoding = rows!(Movaps).encoding(&[R32, Rm32], "->");
+pub static LOAD_VECTOR: Encoding = rows!(Movups).encoding(&[R32, Rm32], "vector->");
+pub static STORE_VECTOR: Encoding = rows!(Movups).encoding(&[Rm32, R32], "vector<-");
 pub static STORE_BYTE_NUMBER: Encoding = MOV.encoding(&[Rm8, Imm8], "copy-byte");
 pub static NO_OP: Encoding = rows!(Nop).encoding(&[], "no-op");
 pub static LONG_NO_OP: Encoding = rows!(Nop).encoding(&[Rm32], "no-op");

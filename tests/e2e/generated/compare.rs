@@ -195,7 +195,7 @@ impl Judge {
     }
 }
 
-fn blame_direct(failure: Failure) -> Difference {
+pub fn blame_direct(failure: Failure) -> Difference {
     match failure {
         Failure::Diagnostic(detail) => Difference { fault: Fault::Invalid, detail },
         Failure::Panic(detail) => Difference { fault: Fault::DirectPanics, detail },

@@ -10,8 +10,8 @@ mod reduce;
 
 use crate::collector::STRESS;
 use crate::support::kept;
-use compare::{Difference, Fault, Judge, SELF_HOSTED};
-use generator::{Bundle, generate};
+use compare::{Difference, Fault, Judge, SELF_HOSTED, blame_direct};
+use generator::{Bundle, generate, generate_vector_loops};
 use mu::internal::{CONDITIONS, FORMS};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -65,6 +65,7 @@ fn report(judge: Judge, name: &str, text: &str, programs: usize, difference: &Di
 
 /// Gives every bundle to `compare`, and fails at the end if any showed a difference.
 fn compare_all<T: Send>(
+    generate: fn(Range<u64>) -> Bundle,
     new_judge: fn() -> Judge,
     compare: impl Fn(&Judge, &Bundle) -> Result<T, Difference> + Sync,
 ) -> Vec<T> {
@@ -89,7 +90,7 @@ fn compare_all<T: Send>(
 
 #[test]
 fn optimized_programs_agree() {
-    let failed_checks = compare_all(Judge::new, |judge, bundle| {
+    let failed_checks = compare_all(generate, Judge::new, |judge, bundle| {
         let behaviours = judge.compare_optimized(&bundle.text, bundle.programs)?;
         Ok(behaviours.iter().filter(|behaviour| !behaviour.stderr.is_empty()).count())
     });
@@ -98,10 +99,23 @@ fn optimized_programs_agree() {
 }
 
 #[test]
+fn vector_loops_agree() {
+    let counts = compare_all(generate_vector_loops, Judge::new, |judge, bundle| {
+        let behaviours = judge.compare_optimized(&bundle.text, bundle.programs)?;
+        let text = compiler::emit(&bundle.text, "-O").map_err(blame_direct)?;
+        let vectorized = String::from_utf8_lossy(&text).matches("/vector->").count();
+        Ok((vectorized, behaviours.iter().filter(|behaviour| !behaviour.stderr.is_empty()).count()))
+    });
+    let (vectorized, failed) = counts.iter().fold((0, 0), |sums, counts| (sums.0 + counts.0, sums.1 + counts.1));
+    assert!(vectorized > 0 && failed > 0);
+    println!("seeds {:?}: no difference; {vectorized} loads of vectors; {failed} programs fail", seeds(QUICK_SEEDS));
+}
+
+#[test]
 fn the_self_hosted_compiler_agrees() {
     // The build uses the thread pool, whose threads must not be waiting for it.
     LazyLock::force(&SELF_HOSTED);
-    compare_all(Judge::new, |judge, bundle| judge.compare_self_hosted(&bundle.text));
+    compare_all(generate, Judge::new, |judge, bundle| judge.compare_self_hosted(&bundle.text));
 }
 
 #[test]
@@ -111,7 +125,7 @@ fn programs_agree_with_the_collector_under_stress() {
         judge.ways = vec![STRESS.into(), format!("-O {STRESS}")];
         judge
     };
-    let allocating = compare_all(new_judge, |judge, bundle| {
+    let allocating = compare_all(generate, new_judge, |judge, bundle| {
         judge.compare_optimized(&bundle.text, bundle.programs)?;
         Ok(bundle.allocating_programs)
     });

@@ -34,7 +34,7 @@ impl<'a> CountedLoop<'a> {
         flow.inner_loops().filter_map(|id| CountedLoop::of(function, flow, id)).collect()
     }
 
-    fn of(function: &Function, flow: &'a Flow, id: LoopId) -> Option<Self> {
+    pub fn of(function: &Function, flow: &'a Flow, id: LoopId) -> Option<Self> {
         let (preheader, latch) = (flow.preheader(function, id)?, flow.latch_of(function, id)?);
         let (&[to_latch], &[back_edge]) = (function.predecessors(latch), function.successors(latch)) else {
             return None;
@@ -64,6 +64,25 @@ impl<'a> CountedLoop<'a> {
 
     pub fn blocks(&self) -> &'a [Block] {
         self.flow.blocks_of(self.id)
+    }
+
+    pub fn contains(&self, block: Block) -> bool {
+        self.flow.contains(self.id, block)
+    }
+
+    /// The edge by which a block leaves the loop, as that block sees it.
+    pub fn exit_from(&self, function: &Function, block: Block) -> Option<Edge> {
+        let index = function.successors(block).iter().position(|edge| !self.contains(edge.block))?;
+        Some(Edge { block, index: index as u32 })
+    }
+
+    /// 1 if the counter rises by one towards its limit, and -1 if it falls by one.
+    pub fn direction(&self, function: &Function) -> Option<i32> {
+        let step = self.constant_step(function, self.counter).filter(|&step| step == 1 || step == -1)?;
+        // The counter as it is just before it reaches a limit of 1, and just after.
+        let goes_on = self.test.holds(1 - step, 1);
+        let stops = !self.test.holds(1, 1) || !self.test.holds(1 + step, 1);
+        (self.test.is_int_order() && goes_on && stops).then_some(step)
     }
 
     pub fn is_invariant(&self, function: &Function, value: Value) -> bool {

@@ -21,6 +21,7 @@ impl Function {
         self.floating(match class {
             Class::Int => Op::Constant(bits),
             Class::Float => Op::FloatConstant(bits.cast_unsigned()),
+            Class::Vector => unreachable!("a vector is never a constant"),
         })
     }
 

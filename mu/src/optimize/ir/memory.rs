@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use super::{Class, Function, Op, Value};
+use super::{Class, Function, Op, VECTOR, Value};
 
 /// The size of a word in bytes.
 pub const WORD: u32 = 4;
@@ -28,6 +28,8 @@ pub enum Width {
     Byte,
     Word,
     Float,
+    /// It need not be aligned.
+    Vector,
 }
 
 impl Width {
@@ -36,13 +38,15 @@ impl Width {
         match class {
             Class::Int => Width::Word,
             Class::Float => Width::Float,
+            Class::Vector => Width::Vector,
         }
     }
 
     pub fn bytes(self) -> i32 {
         match self {
             Width::Byte => 1,
-            Width::Word | Width::Float => 4,
+            Width::Word | Width::Float => WORD as i32,
+            Width::Vector => VECTOR as i32,
         }
     }
 
@@ -50,6 +54,7 @@ impl Width {
         match self {
             Width::Byte | Width::Word => Class::Int,
             Width::Float => Class::Float,
+            Width::Vector => Class::Vector,
         }
     }
 }

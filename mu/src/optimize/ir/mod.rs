@@ -15,6 +15,7 @@ mod opcode;
 mod predicate;
 pub mod table;
 pub mod text;
+mod vector;
 pub mod verify;
 
 use rustc_hash::FxHashMap;
@@ -25,6 +26,7 @@ pub use self::memory::{Access, Regions, WORD, Width};
 pub use self::opcode::{Call, Class, Effects, Op, Static, StaticSource};
 pub use self::predicate::{Predicate, Relation, Setter};
 use self::table::{Table, id};
+pub use self::vector::{VECTOR, VectorOp};
 use crate::check::body::{FunctionId, Position};
 use crate::writer::unit::Callee;
 

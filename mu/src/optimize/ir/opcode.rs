@@ -3,9 +3,9 @@
 use bitflags::bitflags;
 use subx::x86;
 
-use super::{Access, Predicate, Regions, SlotId, Variable};
+use super::{Access, Predicate, Regions, SlotId, Variable, VectorOp};
 use crate::check::body::FunctionId;
-use crate::program::instructions::{self, Rows, rows};
+use crate::program::instructions::{self, rows};
 use crate::program::runtime::Routine;
 use crate::program::tables::TableId;
 use crate::syntax::register::RegisterSet;
@@ -16,6 +16,8 @@ use crate::writer::unit::Callee;
 pub enum Class {
     Int,
     Float,
+    /// Sixteen bytes, as one round of a loop needs them. None lasts across a call.
+    Vector,
 }
 
 impl Class {
@@ -26,8 +28,13 @@ impl Class {
     pub fn registers(self) -> RegisterSet {
         match self {
             Class::Int => RegisterSet::GENERAL,
-            Class::Float => RegisterSet::FLOAT,
+            Class::Float | Class::Vector => RegisterSet::FLOAT,
         }
+    }
+
+    /// 0 for the general registers, and 1 for the xmm registers.
+    pub fn bank(self) -> usize {
+        usize::from(self != Class::Int)
     }
 }
 
@@ -85,6 +92,7 @@ pub enum Op {
     Truncate,
     BitsToFloat,
     FloatToBits,
+    Vector(VectorOp),
     /// 1 if the test holds of the operands, and otherwise 0.
     Compare(Predicate),
     /// The third operand if the test holds of the first two, and otherwise the fourth.
@@ -160,8 +168,8 @@ bitflags! {
 
 impl Effects {
     /// Those that the x86 table gives an instruction whose operands are all in registers.
-    const fn of_instruction(rows: Rows) -> Effects {
-        let effects = rows.last().effects;
+    const fn of_row(row: &x86::Row) -> Effects {
+        let effects = row.effects;
         let commutative = Effects::COMMUTATIVE.when(effects.has(x86::Effects::COMMUTATIVE));
         commutative.union(Effects::MAY_ABORT.when(effects.has(x86::Effects::SIDE_EFFECTS)))
     }
@@ -179,7 +187,7 @@ impl Effects {
 /// The x86 operation that computes an opcode, with its effects.
 macro_rules! by {
     ($operation:ident) => {
-        const { (x86::Op::$operation, Effects::of_instruction(rows!($operation))) }
+        const { (x86::Op::$operation, Effects::of_row(rows!($operation).last())) }
     };
 }
 
@@ -203,7 +211,7 @@ impl Op {
     #[rustfmt::skip]
     #[inline(always)]
     pub fn info(self) -> OpInfo {
-        use Class::{Float as F, Int as I};
+        use Class::{Float as F, Int as I, Vector as V};
         const PURE: Effects = Effects::empty();
         const FLOATING: Effects = Effects::FLOATING;
         const PINNED: Effects = Effects::PINNED;
@@ -219,7 +227,7 @@ impl Op {
         let x86 = |name, inputs, output, (op, effects), latency| OpInfo { instruction: Some(op), ..row(name, inputs, output, effects, latency) };
         let tested = |test: Predicate| -> &'static [Class] { if test.class() == F { &[F, F] } else { &[I, I] } };
         let chosen = |test: Predicate| -> &'static [Class] { if test.class() == F { &[F, F, I, I] } else { &[I, I, I, I] } };
-        let stored = |access: Access| -> &'static [Class] { match access.width.class() { I => &[I, I], F => &[I, F] } };
+        let stored = |access: Access| -> &'static [Class] { match access.width.class() { I => &[I, I], F => &[I, F], V => &[I, V] } };
         match self {
             Op::Constant(_)         => row("constant",            &[],            Some(I),     FLOATING, 0),
             Op::FloatConstant(_)    => row("float-constant",      &[],            Some(F),     FLOATING, 0),
@@ -263,6 +271,7 @@ impl Op {
             Op::Truncate            => x86("truncate",            &[F],           Some(I),     by!(Cvttss2si), 5),
             Op::BitsToFloat         => x86("bits-to-float",       &[I],           Some(F),     by!(Movd),      3),
             Op::FloatToBits         => x86("float-to-bits",       &[F],           Some(I),     by!(Movd),      3),
+            Op::Vector(op)          => row("vector",              op.inputs(),    Some(op.output()), PINNED.union(Effects::of_row(op.row())), 1),
             Op::Compare(test)       => row("compare",             tested(test),   Some(I),     PURE,     2),
             Op::Select(test)        => row("select",              chosen(test),   Some(I),     PURE,     2),
             Op::Load(access)        => row("load",                &[I],           Some(access.width.class()), LOADS, 4),

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::ControlFlow;
 use super::code::{Home, Instruction, MachineFunction, Opcode, Operand, Temp, TempInfo, Tie};
 use super::liveness::Liveness;
-use crate::optimize::ir::Effects;
 use crate::optimize::ir::table::Table;
+use crate::optimize::ir::{Effects, Op};
 
 /// A move on an edge may cost a jump as well.
 const COST_OF_MOVE_ON_EDGE: f32 = 2.0;
@@ -65,9 +65,12 @@ pub fn coalesce(code: &mut MachineFunction, control: &ControlFlow) {
 }
 
 fn commutes(instruction: &Instruction) -> bool {
-    matches!(instruction.opcode, Opcode::Binary(op) if op.has(Effects::COMMUTATIVE))
-        && instruction.tie != Tie::None
-        && instruction.operands[1] == Operand::Input(1)
+    let op = match instruction.opcode {
+        Opcode::Binary(op) => op,
+        Opcode::Vector(op) => Op::Vector(op),
+        _ => return false,
+    };
+    op.has(Effects::COMMUTATIVE) && instruction.tie != Tie::None && instruction.operands[1] == Operand::Input(1)
 }
 
 struct Groups {

@@ -5,7 +5,7 @@
 use smallvec::SmallVec;
 
 use crate::optimize::ir::table::{Table, id};
-use crate::optimize::ir::{Block, Class, Op, Predicate, SlotId, SourceLocation, Static, Width};
+use crate::optimize::ir::{Block, Class, Op, Predicate, SlotId, SourceLocation, Static, VectorOp, Width};
 use crate::program::runtime::Routine;
 use crate::syntax::register::{Register, RegisterSet};
 use crate::writer::unit::Callee;
@@ -20,6 +20,13 @@ pub struct MachineFunction {
     pub usable: RegisterSet,
 }
 
+impl MachineFunction {
+    /// The registers that it changes, once they are allocated.
+    pub fn written(&self) -> RegisterSet {
+        self.blocks.iter().flatten().fold(RegisterSet::NONE, |written, instruction| written | instruction.written())
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct TempInfo {
     pub class: Class,
@@ -30,7 +37,7 @@ pub struct TempInfo {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Home {
     Unneeded,
-    /// A word of the frame, which others may use at other times.
+    /// The lowest of its words in the frame, which others may use at other times.
     Spill(u32),
     /// The word that the caller pushed for it.
     Argument(u32),
@@ -68,6 +75,8 @@ pub enum Opcode {
     Update(Op),
     /// out = op a
     Unary(Op),
+    /// Its operands are the inputs of its row.
+    Vector(VectorOp),
     /// out = -a
     Negate,
     /// out = whether the test holds of a and b

@@ -2,7 +2,7 @@
 //!
 //! A function that SubX can see has the standard one: arguments on the stack, results in the registers that its header
 //! names, all other registers kept. Any other takes its first arguments in registers, and need not keep eax, ecx, edx
-//! or an xmm register.
+//! or an xmm register. A caller that is compiled after it learns which of those it really changes.
 
 use smallvec::SmallVec;
 
@@ -42,7 +42,7 @@ impl Convention {
             let register = match piece.class {
                 _ if piece.size > 4 => None,
                 Class::Int => ints.next(),
-                Class::Float => floats.next(),
+                Class::Float | Class::Vector => floats.next(),
             };
             words += if register.is_none() { piece.size / 4 } else { 0 };
             register.map_or_else(|| Passed::OnStack(words - piece.size / 4), |&register| Passed::In(register))
@@ -61,8 +61,7 @@ impl Convention {
         let (mut ints, mut floats) = (Register::GENERAL.into_iter(), Register::FLOAT.into_iter());
         let next = |output: &Register| if output.is_float() { floats.next() } else { ints.next() };
         let results: SmallVec<_> = declared.outputs.iter().filter_map(next).collect();
-        let clobbers = results.iter().copied().chain(INT_ARGUMENTS).collect::<RegisterSet>()
-            | if context.uses_floats(id) { RegisterSet::FLOAT } else { RegisterSet::NONE };
+        let clobbers = results.iter().copied().chain(INT_ARGUMENTS).collect::<RegisterSet>() | RegisterSet::FLOAT;
         Convention { parameters, results, clobbers }
     }
 

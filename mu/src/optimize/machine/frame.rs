@@ -38,10 +38,9 @@ impl Frame {
     pub fn new(control: &ControlFlow, code: &MachineFunction, convention: &Convention, spill_words: u32) -> Self {
         let function = control.function;
         let has_pointer = !code.usable.contains(Register::EBP);
-        let instructions = || code.blocks.iter().flatten();
-        let written = instructions().fold(RegisterSet::NONE, |written, instruction| written | instruction.written());
+        let written = code.written();
         // A function that never returns owes its caller only ebp, by which the chain of calls is found.
-        let returns = instructions().any(|instruction| instruction.opcode == Opcode::Return);
+        let returns = code.blocks.iter().flatten().any(|instruction| instruction.opcode == Opcode::Return);
         let saved = if returns { written.without(convention.clobbers) } else { RegisterSet::NONE };
         let ebp = (has_pointer || written.contains(Register::EBP)).then_some(Register::EBP);
         let others = saved.within(RegisterSet::GENERAL).iter().filter(|&register| register != Register::EBP);

@@ -21,6 +21,7 @@ use super::context::Context;
 use super::ir::flow::Flow;
 use super::ir::table::Table;
 use super::ir::{Block, Function};
+use crate::syntax::register::RegisterSet;
 use crate::writer::unit::Callee;
 
 /// A function's control flow, which stays as it is from selection on.
@@ -49,6 +50,9 @@ pub fn generate(function: &Function, context: &Context) -> Emitted {
     if context.options.verify_passes {
         context.insist(function, "allocate", check::check(&code, &control));
     }
-    let frame = Frame::new(&control, &code, &Convention::of(context, Callee::Function(function.id())), spill_words);
+    let convention = Convention::of(context, Callee::Function(function.id()));
+    let results: RegisterSet = convention.results.iter().copied().collect();
+    context.publish_clobbers(function.id(), results | code.written().within(convention.clobbers));
+    let frame = Frame::new(&control, &code, &convention, spill_words);
     emit::emit(context, &control, &code, &frame, &layout::lay_out(&code, &control, &frame))
 }

@@ -10,8 +10,12 @@
 //! The method is that of Granlund and Montgomery: the factor is a reciprocal whose error is too small to show in any
 //! quotient. The last two steps round a negative one towards zero, and go if range analysis rules those out.
 
+use super::facts::Range;
 use super::ranges;
 use crate::optimize::ir::{Function, Op, SIGN_BIT, Value};
+
+/// SSE2 has the upper 16 bits of a product as one instruction.
+const LEAST_SHORT_SHIFT: i32 = 16;
 
 pub fn run(function: &mut Function) -> bool {
     let report = ranges::run_and_report(function);
@@ -22,7 +26,7 @@ pub fn run(function: &mut Function) -> bool {
             None | Some(0) => continue,
             // -1 can fault, 1 is folded, and the least int has no magnitude.
             Some(-1 | 1 | i32::MIN) if is_signed => continue,
-            Some(divisor) if is_signed => expand(function, division, divisor, dividend.is_natural()),
+            Some(divisor) if is_signed => expand(function, division, divisor, dividend),
             Some(divisor) => expand_unsigned(function, division, divisor.cast_unsigned()),
         }
         has_changed = true;
@@ -42,15 +46,21 @@ fn expand_unsigned(function: &mut Function, division: Value, divisor: u32) {
     function.replace(division, result);
 }
 
-/// `is_natural` says that the dividend is not negative.
-fn expand(function: &mut Function, division: Value, divisor: i32, is_natural: bool) {
-    let dividend = function.operand(division, 0);
+/// `range` is that of the dividend.
+fn expand(function: &mut Function, division: Value, divisor: i32, range: Range) {
+    let (dividend, is_natural) = (function.operand(division, 0), range.is_natural());
     let (is_remainder, magnitude) = (function.op(division) == Op::Remainder, divisor.abs());
     let mut expander = Expander { function, division };
     let result = if is_remainder && is_natural && magnitude.count_ones() == 1 {
         expander.with_number(Op::And, dividend, magnitude - 1)
     } else {
-        let quotient = expander.quotient(dividend, magnitude as u32, is_natural);
+        let quotient = match short_reciprocal(magnitude.into(), range) {
+            Some((factor, shift)) => {
+                let product = expander.with_number(Op::Multiply, dividend, factor);
+                expander.with_number(Op::ShiftRight, product, shift)
+            }
+            None => expander.quotient(dividend, magnitude as u32, is_natural),
+        };
         if is_remainder {
             expander.remainder(dividend, quotient, magnitude)
         } else {
@@ -114,6 +124,18 @@ impl Expander<'_> {
         let rounded_down = self.with_number(Op::ShiftRightSigned, high, shift as i32);
         self.make(Op::Subtract, rounded_down, sign)
     }
+}
+
+/// A factor and a shift that divide each number of a range, with a product that fits a word without sign.
+fn short_reciprocal(divisor: i64, range: Range) -> Option<(i32, i32)> {
+    if !range.is_natural() || divisor.count_ones() == 1 {
+        return None;
+    }
+    (LEAST_SHORT_SHIFT..=SIGN_BIT).find_map(|shift| {
+        let factor = (1 << shift) / divisor + 1;
+        let error = factor * divisor - (1 << shift);
+        (error * range.most < 1 << shift && factor * range.most <= u32::MAX.into()).then_some((factor as i32, shift))
+    })
 }
 
 /// The factor 2^(32 + shift) / divisor, rounded up, for the least shift at which no dividend shows its error.

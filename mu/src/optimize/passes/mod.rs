@@ -32,6 +32,7 @@ mod sink;
 mod tail;
 mod thread;
 mod unroll;
+mod vectorize;
 mod version;
 
 use super::ir::Function;
@@ -70,6 +71,7 @@ passes! {
     HOIST = hoist,
     PEEL = peel,
     VERSION = version,
+    VECTORIZE = vectorize,
     REBASE = rebase,
     UNROLL = unroll,
     LITERALS = literals,

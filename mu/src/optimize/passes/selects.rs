@@ -90,6 +90,7 @@ impl Diamond {
             let (op, operands) = match function.class(then) {
                 Class::Int => (Op::Select(test.predicate), Operands::from([test.left, test.right, then, otherwise])),
                 Class::Float => float_extreme(test, then, otherwise)?,
+                Class::Vector => return None,
             };
             cycles += op.info().latency;
             choices.push(Choice::Computed(op, operands));

@@ -58,11 +58,20 @@ pub struct Bundle {
 const START: &str = "function0";
 
 pub fn generate(seeds: Range<u64>) -> Bundle {
+    generate_with(seeds, Style::new)
+}
+
+/// Programs that consist mostly of loops over arrays.
+pub fn generate_vector_loops(seeds: Range<u64>) -> Bundle {
+    generate_with(seeds, Style::of_vector_loops)
+}
+
+fn generate_with(seeds: Range<u64>, style: fn(u64, &mut Rng) -> Style) -> Bundle {
     let mut bundle = Bundle { text: String::new(), programs: 0, allocating_programs: 0, forms: Vec::new() };
     let mut main = MAIN.to_owned();
     for seed in seeds {
         let mut rng = Rng::with_seed(seed);
-        let mut generator = Generator { style: Style::new(seed, &mut rng), rng, ..Generator::default() };
+        let mut generator = Generator { style: style(seed, &mut rng), rng, ..Generator::default() };
         generator.program();
         let make_unique = |text: String, stem| text.replace(stem, &format!("{stem}{seed}-"));
         let unique = |text| ["Constant", "record", "function"].into_iter().fold(text, make_unique);

@@ -1,5 +1,6 @@
 //! The habits of one program. Each has only some features, and so has much of each: that finds more than an even mix.
 
+use super::Generator;
 use super::control::{PLAIN_STATEMENTS, SHAPES, STATEMENTS, Statement};
 use fastrand::Rng;
 use mu::internal::{FORMS, Form};
@@ -53,6 +54,10 @@ impl Style {
             memory_operands: one_of(&[10, 30, 60]),
             dead_statements: one_of(&[0, 0, 5, 25]),
         }
+    }
+
+    pub fn of_vector_loops(seed: u64, rng: &mut Rng) -> Style {
+        Style { statements: vec![Generator::vector_loop], dead_statements: 0, ..Style::new(seed, rng) }
     }
 
     /// For a function that neither prints nor fails, with which an optimizer may do most.

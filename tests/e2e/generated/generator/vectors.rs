@@ -8,6 +8,9 @@ use super::{Generator, Type};
 /// How far an index may lie from the counter.
 const FARTHEST_SHIFT: i32 = 5;
 
+/// Where a value stops fitting a lane of 8 or 16 bits, and some small numbers.
+const LANE_EDGES: [i32; 16] = [0, 1, 3, 77, 127, 128, 129, 255, 256, 257, 0x7fff, 0x8000, 0xffff, -1, -128, -200];
+
 struct Sweep {
     /// The elements of `left` and `right`.
     source: Type,
@@ -67,6 +70,9 @@ impl Generator {
             ("var i: int <- copy 0\n{\nbreak-if limit <= i", "i <- add 1\nloop"),
             ("var i: int <- copy start\n{\nbreak-if i >= limit", "i <- increment\nloop-if i != limit"),
             ("var i: int <- copy start\n{\nbreak-if i >= limit", "i <- add 2\nloop"),
+            ("var i: int <- copy start\nlimit <- decrement\n{\nbreak-if i > limit", "i <- increment\nloop"),
+            ("var i: int <- copy limit\n{\ni <- decrement\nbreak-if i < start", "loop"),
+            ("var i: int <- copy 0\n{\nbreak-if limit <= 0", "i <- increment\nlimit <- decrement\nloop"),
             ("var i: int <- copy limit\n{\nbreak-if i <= start\ni <- decrement", "loop"),
         ]);
         self.lines(opening);
@@ -100,12 +106,25 @@ impl Generator {
             self.load_lane("y", "right", source, *right);
             operands.extend(["y"; 3]);
         }
-        for _ in 0..self.pick(&[0, 1, 1, 2, 3, 5]) {
-            let operand = if self.chance(40) { self.lane_literal(&lane) } else { self.pick(&operands).into() };
-            self.lane_step(&lane, &operand);
+        if self.chance(10) {
+            let position = if self.takes_risk() { 20 } else { 0 };
+            self.line(format!("var fixed-item: (addr {source}) <- index right, {position}"));
+            self.read_lane("fixed", "fixed", source);
+            operands.extend(["fixed"; 3]);
+        }
+        for _ in 0..self.pick(&[0, 1, 1, 2, 3, 5, 8]) {
+            self.lane_step(&lane, &operands);
+            if self.chance(10) {
+                self.line(format!("var earlier: {lane} <- copy x"));
+                operands.push("earlier");
+            }
         }
         let reduces = !is_fill && self.chance(40);
         if reduces {
+            self.reduction(&lane);
+        }
+        if reduces && self.chance(15) {
+            self.lane_step(&lane, &operands);
             self.reduction(&lane);
         }
         if !reduces || self.chance(30) {
@@ -127,6 +146,10 @@ impl Generator {
 
     fn load_lane(&mut self, name: &str, array: &str, element: &Type, shift: i32) {
         self.lane_addr(array, element, shift);
+        self.read_lane(name, array, element);
+    }
+
+    fn read_lane(&mut self, name: &str, array: &str, element: &Type) {
         if *element == Type::Byte {
             self.lines(format!("var {name}: byte <- copy-byte *{array}-item\nvar {name}: int <- copy {name}"));
         } else {
@@ -136,19 +159,23 @@ impl Generator {
 
     fn lane_literal(&mut self, lane: &Type) -> String {
         match lane {
-            Type::Int if self.chance(60) => self.pick(&[0, 1, 3, 127, 128, 255, 256, 0x7fff, 0xffff, -1]).to_string(),
+            Type::Int if self.chance(60) => self.pick(&LANE_EDGES).to_string(),
             _ => self.literal(lane),
         }
     }
 
     /// Changes `x`.
-    fn lane_step(&mut self, lane: &Type, operand: &str) {
+    fn lane_step(&mut self, lane: &Type, operands: &[&str]) {
+        let operand = &if self.chance(40) { self.lane_literal(lane) } else { self.pick(operands).into() };
         let relation = self.pick(&RELATIONS);
-        let step = match self.rng.u32(..12) {
+        if self.chance(10) {
+            return self.lane_branch(lane, operands, &format!("x {relation} {operand}"));
+        }
+        let step = match self.rng.u32(..18) {
             0..2 => format!("{{\nbreak-if x {relation} {operand}\nx <- copy {operand}\n}}"),
             2 => format!("{{\nbreak-if x {relation} {operand}\nx <- copy {}\n}}", self.lane_literal(lane)),
             _ if *lane == Type::Float => {
-                let verbs = ["add", "subtract", "multiply", "divide", "min", "max", "square-root"];
+                let verbs = ["add", "subtract", "multiply", "divide", "min", "max", "square-root", "reciprocal"];
                 format!("x <- {} {operand}", self.pick(&verbs))
             }
             3 => self.pick(&["x <- negate", "x <- not", "x <- add i", "{\nbreak-if x >= 0\nx <- negate\n}"]).into(),
@@ -157,10 +184,47 @@ impl Generator {
                 let verb = self.pick(&["shift-left", "shift-right", "shift-right-signed"]);
                 format!("x <- {verb} {}", self.pick(&["1", "2", "7", "8", "16", "31", operand]))
             }
+            8 => self.clamp(),
+            9 => format!("x <- subtract {operand}\n{{\nbreak-if x >= 0\nx <- negate\n}}"),
+            10 => {
+                let verb =
+                    self.pick(&["divide", "divide", "remainder", "divide-unsigned", "rotate-left", "rotate-right"]);
+                format!("x <- {verb} {}", self.pick(&[2, 3, 7, 9, 10, 16, 25]))
+            }
+            11 => format!(
+                "{{\ncompare x, {operand}\nbreak-if-addr{}\nx <- xor 32\n}}",
+                self.pick(&["<", ">", "<=", ">="])
+            ),
+            12 => format!("{{\nbreak-if x < {}\nbreak-if x > 122\nx <- subtract {operand}\n}}", self.rng.i32(-9..100)),
             7 if self.takes_risk() => format!("x <- divide {operand}"),
             _ => format!("x <- {} {operand}", self.pick(&["add", "add", "subtract", "multiply", "and", "or", "xor"])),
         };
         self.lines(step);
+    }
+
+    /// One arm, or two.
+    fn lane_branch(&mut self, lane: &Type, operands: &[&str], test: &str) {
+        let label = self.new_name("arms");
+        self.lines(format!("{label}: {{\n{{\nbreak-if {test}"));
+        self.lane_step(lane, operands);
+        self.lines(format!("break {label}\n}}"));
+        if self.chance(50) {
+            self.lane_step(lane, operands);
+        }
+        self.line("}");
+    }
+
+    /// Keeps `x` between two numbers, by tests that may be off by one.
+    fn clamp(&mut self) -> String {
+        let (low, high) = self.pick(&[(0, 255), (0, 255), (-128, 127), (16, 235), (-0x8000, 0x7fff), (9, 3)]);
+        let mut tests = [(">=", low), ("<=", high)].map(|(relation, bound)| {
+            let tested = bound + self.pick(&[0, 0, 0, 1, -1, 2]);
+            format!("{{\nbreak-if x {relation} {tested}\nx <- copy {bound}\nLEAVE\n}}\n")
+        });
+        self.rng.shuffle(&mut tests);
+        let label = self.new_name("clamp");
+        let leave = if self.chance(50) { format!("break {label}") } else { String::new() };
+        format!("{label}: {{\n{}}}", tests.concat().replace("LEAVE", &leave))
     }
 
     fn reduction(&mut self, lane: &Type) {
@@ -191,12 +255,18 @@ impl Generator {
             Type::Byte => "copy-byte-to",
             _ => "copy-to",
         };
-        let is_conditional = self.chance(10);
+        let is_conditional = self.chance(20);
+        let is_checked_early = self.chance(70);
+        if is_checked_early {
+            self.lane_addr("out", target, shift);
+        }
         if is_conditional {
             let bound = if *target == Type::Float { "0.5" } else { "64" };
             self.lines(format!("{{\nbreak-if x < {bound}"));
         }
-        self.lane_addr("out", target, shift);
+        if !is_checked_early {
+            self.lane_addr("out", target, shift);
+        }
         self.line(format!("{verb} *out-item, x"));
         if is_conditional {
             self.line("}");

@@ -111,6 +111,7 @@ impl Printer<'_> {
                 format!("{name}{}", class_suffix(class))
             }
             Op::Call(call) => format!("{name} {}", (self.label)(call.callee)),
+            Op::Vector(op) => op.name(),
             _ => name.into(),
         }
     }
@@ -146,6 +147,7 @@ fn width_suffix(width: Width) -> &'static str {
         Width::Byte => "-byte",
         Width::Word => "",
         Width::Float => "-float",
+        Width::Vector => "-vector",
     }
 }
 

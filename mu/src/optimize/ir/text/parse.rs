@@ -8,7 +8,7 @@ use super::{class_suffix, width_suffix};
 use crate::check::body::FunctionId;
 use crate::optimize::ir::{
     Access, At, Block, Call, Class, Function, Op, Predicate, Regions, Setter, Slot, SlotId, SourceLocation, Static,
-    StaticSource, Value, Width,
+    StaticSource, Value, VectorOp, Width,
 };
 use crate::program::runtime::Routine;
 use crate::writer::unit::Callee;
@@ -135,8 +135,11 @@ impl<'a> Parser<'a> {
         if let Some(&op) = PLAIN_OPS.iter().find(|op| op.info().name == name) {
             return op;
         }
+        if let Some(op) = VectorOp::all().find(|op| op.name() == name) {
+            return Op::Vector(op);
+        }
         let last = |words: &mut Vec<&'a str>| words.pop().expect("it ends with a number or a slot");
-        for width in [Width::Byte, Width::Word, Width::Float] {
+        for width in [Width::Byte, Width::Word, Width::Float, Width::Vector] {
             if let Some(kind @ ("load" | "store")) = name.strip_suffix(width_suffix(width)) {
                 let address = words[0].trim_matches(['[', ']']);
                 let (base, offset) = address.split_at(address.rfind(['+', '-']).expect("an address has an offset"));
@@ -145,7 +148,7 @@ impl<'a> Parser<'a> {
                 return if kind == "load" { Op::Load(access) } else { Op::Store(access) };
             }
         }
-        for class in [Class::Int, Class::Float] {
+        for class in [Class::Int, Class::Float, Class::Vector] {
             match name.strip_suffix(class_suffix(class)) {
                 Some("phi") => return Op::Phi(class),
                 Some("parameter") => return Op::Parameter(number(last(words)), class),

@@ -10,7 +10,7 @@ use crate::syntax::register::{Register, RegisterSet};
 pub struct Demand {
     /// For each input and then each output of each of a block's instructions: where its value is next used, if at all.
     pub next_uses: Table<Block, Vec<Option<u32>>>,
-    /// The most registers of each class that an instruction would need, with nothing in memory.
+    /// The most registers of each bank that an instruction would need, with nothing in memory.
     pub pressure: Table<Block, [usize; 2]>,
     /// The registers that are overwritten while it is live.
     pub avoided: Table<Temp, RegisterSet>,
@@ -63,7 +63,7 @@ impl Demand {
         live: &mut Table<Temp, Option<Live>>,
     ) {
         let length = code.blocks[block].len() as u32;
-        let class = |temp: Temp| code.temps[temp].class as usize;
+        let class = |temp: Temp| code.temps[temp].class.bank();
         let mut counts = [0; 2];
         for (temp, distance) in liveness.at_end(control, block) {
             counts[class(temp)] += usize::from(live[temp].is_none());
@@ -100,7 +100,7 @@ impl Demand {
             if is_copied {
                 needed[class(instruction.inputs[0].temp)] += 1;
             } else if matches!(instruction.opcode, Opcode::Binary(_)) && instruction.clobbers != RegisterSet::NONE {
-                needed[Class::Int as usize] = passing[Class::Int as usize] + instruction.clobbers.count() as usize + 1;
+                needed[Class::Int.bank()] = passing[Class::Int.bank()] + instruction.clobbers.count() as usize + 1;
             }
             self.pressure[block] = [0, 1].map(|class| self.pressure[block][class].max(needed[class]));
         }

@@ -1,9 +1,10 @@
-//! Gives a word of the frame to each temporary that is ever in memory. Those that live at different times share one.
+//! Gives a place in the frame to each temporary that is ever in memory. Those that live at different times share one.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::optimize::ir::table::Table;
+use crate::optimize::ir::{Class, VECTOR, WORD};
 use crate::optimize::machine::code::{Allocation, Home, MachineFunction, Temp};
 use crate::optimize::machine::liveness::Interval;
 
@@ -16,13 +17,24 @@ pub fn assign(code: &mut MachineFunction, intervals: &Table<Temp, Interval>) -> 
     let mut lifetimes: Vec<_> = stored.filter_map(|output| lifetime(output.temp)).collect();
     lifetimes.sort_unstable();
     lifetimes.dedup();
-    let mut words: BinaryHeap<Reverse<(u32, u32)>> = BinaryHeap::new();
+    // The places of each size, by when they are free again.
+    let (mut for_words, mut for_vectors) = (BinaryHeap::new(), BinaryHeap::new());
+    let mut given = 0;
     for (start, end, temp) in lifetimes {
-        let has_ended = words.peek().is_some_and(|&Reverse((free_from, _))| free_from < start);
-        let reused = if has_ended { words.pop().map(|Reverse((_, word))| word) } else { None };
-        let word = reused.unwrap_or(words.len() as u32);
+        let (places, size) =
+            if code.temps[temp].class == Class::Vector { (&mut for_vectors, VECTOR) } else { (&mut for_words, WORD) };
+        let word = match places.peek() {
+            Some(&Reverse((free_from, word))) if free_from < start => {
+                places.pop();
+                word
+            }
+            Some(_) | None => {
+                given += size / WORD;
+                given - size / WORD
+            }
+        };
         code.temps[temp].home = Home::Spill(word);
-        words.push(Reverse((end, word)));
+        places.push(Reverse((end, word)));
     }
-    words.len() as u32
+    given
 }

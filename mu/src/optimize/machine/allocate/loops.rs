@@ -52,7 +52,7 @@ impl Candidate {
 impl Survey {
     /// How often the loop needs more than this many registers.
     fn crowding(&self, class: Class, registers: usize) -> f32 {
-        let crowded = self.pressures.iter().filter(|(pressure, _)| pressure[class as usize] > registers);
+        let crowded = self.pressures.iter().filter(|(pressure, _)| pressure[class.bank()] > registers);
         crowded.fold(0.0, |most, &(_, frequency)| most.max(frequency))
     }
 }
@@ -71,7 +71,7 @@ impl Scan<'_> {
             let registers = class.registers().within(self.usable);
             let count = registers.count() as usize;
             let mut kept: Vec<Candidate> =
-                candidates.iter().copied().filter(|it| self.temps[it.temp].class == class).collect();
+                candidates.iter().copied().filter(|it| self.temps[it.temp].class.bank() == class.bank()).collect();
             let total = kept.len();
             kept.retain(|it| it.gain > 0.0 || is_held(it));
             kept.truncate(count);

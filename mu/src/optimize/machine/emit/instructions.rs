@@ -4,7 +4,7 @@ use subx::x86;
 
 use super::Emitter;
 use super::pieces::static_label;
-use crate::optimize::ir::{COUNT_MASK, Op, Predicate, Setter, Width};
+use crate::optimize::ir::{COUNT_MASK, Op, Predicate, Setter, VectorOp, Width};
 use crate::optimize::machine::code::{Address, Allocation, Base, Instruction, Operand, Temp};
 use crate::program::instructions::Field::{self, Cl, GeneralRm32, Imm8, R32, Rm8, Rm32};
 use crate::program::instructions::{self, Encoding, WithNumber};
@@ -110,6 +110,30 @@ impl Emitter<'_> {
         }
     }
 
+    pub(super) fn copy_vector(&mut self, target: Location, source: Location) {
+        match (target, source) {
+            (Location::Register(to), Location::Register(_)) => self.code.binary(&instructions::COPY_VECTOR, source, to),
+            (Location::Register(to), _) => self.code.binary(&instructions::LOAD_VECTOR, source, to),
+            (_, Location::Register(from)) => self.code.binary(&instructions::STORE_VECTOR, target, from),
+            _ => unreachable!("only one operand is in memory"),
+        }
+    }
+
+    pub(super) fn vector(&mut self, instruction: &Instruction, op: VectorOp, output: Register) {
+        let row = op.row();
+        let source = register_in(instruction.inputs.last().expect("it has an input").allocation);
+        let (rm32, r32) = if row.operands()[0].place.is_rm() { (output, source) } else { (source, output) };
+        self.code.opcode(&Encoding::new(row, &row.name()));
+        self.code.rm32(Location::Register(rm32));
+        if row.reg().is_some() {
+            self.code.r32(r32);
+        }
+        if let Some(&Operand::Number(number)) = instruction.operands.last() {
+            self.code.imm8(number.cast_unsigned());
+        }
+        self.code.end_line();
+    }
+
     pub(super) fn clear_float(&mut self, register: Register) {
         self.code.binary(&instructions::XOR_FLOATS, Location::Register(register), register);
     }
@@ -123,6 +147,7 @@ impl Emitter<'_> {
             (Width::Byte, Located::At(Location::Register(register))) => {
                 self.code.binary(&instructions::STORE_BYTE, target, register);
             }
+            (Width::Vector, Located::At(source)) => self.copy_vector(target, source),
             (_, source) => self.copy(target, source),
         }
     }

@@ -21,7 +21,7 @@ use super::layout::Layout;
 use super::prologues::has_prologue;
 use crate::optimize::context::Context;
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{Block, Predicate, Static, WORD};
+use crate::optimize::ir::{Block, Class, Predicate, Static, WORD};
 use crate::program::instructions::{FAULT_IF_NULL, LOAD_BYTE, NEGATE, RETURN};
 use crate::program::runtime::Routine;
 use crate::syntax::register::Register;
@@ -159,6 +159,12 @@ impl<'a> Emitter<'a> {
             Opcode::Enter | Opcode::Unreachable => {}
             Opcode::ParallelMove => unreachable!("coalescing leaves none"),
             Opcode::Move if instruction.operands[0] == Operand::Float(0) => self.clear_float(output_register()),
+            Opcode::Move | Opcode::Transfer
+                if self.machine.temps[instruction.outputs[0].temp].class == Class::Vector =>
+            {
+                let source = self.rm32(instruction, 0);
+                self.copy_vector(self.output(instruction), source);
+            }
             Opcode::Move | Opcode::Transfer => {
                 let source = self.operand(instruction, 0);
                 self.copy(self.output(instruction), source);
@@ -191,6 +197,7 @@ impl<'a> Emitter<'a> {
                 let source = self.rm32(instruction, 0);
                 self.unary(op, source, output_register());
             }
+            Opcode::Vector(op) => self.vector(instruction, op, output_register()),
             Opcode::Negate => self.code.unary(&NEGATE, self.output(instruction)),
             Opcode::Set(test) => self.set(instruction, test, output_register()),
             Opcode::Select(test) => self.select(instruction, test, output_register()),

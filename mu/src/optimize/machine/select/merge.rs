@@ -37,7 +37,7 @@ impl Merges {
                     waiting = Some(value);
                 }
                 for &operand in function.operands(value) {
-                    if matches!(function.op(operand), Op::Load(access) if access.width != Width::Byte)
+                    if matches!(function.op(operand), Op::Load(access) if matches!(access.width, Width::Word | Width::Float))
                         && function.use_count(operand) == 1
                         && function.block_of(operand) == Some(block)
                         && !op.is_phi()

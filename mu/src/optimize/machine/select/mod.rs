@@ -12,7 +12,7 @@ use super::convention::Convention;
 use super::frame::needs_frame_pointer;
 use crate::optimize::context::Context;
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{Block, Class, Effects, Function, Op, Predicate, Setter, Value, Width};
+use crate::optimize::ir::{Block, Class, Effects, Function, Op, Predicate, Setter, Value, VectorOp, Width};
 use crate::program::runtime::Routine;
 use crate::syntax::register::{Register, RegisterSet};
 use crate::writer::unit::Callee;
@@ -133,6 +133,7 @@ impl Selector<'_> {
                 Opcode::Unary(op)
             }
             Op::Offset => self.binary(&mut instruction, value),
+            Op::Vector(op) => self.vector(&mut instruction, op, operands),
             // The rest are one x86 instruction each, which their line of the table names.
             _ => match (op.info().instruction, operands) {
                 (Some(_), &[operand]) => {
@@ -183,6 +184,17 @@ impl Selector<'_> {
             instruction.tie = Tie::Loose;
         }
         Opcode::Binary(op)
+    }
+
+    /// No operand is in memory, where it would have to be aligned.
+    fn vector(&mut self, instruction: &mut Instruction, op: VectorOp, operands: &[Value]) -> Opcode {
+        let (inputs, immediate) = operands.split_at(operands.len() - usize::from(op.row().trailer().is_some()));
+        for &input in inputs {
+            self.add_input(instruction, input, InMemory::Never);
+        }
+        instruction.operands.extend(immediate.iter().filter_map(|&number| self.immediate(number)));
+        instruction.tie = if op.works_in_place() { Tie::Strict } else { Tie::None };
+        Opcode::Vector(op)
     }
 
     /// Takes a sum that has a scaled part, a slot, or three parts.

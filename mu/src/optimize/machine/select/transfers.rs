@@ -5,6 +5,7 @@ use crate::optimize::ir::{Call, Effects, Op, Value};
 use crate::optimize::machine::code::{Home, InMemory, Instruction, Opcode, Operand};
 use crate::optimize::machine::convention::{Convention, Passed};
 use crate::syntax::register::{Register, RegisterSet};
+use crate::writer::unit::Callee;
 
 impl Selector<'_> {
     pub(super) fn call(&mut self, instruction: &mut Instruction, value: Value, call: Call) -> Opcode {
@@ -36,7 +37,10 @@ impl Selector<'_> {
                 instruction.write(temp, RegisterSet::only(register));
             }
         }
-        instruction.clobbers = convention.clobbers;
+        instruction.clobbers = match call.callee {
+            Callee::Function(callee) => self.context.clobbers(function.id(), callee).unwrap_or(convention.clobbers),
+            Callee::Routine(_) => convention.clobbers,
+        };
         Opcode::Call(call.callee, bytes)
     }
 
