@@ -1,6 +1,10 @@
-//! Whether two accesses to memory can touch the same bytes.
+//! Whether two accesses to memory can touch the same bytes, and whether the bytes of one are sure to exist.
 
-use super::ir::{Access, Function, Op, SlotId, Value};
+use super::ir::dominators::Dominators;
+use super::ir::{Access, Block, Function, Op, Regions, SlotId, Value};
+
+/// How many users of an address are searched.
+const MOST_USERS: usize = 400;
 
 /// The memory that a load or store touches.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +34,36 @@ impl Footprint {
             _ => Origin::Unknown,
         };
         Some(Footprint { base, access, origin })
+    }
+
+    /// Whether its memory exists at the end of a block: it is in a slot, or is known from what every way there does.
+    pub fn exists_after(&self, function: &Function, dominators: &Dominators, block: Block) -> bool {
+        if let Op::Slot(slot) = function.op(self.base) {
+            return self.access.offset.cast_unsigned() < function.slots[slot].size;
+        }
+        let needs_only_base = self.exists_unless_null(function);
+        function.users(self.base).take(MOST_USERS).any(|(user, index)| {
+            let shows_it = match function.op(user).access() {
+                Some(seen) => seen == self.access || needs_only_base,
+                None => function.op(user) == Op::CheckNull && needs_only_base,
+            };
+            shows_it && index == 0 && dominators.dominates(function.home(user), block)
+        })
+    }
+
+    /// Whether every object that its base may point at has it. That is so for a header, and for the field of a record.
+    pub fn exists_unless_null(&self, function: &Function) -> bool {
+        let is_header = |regions: Regions| regions.is_header() || regions.is_fixed();
+        match function.op(self.base) {
+            Op::Offset | Op::Add | Op::Constant(_) => false,
+            _ if is_header(self.access.regions) => true,
+            // An element at a constant position looks like a field, but it takes its array's size to reach one.
+            Op::Parameter(..) | Op::Load(_) if matches!(self.access.regions, Regions::FIELDS | Regions::HANDLES) => {
+                let mut accesses = function.users(self.base).filter_map(|(user, _)| function.op(user).access());
+                function.use_count(self.base) as usize <= MOST_USERS && !accesses.any(|it| it.regions.is_header())
+            }
+            _ => false,
+        }
     }
 
     pub fn is_same(&self, other: &Footprint) -> bool {

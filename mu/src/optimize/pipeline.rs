@@ -25,6 +25,8 @@ pub const PASSES: [&str; 2 + passes::ALL.len()] = {
 
 /// Threading one block may show that the next can be threaded.
 const THREADING_ROUNDS: usize = 3;
+/// Flattening a loop may let the one around it be flattened.
+const FLATTENING_ROUNDS: usize = 3;
 
 /// One function on its way through the passes.
 pub struct PassManager<'a> {
@@ -73,15 +75,23 @@ impl<'a> PassManager<'a> {
         if has_loops && manager.run_and_tidy(passes::ROTATE) {
             manager.run_and_tidy(passes::THREAD);
         }
+        if has_loops {
+            manager.flatten();
+        }
         manager.run(passes::DIVIDE);
         manager.tidy();
         if has_loops {
             manager.improve_loops();
         }
+        manager.run_and_tidy(passes::BYTES);
+        if has_loops {
+            manager.tune_loops();
+        }
         manager.run(passes::MULTIPLY);
         manager.run(passes::SINK);
         manager.run(passes::REINDEX);
         manager.run(passes::DEAD);
+        manager.run(passes::SWITCH);
         manager.run(passes::PIN);
         manager
     }
@@ -95,8 +105,24 @@ impl<'a> PassManager<'a> {
         }
     }
 
+    fn flatten(&mut self) {
+        for _ in 0..FLATTENING_ROUNDS {
+            if !self.run_and_tidy(passes::FLATTEN) {
+                break;
+            }
+            self.tidy();
+            self.run_and_tidy(passes::PROMOTE);
+        }
+    }
+
+    /// Takes out of loops what need not be in them.
     fn improve_loops(&mut self) {
         self.run(passes::HOIST);
+        if self.run(passes::GUARD) {
+            self.run(passes::NUMBERING);
+            self.decide();
+            self.run(passes::HOIST);
+        }
         if self.run_and_tidy(passes::PEEL) {
             self.run(passes::HOIST);
         }
@@ -107,6 +133,9 @@ impl<'a> PassManager<'a> {
             self.decide();
         }
         self.run_and_tidy(passes::VECTORIZE);
+    }
+
+    fn tune_loops(&mut self) {
         self.run(passes::REBASE);
         if self.run_and_tidy(passes::UNROLL) {
             self.decide();

@@ -300,6 +300,7 @@ pub static PUSH_NUMBER: WithNumber = PUSHES.with_number(&[Imm], "push");
 pub static PUSH_MEMORY: Encoding = PUSHES.encoding(&[Rm32], "push");
 pub static POP_REGISTER: ByRegister = POPS.by_register(&[Opcode], "pop");
 pub static POP_MEMORY: Encoding = POPS.encoding(&[Rm32], "pop");
+pub static JUMP_INDIRECTLY: Encoding = JUMPS.encoding(&[Rm32], "jump");
 pub static CALL: Encoding = rows!(Call).encoding(&[Displacement], "call");
 pub static NEGATE: Encoding = rows!(Neg).encoding(&[Rm32], "negate");
 pub static NOT: Encoding = rows!(Not).encoding(&[Rm32], "not");

@@ -363,6 +363,30 @@ impl Code {
         self.displacement_to_label(is_short);
     }
 
+    pub fn jump_by_table(&mut self, table: u32, index: Register) {
+        const MODRM_SIB_AND_DISPLACEMENT: u32 = 6;
+        self.opcode(&instructions::JUMP_INDIRECTLY);
+        self.put(" *(");
+        self.local_label("cases.", table);
+        self.put("+");
+        self.register_name(index);
+        self.put("<<2)\n");
+        self.size += MODRM_SIB_AND_DISPLACEMENT;
+    }
+
+    /// The entries are the numbers of local labels.
+    pub fn jump_table(&mut self, table: u32, entries: impl Iterator<Item = u32>) {
+        self.put("== data\n");
+        self.local_label("cases.", table);
+        self.put(":\n");
+        for entry in entries {
+            self.indent();
+            self.local_label("", entry);
+            self.put("/imm32\n");
+        }
+        self.put("== code\n");
+    }
+
     fn displacement_to_label(&mut self, is_short: bool) {
         self.put(if is_short { "/disp8\n" } else { "/disp32\n" });
         self.size += if is_short { 1 } else { 4 };

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Builder;
-use crate::check::body::{Action, Body, Contents, Home, Operand, Place, Position, VariableId};
+use crate::check::body::{self, Action, Body, Contents, Home, Operand, Place, Position, VariableId};
 use crate::optimize::context::{LARGEST_SMALL_OBJECT, piece_sizes};
 use crate::optimize::ir::{
     Access, Class, Op, Operands, Regions, Slot, SlotId, Static, StaticSource, Value, Variable, WORD, Width,
@@ -23,10 +23,16 @@ pub enum Storage {
     Slot(SlotId),
 }
 
+/// Whether a variable is handled word by word. The header of an array does not count.
+fn is_small(variable: &body::Variable) -> bool {
+    let header = if variable.home == Home::Stack(Contents::Array) { ARRAY_HEADER as u32 } else { 0 };
+    variable.size <= LARGEST_SMALL_OBJECT + header
+}
+
 /// Which variables stay in memory: the large ones, and where too many are in use at once, those that last longest.
 /// A sweep in order of declaration keeps the ones that are followed in order of their last need.
 fn pinned_variables(body: &Body) -> Vec<bool> {
-    let mut is_pinned: Vec<bool> = body.variables.iter().map(|variable| variable.size > LARGEST_SMALL_OBJECT).collect();
+    let mut is_pinned: Vec<bool> = body.variables.iter().map(|variable| !is_small(variable)).collect();
     let words = |id: usize| body.variables[id].size.div_ceil(WORD);
     let (mut followed, mut followed_words) = (BTreeSet::new(), 0);
     for (id, (variable, last)) in body.variables.iter().zip(last_needs(body)).enumerate() {
@@ -58,7 +64,7 @@ impl Builder<'_> {
                 let array_size =
                     (variable.home == Home::Stack(Contents::Array)).then(|| variable.size - ARRAY_HEADER as u32);
                 let is_small_root = variable.home == Home::Stack(Contents::Plain)
-                    && variable.size <= LARGEST_SMALL_OBJECT
+                    && is_small(variable)
                     && !self.context.program.is_leaf(variable.ty);
                 let slot = Slot { array_size, is_pinned, is_small_root, ..Slot::of_size(WORD * words.max(1)) };
                 Storage::Slot(self.function.slots.push(slot))
@@ -99,7 +105,7 @@ impl Builder<'_> {
         let (base, size) = (self.address_of(id), self.function.slots[slot].size);
         let is_recursive = self.context.is_recursive(self.function.id());
         let budget = if is_recursive { MOST_EARLY_BYTES_IN_RECURSION } else { LARGEST_UNTOUCHED_STACK };
-        if size <= LARGEST_SMALL_OBJECT {
+        if is_small(variable) {
             self.clear(base, size, Regions::ALL);
         } else if self.early_bytes.saturating_add(size) <= budget {
             self.early_bytes += size;

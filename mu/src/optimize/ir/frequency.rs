@@ -68,6 +68,8 @@ impl Flow {
             COLD
         } else if self.leaves_loop(from, to) {
             LEAVES_LOOP
+        } else if function.is_switch(to) {
+            function.successors(to).len() as f32
         } else if finds_equal(function, way) {
             FINDS_EQUAL
         } else {

@@ -23,6 +23,10 @@ impl Function {
         self.blocks[block].last.expect("a block ends with a terminator")
     }
 
+    pub fn is_switch(&self, block: Block) -> bool {
+        matches!(self.op(self.terminator(block)), Op::Switch(_))
+    }
+
     pub fn values(&self, block: Block) -> impl Iterator<Item = Value> {
         std::iter::successors(self.first(block), |&value| self.next(value))
     }

@@ -35,6 +35,7 @@ id!(Block);
 id!(SlotId);
 id!(SiteId);
 id!(Variable);
+id!(JumpTableId);
 
 /// x86 scales an index by shifting it this far at most.
 pub const LARGEST_SCALE: i32 = 3;
@@ -187,6 +188,8 @@ pub struct Function {
     pub has_tables: bool,
     pub slots: Table<SlotId, Slot>,
     pub sites: Table<SiteId, Site>,
+    /// Each entry is the index of one of a switch's successors.
+    pub jump_tables: Table<JumpTableId, Vec<usize>>,
 }
 
 impl Function {
@@ -206,6 +209,7 @@ impl Function {
             has_tables: false,
             slots: Table::default(),
             sites: Table::filled(1, Site { function: id, call: SourceLocation::default() }),
+            jump_tables: Table::default(),
         }
     }
 

@@ -3,7 +3,7 @@
 use bitflags::bitflags;
 use subx::x86;
 
-use super::{Access, Predicate, Regions, SlotId, Variable, VectorOp};
+use super::{Access, JumpTableId, Predicate, Regions, SlotId, Variable, VectorOp};
 use crate::check::body::FunctionId;
 use crate::program::instructions::{self, rows};
 use crate::program::runtime::Routine;
@@ -116,6 +116,8 @@ pub enum Op {
     Jump,
     /// Goes to the first successor if the test holds, and otherwise to the second.
     Branch(Predicate),
+    /// Goes to the successor that the table has for its operand, which is in range.
+    Switch(JumpTableId),
     Return,
     Unreachable,
 }
@@ -285,6 +287,7 @@ impl Op {
             Op::Rarely              => row("rarely",              &[],            None,        ACTS,     0),
             Op::Jump                => row("jump",                &[],            None,        ENDS,     0),
             Op::Branch(test)        => row("branch",              tested(test),   None,        ENDS,     1),
+            Op::Switch(_)           => row("switch",              &[I],           None,        ENDS,     2),
             Op::Return              => variadic("return",         &[],            None,        ENDS,     1),
             Op::Unreachable         => row("unreachable",         &[],            None,        ENDS,     0),
         }

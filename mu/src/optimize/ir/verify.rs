@@ -51,6 +51,7 @@ fn check_edges(function: &Function, flow: &Flow, dominators: &Dominators, block:
     let wanted = match function.op(function.terminator(block)) {
         Op::Branch(_) => 2,
         Op::Jump => 1,
+        Op::Switch(table) => function.jump_tables[table].iter().max().map_or(0, |last| last + 1),
         Op::Return | Op::Unreachable => 0,
         _ => return Err("it has no terminator"),
     };

@@ -5,7 +5,7 @@
 use smallvec::SmallVec;
 
 use crate::optimize::ir::table::{Table, id};
-use crate::optimize::ir::{Block, Class, Op, Predicate, SlotId, SourceLocation, Static, VectorOp, Width};
+use crate::optimize::ir::{Block, Class, JumpTableId, Op, Predicate, SlotId, SourceLocation, Static, VectorOp, Width};
 use crate::program::runtime::Routine;
 use crate::syntax::register::{Register, RegisterSet};
 use crate::writer::unit::Callee;
@@ -95,6 +95,7 @@ pub enum Opcode {
     Release(u32),
     Jump,
     Branch(Predicate),
+    Switch(JumpTableId),
     Return,
     Unreachable,
 }

@@ -9,6 +9,8 @@ use crate::optimize::ir::{Block, Function};
 
 /// A block of up to this many instructions is written out again in the place of a jump to it.
 const LARGEST_REPEATED_BLOCK: usize = 5;
+/// With its own copy of a switch, each arm of a loop gets its own prediction of the next.
+const LARGEST_REPEATED_DISPATCH: usize = 12;
 
 /// Falling through saves a jump its whole cost, but a branch only that of being taken.
 const SHARE_SAVED_OF_BRANCH: f32 = 0.75;
@@ -21,6 +23,13 @@ pub struct Layout {
     pub destination: Table<Block, Block>,
     /// Whether a jump to the block is better replaced with a copy of it.
     pub is_repeatable: Table<Block, bool>,
+}
+
+impl Layout {
+    /// Where the edge to one of a block's successors really leads.
+    pub fn target(&self, control: &ControlFlow, block: Block, index: usize) -> Block {
+        self.destination[control.function.successors(block)[index].block]
+    }
 }
 
 pub fn lay_out(code: &MachineFunction, control: &ControlFlow, frame: &Frame) -> Layout {
@@ -44,12 +53,13 @@ pub fn lay_out(code: &MachineFunction, control: &ControlFlow, frame: &Frame) -> 
     let mut is_repeatable = function.per_block(false);
     for &block in blocks.iter().filter(|&&block| function.successors(block).len() != 1 && !is_cold[block]) {
         let mut instructions = code.blocks[block].iter().filter(|instruction| !instruction.is_idle_move());
-        is_repeatable[block] =
-            instructions.nth(LARGEST_REPEATED_BLOCK).is_none() && !has_prologue(function, &frame.is_in_place, block);
+        let dispatches = function.successors(block).iter().any(|edge| function.is_switch(edge.block));
+        let largest = if dispatches { LARGEST_REPEATED_DISPATCH } else { LARGEST_REPEATED_BLOCK };
+        is_repeatable[block] = instructions.nth(largest).is_none() && !has_prologue(function, &frame.is_in_place, block);
     }
 
     let mut edges = Vec::new();
-    for &from in &blocks {
+    for &from in blocks.iter().filter(|&&block| !function.is_switch(block)) {
         let successors = function.successors(from);
         for edge in successors.iter().rev() {
             let to = destination[edge.block];

@@ -21,12 +21,11 @@ use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{At, Block, Function, Op, Regions, Value, Variable, Width};
 use crate::optimize::ssa;
 
-/// The limits that keep the pass linear: how many loops deep it looks, how many stores it tells apart and how many
-/// instructions it moves in one loop, and how many users of an address it searches.
+/// The limits that keep the pass linear: how many loops deep it looks, and how many stores it tells apart and how many
+/// instructions it moves in one loop.
 const HIGHEST_LOOP: u32 = 6;
-const MOST_STORES: usize = 48;
+const MOST_STORES: usize = 160;
 const MOST_MOVED: usize = 48;
-const MOST_USERS_SEARCHED: usize = 64;
 /// Nothing is hoisted from a block that runs less often than this share of the loop's entries.
 const LEAST_SHARE: f32 = 0.5;
 
@@ -118,7 +117,7 @@ impl Hoister<'_> {
         }
         let op = function.op(value);
         if let (Op::Load(_), Some(footprint)) = (op, Footprint::of(function, value)) {
-            let is_safe = comes_first || self.cannot_fault(function, &footprint);
+            let is_safe = comes_first || footprint.exists_after(function, self.dominators, self.preheader);
             return is_safe && self.hoist_load(function, value, &footprint);
         }
         let can_move = op.is_pure() || op.is_repeatable() && comes_first;
@@ -126,22 +125,6 @@ impl Hoister<'_> {
             function.move_to(value, At::Before(function.terminator(self.preheader)));
         }
         can_move
-    }
-
-    /// Whether memory is sure to exist before the loop: it is in a slot, or has been touched on every way there.
-    fn cannot_fault(&self, function: &Function, footprint: &Footprint) -> bool {
-        let wanted = footprint.access;
-        if let Op::Slot(slot) = function.op(footprint.base) {
-            return wanted.offset.cast_unsigned() < function.slots[slot].size;
-        }
-        function.users(footprint.base).take(MOST_USERS_SEARCHED).any(|(user, index)| {
-            // Any array or stream has its whole header, so for that a check for null is enough.
-            let shows_it = match function.op(user).access() {
-                Some(seen) => seen == wanted || wanted.regions.is_header() && seen.regions == wanted.regions,
-                None => function.op(user) == Op::CheckNull && wanted.regions.is_header(),
-            };
-            shows_it && index == 0 && self.dominators.dominates(function.home(user), self.preheader)
-        })
     }
 
     fn hoist_load(&mut self, function: &mut Function, load: Value, footprint: &Footprint) -> bool {

@@ -5,6 +5,7 @@
 //! `branches` leaves: no edge from a branch to a block with several predecessors.
 
 mod branches;
+mod bytes;
 mod constants;
 mod dead;
 mod divide;
@@ -12,7 +13,9 @@ mod facts;
 mod fallback;
 #[cfg(test)]
 mod filetests;
+mod flatten;
 mod fold;
+mod guard;
 mod hoist;
 pub mod inline;
 mod literals;
@@ -29,6 +32,7 @@ mod returns;
 mod rotate;
 mod selects;
 mod sink;
+mod switch;
 mod tail;
 mod thread;
 mod unroll;
@@ -67,16 +71,20 @@ passes! {
     RECURSION = recursion,
     SELECTS = selects,
     ROTATE = rotate,
+    FLATTEN = flatten,
     DIVIDE = divide,
     HOIST = hoist,
+    GUARD = guard,
     PEEL = peel,
     VERSION = version,
     VECTORIZE = vectorize,
+    BYTES = bytes,
     REBASE = rebase,
     UNROLL = unroll,
     LITERALS = literals,
     MULTIPLY = multiply,
     SINK = sink,
     REINDEX = reindex,
+    SWITCH = switch,
     PIN = pin,
 }

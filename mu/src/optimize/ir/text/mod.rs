@@ -136,6 +136,10 @@ impl Printer<'_> {
             Op::Jump | Op::Branch(_) => {
                 words.extend(function.successors(block).iter().map(|edge| self.block(edge.block)));
             }
+            Op::Switch(table) => {
+                let successors = function.successors(block);
+                words.extend(function.jump_tables[table].iter().map(|&way| self.block(successors[way].block)));
+            }
             _ => {}
         }
         words

@@ -119,7 +119,7 @@ impl<'a> Parser<'a> {
         for target in words.extract_if(.., |word| word.starts_with('b') && word[1..].parse::<u32>().is_ok()) {
             targets.push(self.block(target));
         }
-        let op = self.opcode(name, &mut words, regions);
+        let op = if name == "switch" { self.switch(&mut targets) } else { self.opcode(name, &mut words, regions) };
         let value = self.function.insert(At::End(block), op, &[], SourceLocation::default());
         for target in targets {
             self.function.add_edge(block, target, &[]);
@@ -128,6 +128,16 @@ impl<'a> Parser<'a> {
             self.values.insert(result, value);
         }
         (value, words)
+    }
+
+    /// Leaves each target once.
+    fn switch(&mut self, targets: &mut Vec<Block>) -> Op {
+        let mut table = Vec::new();
+        for entry in std::mem::take(targets) {
+            targets.extend(Some(entry).filter(|entry| !targets.contains(entry)));
+            table.extend(targets.iter().position(|&target| target == entry));
+        }
+        Op::Switch(self.function.jump_tables.push(table))
     }
 
     /// Takes from `words` all that is not an operand.

@@ -1,8 +1,11 @@
 //! Labels, jumps and padding. Their sizes depend on each other, so they are written last, into gaps in the code: each jump
 //! as short as it may be, and each small loop within as few cache lines as it can have.
 
+use std::collections::BTreeMap;
+
 use subx::x86::Condition;
 
+use crate::optimize::ir::JumpTableId;
 use crate::program::instructions;
 use crate::writer::code::{Code, fits_signed_byte};
 
@@ -42,6 +45,7 @@ pub struct Gaps {
     all: Vec<Gap>,
     /// For each label, the position of its gap.
     definitions: Vec<usize>,
+    tables: BTreeMap<JumpTableId, Vec<Label>>,
 }
 
 /// Each method that takes `code` leaves a gap at its end.
@@ -60,6 +64,11 @@ impl Gaps {
         self.leave(code, Filling::Jump { condition, target, is_short: true });
     }
 
+    /// A switch may be written many times, and its table is written once.
+    pub fn add_table(&mut self, id: JumpTableId, entries: impl FnOnce() -> Vec<Label>) {
+        self.tables.entry(id).or_insert_with(entries);
+    }
+
     pub fn align(&mut self, code: &Code, until: Label) {
         self.leave(code, Filling::Align(until));
     }
@@ -73,10 +82,10 @@ impl Gaps {
         self.all.iter().any(|gap| matches!(gap.filling, Filling::Align(_)))
     }
 
-    /// Gives the code with its gaps filled. The labels that something jumps to are numbered in order, from 1.
+    /// Gives the code with its gaps filled, and then its jump tables. The labels that something jumps to are numbered in order, from 1.
     pub fn fill(mut self, code: Code) -> Code {
         self.settle_sizes();
-        let mut targets = Vec::new();
+        let mut targets: Vec<usize> = self.tables.values().flatten().map(|label| self.definitions[label.0]).collect();
         for gap in &self.all {
             if let Filling::Jump { target, .. } = gap.filling {
                 targets.push(self.definitions[target.0]);
@@ -106,6 +115,9 @@ impl Gaps {
             }
         }
         filled.put(&code.text[copied..]);
+        for (id, entries) in &self.tables {
+            filled.jump_table(id.0, entries.iter().map(|&entry| number(entry).expect("it is a target")));
+        }
         filled
     }
 

@@ -217,6 +217,11 @@ impl<'a> Emitter<'a> {
             Opcode::Release(late_depth) => self.set_esp(self.frame.depth.wrapping_add(late_depth as i32)),
             Opcode::Jump => self.gaps.jump(&self.code, None, self.labels[self.target(block, 0)]),
             Opcode::Branch(test) => self.branch(instruction, test, block, next),
+            Opcode::Switch(table) => {
+                let ways = self.control.function.jump_tables[table].iter();
+                self.gaps.add_table(table, || ways.map(|&way| self.labels[self.layout.target(self.control, block, way)]).collect());
+                self.code.jump_by_table(table.0, register_in(instruction.inputs[0].allocation));
+            }
             Opcode::Return => {
                 if self.frame.is_in_place[block] {
                     self.epilogue();
@@ -226,21 +231,23 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// Where the edge to one of a block's successors really leads.
     fn target(&self, block: Block, index: usize) -> Block {
-        self.layout.destination[self.control.function.successors(block)[index].block]
+        self.layout.target(self.control, block, index)
     }
 
     fn branch(&mut self, instruction: &Instruction, test: Predicate, block: Block, next: Option<Block>) {
         let (then, otherwise) = (self.target(block, 0), self.target(block, 1));
         // If both ways need a jump, the likelier gets the first.
         let frequency = |index: usize| self.control.frequency[self.control.function.successors(block)[index].block];
-        let is_inverted = Some(then) == next || Some(otherwise) != next && frequency(1) > frequency(0);
+        let falls_to_then = Some(then) == next || self.control.function.is_switch(then);
+        let is_inverted = falls_to_then || Some(otherwise) != next && frequency(1) > frequency(0);
         let (test, taken, other) =
             if is_inverted { (test.negated(), otherwise, then) } else { (test, then, otherwise) };
         self.compare(instruction, test, 0);
         self.gaps.jump(&self.code, Some(test.condition()), self.labels[taken]);
-        if Some(other) != next {
+        if Some(other) != next && self.control.function.is_switch(other) && self.layout.is_repeatable[other] {
+            self.block(other, next);
+        } else if Some(other) != next {
             self.gaps.jump(&self.code, None, self.labels[other]);
         }
     }

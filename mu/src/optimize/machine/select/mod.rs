@@ -119,6 +119,10 @@ impl Selector<'_> {
             Op::Release(depth) => Opcode::Release(depth),
             Op::Jump => self.jump(&instruction),
             Op::Branch(test) => Opcode::Branch(self.add_test(&mut instruction, test, function.pair(value))),
+            Op::Switch(table) => {
+                self.add_input(&mut instruction, operands[0], InMemory::Never);
+                Opcode::Switch(table)
+            }
             Op::Return => {
                 for (&result, register) in operands.iter().zip(self.convention.results.clone()) {
                     self.input(&mut instruction, result, RegisterSet::only(register), InMemory::Never);

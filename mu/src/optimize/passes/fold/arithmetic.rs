@@ -48,7 +48,29 @@ impl Folder<'_> {
         }
     }
 
+    /// `x << n | x >> (32 - n)`. Only with constants are the two parts sure to share no bit, so that any sum will do.
+    fn rotation(&self, op: Op, up: Value, down: Value) -> Option<Folded> {
+        let function = &*self.function;
+        let ((x, n), (same, m)) = (function.made_by(up, Op::ShiftLeft)?, function.made_by(down, Op::ShiftRight)?);
+        let is_rest = |rest: Value, count: Value| {
+            let whole = function.made_by(rest, Op::Subtract).filter(|&(_, taken)| taken == count);
+            op == Op::Or && whole.and_then(|(it, _)| function.as_constant(it)).is_some_and(|it| it & COUNT_MASK == 0)
+        };
+        match (function.as_constant(n), function.as_constant(m)) {
+            _ if x != same => None,
+            (Some(a @ 1..=COUNT_MASK), Some(b)) if b == COUNT_MASK + 1 - a => becomes(Op::RotateLeft, &[x, n]),
+            _ if is_rest(m, n) => becomes(Op::RotateLeft, &[x, n]),
+            _ if is_rest(n, m) => becomes(Op::RotateRight, &[x, m]),
+            _ => None,
+        }
+    }
+
     pub(super) fn with_variables(&mut self, op: Op, left: Value, right: Value) -> Option<Folded> {
+        if matches!(op, Op::Or | Op::Xor | Op::Add)
+            && let Some(rotation) = self.rotation(op, left, right).or_else(|| self.rotation(op, right, left))
+        {
+            return Some(rotation);
+        }
         match op {
             Op::Subtract | Op::Xor if left == right => self.is_number(0),
             Op::And | Op::Or if left == right => Some(Is(left)),
