@@ -26,9 +26,9 @@ fn test-string-keys {
 
 fn test-keys-with-the-same-hash {
   var string-map: string-map
-  string-map-put &string-map, "costarring", 1
-  string-map-put &string-map, "liquid", 2
-  var value: int, found?: boolean <- string-map-get &string-map, "costarring"
+  string-map-put &string-map, "himusaga", 1
+  string-map-put &string-map, "himisige", 2
+  var value: int, found?: boolean <- string-map-get &string-map, "himusaga"
   check-ints-equal value, 1, "first"
 }
 

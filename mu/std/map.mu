@@ -130,18 +130,39 @@ fn __remove-by-text map: (addr string-map), start: int, size: int {
   __map-remove &map.table, code, start, size
 }
 
-# FNV-1a.
+# Takes a word at a time. The last may overlap the one before.
 fn __hash-bytes start: int, size: int -> _: int {
-  var hash: int <- copy 0x811c9dc5
+  var hash: int <- copy size
   var next: int <- copy start
   var end: int <- copy start
   end <- add size
   {
+    break-if size < 4
+    end <- subtract 4
+    {
+      {
+        break-if next u< end
+        next <- copy end
+      }
+      var word: (addr int) <- copy next
+      hash <- xor *word
+      hash <- multiply 0x85ebca6b
+      # A product's high bits tell most, and the next product would lose them.
+      var high: int <- copy hash
+      high <- shift-right 15
+      hash <- xor high
+      break-if next = end
+      next <- add 4
+      loop
+    }
+    return hash
+  }
+  {
     break-if next = end
     var here: (addr byte) <- copy next
     var letter: byte <- copy-byte *here
-    hash <- xor letter
-    hash <- multiply 0x01000193
+    hash <- shift-left 8
+    hash <- or letter
     next <- increment
     loop
   }

@@ -155,9 +155,40 @@ fn __bytes-start-with? start: int, size: int, prefix: (addr array byte) -> _: bo
 }
 
 fn __bytes-equal? first: int, second: int, size: int -> _: boolean {
-  var same: int <- __count-equal first, second, size
+  var left: int <- copy size
+  # From the end, by words. The first word may overlap the second.
   {
-    break-if same >= size
+    break-if left < 4
+    {
+      left <- subtract 4
+      {
+        break-if left >= 0
+        left <- copy 0
+      }
+      var here: int <- copy first
+      here <- add left
+      var there: int <- copy second
+      there <- add left
+      var our-word: (addr int) <- copy here
+      var their-word: (addr int) <- copy there
+      break-if *our-word != *their-word
+      loop-if left > 0
+      return 1/true
+    }
+    return 0/false
+  }
+  {
+    left <- decrement
+    break-if left < 0
+    var here: int <- copy first
+    here <- add left
+    var there: int <- copy second
+    there <- add left
+    var ours: (addr byte) <- copy here
+    var theirs: (addr byte) <- copy there
+    var our-byte: byte <- copy-byte *ours
+    var their-byte: byte <- copy-byte *theirs
+    loop-if our-byte = their-byte
     return 0/false
   }
   return 1/true

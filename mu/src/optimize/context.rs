@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxHashSet;
 
 use super::inspection::Inspection;
 use super::ir::flow::Flow;
@@ -45,6 +46,8 @@ struct Node<'a> {
     component: Option<FunctionId>,
     batch: usize,
     is_recursive: bool,
+    /// Whether some chain of calls to it has one that is in a loop.
+    runs_in_loop: bool,
     may_allocate: bool,
     simplified: OnceLock<(Function, Summary)>,
     clobbers: OnceLock<RegisterSet>,
@@ -66,7 +69,10 @@ impl<'a> Node<'a> {
         }
         let may_allocate = body.statements.iter().any(|statement| match statement.action {
             Action::Primitive { form, .. } => form.routine.is_some_and(Routine::allocates),
-            Action::Call(callee) => !program.function(callee).has_body,
+            Action::Call(callee) => {
+                let declared = program.function(callee);
+                !(declared.has_body || declared.is_in_library && Routine::behind_sig(declared.name).is_some())
+            }
             _ => false,
         });
         Node { reached: Some(reached), parameters, may_allocate, ..Node::default() }
@@ -128,8 +134,16 @@ impl<'a> Context<'a> {
         for function in reached {
             context.record_calls(function);
         }
-        for members in context.components() {
-            context.add_component(&members);
+        let components = context.components();
+        for members in &components {
+            context.add_component(members);
+        }
+        for &caller in components.iter().rev().flatten() {
+            if context.runs_in_loop(caller) || context.is_recursive(caller) {
+                for callee in context.node(caller).callees.clone() {
+                    context.node_mut(callee).runs_in_loop = true;
+                }
+            }
         }
         context
     }
@@ -158,6 +172,10 @@ impl<'a> Context<'a> {
 
     pub fn is_recursive(&self, id: FunctionId) -> bool {
         self.node(id).is_recursive
+    }
+
+    pub fn runs_in_loop(&self, id: FunctionId) -> bool {
+        self.node(id).runs_in_loop
     }
 
     pub fn is_called_once(&self, id: FunctionId) -> bool {
@@ -245,8 +263,16 @@ impl<'a> Context<'a> {
     }
 
     fn record_calls(&mut self, caller: &Reached) {
-        for statement in &caller.body.statements {
+        // Backwards, so these are the blocks that a later statement loops to.
+        let mut open_loops = FxHashSet::default();
+        for statement in caller.body.statements.iter().rev() {
+            match statement.action {
+                Action::Loop(block, _) => _ = open_loops.insert(block),
+                Action::Open(block) => _ = open_loops.remove(&block),
+                _ => {}
+            }
             let Action::Call(id) = statement.action else { continue };
+            self.node_mut(id).runs_in_loop |= !open_loops.is_empty();
             let declared = self.program.function(id);
             if declared.reads_registers() && !declared.is_system_call() {
                 self.types_are_trusted = false;

@@ -66,6 +66,8 @@ impl<'a> PassManager<'a> {
         if context.is_recursive(id) {
             manager.improve_recursion();
         }
+        manager.run_and_tidy(passes::CASES);
+        manager.run_and_tidy(passes::COPIES);
         if manager.run(passes::SELECTS) {
             manager.run(passes::BRANCHES);
             manager.run(passes::SELECTS);
@@ -83,6 +85,7 @@ impl<'a> PassManager<'a> {
         if has_loops {
             manager.improve_loops();
         }
+        manager.run_and_tidy(passes::WIDEN);
         manager.run_and_tidy(passes::BYTES);
         if has_loops {
             manager.tune_loops();

@@ -109,6 +109,16 @@ impl Routine {
         Routine::ALL[self as usize].1.as_bytes()
     }
 
+    /// The routine that one of the library's `sig`s is another name for.
+    pub fn behind_sig(name: &[u8]) -> Option<Self> {
+        match name {
+            b"__copy-bytes" => Some(Routine::CopyBytes),
+            b"__zero-out" => Some(Routine::ZeroOut),
+            b"__write-bytes" => Some(Routine::WriteToStream),
+            _ => None,
+        }
+    }
+
     /// Whether it may run the collector. Its size may then have [`LEAF_BIT`].
     pub fn allocates(self) -> bool {
         matches!(self, Routine::Allocate | Routine::Populate | Routine::PopulateStream)

@@ -6,7 +6,8 @@ use super::Builder;
 use super::flags::FlagState;
 use crate::check::body::{FunctionId, Operand, VariableId};
 use crate::optimize::context::piece_sizes;
-use crate::optimize::ir::{Call, Class, Op, Operands, WORD};
+use crate::optimize::ir::{Call, Class, Op, Operands, Regions, WORD};
+use crate::program::runtime::Routine;
 use crate::syntax::register::{Register, RegisterSet};
 use crate::writer::unit::Callee;
 
@@ -24,6 +25,10 @@ impl Builder<'_> {
     pub(super) fn call_function(&mut self, id: FunctionId, outputs: &[Operand], inouts: &[Operand]) {
         let callee = self.context.program.function(id);
         let mut arguments = self.arguments(id, inouts);
+        if let Some(routine) = Routine::behind_sig(callee.name).filter(|_| callee.is_in_library) {
+            self.call_routine(routine, &arguments, Regions::MUTABLE);
+            return self.set_flags(FlagState::Undefined);
+        }
         let shown = if callee.reads_registers() { self.named_variables() } else { SmallVec::new() };
         for &(_, variable) in &shown {
             arguments.push(self.read_variable(variable));

@@ -100,6 +100,11 @@ impl Regions {
         self == Self::ARRAY_SIZES || self == Self::ALLOCATION_IDS
     }
 
+    /// Whether a failed check may read it. That flushes the library's buffers, and has no use for the program's words.
+    pub fn may_show_in_failure(self) -> bool {
+        !(Self::WORDS | Self::HANDLES).contains(self) && self != Self::BYTES
+    }
+
     /// Whether it is just the header of an array or of a stream, all of whose words are sizes.
     pub fn is_header(self) -> bool {
         self == Self::ARRAY_SIZES || self == Self::STREAM_HEADERS

@@ -55,7 +55,8 @@ pub fn lay_out(code: &MachineFunction, control: &ControlFlow, frame: &Frame) -> 
         let mut instructions = code.blocks[block].iter().filter(|instruction| !instruction.is_idle_move());
         let dispatches = function.successors(block).iter().any(|edge| function.is_switch(edge.block));
         let largest = if dispatches { LARGEST_REPEATED_DISPATCH } else { LARGEST_REPEATED_BLOCK };
-        is_repeatable[block] = instructions.nth(largest).is_none() && !has_prologue(function, &frame.is_in_place, block);
+        is_repeatable[block] =
+            instructions.nth(largest).is_none() && !has_prologue(function, &frame.is_in_place, block);
     }
 
     let mut edges = Vec::new();

@@ -49,12 +49,14 @@ fn derived_sources(function: &Function, value: Value, depth: u32) -> Option<Sour
             are_apart.then(|| std::array::from_fn(|byte| left[byte].or(right[byte])))
         }
         (Op::And, &[masked, mask]) => {
-            let mask = Some(function.as_constant(mask)?.to_le_bytes()).filter(|it| it.iter().all(|&b| b == 0 || b == 0xff))?;
+            let mask =
+                Some(function.as_constant(mask)?.to_le_bytes()).filter(|it| it.iter().all(|&b| b == 0 || b == 0xff))?;
             let masked = sources(function, masked, depth);
             Some(std::array::from_fn(|byte| masked[byte].filter(|_| mask[byte] != 0)))
         }
         (_, &[shifted, count]) if op.is_shift() => {
-            let bytes = (function.as_constant(count).filter(|it| (0..32).contains(it) && it % BYTE_BITS == 0)? / BYTE_BITS) as usize;
+            let bytes = (function.as_constant(count).filter(|it| (0..32).contains(it) && it % BYTE_BITS == 0)?
+                / BYTE_BITS) as usize;
             let shifted = sources(function, shifted, depth);
             Some(std::array::from_fn(|byte| match op {
                 Op::ShiftLeft => shifted[byte.checked_sub(bytes)?],
@@ -95,7 +97,9 @@ fn word_at(function: &Function, accesses: [Value; 4]) -> Option<(Value, Access, 
     let is_reversed = is_reversed(places.map(|(_, offset)| offset))?;
     let lowest = accesses[if is_reversed { 3 } else { 0 }];
     let access = function.op(lowest).access()?;
-    let is_alike = |&it: &Value| function.op(it).access().is_some_and(|it| it.width == Width::Byte && it.regions == access.regions);
+    let is_alike = |&it: &Value| {
+        function.op(it).access().is_some_and(|it| it.width == Width::Byte && it.regions == access.regions)
+    };
     let fits = places.iter().all(|&(base, _)| base == places[0].0) && accesses.iter().all(is_alike);
     fits.then(|| (function.operand(lowest, 0), Access { width: Width::Word, ..access }, is_reversed))
 }
@@ -108,7 +112,8 @@ fn up_to(function: &Function, last: Value) -> impl Iterator<Item = Value> {
 fn join(function: &mut Function, value: Value) -> Option<()> {
     let [a, b, c, d] = derived_sources(function, value, DEEPEST_SEARCH)?;
     let bytes = [a?, b?, c?, d?];
-    let (mut word, is_reversed) = word_of(bytes).or_else(|| merge_loads(function, value, bytes.map(|(load, _)| load)))?;
+    let (mut word, is_reversed) =
+        word_of(bytes).or_else(|| merge_loads(function, value, bytes.map(|(load, _)| load)))?;
     if is_reversed {
         word = function.insert_before(value, Op::ReverseBytes, &[word]);
     }
@@ -124,8 +129,7 @@ fn merge_loads(function: &mut Function, user: Value, loads: [Value; 4]) -> Optio
 }
 
 fn merge_stores(function: &mut Function, last: Value) -> Option<()> {
-    // A failed check ends the program, and then only what the library has stored can show.
-    let is_unseen = function.op(last).writes() == Regions::BYTES && !function.may_hit_table(last);
+    let is_unseen = !function.op(last).writes().may_show_in_failure() && !function.may_hit_table(last);
     let is_harmless = |&it: &Value| match function.op(it) {
         Op::Store(_) => true,
         Op::Load(access) => !access.regions.intersects(Regions::BYTES),

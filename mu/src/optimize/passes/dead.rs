@@ -7,14 +7,13 @@
 //! ```
 //!
 //! The opcode table says what is essential: all that can store, fail or leave a block. A store is not, if its block
-//! stores to the same address and width again before anything could read memory.
+//! stores to the same address and width again before anything could read that memory.
 
-use rustc_hash::FxHashSet;
-
+use crate::optimize::alias::Footprint;
 use crate::optimize::ir::{Effects, Function, Op, Value};
 
-/// A failed check reads memory too: it flushes the output.
-const MAY_SEE_MEMORY: Effects = Effects::MAY_LOAD.union(Effects::MAY_ABORT).union(Effects::TERMINATOR);
+/// How many later stores are kept in mind.
+const MOST_STORES: usize = 20;
 
 pub fn run(function: &mut Function) -> bool {
     let values = function.all_values();
@@ -41,22 +40,28 @@ pub fn run(function: &mut Function) -> bool {
 
 fn essential_values(function: &Function, values: &[Value]) -> Vec<Value> {
     let mut essential = Vec::new();
-    let mut overwritten = FxHashSet::default();
+    let mut overwritten: Vec<Footprint> = Vec::new();
     for &value in values.iter().rev() {
         let op = function.op(value);
-        let is_essential = match op {
-            Op::Store(access) => {
-                overwritten.insert((function.operand(value, 0), access.offset, access.width))
-                    || function.may_hit_table(value)
+        match (op, Footprint::of(function, value)) {
+            (Op::Store(_), Some(stored)) if overwritten.iter().any(|it| it.is_same(&stored)) => {
+                if !function.may_hit_table(value) {
+                    continue;
+                }
             }
-            _ => op.is_essential(),
-        };
-        if is_essential {
-            essential.push(value);
+            (Op::Store(_), Some(stored)) => {
+                if overwritten.len() == MOST_STORES {
+                    overwritten.remove(0);
+                }
+                overwritten.push(stored);
+            }
+            (_, Some(loaded)) => overwritten.retain(|it| !it.may_overlap(&loaded)),
+            _ if op.has(Effects::MAY_LOAD | Effects::TERMINATOR) => overwritten.clear(),
+            _ if op.has(Effects::MAY_ABORT) => overwritten.retain(|it| !it.access.regions.may_show_in_failure()),
+            _ => {}
         }
-        // Clearing would take time in proportion to the set's greatest size, again and again.
-        if op.has(MAY_SEE_MEMORY) && !overwritten.is_empty() {
-            overwritten = FxHashSet::default();
+        if op.is_essential() {
+            essential.push(value);
         }
     }
     essential

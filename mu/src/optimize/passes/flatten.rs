@@ -21,7 +21,7 @@ struct Limit {
 }
 
 /// A longer loop may be better off with vectors.
-const USUALLY: Limit = Limit { iterations: 8, size: 360 };
+const USUALLY: Limit = Limit { iterations: 8, size: 600 };
 const OVER_SMALL_ARRAY: Limit = Limit { iterations: 16, size: 900 };
 /// A function may grow by this many instructions, and by its own size.
 const FIXED_GROWTH: usize = 2000;

@@ -75,7 +75,10 @@ fn guard(function: &mut Function, preheader: Block, blocks: &[Block], steps: &[S
             Step::Settle(phi, operand) => _ = copies.insert(phi, copy(operand)),
             Step::Compute(value) => {
                 let operands: Operands = function.operands(value).iter().map(|&operand| copy(operand)).collect();
-                copies.insert(value, function.insert_before(fallback.after_tests(function), function.op(value), &operands));
+                copies.insert(
+                    value,
+                    function.insert_before(fallback.after_tests(function), function.op(value), &operands),
+                );
             }
         }
     }
@@ -138,7 +141,11 @@ impl<'a> Survey<'a> {
     }
 
     fn leader(&self, value: Value) -> Option<Value> {
-        if self.flow.is_invariant(self.function, self.id, value) { Some(value) } else { self.leaders.get(&value).copied() }
+        if self.flow.is_invariant(self.function, self.id, value) {
+            Some(value)
+        } else {
+            self.leaders.get(&value).copied()
+        }
     }
 
     fn visit(&mut self, value: Value) -> Option<()> {
@@ -149,7 +156,9 @@ impl<'a> Survey<'a> {
         let first = self.leader(*function.operands(value).first()?)?;
         match op {
             Op::CheckNull => self.require_not_null(first),
-            Op::Check(test, Routine::LookupFailed) => self.require(test.of(first, self.leader(function.operand(value, 1))?)),
+            Op::Check(test, Routine::LookupFailed) => {
+                self.require(test.of(first, self.leader(function.operand(value, 1))?))
+            }
             Op::Branch(test) if function.op(first).access()?.regions == Regions::HANDLES => {
                 let is_about_null = function.as_constant(function.operand(value, 1)) == Some(0);
                 let holds = [true, false].into_iter().find(|&it| is_about_null && test.when(it) == Predicate::EQUAL)?;
@@ -184,7 +193,8 @@ impl<'a> Survey<'a> {
 
     fn settle(&mut self, phi: Value) -> Option<()> {
         let sources = self.function.predecessors(self.function.home(phi));
-        let ([skipped, _], 1) = (sources, sources.iter().filter(|it| self.never_run.contains(&it.block)).count()) else {
+        let ([skipped, _], 1) = (sources, sources.iter().filter(|it| self.never_run.contains(&it.block)).count())
+        else {
             return None;
         };
         let operand = self.leader(self.function.operand(phi, usize::from(self.never_run.contains(&skipped.block))))?;

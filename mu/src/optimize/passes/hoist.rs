@@ -6,19 +6,18 @@
 //! loop: v1 = multiply a, b            v2 = load [p+0]
 //!       v2 = load [p+0]         =>    loop: v4 = phi v2, v3
 //!       v3 = add v2, v1                     v3 = add v4, v1
-//!       store [p+0], v3                     store [p+0], v3
+//!       store [p+0], v3               store [p+0], v3
 //! ```
 //!
 //! Pure arithmetic can run anywhere. A check moves only if nothing that can be seen comes before it in the loop, and a
-//! load only if the same is true or it cannot fault. The stores stay, so memory is right wherever the loop ends.
-
-use rustc_hash::FxHashMap;
+//! load only if the same is true or it cannot fault. The stores move to the loop's exits if nothing in it could read
+//! them.
 
 use crate::optimize::alias::Footprint;
 use crate::optimize::ir::dominators::Dominators;
 use crate::optimize::ir::flow::{Flow, LoopId};
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{At, Block, Function, Op, Regions, Value, Variable, Width};
+use crate::optimize::ir::{At, Block, Effects, Function, Op, Regions, Value, Variable, Width};
 use crate::optimize::ssa;
 
 /// The limits that keep the pass linear: how many loops deep it looks, and how many stores it tells apart and how many
@@ -26,6 +25,8 @@ use crate::optimize::ssa;
 const HIGHEST_LOOP: u32 = 6;
 const MOST_STORES: usize = 160;
 const MOST_MOVED: usize = 48;
+/// A word that leaves a loop's stores gets one on each way out.
+const MOST_EXITS: usize = 8;
 /// Nothing is hoisted from a block that runs less often than this share of the loop's entries.
 const LEAST_SHARE: f32 = 0.5;
 
@@ -48,7 +49,7 @@ impl Writes {
     }
 
     fn add_all(&mut self, function: &Function, other: &Writes) {
-        for &store in &other.stores {
+        for &store in other.stores.iter().filter(|&&store| function.block_of(store).is_some()) {
             self.add(function, store);
         }
         self.regions |= other.regions;
@@ -68,13 +69,17 @@ pub fn run(function: &mut Function) -> bool {
         for value in function.values_in(&blocks) {
             writes.add(function, value);
         }
-        if let Some(parent) = flow.loops[id].parent {
-            inner_writes[parent].add_all(function, &writes);
-        }
         if let Some(preheader) = flow.preheader(function, id) {
             blocks.retain(|&block| frequency[block] >= LEAST_SHARE * frequency[preheader]);
-            let (flow, dominators, variables) = (&flow, &dominators, FxHashMap::default());
-            has_changed |= Hoister { flow, dominators, id, preheader, writes, variables }.hoist(function, &blocks);
+            let mut hoister =
+                Hoister { flow: &flow, dominators: &dominators, id, preheader, writes: &writes, kept: Vec::new() };
+            has_changed |= hoister.hoist(function, &blocks);
+            for word in &hoister.kept {
+                hoister.finish(function, word);
+            }
+        }
+        if let Some(parent) = flow.loops[id].parent {
+            inner_writes[parent].add_all(function, &writes);
         }
     }
     ssa::construct(function);
@@ -86,9 +91,15 @@ struct Hoister<'a> {
     dominators: &'a Dominators,
     id: LoopId,
     preheader: Block,
-    writes: Writes,
-    /// The variable for each word that is kept in one, by base, offset and width.
-    variables: FxHashMap<(Value, i32, Width), Variable>,
+    writes: &'a Writes,
+    kept: Vec<KeptWord>,
+}
+
+/// A word of memory that is kept in a variable.
+struct KeptWord {
+    footprint: Footprint,
+    variable: Variable,
+    stores: Vec<Value>,
 }
 
 impl Hoister<'_> {
@@ -148,17 +159,50 @@ impl Hoister<'_> {
             function.move_to(load, before_loop);
             return true;
         }
-        let location = function.location(load);
-        let variable = *self.variables.entry((base, access.offset, access.width)).or_insert_with(|| {
-            let variable = function.new_variable();
+        if !self.kept.iter().any(|word| word.footprint.is_same(footprint)) {
+            let (variable, location) = (function.new_variable(), function.location(load));
             let first = function.insert(before_loop, Op::Load(access), &[base], location);
             function.insert(before_loop, Op::Write(variable), &[first], location);
             for &store in &stores {
                 function.insert_before(store, Op::Write(variable), &[function.operand(store, 1)]);
             }
-            variable
-        });
-        function.rewrite(load, Op::Read(variable, access.width.class()), &[]);
+            self.kept.push(KeptWord { footprint: *footprint, variable, stores });
+        }
         true
+    }
+
+    /// Makes all the loop's loads of a word read its variable, and leaves the stores until it ends if it can.
+    fn finish(&self, function: &mut Function, word: &KeptWord) {
+        let (blocks, Footprint { base, access, .. }) = (self.flow.blocks_of(self.id), word.footprint);
+        let read = Op::Read(word.variable, access.width.class());
+        let mut may_be_read = false;
+        for value in function.values_in(blocks) {
+            match (function.op(value), Footprint::of(function, value)) {
+                (Op::Load(_), Some(loaded)) if loaded.is_same(&word.footprint) => function.rewrite(value, read, &[]),
+                (Op::Load(_), Some(loaded)) => may_be_read |= loaded.may_overlap(&word.footprint),
+                (op, _) if op.has(Effects::MAY_LOAD) => may_be_read = true,
+                (op, _) => may_be_read |= op.has(Effects::MAY_ABORT) && access.regions.may_show_in_failure(),
+            }
+        }
+        let exits = blocks.iter().flat_map(|&block| function.successors(block)).map(|edge| edge.block);
+        let only_fails = |block: Block| {
+            function.op(function.first_after_phis(block)) == Op::CheckNull
+                && function.as_constant(function.operand(function.first_after_phis(block), 0)) == Some(0)
+        };
+        let mut exits: Vec<Block> = exits.filter(|&block| !self.flow.contains(self.id, block)).collect();
+        exits.retain(|&exit| access.regions.may_show_in_failure() || !only_fails(exit));
+        let are_plain =
+            word.stores.iter().all(|&it| function.op(it) == Op::Store(access) && !function.may_hit_table(it));
+        if may_be_read || !are_plain || exits.len() > MOST_EXITS {
+            return;
+        }
+        for exit in exits {
+            let first = function.first_after_phis(exit);
+            let last = function.insert_before(first, read, &[]);
+            function.insert_before(first, Op::Store(access), &[base, last]);
+        }
+        for &store in &word.stores {
+            function.remove(store);
+        }
     }
 }

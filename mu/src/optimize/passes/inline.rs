@@ -14,7 +14,7 @@ use crate::optimize::context::Context;
 use crate::optimize::duplicate::copy_function;
 use crate::optimize::ir::flow::Flow;
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{Access, At, Call, Function, Op, Operands, Regions, Value, WORD, Width};
+use crate::optimize::ir::{Access, At, Call, Effects, Function, Op, Operands, Regions, Value, WORD, Width};
 use crate::optimize::ssa;
 use crate::program::runtime::LARGEST_UNTOUCHED_STACK;
 use crate::writer::labels::LONGEST_REPEATED_LABEL;
@@ -24,6 +24,10 @@ use crate::writer::unit::Callee;
 const LARGEST_ANYWHERE: usize = 24;
 const LARGEST_IN_LOOP: usize = 110;
 const LARGEST_AT_ONLY_CALL: usize = 160;
+/// And at a call that is not in a loop, of a function that is itself called in one.
+const LARGEST_BELOW_LOOP: usize = 64;
+/// What each constant or variable's address among the arguments adds to those, since part of the copy will fold.
+const BONUS_FOR_CONSTANT: usize = 16;
 /// At its only call, if that passes a variable's address, so that the variable can then be promoted.
 const LARGEST_FOR_PROMOTION: usize = 1000;
 /// A caller may grow by this many instructions, and by this many times its own size.
@@ -48,8 +52,14 @@ pub fn run(function: &mut Function, context: &Context) -> bool {
             continue;
         }
         let Some(callee) = context.simplified(id) else { continue };
-        let is_hot = is_recursive || flow.loop_of(function.home(call)).is_some();
-        let limit = size_limit(function, call, context.is_called_once(id), is_hot);
+        let usual_limit = if is_recursive || flow.loop_of(function.home(call)).is_some() {
+            LARGEST_IN_LOOP
+        } else if context.runs_in_loop(function.id()) {
+            LARGEST_BELOW_LOOP
+        } else {
+            LARGEST_ANYWHERE
+        };
+        let limit = size_limit(function, call, context.is_called_once(id), usual_limit);
         if callee.size() <= limit.min(instructions_left)
             && frame_bytes(callee) <= bytes_left
             && can_inline(callee)
@@ -88,16 +98,17 @@ fn calls_by_frequency(function: &Function, flow: &Flow) -> Vec<(Value, FunctionI
     calls
 }
 
-fn size_limit(function: &Function, call: Value, is_only_call: bool, is_hot: bool) -> usize {
-    let passes_slot = function.operands(call).iter().any(|&argument| matches!(function.op(argument), Op::Slot(_)));
-    if is_only_call && passes_slot {
+fn size_limit(function: &Function, call: Value, is_only_call: bool, usual_limit: usize) -> usize {
+    let arguments = || function.operands(call).iter().map(|&argument| function.op(argument));
+    let bonus = BONUS_FOR_CONSTANT * arguments().filter(|op| op.has(Effects::FLOATING)).count();
+    if is_only_call && arguments().any(|op| matches!(op, Op::Slot(_))) {
         LARGEST_FOR_PROMOTION
     } else if is_only_call {
-        LARGEST_AT_ONLY_CALL
-    } else if is_hot {
-        LARGEST_IN_LOOP
+        LARGEST_AT_ONLY_CALL + bonus
+    } else if usual_limit > LARGEST_ANYWHERE {
+        usual_limit + bonus
     } else {
-        LARGEST_ANYWHERE
+        usual_limit
     }
 }
 

@@ -6,7 +6,9 @@
 
 mod branches;
 mod bytes;
+mod cases;
 mod constants;
+mod copies;
 mod dead;
 mod divide;
 mod facts;
@@ -38,6 +40,7 @@ mod thread;
 mod unroll;
 mod vectorize;
 mod version;
+mod widen;
 
 use super::ir::Function;
 
@@ -69,6 +72,8 @@ passes! {
     RETURNS = returns,
     TAIL = tail,
     RECURSION = recursion,
+    CASES = cases,
+    COPIES = copies,
     SELECTS = selects,
     ROTATE = rotate,
     FLATTEN = flatten,
@@ -78,6 +83,7 @@ passes! {
     PEEL = peel,
     VERSION = version,
     VECTORIZE = vectorize,
+    WIDEN = widen,
     BYTES = bytes,
     REBASE = rebase,
     UNROLL = unroll,

@@ -277,6 +277,10 @@ impl Numbering<'_> {
 
     fn remember(&mut self, block: Block, footprint: &Footprint, value: Value) {
         let (width, since) = (footprint.access.width, self.history.latest);
+        // A vector must not come to last across a call.
+        if width == Width::Vector {
+            return;
+        }
         let contents = Contents { value, width, block, since, time: self.time };
         self.contents.insert((footprint.base, footprint.access.offset), contents);
     }

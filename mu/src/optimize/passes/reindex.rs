@@ -11,6 +11,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::optimize::ir::dominators::Dominators;
+use crate::optimize::ir::flow::Flow;
 use crate::optimize::ir::{Function, LARGEST_SCALE, Op, Value};
 
 /// `next` is some counter plus `step`.
@@ -22,8 +24,10 @@ struct Stepped {
 
 pub fn run(function: &mut Function) -> bool {
     let mut has_changed = false;
-    for block in function.blocks() {
-        let mut stepped: FxHashMap<Value, Stepped> = FxHashMap::default();
+    let flow = Flow::of(function);
+    let dominators = Dominators::of(function, &flow);
+    let mut stepped: FxHashMap<Value, Stepped> = FxHashMap::default();
+    for &block in &dominators.preorder {
         for value in function.values_in(&[block]) {
             if let Some((counter, step)) = function.made_with_constant(value, Op::Add) {
                 let is_beyond_block = |user| function.op(user).is_phi() || function.home(user) != block;
@@ -31,23 +35,37 @@ pub fn run(function: &mut Function) -> bool {
                     stepped.insert(counter, Stepped { next: value, step });
                 }
             } else if !stepped.is_empty() {
-                has_changed |= reindex(function, value, &stepped);
+                // In a later block, the next value is sure to be wanted anyway only if it goes round the same loop.
+                let is_at_hand = |function: &Function, counter: Value, next: Value| {
+                    let home = function.home(next);
+                    let goes_round = function.op(counter).is_phi() && flow.loop_of(home) == flow.loop_of(block);
+                    home == block || goes_round && dominators.dominates(home, block)
+                };
+                let step_of = |function: &Function, counter: Value| {
+                    stepped.get(&counter).copied().filter(|it| is_at_hand(function, counter, it.next))
+                };
+                has_changed |= reindex(function, value, step_of);
             }
         }
     }
     has_changed
 }
 
-fn reindex(function: &mut Function, value: Value, stepped: &FxHashMap<Value, Stepped>) -> bool {
+fn reindex(function: &mut Function, value: Value, step_of: impl Fn(&Function, Value) -> Option<Stepped>) -> bool {
     let Some(access) = function.op(value).access() else { return false };
     let address = function.operand(value, 0);
+    if let Some(Stepped { next, step }) = step_of(function, address) {
+        function.set_operand(value, 0, next);
+        function.set_op(value, function.op(value).with_access(access.moved_by(step.wrapping_neg())));
+        return true;
+    }
     if !matches!(function.op(address), Op::Offset | Op::Add) {
         return false;
     }
     let (left, right) = function.pair(address);
     for (base, distance) in [(left, right), (right, left)] {
         let (index, shift) = function.unshifted(distance);
-        if let Some(&Stepped { next, step }) = stepped.get(&index)
+        if let Some(Stepped { next, step }) = step_of(function, index)
             && shift <= LARGEST_SCALE
         {
             let distance = function.shifted(next, shift, value);

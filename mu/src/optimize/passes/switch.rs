@@ -136,7 +136,8 @@ impl Chain {
             function.jump(block, exits[way], &[], location);
             block
         };
-        let index = function.insert_with_number(function.terminator(first), Op::Add, self.subject, least.wrapping_neg());
+        let index =
+            function.insert_with_number(function.terminator(first), Op::Add, self.subject, least.wrapping_neg());
         let (index, last) = (if least == 0 { self.subject } else { index }, function.constant(most - least));
         function.remove(function.terminator(first));
         function.disconnect(first);
@@ -176,7 +177,9 @@ fn only_tests(function: &Function, block: Block) -> bool {
 /// Whether two blocks are the same, or only jump to one block, with the same values for its phis.
 fn lead_alike(function: &Function, one: Block, other: Block) -> bool {
     let onward = |block: Block| match *function.successors(block) {
-        [edge] if function.first(block) == Some(function.terminator(block)) => Some((edge.block, function.arguments(edge))),
+        [edge] if function.first(block) == Some(function.terminator(block)) => {
+            Some((edge.block, function.arguments(edge)))
+        }
         _ => None,
     };
     one == other || onward(one).is_some_and(|way| onward(other) == Some(way))

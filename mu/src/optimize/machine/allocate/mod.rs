@@ -21,7 +21,7 @@ use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Block, SourceLocation};
 use crate::syntax::register::{Register, RegisterSet};
 
-/// At a join with more ways in, the most frequent one decides.
+/// At a join with more ways in, the moves on them are not counted.
 const MOST_WEIGHED_EDGES: usize = 6;
 
 /// Gives every input and output its place, and returns how many words the spills take.
@@ -43,13 +43,16 @@ pub fn allocate(code: &mut MachineFunction, control: &ControlFlow) -> u32 {
         at_start: control.function.per_block(State::default()),
         at_end: control.function.per_block(State::default()),
         current_loop: None,
+        position: 0,
+        block_length: 0,
         location: SourceLocation::default(),
         done: Vec::new(),
     };
     for &block in &control.flow.order {
         scan.enter(block, &code.blocks);
         let mut uses = demand.next_uses[block].iter().copied();
-        for instruction in std::mem::take(&mut code.blocks[block]) {
+        for (position, instruction) in (0..).zip(std::mem::take(&mut code.blocks[block])) {
+            scan.position = position;
             scan.step(instruction, &mut uses);
         }
         code.blocks[block] = std::mem::take(&mut scan.done);
@@ -121,6 +124,9 @@ struct Scan<'a> {
     at_start: Table<Block, State>,
     at_end: Table<Block, State>,
     current_loop: Option<LoopId>,
+    /// That of the current instruction in its block.
+    position: u32,
+    block_length: u32,
     location: SourceLocation,
     done: Vec<Instruction>,
 }
@@ -130,7 +136,7 @@ impl Scan<'_> {
         let ControlFlow { function, flow, .. } = self.control;
         let sources = function.predecessors(block).iter().map(|edge| edge.block);
         let sources: SmallVec<[Block; 4]> = sources.filter(|&source| !flow.is_back_edge(source, block)).collect();
-        self.current_loop = flow.loop_of(block);
+        (self.current_loop, self.block_length) = (flow.loop_of(block), blocks[block].len() as u32);
         self.state = self.model(block, &sources).map_or(State::default(), |source| self.at_end[source]);
         for (register, temp) in self.state.held() {
             // Storing on one edge what the other has no need to store would be a waste.
@@ -158,9 +164,10 @@ impl Scan<'_> {
     /// the way back to the loop's header.
     fn model(&self, block: Block, sources: &[Block]) -> Option<Block> {
         let frequency = &self.control.frequency;
-        if sources.len() < 2 || sources.len() > MOST_WEIGHED_EDGES {
-            return sources.iter().copied().max_by(|&a, &b| frequency[a].total_cmp(&frequency[b]));
+        if sources.len() < 2 {
+            return sources.first().copied();
         }
+        let weighed = if sources.len() > MOST_WEIGHED_EDGES { &[] } else { sources };
         let moves = |from: &State, to: &State| {
             let is_live = |&(_, temp): &(Register, Temp)| self.liveness.distance(block, temp).is_some();
             let brought = to.held().filter(is_live).filter(|&(register, temp)| from.holder(register) != Some(temp));
@@ -174,7 +181,7 @@ impl Scan<'_> {
         let cost = |model: Block| {
             let state = &self.at_end[model];
             let on_edges: f32 =
-                sources.iter().map(|&source| frequency[source] * moves(&self.at_end[source], state)).sum();
+                weighed.iter().map(|&source| frequency[source] * moves(&self.at_end[source], state)).sum();
             on_edges + plan.map_or(0.0, |plan| frequency[block] * moves(state, plan))
         };
         let costs = sources.iter().map(|&source| (cost(source), source));

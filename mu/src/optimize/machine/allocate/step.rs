@@ -6,6 +6,9 @@ use super::Scan;
 use crate::optimize::machine::code::{Allocation, InMemory, Input, Instruction, Opcode, Temp, Tie};
 use crate::syntax::register::{Register, RegisterSet};
 
+/// A value that is needed again within this many instructions would be waited for if it went through memory.
+const SOON: u32 = 6;
+
 type NextUses = SmallVec<[Option<u32>; 6]>;
 
 impl Scan<'_> {
@@ -13,7 +16,8 @@ impl Scan<'_> {
         let after_reading: NextUses = uses.take(instruction.inputs.len()).collect();
         let after_writing: NextUses = uses.take(instruction.outputs.len()).collect();
         (self.location, self.locked) = (instruction.location, RegisterSet::NONE);
-        self.place_inputs(&mut instruction, &after_reading);
+        let is_needed_soon = after_writing.first().is_some_and(|next| next.is_some_and(|next| self.is_soon(next)));
+        self.place_inputs(&mut instruction, &after_reading, is_needed_soon);
         for (input, &next) in instruction.inputs.iter().zip(&after_reading) {
             match (next, self.state.register_of(input.temp)) {
                 (Some(next), _) => self.next_use[input.temp] = next,
@@ -39,7 +43,7 @@ impl Scan<'_> {
         self.done.push(instruction);
     }
 
-    fn place_inputs(&mut self, instruction: &mut Instruction, next_uses: &[Option<u32>]) {
+    fn place_inputs(&mut self, instruction: &mut Instruction, next_uses: &[Option<u32>], is_needed_soon: bool) {
         let fixed = instruction.inputs.iter().map(|input| input.registers).filter(|registers| registers.count() == 1);
         let wanted = fixed.fold(RegisterSet::NONE, |all, registers| all | registers);
         let mut pending: SmallVec<[usize; 6]> = (0..instruction.inputs.len()).collect();
@@ -67,7 +71,7 @@ impl Scan<'_> {
                 InMemory::Always => true,
                 InMemory::Alone if has_memory_operand => false,
                 InMemory::Alone if is_updated => {
-                    instruction.outputs[0].temp == temp && !self.deserves_register(temp, allowed)
+                    instruction.outputs[0].temp == temp && !is_needed_soon && !self.deserves_register(temp, allowed)
                 }
                 InMemory::Alone => true,
             };
@@ -203,8 +207,13 @@ impl Scan<'_> {
         choices.into_iter().find_map(RegisterSet::first)
     }
 
+    /// The test that ends a block does not count, since nothing waits for it.
+    fn is_soon(&self, next_use: u32) -> bool {
+        next_use <= self.position + SOON && next_use + 1 < self.block_length
+    }
+
     fn remoteness(&self, temp: Temp) -> (bool, u32) {
-        (self.is_demoted(temp), self.next_use[temp])
+        (self.is_demoted(temp) && !self.is_soon(self.next_use[temp]), self.next_use[temp])
     }
 
     /// Moves what a register holds to a free one outside `excluded`, or else to its home.

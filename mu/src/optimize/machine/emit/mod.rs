@@ -219,7 +219,9 @@ impl<'a> Emitter<'a> {
             Opcode::Branch(test) => self.branch(instruction, test, block, next),
             Opcode::Switch(table) => {
                 let ways = self.control.function.jump_tables[table].iter();
-                self.gaps.add_table(table, || ways.map(|&way| self.labels[self.layout.target(self.control, block, way)]).collect());
+                self.gaps.add_table(table, || {
+                    ways.map(|&way| self.labels[self.layout.target(self.control, block, way)]).collect()
+                });
                 self.code.jump_by_table(table.0, register_in(instruction.inputs[0].allocation));
             }
             Opcode::Return => {

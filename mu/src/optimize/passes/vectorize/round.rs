@@ -95,6 +95,10 @@ impl Round<'_, '_> {
             _ => self.compute(id, lane, part),
         };
         self.parts.insert((id, lane, part), vector);
+        // Both halves of widened bytes go on together, or all the bytes would have to wait for the second.
+        if lane == Lane::Half && lane >= lanes.of(id) && !graph.nodes[id].is_invariant {
+            self.part(id, lane, part ^ 1);
+        }
         vector
     }
 
