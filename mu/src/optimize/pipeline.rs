@@ -108,14 +108,14 @@ impl<'a> PassManager<'a> {
         }
     }
 
-    fn flatten(&mut self) {
-        for _ in 0..FLATTENING_ROUNDS {
-            if !self.run_and_tidy(passes::FLATTEN) {
-                break;
-            }
+    fn flatten(&mut self) -> bool {
+        let mut rounds = 0;
+        while rounds < FLATTENING_ROUNDS && self.run_and_tidy(passes::FLATTEN) {
             self.tidy();
             self.run_and_tidy(passes::PROMOTE);
+            rounds += 1;
         }
+        rounds > 0
     }
 
     /// Takes out of loops what need not be in them.
@@ -124,6 +124,10 @@ impl<'a> PassManager<'a> {
         if self.run(passes::GUARD) {
             self.run(passes::NUMBERING);
             self.decide();
+            self.run(passes::HOIST);
+        }
+        // Hoisting may have made a loop small enough.
+        if self.flatten() {
             self.run(passes::HOIST);
         }
         if self.run_and_tidy(passes::PEEL) {
@@ -140,6 +144,7 @@ impl<'a> PassManager<'a> {
 
     fn tune_loops(&mut self) {
         self.run(passes::REBASE);
+        self.run_and_tidy(passes::RELAY);
         if self.run_and_tidy(passes::UNROLL) {
             self.decide();
         }

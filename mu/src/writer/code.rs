@@ -24,6 +24,12 @@ pub enum Location {
     Number(u32),
     /// The function's float constant with this number, in the data segment.
     Constant(u32),
+    /// [`Code::base_label`] + index << shift + offset
+    Labelled {
+        index: Option<Register>,
+        shift: u8,
+        offset: i32,
+    },
 }
 
 impl Location {
@@ -35,7 +41,7 @@ impl Location {
     pub fn register(self) -> Option<Register> {
         match self {
             Location::Register(register) | Location::Word(register, _) | Location::Byte(register, _) => Some(register),
-            Location::Element { .. } | Location::Number(_) | Location::Constant(_) => None,
+            Location::Element { .. } | Location::Number(_) | Location::Constant(_) | Location::Labelled { .. } => None,
         }
     }
 }
@@ -54,6 +60,8 @@ pub struct Code {
     pub depth: usize,
     /// What the function's local labels start with.
     pub label_prefix: Vec<u8>,
+    /// The label in the address of the instruction that is being written, if that has one.
+    pub base_label: Vec<u8>,
 }
 
 pub fn fits_signed_byte(value: u32) -> bool {
@@ -162,8 +170,27 @@ impl Code {
                 self.local_label("float.", number);
                 self.size += 4;
             }
+            Location::Labelled { index, shift, offset } => self.labelled_address(index, shift, offset),
             Location::Number(_) => unreachable!("a number is loaded before it is used as rm32"),
         }
+    }
+
+    fn labelled_address(&mut self, index: Option<Register>, shift: u8, offset: i32) {
+        self.put(" *(");
+        self.text.extend_from_slice(&self.base_label);
+        if let Some(index) = index {
+            self.put(" + ");
+            self.register_name(index);
+        }
+        if shift > 0 {
+            self.put([b'<', b'<', b'0' + shift]);
+        }
+        if offset != 0 {
+            self.put(if offset < 0 { " - " } else { " + " });
+            self.hex(offset.unsigned_abs());
+        }
+        self.put(")");
+        self.size += 4 + u32::from(shift > 0);
     }
 
     fn displacement(&mut self, base: Register, offset: i32) {
@@ -364,14 +391,8 @@ impl Code {
     }
 
     pub fn jump_by_table(&mut self, table: u32, index: Register) {
-        const MODRM_SIB_AND_DISPLACEMENT: u32 = 6;
-        self.opcode(&instructions::JUMP_INDIRECTLY);
-        self.put(" *(");
-        self.local_label("cases.", table);
-        self.put("+");
-        self.register_name(index);
-        self.put("<<2)\n");
-        self.size += MODRM_SIB_AND_DISPLACEMENT;
+        self.base_label = [&self.label_prefix, format!("cases.{table}").as_bytes()].concat();
+        self.unary(&instructions::JUMP_INDIRECTLY, Location::Labelled { index: Some(index), shift: 2, offset: 0 });
     }
 
     /// The entries are the numbers of local labels.

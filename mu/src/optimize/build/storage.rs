@@ -187,11 +187,13 @@ impl Builder<'_> {
     fn regions_of(&self, operand: &Operand) -> Regions {
         let Place::Indirect(id, _) = operand.place else { return Regions::DATA };
         if self.is_in_library() {
-            // The library casts addresses, so its types tell little. Only its view of a stream's header is sure.
-            if self.body.variable(id).type_text == b"(addr __stream)" {
-                return Regions::STREAM_HEADERS;
-            }
-            return if operand.size == 1 { Regions::DATA } else { Regions::ALL };
+            // The library casts addresses, so its types tell little. Only these two views are sure.
+            return match self.body.variable(id).type_text {
+                b"(addr __stream)" => Regions::STREAM_HEADERS,
+                b"(addr __handle)" => Regions::HANDLES,
+                _ if operand.size == 1 => Regions::DATA,
+                _ => Regions::ALL,
+            };
         }
         match operand.size {
             1 => Regions::BYTES,

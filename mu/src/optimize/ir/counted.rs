@@ -85,6 +85,18 @@ impl<'a> CountedLoop<'a> {
         (self.test.is_int_order() && goes_on && stops).then_some(step)
     }
 
+    /// Whether the counter moves by one until it is at its limit, unless it starts there or beyond.
+    pub fn steps_to_limit(&self, function: &Function) -> bool {
+        let step = self.constant_step(function, self.counter);
+        matches!((self.test, step), (Predicate::LESS, Some(1)) | (Predicate::GREATER, Some(-1)))
+    }
+
+    pub fn known_iterations(&self, function: &Function) -> Option<u32> {
+        let (first, limit) =
+            (function.as_constant(self.first(function, self.counter))?, function.as_constant(self.limit)?);
+        (self.steps_to_limit(function) && self.test.holds(first, limit)).then(|| first.abs_diff(limit))
+    }
+
     pub fn is_invariant(&self, function: &Function, value: Value) -> bool {
         self.flow.is_invariant(function, self.id, value)
     }

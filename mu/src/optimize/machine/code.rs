@@ -125,6 +125,7 @@ pub struct Address {
 pub enum Base {
     Input(u8),
     Slot(SlotId),
+    Static(Static),
 }
 
 /// Whether an input may be read from its home.

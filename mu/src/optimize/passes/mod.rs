@@ -30,6 +30,7 @@ mod ranges;
 mod rebase;
 mod recursion;
 mod reindex;
+mod relay;
 mod returns;
 mod rotate;
 mod selects;
@@ -86,6 +87,7 @@ passes! {
     WIDEN = widen,
     BYTES = bytes,
     REBASE = rebase,
+    RELAY = relay,
     UNROLL = unroll,
     LITERALS = literals,
     MULTIPLY = multiply,

@@ -37,18 +37,12 @@ pub fn run(function: &mut Function) -> bool {
 }
 
 fn is_worth_unrolling(function: &Function, counted: &CountedLoop) -> bool {
-    let step = counted.constant_step(function, counted.counter);
-    if !matches!((counted.test, step), (Predicate::LESS, Some(1)) | (Predicate::GREATER, Some(-1))) {
-        return false;
-    }
-    if let Some(first) = function.as_constant(counted.first(function, counted.counter))
-        && let Some(limit) = function.as_constant(counted.limit)
-        && first.abs_diff(limit) < FEWEST_KNOWN_ITERATIONS
-    {
-        return false;
-    }
+    let is_short = counted.known_iterations(function).is_some_and(|count| count < FEWEST_KNOWN_ITERATIONS);
     let values = function.values_in(counted.blocks());
-    values.len() <= LARGEST_UNROLLED_LOOP && !function.has_side_effects(&values)
+    counted.steps_to_limit(function)
+        && !is_short
+        && values.len() <= LARGEST_UNROLLED_LOOP
+        && !function.has_side_effects(&values)
 }
 
 /// Gives a loop two more ways in: the fallback, and the block that an odd count of iterations goes through.

@@ -4,7 +4,7 @@ use subx::x86;
 
 use super::Emitter;
 use super::pieces::static_label;
-use crate::optimize::ir::{COUNT_MASK, Op, Predicate, Setter, VectorOp, Width};
+use crate::optimize::ir::{COUNT_MASK, Op, Predicate, Setter, Static, VectorOp, Width};
 use crate::optimize::machine::code::{Address, Allocation, Base, Instruction, Operand, Temp};
 use crate::program::instructions::Field::{self, Cl, GeneralRm32, Imm8, R32, Rm8, Rm32};
 use crate::program::instructions::{self, Encoding, WithNumber};
@@ -42,11 +42,21 @@ impl Emitter<'_> {
         }
     }
 
-    fn memory(&self, instruction: &Instruction, address: Address) -> Location {
+    fn label_of(&mut self, array: Static) -> Vec<u8> {
+        self.statics.insert(array);
+        static_label(self.context, self.control.function.id(), array)
+    }
+
+    fn memory(&mut self, instruction: &Instruction, address: Address) -> Location {
         let register = |input: u8| register_in(instruction.inputs[usize::from(input)].allocation);
         let (base, start) = match address.base {
             Base::Input(input) => (register(input), 0),
             Base::Slot(slot) => self.in_frame(self.frame.depth_of_slot(slot)),
+            Base::Static(array) => {
+                self.code.base_label = self.label_of(array);
+                let (index, shift) = address.index.map_or((None, 0), |(input, shift)| (Some(register(input)), shift));
+                return Location::Labelled { index, shift, offset: address.offset };
+            }
         };
         let offset = start.wrapping_add(address.offset);
         match address.index {
@@ -57,7 +67,9 @@ impl Emitter<'_> {
 
     pub(super) fn operand(&mut self, instruction: &Instruction, index: usize) -> Located {
         Located::At(match instruction.operands[index] {
-            Operand::Sum(Base::Slot(_), _) => unreachable!("`push` takes a slot's address"),
+            Operand::Sum(Base::Slot(_) | Base::Static(_), _) => {
+                unreachable!("only an input is read before it is pushed")
+            }
             Operand::Input(input) | Operand::Sum(Base::Input(input), _) => {
                 let input = instruction.inputs[usize::from(input)];
                 self.location_of(input.temp, input.allocation)
@@ -68,10 +80,7 @@ impl Emitter<'_> {
                 let next = self.floats.len() as u32;
                 Location::Constant(*self.floats.entry(bits).or_insert(next))
             }
-            Operand::Static(array) => {
-                self.statics.insert(array);
-                return Located::Label(static_label(self.context, self.control.function.id(), array));
-            }
+            Operand::Static(array) => return Located::Label(self.label_of(array)),
         })
     }
 

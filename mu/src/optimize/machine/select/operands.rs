@@ -154,7 +154,8 @@ impl Selector<'_> {
     ) -> Address {
         let mut index = None;
         if let Some((left, right)) = self.summands(base).filter(|_| may_take_apart) {
-            let is_reversed = self.scaled(left).is_some() || matches!(self.function.op(right), Op::Slot(_));
+            let is_reversed =
+                self.scaled(left).is_some() || matches!(self.function.op(right), Op::Slot(_) | Op::Static(_));
             let (left, right) = if is_reversed { (right, left) } else { (left, right) };
             base = left;
             match self.function.as_constant(right) {
@@ -164,6 +165,7 @@ impl Selector<'_> {
         }
         let base = match self.function.op(base) {
             Op::Slot(slot) => Base::Slot(slot),
+            Op::Static(array) => Base::Static(array),
             _ => Base::Input(self.input(user, base, RegisterSet::GENERAL, InMemory::Never)),
         };
         let index = index.map(|(index, shift)| (self.input(user, index, RegisterSet::GENERAL, InMemory::Never), shift));
