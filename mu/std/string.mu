@@ -156,24 +156,25 @@ fn __bytes-start-with? start: int, size: int, prefix: (addr array byte) -> _: bo
 
 fn __bytes-equal? first: int, second: int, size: int -> _: boolean {
   var left: int <- copy size
-  # From the end, by words. The first word may overlap the second.
+  # The first word, and then the rest from the end. The last of those may overlap the first.
   {
     break-if left < 4
+    var our-word: (addr int) <- copy first
+    var their-word: (addr int) <- copy second
     {
+      break-if *our-word != *their-word
       left <- subtract 4
       {
-        break-if left >= 0
-        left <- copy 0
+        break-if left > 0
+        return 1/true
       }
       var here: int <- copy first
       here <- add left
       var there: int <- copy second
       there <- add left
-      var our-word: (addr int) <- copy here
-      var their-word: (addr int) <- copy there
-      break-if *our-word != *their-word
-      loop-if left > 0
-      return 1/true
+      our-word <- copy here
+      their-word <- copy there
+      loop
     }
     return 0/false
   }

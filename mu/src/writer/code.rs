@@ -176,7 +176,7 @@ impl Code {
     }
 
     fn labelled_address(&mut self, index: Option<Register>, shift: u8, offset: i32) {
-        self.put(" *(");
+        self.put(" *[");
         self.text.extend_from_slice(&self.base_label);
         if let Some(index) = index {
             self.put(" + ");
@@ -189,7 +189,7 @@ impl Code {
             self.put(if offset < 0 { " - " } else { " + " });
             self.hex(offset.unsigned_abs());
         }
-        self.put(")");
+        self.put("]");
         self.size += 4 + u32::from(shift > 0);
     }
 
@@ -390,16 +390,14 @@ impl Code {
         self.displacement_to_label(is_short);
     }
 
-    pub fn jump_by_table(&mut self, table: u32, index: Register) {
-        self.base_label = [&self.label_prefix, format!("cases.{table}").as_bytes()].concat();
+    pub fn jump_by_table(&mut self, table: &str, index: Register) {
+        self.base_label = table.into();
         self.unary(&instructions::JUMP_INDIRECTLY, Location::Labelled { index: Some(index), shift: 2, offset: 0 });
     }
 
     /// The entries are the numbers of local labels.
-    pub fn jump_table(&mut self, table: u32, entries: impl Iterator<Item = u32>) {
-        self.put("== data\n");
-        self.local_label("cases.", table);
-        self.put(":\n");
+    pub fn jump_table(&mut self, table: &str, entries: impl Iterator<Item = u32>) {
+        self.put(["== data\n", table, ":\n"].concat());
         for entry in entries {
             self.indent();
             self.local_label("", entry);

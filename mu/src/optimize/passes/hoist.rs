@@ -129,7 +129,8 @@ impl Hoister<'_> {
         let op = function.op(value);
         if let (Op::Load(_), Some(footprint)) = (op, Footprint::of(function, value)) {
             let is_safe = comes_first || footprint.exists_after(function, self.dominators, self.preheader);
-            return is_safe && self.hoist_load(function, value, &footprint);
+            // A vector must not come to last across a call.
+            return is_safe && footprint.access.width != Width::Vector && self.hoist_load(function, value, &footprint);
         }
         let can_move = op.is_pure() || op.is_repeatable() && comes_first;
         if can_move {

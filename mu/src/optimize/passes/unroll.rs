@@ -37,7 +37,10 @@ pub fn run(function: &mut Function) -> bool {
 }
 
 fn is_worth_unrolling(function: &Function, counted: &CountedLoop) -> bool {
-    let is_short = counted.known_iterations(function).is_some_and(|count| count < FEWEST_KNOWN_ITERATIONS);
+    // A loop that takes over from one on vectors has few iterations left.
+    let takes_over = function.is_phi_of(counted.first(function, counted.counter), counted.preheader);
+    let is_short =
+        takes_over || counted.known_iterations(function).is_some_and(|count| count < FEWEST_KNOWN_ITERATIONS);
     let values = function.values_in(counted.blocks());
     counted.steps_to_limit(function)
         && !is_short

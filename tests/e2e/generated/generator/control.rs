@@ -45,6 +45,8 @@ pub const SHAPES: &[Statement] = &[
     Generator::word_of_bytes,
     Generator::small_array_loops,
     Generator::dispatch,
+    Generator::machine,
+    Generator::relay,
     Generator::aliased_handles,
     Generator::orphaned_array,
     Generator::orphaned_tree,

@@ -29,9 +29,10 @@ impl Generator {
         self.repeats = repeats;
     }
 
-    /// An arm for each case. Most leave the whole chain, and some go on to the next compare.
+    /// An arm for each case. Some leave the whole chain, and some go on to the next compare.
     fn switch(&mut self, value: &str, cases: &[i32]) {
         let (label, depth) = (self.new_name("switch"), self.blocks.len());
+        let leaving = self.pick(&[100, 90, 0]);
         self.labelled_block(Some(label), |it| {
             for &case in cases {
                 it.block(|it| {
@@ -42,7 +43,7 @@ impl Generator {
                         it.break_if(value, "!=", &format!("{case:#x}"));
                     }
                     it.arm();
-                    if it.chance(90) {
+                    if it.chance(leaving) {
                         it.jump("break", "", depth);
                     }
                 });

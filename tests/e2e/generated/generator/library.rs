@@ -52,12 +52,15 @@ impl Generator {
             write {name}, \"12 \""
         ));
         for _ in 0..self.rng.u32(1..6) {
+            let letters = &"0123456789abcdefghij"[..self.rng.usize(..=20)];
             let step = self.pick(&[
                 format!("write-int32-decimal {name}, {value}"),
                 format!("write-int32-hex {name}, trace"),
                 format!("append-byte {name}, {value}"),
                 format!("write-int {name}, trace"),
                 format!("write {name}, \" é\\n\""),
+                format!("write {name}, \"{letters}\""),
+                format!("clear-stream {name}"),
                 format!("next-word {name}, {name}-word"),
                 format!("next-token {name}, 0x20, {name}-word"),
                 format!("rewind-stream {name}"),

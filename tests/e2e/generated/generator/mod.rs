@@ -19,6 +19,7 @@ mod inlined;
 mod kernels;
 mod library;
 mod loops;
+mod machines;
 mod names;
 mod objects;
 mod observe;

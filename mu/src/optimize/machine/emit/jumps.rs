@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use subx::x86::Condition;
 
-use crate::optimize::ir::JumpTableId;
 use crate::program::instructions;
 use crate::writer::code::{Code, fits_signed_byte};
 
@@ -45,7 +44,7 @@ pub struct Gaps {
     all: Vec<Gap>,
     /// For each label, the position of its gap.
     definitions: Vec<usize>,
-    tables: BTreeMap<JumpTableId, Vec<Label>>,
+    tables: BTreeMap<String, Vec<Label>>,
 }
 
 /// Each method that takes `code` leaves a gap at its end.
@@ -65,8 +64,8 @@ impl Gaps {
     }
 
     /// A switch may be written many times, and its table is written once.
-    pub fn add_table(&mut self, id: JumpTableId, entries: impl FnOnce() -> Vec<Label>) {
-        self.tables.entry(id).or_insert_with(entries);
+    pub fn add_table(&mut self, name: String, entries: impl FnOnce() -> Vec<Label>) {
+        self.tables.entry(name).or_insert_with(entries);
     }
 
     pub fn align(&mut self, code: &Code, until: Label) {
@@ -115,8 +114,8 @@ impl Gaps {
             }
         }
         filled.put(&code.text[copied..]);
-        for (id, entries) in &self.tables {
-            filled.jump_table(id.0, entries.iter().map(|&entry| number(entry).expect("it is a target")));
+        for (name, entries) in &self.tables {
+            filled.jump_table(name, entries.iter().map(|&entry| number(entry).expect("it is a target")));
         }
         filled
     }

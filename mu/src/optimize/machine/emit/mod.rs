@@ -21,7 +21,7 @@ use super::layout::Layout;
 use super::prologues::has_prologue;
 use crate::optimize::context::Context;
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{Block, Class, Predicate, Static, WORD};
+use crate::optimize::ir::{Block, Class, JumpTableId, Predicate, Static, WORD};
 use crate::program::instructions::{FAULT_IF_NULL, LOAD_BYTE, NEGATE, RETURN};
 use crate::program::runtime::Routine;
 use crate::syntax::register::Register;
@@ -217,13 +217,7 @@ impl<'a> Emitter<'a> {
             Opcode::Release(late_depth) => self.set_esp(self.frame.depth.wrapping_add(late_depth as i32)),
             Opcode::Jump => self.gaps.jump(&self.code, None, self.labels[self.target(block, 0)]),
             Opcode::Branch(test) => self.branch(instruction, test, block, next),
-            Opcode::Switch(table) => {
-                let ways = self.control.function.jump_tables[table].iter();
-                self.gaps.add_table(table, || {
-                    ways.map(|&way| self.labels[self.layout.target(self.control, block, way)]).collect()
-                });
-                self.code.jump_by_table(table.0, register_in(instruction.inputs[0].allocation));
-            }
+            Opcode::Switch(table) => self.switch(table, register_in(instruction.inputs[0].allocation), block),
             Opcode::Return => {
                 if self.frame.is_in_place[block] {
                     self.epilogue();
@@ -252,6 +246,14 @@ impl<'a> Emitter<'a> {
         } else if Some(other) != next {
             self.gaps.jump(&self.code, None, self.labels[other]);
         }
+    }
+
+    fn switch(&mut self, table: JumpTableId, index: Register, block: Block) {
+        let function = self.control.function;
+        let name = format!("$$cases.{}.{}", function.id(), table.0);
+        self.code.jump_by_table(&name, index);
+        let targets = function.jump_tables[table].iter().map(|&way| self.layout.target(self.control, block, way));
+        self.gaps.add_table(name, || targets.map(|target| self.labels[target]).collect());
     }
 
     fn failures(&mut self) {

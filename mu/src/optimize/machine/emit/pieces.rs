@@ -10,7 +10,6 @@ use crate::check::body::{FunctionId, Place};
 use crate::optimize::context::Context;
 use crate::optimize::ir::{Static, StaticSource};
 use crate::writer::code::Code;
-use crate::writer::labels::write_local_prefix;
 use crate::writer::marks::mark_file;
 use crate::writer::tables::table_label;
 use crate::writer::unit::{Callee, Piece};
@@ -72,18 +71,15 @@ fn write_string(context: &Context, user: FunctionId, text: Static, code: &mut Co
 
 /// One of the program's literals is one object, wherever it is inlined. The library never writes to its own, and the
 /// linker may leave out any of its functions, so each function that uses one has a copy.
+///
+/// The label has no function's name in it, since not every name can stand within the brackets of an address.
 pub fn static_label(context: &Context, user: FunctionId, array: Static) -> Vec<u8> {
-    let mut label = Vec::new();
-    match array.source {
-        StaticSource::Table(id) => label = table_label(id).into_bytes(),
+    let label = match array.source {
+        StaticSource::Table(id) => table_label(id),
         StaticSource::Literal { function, operand } if context.program.function(function).is_in_library => {
-            write_local_prefix(context.program, context.labels, user, &mut label);
-            let _ = write!(label, "text-{function}-{operand}");
+            format!("$$text.{function}.{operand}.{user}")
         }
-        StaticSource::Literal { function, operand } => {
-            write_local_prefix(context.program, context.labels, function, &mut label);
-            let _ = write!(label, "text-{operand}");
-        }
-    }
-    label
+        StaticSource::Literal { function, operand } => format!("$$text.{function}.{operand}"),
+    };
+    label.into_bytes()
 }
