@@ -26,6 +26,12 @@ def mu_main(body: str, definitions: str = "") -> str:
 MU_LINK = "fn step-@ n: int -> _: int {\n  var r: int <- step-~ n\n  r <- xor @\n  return r\n}\n"
 MU_BRANCH = "  {\n    break-if sum < @\n    sum <- multiply 3\n    sum <- xor @\n  }\n"
 MU_LOOP = "  $block-@: {\n    sum <- shift-right 1\n    loop-if sum > @, $block-@\n  }\n  sum <- xor @\n"
+MU_SWEEP = (
+    "  {\n    var i: int <- copy 0\n    {\n      break-if i >= size\n      add-to items[i], @\n"
+    "      sum <- add items[i]\n      i <- increment\n      loop\n    }\n  }\n"
+)
+MU_CASE = "    {\n      break-if code != @\n      sum <- multiply 3\n      add-to items[sum], @\n    }\n"
+MU_ITEMS = "  var items: (handle array int)\n  var size: int <- copy sum\n  populate &items, size\n"
 MU_TYPE = "type record-@ {\n  first: int\n  next: (handle record-~)\n}\n"
 MU_TEST = "fn test-@ {\n" + '  check-ints-equal @, @, "same"\n' * 20 + "}\n"
 MU_RECORD_USE = "  {\n    var item: record-@\n    copy-to item.first, sum\n    sum <- add item.first\n  }\n"
@@ -46,11 +52,31 @@ def mu_variables(count: int) -> list[str]:
     return [mu_main(declarations + each(count, "  sum <- xor v-@\n"))]
 
 
+def mu_nested_loops(count: int) -> list[str]:
+    openings = each(count, "var i-@: int <- copy 0\n{\nbreak-if i-@ >= sum\n")
+    closings = reversed(copies(count, "sum <- xor i-@\ni-@ <- increment\nloop\n}\n"))
+    return [mu_main(openings + "".join(closings))]
+
+
+def mu_live_variables(count: int) -> list[str]:
+    declarations = each(count, "  var v-@: int <- copy sum\n")
+    branches = each(count, "  {\n    break-if sum < @\n    v-@ <- add sum\n    sum <- multiply 3\n  }\n")
+    return [mu_main(declarations + branches + each(count, "  sum <- xor v-@\n"))]
+
+
+def mu_cases(count: int) -> list[str]:
+    return [mu_main(f"{MU_ITEMS}  {{\n    var code: int <- copy sum\n{each(count, MU_CASE)}    loop-if sum > 9\n  }}\n")]
+
+
 MU: dict[str, tuple[int, Shape]] = {
     "functions": (5000, lambda n: [mu_chain_start(n) + each(n, MU_LINK)]),
     "one function": (5000, lambda n: [mu_main(each(n, MU_BRANCH))]),
     "variables": (5000, mu_variables),
     "labels": (5000, lambda n: [mu_main(each(n, MU_LOOP))]),
+    "nested loops": (400, mu_nested_loops),
+    "loops over an array": (500, lambda n: [mu_main(MU_ITEMS + each(n, MU_SWEEP))]),
+    "variables live across branches": (2000, mu_live_variables),
+    "cases": (1000, mu_cases),
     "types": (
         5000,
         lambda n: [mu_main(each(n, MU_RECORD_USE), each(n, MU_TYPE) + f"type record-{n} {{\n  x: int\n}}\n")],

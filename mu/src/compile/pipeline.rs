@@ -12,6 +12,8 @@ use crate::writer::unit::{Labels, Piece};
 
 /// About this much source makes a batch, whose text then stays in the cache until it is assembled.
 const BATCH_BYTES: usize = 64 << 10;
+/// A task cannot be shared once it has started, so a long one would leave the other threads idle at the end.
+const BATCHES_PER_TASK: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Pipeline<'p> {
@@ -74,7 +76,7 @@ impl<'p> Pipeline<'p> {
         };
         let results: Vec<_> = match batches[..] {
             [] | [_] => batches.iter().map(|batch| run(&mut Worker::new(self), batch)).collect(),
-            _ => batches.par_iter().map_init(|| Worker::new(self), run).collect(),
+            _ => batches.par_iter().with_max_len(BATCHES_PER_TASK).map_init(|| Worker::new(self), run).collect(),
         };
         let (results, found): (Vec<_>, Vec<_>) = results.into_iter().unzip();
         diagnostics.extend(found.into_iter().flatten());

@@ -14,6 +14,9 @@ use crate::program::runtime::{LARGEST_UNTOUCHED_STACK, Routine};
 /// Variables beyond this many in use at once stay in memory. That bounds how many values are live at any point, on
 /// which the linear cost of SSA construction and of register allocation depends.
 const MOST_FOLLOWED_WORDS: u32 = 192;
+/// A function with more statements follows fewer in proportion, down to the second number.
+const LONG_FUNCTION: usize = 2000;
+const FEWEST_FOLLOWED_WORDS: u32 = 32;
 /// How much larger variables may add to each frame of a recursive function before their declarations have run.
 const MOST_EARLY_BYTES_IN_RECURSION: u32 = 128;
 
@@ -34,6 +37,8 @@ fn is_small(variable: &body::Variable) -> bool {
 fn pinned_variables(body: &Body) -> Vec<bool> {
     let mut is_pinned: Vec<bool> = body.variables.iter().map(|variable| !is_small(variable)).collect();
     let words = |id: usize| body.variables[id].size.div_ceil(WORD);
+    let share = MOST_FOLLOWED_WORDS as usize * LONG_FUNCTION / body.statements.len().max(LONG_FUNCTION);
+    let most_words = FEWEST_FOLLOWED_WORDS.max(share as u32);
     let (mut followed, mut followed_words) = (BTreeSet::new(), 0);
     for (id, (variable, last)) in body.variables.iter().zip(last_needs(body)).enumerate() {
         while let Some(&(end, ended)) = followed.first()
@@ -46,7 +51,7 @@ fn pinned_variables(body: &Body) -> Vec<bool> {
             followed.insert((last, id));
             followed_words += words(id);
         }
-        while followed_words > MOST_FOLLOWED_WORDS
+        while followed_words > most_words
             && let Some((_, longest)) = followed.pop_last()
         {
             is_pinned[longest] = true;

@@ -18,6 +18,8 @@ pub mod text;
 mod vector;
 pub mod verify;
 
+use std::mem::discriminant;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -313,9 +315,9 @@ impl Function {
         self.operand(select, if holds { 2 } else { 3 })
     }
 
-    /// The two operands, if the value is made by this opcode.
+    /// The two operands, if the value is made by this opcode, which holds nothing but its name.
     pub fn made_by(&self, value: Value, op: Op) -> Option<(Value, Value)> {
-        (self.op(value) == op).then(|| self.pair(value))
+        (discriminant(&self.op(value)) == discriminant(&op)).then(|| self.pair(value))
     }
 
     /// The first operand and the constant that is the second, if the value is made so by this opcode.
