@@ -18,6 +18,31 @@ fn test-find-byte-at-every-position {
   }
 }
 
+# Long ranges go by blocks, and then by words and bytes.
+fn test-long-ranges-end-at-every-position {
+  var zeros: (array byte 90)
+  var marked: (array byte 90)
+  var position: int <- copy 0
+  {
+    copy-byte-to marked[position], 0xff
+    var found: int <- find-byte &marked, 0, 90, 0xff
+    check-ints-equal found, position, "the first of them"
+    found <- find-byte &marked, 0, position, 0xff
+    check-ints-equal found, position, "just past the end"
+    copy-byte-to zeros[89], 0xff
+    var order: int <- compare-strings &marked, &zeros
+    var wanted: int <- copy 1
+    {
+      break-if position < 89
+      wanted <- copy 0
+    }
+    check-ints-equal order, wanted, "the first difference decides"
+    copy-byte-to marked[position], 0
+    position <- increment
+    loop-if position < 90
+  }
+}
+
 fn test-find-byte-above-ascii {
   var found: int <- find-byte "abcd\x80\x01\xff\0", 0, 8, 0xff
   check-ints-equal found, 6, "0xff"

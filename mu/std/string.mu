@@ -89,6 +89,11 @@ fn __range text: (addr array byte), start: int, count: int -> _: int {
   return 0
 }
 
+# Fewer bytes are not worth a call of these two.
+const __Shortest-scan 32
+sig __skip-other-bytes start: int, size: int, wanted: int -> _/eax: int
+sig __skip-equal-bytes first: int, second: int, size: int -> _/eax: int
+
 # How many of `size` bytes come before the first that is `wanted`.
 fn __count-until start: int, size: int, wanted: int -> _: int {
   var next: int <- copy start
@@ -96,6 +101,12 @@ fn __count-until start: int, size: int, wanted: int -> _: int {
   {
     break-if wanted u<= 0xff
     return size
+  }
+  {
+    break-if left < __Shortest-scan
+    var skipped: int <- __skip-other-bytes start, size, wanted
+    next <- add skipped
+    left <- subtract skipped
   }
   var pattern: int <- copy wanted
   pattern <- multiply 0x01010101
@@ -200,6 +211,13 @@ fn __count-equal first: int, second: int, size: int -> _: int {
   var here: int <- copy first
   var there: int <- copy second
   var left: int <- copy size
+  {
+    break-if left < __Shortest-scan
+    var skipped: int <- __skip-equal-bytes first, second, size
+    here <- add skipped
+    there <- add skipped
+    left <- subtract skipped
+  }
   {
     break-if left < 4
     var our-word: (addr int) <- copy here

@@ -56,14 +56,16 @@ def require_same_checksum(*programs: str) -> None:
         sys.exit(f"checksums differ: {statuses}")
 
 
-def build_figures(tool: str, source: str, peers: dict[str, list[Step]], limit: float, memory: int) -> Iterator[Figure]:
+def build_figures(
+    tool: str, source: str, peers: dict[str, list[Step]], limit: float, memory: int, one_core_limit: float | None = None
+) -> Iterator[Figure]:
     default = Step(f"{tool} build {source} -o ours")
     one_core = Step(f"{tool} build {source} -o ours-on-one-core", on_one_core=True)
     stripped = Step(f"{tool} build --strip {source} -o ours-stripped")
     ours, alone, without_lines, *times = race(default, one_core, stripped, *peers.values(), rounds=7)
     theirs, peer = min(zip(times, peers, strict=True))
     yield in_readme(ratio(f"{tool} build of a million lines, against {peer}", ours, theirs, limit))
-    yield in_readme(ratio(f"{tool} build on one core, against {peer}", alone, theirs))
+    yield in_readme(ratio(f"{tool} build on one core, against {peer}", alone, theirs, one_core_limit))
     yield ratio(f"{tool} build --strip, against {peer}", without_lines, theirs)
     yield ratio(f"  {tool} build, against --strip", ours, without_lines, 1.5)
     yield Figure(f"{tool} build, peak memory", default.peak_megabytes(), "MB", memory)
@@ -82,7 +84,7 @@ def assemble() -> Iterator[Figure]:
 
 def compile_directly() -> Iterator[Figure]:
     generate_mu_and_c()
-    yield from build_figures("mu", "big.mu", {"tcc": [TCC]}, limit=1.5, memory=250)
+    yield from build_figures("mu", "big.mu", {"tcc": [TCC]}, limit=0.8, memory=250, one_core_limit=1.2)
     require_same_checksum("ours", "ours-on-one-core", "ours-stripped", "by-tcc")
 
 
@@ -147,7 +149,7 @@ def time_kernel(source: Path) -> dict[str, float]:
     for number, build in enumerate(builds.values()):
         Step(f"{build} -o kernel-{number}").run()
         entrants.append(Step(f"./kernel-{number}", f"printed-{number}"))
-    times = race(*entrants, rounds=4)
+    times = race(*entrants, rounds=9)
     for name, entrant in zip(builds, entrants, strict=True):
         require_printed(entrant.stdout, source.with_suffix(".out").read_bytes(), f"{source.stem} by {name}")
     return dict(zip(builds, times, strict=True))
@@ -169,10 +171,10 @@ def kernels() -> Iterator[Figure]:
     def ratios(ours: str, theirs: str) -> list[float]:
         return [times[ours] / times[theirs] for times in all_times]
 
-    yield in_readme(mean("mu -O's code, against the fastest C", ratios("-O", "fastest")))
+    yield in_readme(mean("mu -O's code, against the fastest C", ratios("-O", "fastest"), 1))
+    yield Figure("  its worst kernel", max(ratios("-O", "fastest")), "x", 1.4)
     yield in_readme(mean("direct code, against the fastest C", ratios("direct", "fastest")))
-    yield mean("mu -O's code, against gcc -O2's", ratios("-O", "gcc -O2"), 1.15)
-    yield Figure("  its worst kernel", max(ratios("-O", "gcc -O2")), "x", 1.8)
+    yield mean("mu -O's code, against gcc -O2's", ratios("-O", "gcc -O2"))
     yield mean("direct code, against gcc -O2's", ratios("direct", "gcc -O2"), 2)
 
 

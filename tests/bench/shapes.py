@@ -65,7 +65,9 @@ def mu_live_variables(count: int) -> list[str]:
 
 
 def mu_cases(count: int) -> list[str]:
-    return [mu_main(f"{MU_ITEMS}  {{\n    var code: int <- copy sum\n{each(count, MU_CASE)}    loop-if sum > 9\n  }}\n")]
+    return [
+        mu_main(f"{MU_ITEMS}  {{\n    var code: int <- copy sum\n{each(count, MU_CASE)}    loop-if sum > 9\n  }}\n")
+    ]
 
 
 MU: dict[str, tuple[int, Shape]] = {

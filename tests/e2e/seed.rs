@@ -87,10 +87,13 @@ pub fn compiler_text() -> String {
     joined(sources_under(&repository("bootstrap/seed/compiler")))
 }
 
+/// What stage 0 has in place of the collector and of the routines on vectors.
+const STAND_INS: [&str; 2] = ["bootstrap/seed/heap.subx", "bootstrap/seed/scan.subx"];
+
 /// The files of the library's SubX that the chain assembles.
 fn core_subx() -> Vec<PathBuf> {
     let chain = read_text("bootstrap/chain.kaem");
-    let is_core = |word: &&str| word.starts_with("mu/std/") && word.ends_with(".subx") || word.ends_with("/heap.subx");
+    let is_core = |word: &&str| word.starts_with("mu/std/") && word.ends_with(".subx") || STAND_INS.contains(word);
     let files: BTreeSet<_> = chain.split_whitespace().filter(is_core).collect();
     files.into_iter().map(repository).collect()
 }

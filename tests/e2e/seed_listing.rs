@@ -117,6 +117,6 @@ fn the_table_in_the_docs_is_true() {
         total += lines;
     }
     let core = core_subx_text().lines().count();
-    assert!(core < 400 && page.contains("heap.subx` | under 400 |"), "the core has {core} lines of SubX");
+    assert!(core < 400 && page.contains("scan.subx` | under 400 |"), "the core has {core} lines of SubX");
     assert!(total + core < 3200 && page.contains("under 3200 lines"), "the chain has {} lines", total + core);
 }

@@ -44,12 +44,10 @@ fn essential_values(function: &Function, values: &[Value]) -> Vec<Value> {
     for &value in values.iter().rev() {
         let op = function.op(value);
         match (op, Footprint::of(function, value)) {
-            (Op::Store(_), Some(stored)) if overwritten.iter().any(|it| it.is_same(&stored)) => {
-                if !function.may_hit_table(value) {
+            (Op::Store(_), Some(stored)) => {
+                if overwritten.iter().any(|it| it.is_same(&stored)) && !function.may_hit_table(value) {
                     continue;
                 }
-            }
-            (Op::Store(_), Some(stored)) => {
                 if overwritten.len() == MOST_STORES {
                     overwritten.remove(0);
                 }

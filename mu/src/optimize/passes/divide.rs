@@ -9,6 +9,7 @@
 //!
 //! The method is that of Granlund and Montgomery: the factor is a reciprocal whose error is too small to show in any
 //! quotient. The last two steps round a negative one towards zero, and go if range analysis rules those out.
+//! If it also shows that the dividend is small, a smaller factor will do, and the product fits one word.
 
 use super::facts::Range;
 use super::ranges;

@@ -1,4 +1,4 @@
-//! Inlines calls: of small functions anywhere, and of larger ones in loops or at their only call.
+//! Inlines calls: of small functions anywhere, and of larger ones in or below loops, or at their only call.
 //!
 //! ```text
 //! v1 = call twice v0                fn twice

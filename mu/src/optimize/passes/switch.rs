@@ -9,10 +9,9 @@
 //! The chain does nothing but test, so it is worked out for each number in its range, and for those below and above.
 //! Only `pin` may follow this pass, since the others know no block with more than two successors.
 
-use std::ops::RangeInclusive;
-
 use rustc_hash::FxHashSet;
 
+use super::facts::Range;
 use crate::optimize::ir::flow::Flow;
 use crate::optimize::ir::{At, Block, Edge, Function, Op, Predicate, Value};
 use crate::optimize::ssa;
@@ -77,29 +76,27 @@ struct Chain {
     /// The blocks that end in a test. Only the first does anything else, or has another way in.
     tests: Vec<Block>,
     /// The numbers outside which no test changes its outcome.
-    range: RangeInclusive<i32>,
+    range: Range,
 }
 
 impl Chain {
     fn from(function: &Function, first: Block) -> Option<Self> {
         let subject = Test::ending(function, first)?.subject;
-        let mut chain = Chain { subject, tests: Vec::new(), range: i32::MAX..=i32::MIN };
+        let mut chain = Chain { subject, tests: Vec::new(), range: Range::EMPTY };
         let mut pending = vec![first];
         while let Some(block) = pending.pop().filter(|_| chain.tests.len() < MOST_TESTS) {
             let Some(test) = Test::ending(function, block).filter(|it| it.subject == subject) else { continue };
-            let (mut least, mut most) = (*chain.range.start(), *chain.range.end());
-            for turn in test.turns() {
-                (least, most) = (least.min(turn), most.max(turn - 1));
-            }
-            let entries = (i64::from(most) - i64::from(least) + 1).max(0) as usize;
+            let turns = test.turns().map(i64::from);
+            let range = turns.fold(chain.range, |range, turn| range.hull(Range::new(turn, turn - 1)));
+            let entries = (range.most - range.least + 1).max(0) as usize;
             let is_dense = entries <= ENTRIES_FOR_BYTE.max(ENTRIES_PER_TEST * chain.tests.len());
             if is_dense && (block == first || only_tests(function, block)) {
                 chain.tests.push(block);
-                chain.range = least..=most;
+                chain.range = range;
                 pending.extend(function.successors(block).iter().map(|edge| edge.block));
             }
         }
-        Some(chain).filter(|chain| !chain.range.is_empty())
+        Some(chain).filter(|chain| chain.range.least <= chain.range.most)
     }
 
     /// The block at which a number leaves the chain.
@@ -112,7 +109,7 @@ impl Chain {
     }
 
     fn replace(&self, function: &mut Function) -> Option<()> {
-        let (least, most) = (*self.range.start(), *self.range.end());
+        let (least, most) = (self.range.least as i32, self.range.most as i32);
         let is_test = self.tests.iter().copied().collect();
         let mut exits: Vec<Block> = Vec::new();
         let mut way_of = |number: i32| {
@@ -122,7 +119,7 @@ impl Chain {
                 exits.len() - 1
             })
         };
-        let table: Vec<usize> = self.range.clone().map(&mut way_of).collect();
+        let table: Vec<usize> = (least..=most).map(&mut way_of).collect();
         let ways_in_table = table.iter().max()? + 1;
         let (below, above) = (way_of(least - 1), way_of(most + 1));
         let has_bits = ways_in_table <= 2 && table.len() <= u32::BITS as usize;

@@ -72,6 +72,11 @@ fn streams_of(function: &Function, counted: &CountedLoop) -> Option<Streams> {
     Streams::of(function, counted, &body)
 }
 
+/// Whether a store to a fixed place can be left to the last iteration: every iteration makes it, and it cannot fail.
+fn can_wait(function: &Function, counted: &CountedLoop, dominators: &Dominators, store: Value) -> bool {
+    dominators.dominates(function.home(store), counted.latch) && !function.may_hit_table(store)
+}
+
 /// All that is needed to write a vector loop.
 struct Plan<'a> {
     counted: CountedLoop<'a>,
@@ -109,10 +114,7 @@ impl<'a> Plan<'a> {
         for &stream in streams.all.iter().filter(|stream| stream.is_store) {
             if stream.moves {
                 stores.push((stream, translator.stored(stream.value)?));
-            } else if function.may_hit_table(stream.value)
-                || !dominators.dominates(function.home(stream.value), counted.latch)
-            {
-                // Any other store to one place is left to the last iteration.
+            } else if !can_wait(function, &counted, dominators, stream.value) {
                 return None;
             }
         }

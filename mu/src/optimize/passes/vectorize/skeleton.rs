@@ -3,7 +3,7 @@
 //! ```text
 //! preheader:  the tests; if one fails, go to `resume`
 //! setup:      what every round needs
-//! round:      ...; branch to `round` or `after`
+//! body:       one round; branch to `body` or `after`
 //! after:      the totals; if no iteration is left, go to the old loop's exit
 //! resume:     go to the old loop
 //! ```
@@ -16,70 +16,94 @@ use super::round::Round;
 use super::sse::Sse;
 use crate::optimize::ir::{At, Block, Class, Comparison, Edge, Function, Op, Operands, Predicate, Value};
 
-pub fn build(function: &mut Function, plan: &Plan) {
-    let counted = &plan.counted;
-    let (phis, location) = (function.phis(counted.header), function.location(counted.counter));
-    let firsts = function.arguments(function.successors(counted.preheader)[0]);
-    let direction = counted.direction(function).expect("the plan has found one");
-    let steps: Vec<Option<Value>> = phis.iter().map(|&phi| counted.step(function, phi)).collect();
-    let first_of = |phi: Value| firsts[phis.iter().position(|&it| it == phi).expect("it is a phi of the header")];
-    let results = results(function, plan);
+/// A phi of the old loop's header.
+#[derive(Clone, Copy)]
+struct OldPhi {
+    phi: Value,
+    first: Value,
+    /// None unless it is a counter.
+    step: Option<Value>,
+}
 
-    let [tests, setup, block, latch, after, skipped, resume] = [(); 7].map(|()| function.new_block());
+/// What the vector loop's phis take, and what those of the old loop have come to after it.
+#[derive(Default)]
+struct Passed {
+    entering: Operands,
+    repeating: Operands,
+    reached: FxHashMap<Value, Value>,
+}
+
+pub fn build(function: &mut Function, plan: &Plan) {
+    let (counted, location) = (&plan.counted, function.location(plan.counted.counter));
+    let old_phi = |phi| OldPhi { phi, first: counted.first(function, phi), step: counted.step(function, phi) };
+    let phis: Vec<OldPhi> = function.phis(counted.header).into_iter().map(old_phi).collect();
+    let (direction, results) = (counted.direction(function).expect("the plan has found one"), results(function, plan));
+
+    let [tests, setup, body, latch, after, skipped, resume] = [(); 7].map(|()| function.new_block());
     function.redirect(Edge::jump_from(counted.preheader), tests, &[]);
     let sse = Sse { function, setup: tests, block: tests, location, written: FxHashMap::default() };
-    let counters = phis.iter().copied().zip(firsts.iter().copied()).collect();
+    let counters = phis.iter().map(|old| (old.phi, old.first)).collect();
     let mut round = Round { plan, sse, counters, parts: FxHashMap::default() };
-    let (done, conditions) = conditions(&mut round, first_of(counted.counter), direction, results.is_none());
-
-    // The round's phis: the counters, and then the accumulators.
-    (round.sse.setup, round.sse.block) = (setup, block);
-    let (mut entering, mut repeating) = (Operands::new(), Operands::new());
-    let counters: Vec<(Value, Value)> = phis.iter().zip(steps).filter_map(|(&phi, step)| Some((phi, step?))).collect();
-    for &(phi, _) in &counters {
-        round.counters.insert(phi, round.sse.function.insert(At::End(block), Op::Phi(Class::Int), &[], location));
-        entering.push(first_of(phi));
-    }
-    let mut accumulators = Vec::new();
-    for &reduction in &plan.reductions {
-        accumulators.push(round.sse.function.insert(At::End(block), Op::Phi(Class::Vector), &[], location));
-        entering.push(round.empty_accumulator(reduction));
-    }
-    for (stream, stored) in &plan.stores {
-        round.store(stream, *stored);
-    }
-    let gathered: Vec<Value> =
-        accumulators.iter().zip(&plan.reductions).map(|(&old, &it)| round.gather(old, it)).collect();
-    // What each phi of the old loop is once the rounds are over.
-    let mut reached = FxHashMap::default();
-    for &(phi, step) in &counters {
-        let stride = round.sse.with_number(Op::Multiply, step, plan.iterations);
-        repeating.push(round.sse.write(Op::Add, &[round.counters[&phi], stride]));
-        let distance = round.sse.write(Op::Multiply, &[done, step]);
-        reached.insert(phi, round.sse.write(Op::Add, &[first_of(phi), distance]));
-    }
-    repeating.extend_from_slice(&gathered);
-    let next = repeating[counters.iter().position(|&(phi, _)| phi == counted.counter).expect("it has a step")];
-    (round.sse.setup, round.sse.block) = (after, after);
-    for (&accumulator, &reduction) in gathered.iter().zip(&plan.reductions) {
-        reached.insert(reduction.0.phi, round.total(accumulator, first_of(reduction.0.phi), reduction));
-    }
+    let (done, conditions) = conditions(&mut round, direction, results.is_none());
+    (round.sse.setup, round.sse.block) = (setup, body);
+    let (Passed { entering, repeating, reached }, goes_on) = write_rounds(&mut round, &phis, done, after);
 
     function.jump(tests, setup, &[], location);
     conditions.into_iter().fold(tests, |passed, condition| function.divert(passed, condition, skipped));
-    function.jump(setup, block, &entering, location);
-    function.branch(block, Predicate::UNEQUAL.of(next, reached[&counted.counter]), [latch, after], location);
-    function.jump(latch, block, &repeating, location);
-    let resumed: Operands =
-        phis.iter().map(|_| function.insert(At::End(resume), Op::Phi(Class::Int), &[], location)).collect();
+    function.jump(setup, body, &entering, location);
+    function.branch(body, goes_on, [latch, after], location);
+    function.jump(latch, body, &repeating, location);
+
+    let mut resumed = Operands::new();
+    for _ in &phis {
+        resumed.push(function.insert(At::End(resume), Op::Phi(Class::Int), &[], location));
+    }
     function.jump(resume, counted.header, &resumed, location);
-    function.jump(skipped, resume, &firsts, location);
-    function.jump(after, resume, &phis.iter().map(|phi| reached[phi]).collect::<Operands>(), location);
+    function.jump(skipped, resume, &phis.iter().map(|old| old.first).collect::<Operands>(), location);
+    function.jump(after, resume, &phis.iter().map(|old| reached[&old.phi]).collect::<Operands>(), location);
     if let Some(results) = results {
         let finished = function.new_block();
         function.divert(after, counted.test.of(reached[&counted.counter], counted.limit), finished);
         leave_early(function, plan, finished, results.iter().map(|&(next, phi)| (next, reached[&phi])));
     }
+}
+
+/// Fills the vector loop's block, and `after`. Also gives the test on which the loop goes round again.
+fn write_rounds(round: &mut Round, phis: &[OldPhi], done: Value, after: Block) -> (Passed, Comparison) {
+    let (plan, mut passed) = (round.plan, Passed::default());
+    let firsts = round.counters.clone();
+    let counters: Vec<(Value, Value)> = phis.iter().filter_map(|old| Some((old.phi, old.step?))).collect();
+    for &(phi, _) in &counters {
+        round.counters.insert(phi, round.sse.phi(Class::Int));
+        passed.entering.push(firsts[&phi]);
+    }
+    let accumulators: Vec<Value> = plan.reductions.iter().map(|_| round.sse.phi(Class::Vector)).collect();
+    passed.entering.extend(plan.reductions.iter().map(|&reduction| round.empty_accumulator(reduction)));
+
+    for (stream, stored) in &plan.stores {
+        round.store(stream, *stored);
+    }
+    let gathered: Vec<Value> =
+        accumulators.iter().zip(&plan.reductions).map(|(&old, &reduction)| round.gather(old, reduction)).collect();
+    let mut goes_on = None;
+    for &(phi, step) in &counters {
+        let stride = round.sse.with_number(Op::Multiply, step, plan.iterations);
+        let next = round.sse.write(Op::Add, &[round.counters[&phi], stride]);
+        let distance = round.sse.write(Op::Multiply, &[done, step]);
+        let end = round.sse.write(Op::Add, &[firsts[&phi], distance]);
+        passed.repeating.push(next);
+        passed.reached.insert(phi, end);
+        if phi == plan.counted.counter {
+            goes_on = Some(Predicate::UNEQUAL.of(next, end));
+        }
+    }
+    passed.repeating.extend_from_slice(&gathered);
+
+    (round.sse.setup, round.sse.block) = (after, after);
+    for (&accumulator, &(reduction, gathering)) in gathered.iter().zip(&plan.reductions) {
+        passed.reached.insert(reduction.phi, round.total(accumulator, firsts[&reduction.phi], (reduction, gathering)));
+    }
+    (passed, goes_on.expect("the loop's own counter has a step"))
 }
 
 /// The values that are used after the loop, each with the phi whose next value it is. None if the old loop must do the
@@ -97,8 +121,9 @@ fn results(function: &Function, plan: &Plan) -> Option<Vec<(Value, Value)>> {
 }
 
 /// How many iterations the rounds do, and all that must hold for them to run.
-fn conditions(round: &mut Round, first: Value, direction: i32, spares_last: bool) -> (Value, Vec<Comparison>) {
+fn conditions(round: &mut Round, direction: i32, spares_last: bool) -> (Value, Vec<Comparison>) {
     let Plan { counted, iterations, .. } = round.plan;
+    let first = round.counters[&counted.counter];
     let (low, high) = if direction > 0 { (first, counted.limit) } else { (counted.limit, first) };
     let span = round.sse.write(Op::Subtract, &[high, low]);
     let includes_limit = counted.test.holds(0, 0);

@@ -36,6 +36,11 @@ impl Sse<'_> {
         *self.written.entry((op, operands.into())).or_insert_with(|| function.insert(at, op, operands, self.location))
     }
 
+    /// It gets its operands with the block's edges.
+    pub fn phi(&mut self, class: Class) -> Value {
+        self.function.insert(At::End(self.block), Op::Phi(class), &[], self.location)
+    }
+
     pub fn with_number(&mut self, op: Op, left: Value, right: i32) -> Value {
         let right = self.function.constant(right);
         self.write(op, &[left, right])
