@@ -16,7 +16,7 @@ use crate::writer::unit::Callee;
 pub enum Class {
     Int,
     Float,
-    /// Sixteen bytes, as one round of a loop needs them. None lasts across a call.
+    /// Sixteen bytes. None lasts across a call, which may keep only the low end of its register.
     Vector,
 }
 

@@ -84,7 +84,7 @@ fn word_of(bytes: [Byte; 4]) -> Option<(Value, bool)> {
 
 /// The parts of an access's address: an object, perhaps an index, and a number.
 fn place(function: &Function, access: Value) -> Option<((Value, Option<Value>), i32)> {
-    let (base, offset) = (function.operand(access, 0), function.op(access).access()?.offset);
+    let (offset, base) = (function.op(access).access()?.offset, function.operand(access, 0));
     let Some((object, index)) = function.made_by(base, Op::Offset) else { return Some(((base, None), offset)) };
     let (index, number) = function.made_with_constant(index, Op::Add).unwrap_or((index, 0));
     Some(((object, Some(index)), offset.wrapping_add(number)))
@@ -112,8 +112,7 @@ fn up_to(function: &Function, last: Value) -> impl Iterator<Item = Value> {
 fn join(function: &mut Function, value: Value) -> Option<()> {
     let [a, b, c, d] = derived_sources(function, value, DEEPEST_SEARCH)?;
     let bytes = [a?, b?, c?, d?];
-    let (mut word, is_reversed) =
-        word_of(bytes).or_else(|| merge_loads(function, value, bytes.map(|(load, _)| load)))?;
+    let (mut word, is_reversed) = word_of(bytes).or_else(|| merge_loads(function, value, bytes))?;
     if is_reversed {
         word = function.insert_before(value, Op::ReverseBytes, &[word]);
     }
@@ -121,8 +120,9 @@ fn join(function: &mut Function, value: Value) -> Option<()> {
     Some(())
 }
 
-fn merge_loads(function: &mut Function, user: Value, loads: [Value; 4]) -> Option<(Value, bool)> {
-    let (address, access, is_reversed) = word_at(function, loads)?;
+fn merge_loads(function: &mut Function, user: Value, bytes: [Byte; 4]) -> Option<(Value, bool)> {
+    let (loads, are_lowest) = (bytes.map(|(load, _)| load), bytes.iter().all(|&(_, byte)| byte == 0));
+    let (address, access, is_reversed) = word_at(function, loads).filter(|_| are_lowest)?;
     let is_harmless = |&it: &Value| !function.op(it).writes().intersects(access.regions);
     let found = up_to(function, user).take_while(is_harmless).filter(|it| loads.contains(it)).count();
     (found == loads.len()).then(|| (function.insert_before(user, Op::Load(access), &[address]), is_reversed))

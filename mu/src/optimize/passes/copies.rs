@@ -8,7 +8,7 @@
 //! ```
 //!
 //! All loads come before all stores, so the last piece may overlap the one before. Whatever would fail in the routine
-//! is checked first, and still fails in there.
+//! is checked first, and still fails in there. A write to what may be a table is left to the routine.
 
 use subx::x86;
 
@@ -43,6 +43,12 @@ fn expand(function: &mut Function, call: Value) -> Option<()> {
     let Callee::Routine(routine) = called.callee else { return None };
     let arguments = Operands::from_slice(function.operands(call));
     let size = function.as_constant(*arguments.last()?)?;
+    let may_be_table = |to: Value| function.has_tables && !matches!(function.op(to), Op::Slot(_));
+    if let (Routine::ZeroOut, &[to, _]) | (Routine::CopyBytes, &[_, to, _]) = (routine, &arguments[..])
+        && may_be_table(to)
+    {
+        return None;
+    }
     let mut expander = Expander { function, call, routine, arguments: &arguments, regions: called.writes, size };
     match (routine, &arguments[..], size) {
         (Routine::ZeroOut, &[to, _], 1..=LARGEST_CLEARING) => expander.clear(to),

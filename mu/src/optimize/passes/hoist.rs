@@ -113,8 +113,10 @@ impl Hoister<'_> {
                 moved += 1;
                 continue;
             }
-            // Only the library's own stores, which have every region, can show in what a failure prints.
-            let is_unseen_store = op.access().is_some() && op.writes() != Regions::ALL;
+            // Only the library's own stores, which have every region, can show in what a failure prints. A store to a
+            // table is a failure itself.
+            let is_unseen_store =
+                op.access().is_some() && op.writes() != Regions::ALL && !function.may_hit_table(value);
             if op.is_essential() && !is_unseen_store {
                 comes_first = false;
             }

@@ -2,7 +2,7 @@
 
 use crate::optimize::alias::Footprint;
 use crate::optimize::ir::counted::CountedLoop;
-use crate::optimize::ir::{Block, Function, Op, Value};
+use crate::optimize::ir::{Block, Function, Op, Value, Width};
 
 /// How many instructions deep an address is followed.
 const DEEPEST_ADDRESS: u32 = 6;
@@ -49,6 +49,9 @@ impl Streams {
         let (mut all, mut direction) = (Vec::new(), None);
         for &value in body {
             let op = function.op(value);
+            if op.access().is_some_and(|access| access.width == Width::Vector) {
+                return None;
+            }
             let Some(footprint) = Footprint::of(function, value) else {
                 if op.is_essential() && !matches!(op, Op::Jump | Op::Branch(_)) {
                     return None;

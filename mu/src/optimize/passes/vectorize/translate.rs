@@ -8,7 +8,7 @@ use crate::optimize::ir::counted::CountedLoop;
 use crate::optimize::ir::dominators::Dominators;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{
-    Block, COUNT_MASK, Comparison, Edge, Function, Op, Relation, SIGN_BIT, Setter, Value, Width,
+    Block, COUNT_MASK, Class, Comparison, Edge, Function, Op, Relation, SIGN_BIT, Setter, Value, Width,
 };
 use crate::optimize::passes::facts::Range;
 
@@ -53,6 +53,9 @@ impl Translator<'_> {
     }
 
     pub fn reduction(&mut self, phi: Value) -> Option<Reduction> {
+        if self.function.class(phi) != Class::Int {
+            return None;
+        }
         let (carried, next) = (self.node(phi)?, self.node(self.counted.next(self.function, phi))?);
         COMBINATIONS.into_iter().find_map(|(combination, neutral)| {
             let mut terms = FxHashMap::from_iter([(carried, self.graph.number(neutral))]);
