@@ -325,6 +325,11 @@ impl Op {
         }
     }
 
+    /// Whether the collector may run.
+    pub fn may_collect(self) -> bool {
+        matches!(self, Op::Call(call) if call.may_allocate)
+    }
+
     pub fn access(self) -> Option<Access> {
         match self {
             Op::Load(access) | Op::Store(access) => Some(access),

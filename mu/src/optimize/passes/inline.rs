@@ -144,7 +144,7 @@ fn deepest_site(function: &Function) -> usize {
 
 pub fn inline(function: &mut Function, call: Value, callee: &Function) {
     let earlier_slots = function.slots.len();
-    let may_allocate = matches!(function.op(call), Op::Call(Call { may_allocate: true, .. }));
+    let may_allocate = function.op(call).may_collect();
     let mut following = std::iter::successors(function.next(call), |&value| function.next(value));
     let next = following.find(|&it| !matches!(function.op(it), Op::Result(..))).expect("a block ends in a terminator");
     splice(function, call, callee, |_, _| None);

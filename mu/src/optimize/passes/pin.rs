@@ -20,7 +20,7 @@ const PIN: Access = Access { offset: 0, width: Width::Word, regions: Regions::FI
 pub fn run(function: &mut Function) -> bool {
     let blocks: Vec<Block> = function.blocks().into_iter().collect();
     let values = function.values_in(&blocks);
-    if !values.iter().any(|&value| may_collect(function.op(value))) {
+    if !values.iter().any(|&value| function.op(value).may_collect()) {
         return false;
     }
     let mut calls = Calls::of(function, &blocks);
@@ -38,10 +38,6 @@ pub fn run(function: &mut Function) -> bool {
         function.insert_before(address, Op::Store(PIN), &[slot, object]);
     }
     !pins.is_empty()
-}
-
-fn may_collect(op: Op) -> bool {
-    matches!(op, Op::Call(call) if call.may_allocate)
 }
 
 /// What an `offset` by a variable starts from, if that may be on the heap.
@@ -71,7 +67,7 @@ impl Calls {
         for &block in blocks {
             for value in function.values_in(&[block]) {
                 before[value] = in_block[block];
-                in_block[block] += u32::from(may_collect(function.op(value)));
+                in_block[block] += u32::from(function.op(value).may_collect());
             }
         }
         Calls { in_block, before, live_at_end: function.per_block(None) }

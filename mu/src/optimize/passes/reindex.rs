@@ -7,12 +7,14 @@
 //! v2 = load-byte [v1+4]           v2 = load-byte [v1+3]
 //! ```
 //!
-//! The access's offset takes back what the step adds, so the address is the same.
+//! The access's offset takes back what the step adds, so the address is the same. A counter that is itself the address
+//! may be all that keeps its object alive, and its next value may lie outside, so it is left alone if its loop allocates.
 
 use rustc_hash::FxHashMap;
 
 use crate::optimize::ir::dominators::Dominators;
-use crate::optimize::ir::flow::Flow;
+use crate::optimize::ir::flow::{Flow, LoopId};
+use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Function, LARGEST_SCALE, Op, Value};
 
 /// `next` is some counter plus `step`.
@@ -22,39 +24,53 @@ struct Stepped {
     step: i32,
 }
 
+/// The steps that have been seen on a walk down the dominator tree.
+struct Steps<'a> {
+    flow: &'a Flow,
+    dominators: &'a Dominators,
+    by_counter: FxHashMap<Value, Stepped>,
+    /// Whether each loop is an inner one that never runs the collector.
+    is_quiet: Table<LoopId, bool>,
+}
+
 pub fn run(function: &mut Function) -> bool {
-    let mut has_changed = false;
     let flow = Flow::of(function);
     let dominators = Dominators::of(function, &flow);
-    let mut stepped: FxHashMap<Value, Stepped> = FxHashMap::default();
-    for &block in &dominators.preorder {
-        for value in function.values_in(&[block]) {
-            if let Some((counter, step)) = function.made_with_constant(value, Op::Add) {
-                let is_beyond_block = |user| function.op(user).is_phi() || function.home(user) != block;
-                if function.users(value).any(|(user, _)| is_beyond_block(user)) {
-                    stepped.insert(counter, Stepped { next: value, step });
-                }
-            } else if !stepped.is_empty() {
-                // In a later block, the next value is sure to be wanted anyway only if it goes round the same loop.
-                let is_at_hand = |function: &Function, counter: Value, next: Value| {
-                    let home = function.home(next);
-                    let goes_round = function.op(counter).is_phi() && flow.loop_of(home) == flow.loop_of(block);
-                    home == block || goes_round && dominators.dominates(home, block)
-                };
-                let step_of = |function: &Function, counter: Value| {
-                    stepped.get(&counter).copied().filter(|it| is_at_hand(function, counter, it.next))
-                };
-                has_changed |= reindex(function, value, step_of);
+    let mut is_quiet = Table::filled(flow.loops.len(), false);
+    for id in flow.inner_loops() {
+        is_quiet[id] = !function.values_in(flow.blocks_of(id)).iter().any(|&value| function.op(value).may_collect());
+    }
+    let mut steps = Steps { flow: &flow, dominators: &dominators, by_counter: FxHashMap::default(), is_quiet };
+    let mut has_changed = false;
+    for value in function.values_in(&dominators.preorder) {
+        if let Some((counter, step)) = function.made_with_constant(value, Op::Add) {
+            let is_beyond_block = |user| function.op(user).is_phi() || function.home(user) != function.home(value);
+            if function.users(value).any(|(user, _)| is_beyond_block(user)) {
+                steps.by_counter.insert(counter, Stepped { next: value, step });
             }
+        } else if !steps.by_counter.is_empty() {
+            has_changed |= reindex(function, value, &steps);
         }
     }
     has_changed
 }
 
-fn reindex(function: &mut Function, value: Value, step_of: impl Fn(&Function, Value) -> Option<Stepped>) -> bool {
+impl Steps<'_> {
+    /// In a later block, the next value is sure to be wanted anyway only if it goes round the same loop.
+    fn before(&self, function: &Function, access: Value, counter: Value) -> Option<Stepped> {
+        let stepped = *self.by_counter.get(&counter)?;
+        let (home, block) = (function.home(stepped.next), function.home(access));
+        let goes_round = function.op(counter).is_phi() && self.flow.loop_of(home) == self.flow.loop_of(block);
+        (home == block || goes_round && self.dominators.dominates(home, block)).then_some(stepped)
+    }
+}
+
+fn reindex(function: &mut Function, value: Value, steps: &Steps) -> bool {
     let Some(access) = function.op(value).access() else { return false };
     let address = function.operand(value, 0);
-    if let Some(Stepped { next, step }) = step_of(function, address) {
+    if let Some(Stepped { next, step }) = steps.before(function, value, address)
+        && steps.flow.loop_of(function.home(value)).is_some_and(|id| steps.is_quiet[id])
+    {
         function.set_operand(value, 0, next);
         function.set_op(value, function.op(value).with_access(access.moved_by(step.wrapping_neg())));
         return true;
@@ -65,7 +81,7 @@ fn reindex(function: &mut Function, value: Value, step_of: impl Fn(&Function, Va
     let (left, right) = function.pair(address);
     for (base, distance) in [(left, right), (right, left)] {
         let (index, shift) = function.unshifted(distance);
-        if let Some(Stepped { next, step }) = step_of(function, index)
+        if let Some(Stepped { next, step }) = steps.before(function, value, index)
             && shift <= LARGEST_SCALE
         {
             let distance = function.shifted(next, shift, value);

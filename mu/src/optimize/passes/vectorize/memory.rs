@@ -60,10 +60,11 @@ impl Streams {
             };
             let stride = stride(function, counted, footprint.base, DEEPEST_ADDRESS)?;
             let is_contiguous = stride.checked_abs() == Some(footprint.access.width.bytes());
-            if stride != 0 && (!is_contiguous || *direction.get_or_insert(stride.signum()) != stride.signum()) {
+            let moves = !counted.is_invariant(function, footprint.base);
+            if moves && (!is_contiguous || *direction.get_or_insert(stride.signum()) != stride.signum()) {
                 return None;
             }
-            all.push(Stream { value, footprint, is_store: op.is_essential(), moves: stride != 0 });
+            all.push(Stream { value, footprint, is_store: op.is_essential(), moves });
         }
         let streams = Streams { all, descend: direction? < 0 };
         streams.all.iter().all(|stream| streams.is_always_touched(function, counted, stream)).then_some(streams)

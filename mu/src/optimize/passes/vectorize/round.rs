@@ -104,7 +104,7 @@ impl Round<'_, '_> {
 
     fn invariant(&mut self, mut value: Value, lane: Lane) -> Value {
         if !self.plan.counted.is_invariant(self.sse.function, value) {
-            let (load, address) = (self.sse.function.op(value), self.address(self.sse.function.operand(value, 0)));
+            let (load, address) = (self.sse.function.op(value), self.sse.function.operand(value, 0));
             value = self.sse.function.insert(At::End(self.sse.setup), load, &[address], self.sse.location);
         }
         let is_float = self.sse.function.class(value) == Class::Float;
