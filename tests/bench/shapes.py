@@ -76,7 +76,7 @@ MU: dict[str, tuple[int, Shape]] = {
     "variables": (5000, mu_variables),
     "labels": (5000, lambda n: [mu_main(each(n, MU_LOOP))]),
     "nested loops": (400, mu_nested_loops),
-    "loops over an array": (500, lambda n: [mu_main(MU_ITEMS + each(n, MU_SWEEP))]),
+    "loops over an array": (200, lambda n: [mu_main(MU_ITEMS + each(n, MU_SWEEP))]),
     "variables live across branches": (2000, mu_live_variables),
     "cases": (1000, mu_cases),
     "types": (
