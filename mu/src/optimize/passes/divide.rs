@@ -105,13 +105,9 @@ impl Expander<'_> {
     }
 
     fn quotient(&mut self, dividend: Value, divisor: u32, is_natural: bool) -> Value {
-        let sign = if is_natural {
-            self.function.constant(0)
-        } else {
-            self.with_number(Op::ShiftRightSigned, dividend, SIGN_BIT)
-        };
         if divisor.is_power_of_two() {
             // A shift rounds down, so a negative dividend is first raised by all but one of the divisor.
+            let sign = self.sign(dividend, is_natural);
             let bias = self.with_number(Op::And, sign, divisor as i32 - 1);
             let raised = self.make(Op::Add, dividend, bias);
             return self.with_number(Op::ShiftRightSigned, raised, divisor.ilog2() as i32);
@@ -123,7 +119,14 @@ impl Expander<'_> {
             high = self.make(Op::Add, high, dividend);
         }
         let rounded_down = self.with_number(Op::ShiftRightSigned, high, shift as i32);
+        // Only now, since the product needs two registers.
+        let sign = self.sign(dividend, is_natural);
         self.make(Op::Subtract, rounded_down, sign)
+    }
+
+    /// -1 for a negative dividend, and otherwise 0.
+    fn sign(&mut self, dividend: Value, is_natural: bool) -> Value {
+        if is_natural { self.function.constant(0) } else { self.with_number(Op::ShiftRightSigned, dividend, SIGN_BIT) }
     }
 }
 
@@ -139,8 +142,8 @@ fn short_reciprocal(divisor: i64, range: Range) -> Option<(i32, i32)> {
     })
 }
 
-/// The factor 2^(32 + shift) / divisor, rounded up, for the least shift at which no dividend shows its error.
-fn reciprocal(divisor: u32) -> (u32, u32) {
+/// The factor 2^(32 + shift) / divisor, rounded up, for the least shift at which no int shows its error.
+pub fn reciprocal(divisor: u32) -> (u32, u32) {
     for shift in 0..=divisor.ilog2() {
         let scale = 1_u64 << (u32::BITS + shift);
         let factor = scale / u64::from(divisor) + 1;

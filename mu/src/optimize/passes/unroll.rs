@@ -13,7 +13,7 @@ use super::fallback::Fallback;
 use crate::optimize::duplicate::copy_region;
 use crate::optimize::ir::counted::CountedLoop;
 use crate::optimize::ir::flow::Flow;
-use crate::optimize::ir::{Block, Edge, Function, Op, Predicate};
+use crate::optimize::ir::{Block, Edge, Function, Op, Predicate, Value};
 use crate::optimize::ssa;
 
 /// In a larger loop, the counter's share of the time is small already.
@@ -42,7 +42,10 @@ fn is_worth_unrolling(function: &Function, counted: &CountedLoop) -> bool {
     let is_short =
         takes_over || counted.known_iterations(function).is_some_and(|count| count < FEWEST_KNOWN_ITERATIONS);
     let values = function.values_in(counted.blocks());
+    // A division takes far longer than the counter does, and a second one would only crowd the registers.
+    let divides = |&value: &Value| function.op(value).is_division() || function.op(value).is_high_product();
     counted.steps_to_limit(function)
+        && !values.iter().any(divides)
         && !is_short
         && values.len() <= LARGEST_UNROLLED_LOOP
         && !function.has_side_effects(&values)
