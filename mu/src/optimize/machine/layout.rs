@@ -17,6 +17,9 @@ const SHARE_SAVED_OF_BRANCH: f32 = 0.75;
 /// A jump that a copy of its target can replace costs only the room for that copy.
 const SHARE_SAVED_OF_REPLACED_JUMP: f32 = 0.5;
 
+/// With its bottom before its header, a loop is entered and left by jumps, which this many skips must pay for.
+const LEAST_SHARE_SKIPPING: f32 = 0.25;
+
 pub struct Layout {
     pub order: Vec<Block>,
     /// Where going to a block really leads. One that does nothing but jump is not in the order.
@@ -91,5 +94,37 @@ pub fn lay_out(code: &MachineFunction, control: &ControlFlow, frame: &Frame) -> 
     let chain = |first: Block| std::iter::successors(Some(first), |&block| next[block]);
     let mut firsts: Vec<Block> = blocks.into_iter().filter(|&block| !has_previous[block]).collect();
     firsts.sort_by_key(|&first| first != Function::ENTRY && is_cold[first]);
-    Layout { order: firsts.into_iter().flat_map(chain).collect(), destination, is_repeatable }
+    let mut layout = Layout { order: firsts.into_iter().flat_map(chain).collect(), destination, is_repeatable };
+    raise_bottoms(&mut layout, control);
+    layout
+}
+
+/// Puts the small block that ends a loop before its header, if a branch skips to it. An iteration that skips then takes
+/// one branch instead of two, and the others get a copy of the block.
+fn raise_bottoms(layout: &mut Layout, control: &ControlFlow) {
+    let ControlFlow { function, flow, frequency, .. } = control;
+    let mut skipping = function.per_block(0.0);
+    for pair in layout.order.windows(2) {
+        if let edges @ [_, _] = function.successors(pair[0]) {
+            for edge in edges.iter().filter(|edge| layout.destination[edge.block] != pair[1]) {
+                let to = layout.destination[edge.block];
+                if !flow.is_back_edge(pair[0], to) && !function.is_switch(pair[0]) {
+                    skipping[to] += frequency[edge.block];
+                }
+            }
+        }
+    }
+    let (mut bottom_of, mut is_raised) = (function.per_block(None), function.per_block(false));
+    for &block in layout.order.iter().filter(|&&block| layout.is_repeatable[block] && !function.is_switch(block)) {
+        let mut targets = function.successors(block).iter().map(|edge| layout.destination[edge.block]);
+        if let Some(header) = targets.find(|&to| to != block && flow.is_back_edge(block, to))
+            && skipping[block] >= LEAST_SHARE_SKIPPING * frequency[header]
+            && bottom_of[header].is_none()
+            && flow.loop_headed_by(block).is_none()
+        {
+            (bottom_of[header], is_raised[block]) = (Some(block), true);
+        }
+    }
+    let staying = layout.order.iter().filter(|&&block| !is_raised[block]);
+    layout.order = staying.flat_map(|&block| bottom_of[block].into_iter().chain([block])).collect();
 }
