@@ -2,7 +2,7 @@
 //!
 //! Functions are simplified callees first, so a caller finds its callees' results here, unless they call it too.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::inspection::Inspection;
 use super::ir::flow::Flow;
-use super::ir::{Call, Class, Function, Op, Regions, WORD, text};
+use super::ir::{Call, Class, Function, Op, Regions, TableContents, WORD, text};
 use crate::check::body::{Action, Body, FunctionId, Home, Operand, Place};
 use crate::program::Program;
 use crate::program::runtime::Routine;
@@ -26,6 +26,7 @@ pub struct Context<'a> {
     pub program: &'a Program<'a>,
     pub labels: &'a Labels,
     pub options: &'a Inspection,
+    pub tables: Arc<[TableContents]>,
     /// False if the program calls SubX of its own, which could give it any memory under any type.
     pub types_are_trusted: bool,
     /// The functions in batches. Those in one batch need nothing from each other, and only what earlier ones give.
@@ -130,7 +131,9 @@ impl<'a> Context<'a> {
         for function in reached {
             nodes[function.function as usize] = Node::of(program, function);
         }
-        let mut context = Context { program, labels, options, types_are_trusted: true, batches: Vec::new(), nodes };
+        let tables = program.tables.iter().map(TableContents::of).collect();
+        let mut context =
+            Context { program, labels, options, tables, types_are_trusted: true, batches: Vec::new(), nodes };
         for function in reached {
             context.record_calls(function);
         }

@@ -119,7 +119,7 @@ pub fn copy_function(target: &mut Function, entry: Block, source: &Function, cal
 /// The same function without the room that removed instructions, blocks and slots take.
 pub fn compacted(function: &Function) -> Function {
     let mut copy = Function::new(function.id());
-    copy.has_tables = function.has_tables;
+    copy.tables = function.tables.clone();
     copy_function(&mut copy, Function::ENTRY, function, None);
     copy
 }

@@ -102,7 +102,7 @@ impl<'a> Builder<'a> {
             early_bytes: 0,
             late_slots: LateSlots::default(),
         };
-        builder.function.has_tables = !context.program.tables.is_empty();
+        builder.function.tables = context.tables.clone();
         builder.assign_storage();
         builder.receive_parameters();
         builder.create_flag_variables();

@@ -63,15 +63,22 @@ fn pinned_variables(body: &Body) -> Vec<bool> {
 
 impl Builder<'_> {
     pub(super) fn assign_storage(&mut self) {
+        // The library makes strings of its own streams, and SubX could do anything.
+        let capacities_stay =
+            self.context.types_are_trusted && !self.context.program.function(self.function.id()).is_in_library;
         for (variable, is_pinned) in self.body.variables.iter().zip(pinned_variables(self.body)) {
             let words = variable.size.div_ceil(WORD);
             let storage = if is_pinned || matches!(variable.home, Home::Parameter(_) | Home::Stack(_)) {
-                let array_size =
-                    (variable.home == Home::Stack(Contents::Array)).then(|| variable.size - ARRAY_HEADER as u32);
+                let room_as = |contents: Contents| {
+                    (variable.home == Home::Stack(contents)).then(|| variable.size - contents.header_size())
+                };
+                let array_size = room_as(Contents::Array);
+                let stream_capacity = room_as(Contents::Stream).filter(|_| capacities_stay);
                 let is_small_root = variable.home == Home::Stack(Contents::Plain)
                     && is_small(variable)
                     && !self.context.program.is_leaf(variable.ty);
-                let slot = Slot { array_size, is_pinned, is_small_root, ..Slot::of_size(WORD * words.max(1)) };
+                let plain = Slot::of_size(WORD * words.max(1));
+                let slot = Slot { array_size, stream_capacity, is_pinned, is_small_root, ..plain };
                 Storage::Slot(self.function.slots.push(slot))
             } else {
                 Storage::Variable(self.function.new_variable())

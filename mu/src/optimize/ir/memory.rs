@@ -3,6 +3,9 @@
 use bitflags::bitflags;
 
 use super::{Class, Function, Op, VECTOR, Value};
+use crate::program::layout::ARRAY_HEADER;
+use crate::program::tables;
+use crate::program::types::Type;
 
 /// The size of a word in bytes.
 pub const WORD: u32 = 4;
@@ -86,11 +89,36 @@ bitflags! {
     }
 }
 
+/// The elements of a table. That for a string is None.
+pub struct TableContents {
+    element_size: i32,
+    elements: Vec<Option<u32>>,
+}
+
+impl TableContents {
+    pub fn of(table: &tables::Table) -> Self {
+        let element_size = if table.element_type() == Type::BYTE { 1 } else { WORD.cast_signed() };
+        TableContents { element_size, elements: table.elements.iter().map(|element| element.as_word()).collect() }
+    }
+
+    /// What an access from the table's address finds, if that is exactly one number.
+    pub fn bits_at(&self, access: Access) -> Option<i32> {
+        let distance = access.offset.checked_sub(ARRAY_HEADER)?;
+        let is_element = access.width.bytes() == self.element_size && distance % self.element_size == 0;
+        let position = usize::try_from(distance / self.element_size).ok().filter(|_| is_element)?;
+        self.elements.get(position)?.map(u32::cast_signed)
+    }
+}
+
 impl Function {
+    pub fn has_tables(&self) -> bool {
+        !self.tables.is_empty()
+    }
+
     /// Whether a store may be to a table. That is a run-time error, so the store must stay.
     pub fn may_hit_table(&self, store: Value) -> bool {
         let is_to_element = self.op(store).writes().intersects(Regions::BYTES | Regions::ELEMENTS);
-        self.has_tables && is_to_element && !matches!(self.op(self.operand(store, 0)), Op::Slot(_))
+        self.has_tables() && is_to_element && !matches!(self.op(self.operand(store, 0)), Op::Slot(_))
     }
 }
 

@@ -19,12 +19,13 @@ mod vector;
 pub mod verify;
 
 use std::mem::discriminant;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use self::evaluate::evaluate;
-pub use self::memory::{Access, Regions, WORD, Width};
+pub use self::memory::{Access, Regions, TableContents, WORD, Width};
 pub use self::opcode::{Call, Class, Effects, Op, Static, StaticSource};
 pub use self::predicate::{Predicate, Relation, Setter};
 use self::table::{Table, id};
@@ -89,12 +90,14 @@ impl SiteId {
 }
 
 /// Memory in the frame.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Slot {
     /// A multiple of four.
     pub size: u32,
     /// What its first word always holds, if it is an array.
     pub array_size: Option<u32>,
+    /// What its header's capacity always is, if it is a stream that keeps it.
+    pub stream_capacity: Option<u32>,
     /// A late slot is pushed where its variable is declared. This is the size of the late slots, up to and with it.
     pub late_depth: Option<u32>,
     /// The piece of the parameters that it is, if it is a large record that stays where the caller put it.
@@ -107,7 +110,7 @@ pub struct Slot {
 
 impl Slot {
     pub fn of_size(size: u32) -> Self {
-        Slot { size, array_size: None, late_depth: None, parameter: None, is_pinned: false, is_small_root: false }
+        Slot { size, ..Slot::default() }
     }
 }
 
@@ -186,8 +189,8 @@ pub struct Function {
     floating: FxHashMap<Op, Value>,
     variable_count: u32,
     size: usize,
-    /// Whether the program has any.
-    pub has_tables: bool,
+    /// All of the program's, by `TableId`.
+    pub tables: Arc<[TableContents]>,
     pub slots: Table<SlotId, Slot>,
     pub sites: Table<SiteId, Site>,
     /// Each entry is the index of one of a switch's successors.
@@ -208,7 +211,7 @@ impl Function {
             floating: FxHashMap::default(),
             variable_count: 0,
             size: 0,
-            has_tables: false,
+            tables: Arc::default(),
             slots: Table::default(),
             sites: Table::filled(1, Site { function: id, call: SourceLocation::default() }),
             jump_tables: Table::default(),

@@ -43,7 +43,7 @@ fn expand(function: &mut Function, call: Value) -> Option<()> {
     let Callee::Routine(routine) = called.callee else { return None };
     let arguments = Operands::from_slice(function.operands(call));
     let size = function.as_constant(*arguments.last()?)?;
-    let may_be_table = |to: Value| function.has_tables && !matches!(function.op(to), Op::Slot(_));
+    let may_be_table = |to: Value| function.has_tables() && !matches!(function.op(to), Op::Slot(_));
     if let (Routine::ZeroOut, &[to, _]) | (Routine::CopyBytes, &[_, to, _]) = (routine, &arguments[..])
         && may_be_table(to)
     {

@@ -47,7 +47,8 @@ impl Printer<'_> {
     fn slot(&self, id: SlotId) -> String {
         let slot = self.function.slots[id];
         let mut line = format!("slot{}: size {}", id.0, slot.size);
-        for (name, number) in [("array", slot.array_size), ("late", slot.late_depth), ("parameter", slot.parameter)] {
+        let sizes = [("array", slot.array_size), ("stream", slot.stream_capacity)];
+        for (name, number) in sizes.into_iter().chain([("late", slot.late_depth), ("parameter", slot.parameter)]) {
             if let Some(number) = number {
                 line += &format!(", {name} {number}");
             }

@@ -97,6 +97,7 @@ impl<'a> Parser<'a> {
             match property.split_once(' ').unwrap_or((property, "")) {
                 ("size", size) => slot.size = number(size),
                 ("array", size) => slot.array_size = Some(number(size)),
+                ("stream", capacity) => slot.stream_capacity = Some(number(capacity)),
                 ("late", depth) => slot.late_depth = Some(number(depth)),
                 ("parameter", index) => slot.parameter = Some(number(index)),
                 ("pinned", "") => slot.is_pinned = true,

@@ -1,8 +1,8 @@
 //! The rules for addresses, loads and stores. `a` and `b` stand for constants, and `p` and `q` for addresses.
 
 use super::{Folded, Folder, becomes};
-use crate::optimize::ir::{Access, At, Function, LARGEST_SCALE, Op, Operands, Value, Width};
-use crate::program::layout::ALLOCATION_HEADER;
+use crate::optimize::ir::{Access, At, Function, LARGEST_SCALE, Op, Operands, Static, StaticSource, Value, Width};
+use crate::program::layout::{ALLOCATION_HEADER, STREAM_CAPACITY};
 
 /// The largest constant that is taken out of an index. What remains is an `Offset` too, and must not come near null.
 const LARGEST_SPLIT_INDEX: u32 = 256;
@@ -67,14 +67,16 @@ impl Folder<'_> {
         becomes(op.with_access(access.moved_by(a)), &operands)
     }
 
-    /// The size of a string literal, of a table, or of an array in the frame, is a constant.
+    /// Sizes never change in the executable or in the frame, and nor do the elements of a table.
     pub(super) fn load(&mut self, access: Access, address: Value) -> Option<Folded> {
-        if access.offset != 0 || access.width != Width::Word {
-            return None;
-        }
-        let size = match self.function.op(address) {
-            Op::Slot(slot) => self.function.slots[slot].array_size?,
-            Op::Static(array) => array.size,
+        let size = match (self.function.op(address), access.offset, access.width) {
+            (Op::Slot(slot), 0, Width::Word) => self.function.slots[slot].array_size?,
+            (Op::Slot(slot), STREAM_CAPACITY, Width::Word) => self.function.slots[slot].stream_capacity?,
+            (Op::Static(array), 0, Width::Word) => array.size,
+            (Op::Static(Static { source: StaticSource::Table(id), .. }), _, width) => {
+                let bits = self.function.tables.get(id as usize)?.bits_at(access)?;
+                return Some(Folded::Is(self.function.constant_of(width.class(), bits)));
+            }
             _ => return None,
         };
         self.is_number(size.cast_signed())
