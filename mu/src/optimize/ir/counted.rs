@@ -35,20 +35,21 @@ impl<'a> CountedLoop<'a> {
     }
 
     pub fn of(function: &Function, flow: &'a Flow, id: LoopId) -> Option<Self> {
+        CountedLoop::with_any_exits(function, flow, id).filter(|counted| !counted.has_early_exit(function))
+    }
+
+    /// Also takes a loop that may end before its counter does. The count is then only an upper bound.
+    pub fn with_any_exits(function: &Function, flow: &'a Flow, id: LoopId) -> Option<Self> {
         let (preheader, latch) = (flow.preheader(function, id)?, flow.latch_of(function, id)?);
         let (&[to_latch], &[back_edge]) = (function.predecessors(latch), function.successors(latch)) else {
             return None;
         };
         let (header, bottom) = (back_edge.block, to_latch.block);
-        let is_exit = |edge: &Edge| {
-            !flow.contains(id, edge.block) && function.op(function.terminator(edge.block)) != Op::Unreachable
-        };
-        for &block in flow.blocks_of(id) {
-            if function.successors(block).iter().any(is_exit) != (block == bottom) {
-                return None;
-            }
+        // Work after the test would be skipped by the last iteration.
+        let ends_in_test = function.first(latch) == Some(function.terminator(latch));
+        if !ends_in_test || !can_leave_from(function, flow, id, bottom) {
+            return None;
         }
-
         let branch = function.terminator(bottom);
         let mut test = function.op(branch).predicate()?.when(to_latch.index == Edge::TAKEN);
         let (mut next, mut limit) = function.pair(branch);
@@ -60,6 +61,16 @@ impl<'a> CountedLoop<'a> {
         }
         let counter = function.phis(header).into_iter().find(|&phi| function.argument(phi, back_edge) == next)?;
         Some(CountedLoop { flow, id, preheader, header, latch, counter, test, limit })
+    }
+
+    /// The block that tests the counter.
+    pub fn bottom(&self, function: &Function) -> Block {
+        function.predecessors(self.latch)[0].block
+    }
+
+    pub fn has_early_exit(&self, function: &Function) -> bool {
+        let bottom = self.bottom(function);
+        self.blocks().iter().any(|&block| block != bottom && can_leave_from(function, self.flow, self.id, block))
     }
 
     pub fn blocks(&self) -> &'a [Block] {
@@ -124,4 +135,9 @@ impl<'a> CountedLoop<'a> {
     pub fn constant_step(&self, function: &Function, phi: Value) -> Option<i32> {
         function.as_constant(self.step(function, phi)?)
     }
+}
+
+fn can_leave_from(function: &Function, flow: &Flow, id: LoopId, block: Block) -> bool {
+    let goes_on = |block: Block| function.op(function.terminator(block)) != Op::Unreachable;
+    function.successors(block).iter().any(|edge| !flow.contains(id, edge.block) && goes_on(edge.block))
 }

@@ -11,6 +11,7 @@
 //! An index that moves one way without wrapping, and is in bounds at both ends, is in bounds throughout. If a test
 //! fails, a copy of the loop runs instead, with all its checks, so an error comes in the same iteration as before.
 
+use super::divide::reciprocal;
 use super::fallback::Fallback;
 use crate::optimize::ir::counted::CountedLoop;
 use crate::optimize::ir::dominators::Dominators;
@@ -20,6 +21,8 @@ use crate::optimize::ssa;
 use crate::program::runtime::Routine;
 
 const LARGEST_VERSIONED_LOOP: usize = 160;
+/// A loop with an early exit is often short, and then the tests before it would cost more than one check does.
+const FEWEST_CHECKS_WITH_EARLY_EXIT: usize = 2;
 /// How many instructions deep an index is followed.
 const DEEPEST_INDEX: u32 = 5;
 
@@ -27,7 +30,8 @@ pub fn run(function: &mut Function) -> bool {
     let flow = Flow::of(function);
     let dominators = Dominators::of(function, &flow);
     let mut guarded = Vec::new();
-    for counted in CountedLoop::innermost(function, &flow) {
+    let loops: Vec<_> = flow.inner_loops().filter_map(|id| CountedLoop::with_any_exits(function, &flow, id)).collect();
+    for counted in loops {
         guarded.extend(guard(function, &dominators, counted));
     }
     for (fallback, checks) in &guarded {
@@ -52,7 +56,8 @@ fn guard(function: &mut Function, dominators: &Dominators, counted: CountedLoop)
             && counted.is_invariant(function, function.operand(value, 1))
             && dominators.dominates(function.home(value), counted.latch)
     });
-    if checks.is_empty() {
+    let fewest = if counted.has_early_exit(function) { FEWEST_CHECKS_WITH_EARLY_EXIT } else { 1 };
+    if checks.len() < fewest {
         return None;
     }
 
@@ -60,7 +65,7 @@ fn guard(function: &mut Function, dominators: &Dominators, counted: CountedLoop)
     let extent = prover.extent()?;
     checks.retain(|&check| prover.prove(check, &extent));
     let Prover { tests, made, .. } = prover;
-    if checks.is_empty() {
+    if checks.len() < fewest {
         for value in made.into_iter().rev() {
             function.remove(value);
         }
@@ -71,26 +76,13 @@ fn guard(function: &mut Function, dominators: &Dominators, counted: CountedLoop)
 
 /// How far a loop's counter goes.
 struct Extent {
-    /// 1 if the counter rises, and -1 if it falls.
-    direction: i32,
-    /// The counter gets no further than this from where it starts. It is unsigned.
-    span: Value,
-    /// Nor does it get beyond this.
+    /// How many iterations follow the first, if the step is a constant. It is unsigned.
+    repeats: Option<Value>,
+    /// The counter gets no further than this. With a step above one it may stop short.
     last: Value,
-    stepping: Stepping,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Stepping {
-    /// The span counts the iterations too.
-    ByOne,
-    /// The counter reaches the end of its span.
-    Exact,
-    /// It may stop short, and so a neighbour of the end may be out of bounds in a correct program.
-    Inexact,
-}
-
-/// A value is `start + stride * n`, modulo 2^32, when the counter has moved by n.
+/// A value is `start + stride * n`, modulo 2^32, after n iterations.
 #[derive(Clone, Copy)]
 struct Affine {
     start: Value,
@@ -140,46 +132,50 @@ impl Prover<'_> {
         let includes_limit = matches!(test, Predicate::LESS_OR_EQUAL | Predicate::GREATER_OR_EQUAL);
         let last = if includes_limit { limit } else { self.with_number(Op::Subtract, limit, direction) };
         let (low, high) = if direction == 1 { (first, last) } else { (last, first) };
-        let mut span = self.make(Op::Subtract, high, low);
-        let stepping = match self.function.as_constant(step).map(i32::unsigned_abs) {
-            Some(1) => Stepping::ByOne,
-            Some(size) if size.is_power_of_two() => {
-                span = self.with_number(Op::And, span, size.wrapping_neg().cast_signed());
-                Stepping::Exact
-            }
-            Some(_) | None => Stepping::Inexact,
-        };
+        let span = self.make(Op::Subtract, high, low);
+        let step_size = self.function.as_constant(step).map(i32::unsigned_abs);
         self.tests.push(test.of(first, limit));
         // The counter must not wrap as it passes the limit.
-        if stepping != Stepping::ByOne || includes_limit {
+        if step_size != Some(1) || includes_limit {
             let onward = if direction == 1 { Predicate::GREATER } else { Predicate::LESS };
             let (beyond, zero) = (self.make(Op::Add, last, step), self.function.constant(0));
             self.tests.extend([onward.of(step, zero), onward.of(beyond, last)]);
         }
-        Some(Extent { direction, span, last, stepping })
+        Some(Extent { repeats: step_size.map(|size| self.whole_steps(span, size)), last })
     }
 
-    fn affine(&mut self, value: Value, extent: &Extent, depth: u32) -> Option<Affine> {
+    fn whole_steps(&mut self, span: Value, size: u32) -> Value {
+        if size == 1 {
+            return span;
+        }
+        if size.is_power_of_two() {
+            return self.with_number(Op::ShiftRight, span, size.ilog2() as i32);
+        }
+        self.require_natural(span);
+        let (factor, shift) = reciprocal(size);
+        let high = self.with_number(Op::MultiplyHighUnsigned, span, factor.cast_signed());
+        self.with_number(Op::ShiftRight, high, shift as i32)
+    }
+
+    fn require_natural(&mut self, value: Value) {
+        let zero = self.function.constant(0);
+        self.tests.push(Predicate::GREATER_OR_EQUAL.of(value, zero));
+    }
+
+    fn affine(&mut self, value: Value, depth: u32) -> Option<Affine> {
         if self.is_invariant(value) {
             return Some(Affine { start: value, stride: self.function.constant(0) });
         }
         let op = self.function.op(value);
         if op.is_phi() {
-            let step = self.counted.step(self.function, value)?;
-            let stride = if value == self.counted.counter {
-                self.function.constant(extent.direction)
-            } else if extent.stepping == Stepping::ByOne {
-                step
-            } else {
-                return None;
-            };
+            let stride = self.counted.step(self.function, value)?;
             return Some(Affine { start: self.counted.first(self.function, value), stride });
         }
         if depth == 0 || !matches!(op, Op::Add | Op::Subtract | Op::Multiply | Op::ShiftLeft) {
             return None;
         }
         let (first, second) = self.function.pair(value);
-        let (left, right) = (self.affine(first, extent, depth - 1)?, self.affine(second, extent, depth - 1)?);
+        let (left, right) = (self.affine(first, depth - 1)?, self.affine(second, depth - 1)?);
         let stride = match op {
             Op::Add | Op::Subtract => self.make(op, left.stride, right.stride),
             Op::Multiply | Op::ShiftLeft if self.is_invariant(second) => self.make(op, left.stride, second),
@@ -192,24 +188,22 @@ impl Prover<'_> {
     /// Adds the tests under which a check always passes, and tells whether there are such.
     fn prove(&mut self, check: Value, extent: &Extent) -> bool {
         let (index, length) = self.function.pair(check);
-        if index == self.counted.counter && extent.stepping != Stepping::Exact {
+        let step = self.counted.constant_step(self.function, self.counted.counter);
+        if index == self.counted.counter && matches!(step, None | Some(1 | -1)) {
             let first = self.counted.first(self.function, index);
             self.tests.extend([Predicate::BELOW.of(first, length), Predicate::BELOW.of(extent.last, length)]);
             return true;
         }
-        if extent.stepping == Stepping::Inexact {
-            return false;
-        }
-        let Some(Affine { start, stride }) = self.affine(index, extent, DEEPEST_INDEX) else { return false };
+        let Some(repeats) = extent.repeats else { return false };
+        let Some(Affine { start, stride }) = self.affine(index, DEEPEST_INDEX) else { return false };
         let falls = self.function.as_constant(stride).is_some_and(i32::is_negative);
         let speed = if falls { self.with_number(Op::Multiply, stride, -1) } else { stride };
         if self.function.as_constant(speed) != Some(1) {
             // A negative product then fails the last test, since no length reaches 2^31.
-            let zero = self.function.constant(0);
-            self.tests.push(Predicate::GREATER_OR_EQUAL.of(extent.span, zero));
-            self.tests.push(Predicate::PRODUCT_FITS.of(extent.span, speed));
+            self.require_natural(repeats);
+            self.tests.push(Predicate::PRODUCT_FITS.of(repeats, speed));
         }
-        let distance = self.make(Op::Multiply, extent.span, speed);
+        let distance = self.make(Op::Multiply, repeats, speed);
         let ends_inside = if falls {
             Predicate::BELOW_OR_EQUAL.of(distance, start)
         } else {
