@@ -135,6 +135,10 @@ impl<'a> PassManager<'a> {
         }
         self.run(passes::NUMBERING);
         self.decide();
+        if self.run_and_tidy(passes::OUTER) {
+            self.run(passes::HOIST);
+            self.decide();
+        }
         if self.run_and_tidy(passes::VERSION) {
             self.run(passes::HOIST);
             self.decide();
@@ -143,7 +147,10 @@ impl<'a> PassManager<'a> {
     }
 
     fn tune_loops(&mut self) {
-        self.run(passes::REBASE);
+        let has_fewer_counters = self.run(passes::COUNTERS);
+        if self.run(passes::REBASE) && has_fewer_counters {
+            self.tidy();
+        }
         self.run_and_tidy(passes::RELAY);
         if self.run_and_tidy(passes::UNROLL) {
             self.decide();

@@ -304,6 +304,11 @@ impl Op {
         Effects::COMMUTATIVE.contains(self.info().effects)
     }
 
+    /// Whether it takes or gives a float.
+    pub fn is_on_floats(self) -> bool {
+        self.info().inputs.contains(&Class::Float) || self.info().output == Some(Class::Float)
+    }
+
     /// Whether it must stay even when nothing uses it.
     pub fn is_essential(self) -> bool {
         self.has(Effects::MAY_STORE | Effects::MAY_ABORT | Effects::SIDE_EFFECTS | Effects::TERMINATOR)

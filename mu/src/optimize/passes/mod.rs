@@ -9,6 +9,7 @@ mod bytes;
 mod cases;
 mod constants;
 mod copies;
+mod counters;
 mod dead;
 mod divide;
 mod facts;
@@ -23,6 +24,7 @@ pub mod inline;
 mod literals;
 mod multiply;
 mod numbering;
+mod outer;
 mod peel;
 mod pin;
 mod promote;
@@ -82,10 +84,12 @@ passes! {
     HOIST = hoist,
     GUARD = guard,
     PEEL = peel,
+    OUTER = outer,
     VERSION = version,
     VECTORIZE = vectorize,
     WIDEN = widen,
     BYTES = bytes,
+    COUNTERS = counters,
     REBASE = rebase,
     RELAY = relay,
     UNROLL = unroll,

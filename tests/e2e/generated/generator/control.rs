@@ -39,6 +39,8 @@ pub const SHAPES: &[Statement] = &[
     Generator::vector_loop,
     Generator::vector_loop,
     Generator::vector_loop,
+    Generator::loop_nest,
+    Generator::walk_in_step,
     Generator::rotate,
     Generator::byte_swap,
     Generator::quotient_and_remainder,

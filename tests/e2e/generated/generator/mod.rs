@@ -21,6 +21,7 @@ mod library;
 mod loops;
 mod machines;
 mod names;
+mod nests;
 mod objects;
 mod observe;
 mod paths;

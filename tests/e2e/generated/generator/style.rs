@@ -57,7 +57,9 @@ impl Style {
     }
 
     pub fn of_vector_loops(seed: u64, rng: &mut Rng) -> Style {
-        Style { statements: vec![Generator::vector_loop], dead_statements: 0, ..Style::new(seed, rng) }
+        let statements =
+            vec![Generator::vector_loop, Generator::vector_loop, Generator::loop_nest, Generator::walk_in_step];
+        Style { statements, dead_statements: 0, ..Style::new(seed, rng) }
     }
 
     /// For a function that neither prints nor fails, with which an optimizer may do most.

@@ -11,6 +11,21 @@ const FARTHEST_SHIFT: i32 = 5;
 /// Where a value stops fitting a lane of 8 or 16 bits, and some small numbers.
 const LANE_EDGES: [i32; 16] = [0, 1, 3, 77, 127, 128, 129, 255, 256, 257, 0x7fff, 0x8000, 0xffff, -1, -128, -200];
 
+/// The lines before and after the body of a loop in which `i` goes between `start` and `limit`.
+pub const LOOP_SHAPES: &[(&str, &str)] = &[
+    ("var i: int <- copy start\n{\nbreak-if i >= limit", "i <- increment\nloop"),
+    ("var i: int <- copy 0\n{\nbreak-if i >= limit", "i <- increment\nloop"),
+    ("var i: int <- copy 0\n{\nbreak-if limit <= i", "i <- add 1\nloop"),
+    ("var i: int <- copy start\n{\nbreak-if i >= limit", "i <- increment\nloop-if i != limit"),
+    ("var i: int <- copy start\n{\nbreak-if i >= limit", "i <- add 2\nloop"),
+    ("var i: int <- copy start\n{\nbreak-if i >= limit", "i <- add 3\nloop"),
+    ("var i: int <- copy start\nlimit <- decrement\n{\nbreak-if i > limit", "i <- increment\nloop"),
+    ("var i: int <- copy limit\n{\ni <- decrement\nbreak-if i < start", "loop"),
+    ("var i: int <- copy limit\n{\ni <- subtract 5\nbreak-if i < start", "loop"),
+    ("var i: int <- copy 0\n{\nbreak-if limit <= 0", "i <- increment\nlimit <- decrement\nloop"),
+    ("var i: int <- copy limit\n{\nbreak-if i <= start\ni <- decrement", "loop"),
+];
+
 struct Sweep {
     /// The elements of `left` and `right`.
     source: Type,
@@ -64,27 +79,26 @@ impl Generator {
         if *shifts == [0; 3] && self.chance(30) {
             self.line("limit <- length out");
         }
-        let (opening, closing) = self.pick(&[
-            ("var i: int <- copy start\n{\nbreak-if i >= limit", "i <- increment\nloop"),
-            ("var i: int <- copy 0\n{\nbreak-if i >= limit", "i <- increment\nloop"),
-            ("var i: int <- copy 0\n{\nbreak-if limit <= i", "i <- add 1\nloop"),
-            ("var i: int <- copy start\n{\nbreak-if i >= limit", "i <- increment\nloop-if i != limit"),
-            ("var i: int <- copy start\n{\nbreak-if i >= limit", "i <- add 2\nloop"),
-            ("var i: int <- copy start\nlimit <- decrement\n{\nbreak-if i > limit", "i <- increment\nloop"),
-            ("var i: int <- copy limit\n{\ni <- decrement\nbreak-if i < start", "loop"),
-            ("var i: int <- copy 0\n{\nbreak-if limit <= 0", "i <- increment\nlimit <- decrement\nloop"),
-            ("var i: int <- copy limit\n{\nbreak-if i <= start\ni <- decrement", "loop"),
-        ]);
-        self.lines(opening);
-        self.sweep_body(sweep);
-        self.lines(format!(
-            "{closing}
-            }}
+        let (opening, closing) = self.pick(LOOP_SHAPES);
+        let leaves_midway = self.chance(10);
+        if leaves_midway {
+            self.lines("var i: int <- copy start\n{");
+            self.sweep_body(sweep);
+            self.lines("var next: int <- copy i\nnext <- increment\nbreak-if next >= limit\nvar x: int <- copy i");
+            self.store_lane(&Type::Int, target, shifts[2]);
+            self.lines("i <- copy next\nloop");
+        } else {
+            self.lines(opening);
+            self.sweep_body(sweep);
+            self.lines(closing);
+        }
+        self.lines(
+            "}
             var kept: float
             copy-to kept, float-total
             var bits: int <- reinterpret kept
-            total <- xor bits"
-        ));
+            total <- xor bits",
+        );
         if self.chance(30) {
             self.line("total <- add i");
         }
@@ -157,7 +171,7 @@ impl Generator {
         }
     }
 
-    fn lane_literal(&mut self, lane: &Type) -> String {
+    pub(super) fn lane_literal(&mut self, lane: &Type) -> String {
         match lane {
             Type::Int if self.chance(60) => self.pick(&LANE_EDGES).to_string(),
             _ => self.literal(lane),
@@ -165,7 +179,7 @@ impl Generator {
     }
 
     /// Changes `x`.
-    fn lane_step(&mut self, lane: &Type, operands: &[&str]) {
+    pub(super) fn lane_step(&mut self, lane: &Type, operands: &[&str]) {
         let operand = &if self.chance(40) { self.lane_literal(lane) } else { self.pick(operands).into() };
         let relation = self.pick(&RELATIONS);
         if self.chance(10) {

@@ -7,8 +7,8 @@ use subx::x86;
 
 use super::graph::{Graph, Kind, NodeId, SIGNED_HALF};
 use super::translate::Reduction;
+use crate::optimize::ir::Op;
 use crate::optimize::ir::table::Table;
-use crate::optimize::ir::{Class, Op};
 use crate::optimize::passes::facts::Range;
 
 /// Each is numbered by its bits.
@@ -166,7 +166,7 @@ fn best_lane(graph: &Graph, id: NodeId, wanted: Lane) -> Lane {
         (Kind::Equal | Kind::Greater, _) => Lane::telling_apart(compared),
         (Kind::Above, _) => Lane::telling_apart(compared.hull(Range::only(0))),
         (Kind::FloatTest(_), _) | (Kind::Apply(Op::MultiplyHighUnsigned), _) => Lane::Word,
-        (Kind::Apply(op), _) if op.info().inputs[0] == Class::Float || op == Op::IntToFloat => Lane::Word,
+        (Kind::Apply(op), _) if op.is_on_floats() => Lane::Word,
         (Kind::Apply(Op::Multiply), _) => enough.max(Lane::Half),
         (Kind::Apply(op), &[operand, count]) if op.is_shift() => {
             let whole = if op == Op::ShiftLeft { enough } else { lane_of_whole_shift(op, graph.range(operand)) };

@@ -13,11 +13,12 @@
 //! order does not matter; so floats are never reordered.
 
 mod graph;
-mod lanes;
+pub mod lanes;
 mod memory;
 mod round;
 mod skeleton;
-mod sse;
+pub mod sse;
+pub mod takeover;
 mod translate;
 
 use rustc_hash::FxHashMap;

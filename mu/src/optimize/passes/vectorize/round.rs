@@ -10,9 +10,9 @@ use super::Plan;
 use super::graph::{Kind, NodeId, SIGNED_HALF};
 use super::lanes::{Gathering, Lane};
 use super::memory::Stream;
-use super::sse::Sse;
+use super::sse::{Sse, on_floats};
 use super::translate::Reduction;
-use crate::optimize::ir::{Access, At, Class, Op, Predicate, VECTOR, Value, Width};
+use crate::optimize::ir::{Access, At, Op, Predicate, VECTOR, Value, Width};
 use crate::optimize::passes::facts::Range;
 
 pub struct Round<'a, 'f> {
@@ -107,9 +107,7 @@ impl Round<'_, '_> {
             let (load, address) = (self.sse.function.op(value), self.sse.function.operand(value, 0));
             value = self.sse.function.insert(At::End(self.sse.setup), load, &[address], self.sse.location);
         }
-        let is_float = self.sse.function.class(value) == Class::Float;
-        let bits = if is_float { self.sse.write(Op::FloatToBits, &[value]) } else { value };
-        self.sse.broadcast(bits, lane)
+        self.sse.broadcast(value, lane)
     }
 
     fn counter(&mut self, phi: Value, step: i32, lane: Lane, part: i32) -> Value {
@@ -173,7 +171,6 @@ impl Round<'_, '_> {
                 sse.packed(Packed::MultiplyAdd, lane, left, right)
             }
             Kind::Apply(Op::MultiplyHighUnsigned) => sse.high_products(left, right),
-            Kind::Apply(op) if op.info().output == Some(Class::Float) => sse.instruction(on_floats(op), &[left, right]),
             Kind::Apply(op) => sse.arithmetic(op, lane, left, right),
             _ => unreachable!("{kind:?} has no two operands"),
         }
@@ -290,24 +287,4 @@ impl Round<'_, '_> {
             }
         }
     }
-}
-
-/// The operation that does to four floats what an opcode does to one.
-fn on_floats(op: Op) -> x86::Op {
-    let operation = match op {
-        Op::IntToFloat => return x86::Op::Convert(Number::Integer, Number::Single),
-        Op::Round => return x86::Op::Convert(Number::Single, Number::Integer),
-        Op::Truncate => return x86::Op::Truncate(Number::Single),
-        Op::FloatAdd => Float::Add,
-        Op::FloatSubtract => Float::Subtract,
-        Op::FloatMultiply => Float::Multiply,
-        Op::FloatDivide => Float::Divide,
-        Op::FloatMin => Float::Min,
-        Op::FloatMax => Float::Max,
-        Op::SquareRoot => Float::SquareRoot,
-        Op::Reciprocal => Float::Reciprocal,
-        Op::InverseSquareRoot => Float::InverseSquareRoot,
-        _ => unreachable!("{op:?} is not on floats"),
-    };
-    x86::Op::Float(operation, Number::Single)
 }

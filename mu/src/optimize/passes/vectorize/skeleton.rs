@@ -14,7 +14,8 @@ use super::Plan;
 use super::memory::{Hazard, Stream};
 use super::round::Round;
 use super::sse::Sse;
-use crate::optimize::ir::{At, Block, Class, Comparison, Edge, Function, Op, Operands, Predicate, Value};
+use super::takeover;
+use crate::optimize::ir::{Block, Class, Comparison, Edge, Function, Op, Operands, Predicate, Value};
 
 /// A phi of the old loop's header.
 #[derive(Clone, Copy)]
@@ -37,14 +38,16 @@ pub fn build(function: &mut Function, plan: &Plan) {
     let (counted, location) = (&plan.counted, function.location(plan.counted.counter));
     let old_phi = |phi| OldPhi { phi, first: counted.first(function, phi), step: counted.step(function, phi) };
     let phis: Vec<OldPhi> = function.phis(counted.header).into_iter().map(old_phi).collect();
-    let (direction, results) = (counted.direction(function).expect("the plan has found one"), results(function, plan));
+    // Only the old loop stores to a fixed place.
+    let stores_move = plan.streams.all.iter().all(|stream| stream.moves || !stream.is_store);
+    let results = takeover::results(function, counted).filter(|_| stores_move);
 
-    let [tests, setup, body, latch, after, skipped, resume] = [(); 7].map(|()| function.new_block());
+    let [tests, setup, body, latch, after, skipped] = [(); 6].map(|()| function.new_block());
     function.redirect(Edge::jump_from(counted.preheader), tests, &[]);
     let sse = Sse { function, setup: tests, block: tests, location, written: FxHashMap::default() };
     let counters = phis.iter().map(|old| (old.phi, old.first)).collect();
     let mut round = Round { plan, sse, counters, parts: FxHashMap::default() };
-    let (done, conditions) = conditions(&mut round, direction, results.is_none());
+    let (done, conditions) = conditions(&mut round, results.is_none());
     (round.sse.setup, round.sse.block) = (setup, body);
     let (Passed { entering, repeating, reached }, goes_on) = write_rounds(&mut round, &phis, done, after);
 
@@ -54,17 +57,11 @@ pub fn build(function: &mut Function, plan: &Plan) {
     function.branch(body, goes_on, [latch, after], location);
     function.jump(latch, body, &repeating, location);
 
-    let mut resumed = Operands::new();
-    for _ in &phis {
-        resumed.push(function.insert(At::End(resume), Op::Phi(Class::Int), &[], location));
-    }
-    function.jump(resume, counted.header, &resumed, location);
+    let resume = takeover::resume(function, counted);
     function.jump(skipped, resume, &phis.iter().map(|old| old.first).collect::<Operands>(), location);
     function.jump(after, resume, &phis.iter().map(|old| reached[&old.phi]).collect::<Operands>(), location);
     if let Some(results) = results {
-        let finished = function.new_block();
-        function.divert(after, counted.test.of(reached[&counted.counter], counted.limit), finished);
-        leave_early(function, plan, finished, results.iter().map(|&(next, phi)| (next, reached[&phi])));
+        takeover::leave_if_finished(function, counted, after, &results, |phi| reached[&phi]);
     }
 }
 
@@ -106,28 +103,11 @@ fn write_rounds(round: &mut Round, phis: &[OldPhi], done: Value, after: Block) -
     (passed, goes_on.expect("the loop's own counter has a step"))
 }
 
-/// The values that are used after the loop, each with the phi whose next value it is. None if the old loop must do the
-/// last iteration, since that alone computes some other such value, or stores one.
-fn results(function: &Function, plan: &Plan) -> Option<Vec<(Value, Value)>> {
-    let counted = &plan.counted;
-    let mut results = Vec::new();
-    for value in function.values_in(counted.blocks()) {
-        if function.users(value).any(|(user, _)| counted.is_invariant(function, user)) {
-            let phi = function.phis(counted.header).into_iter().find(|&phi| counted.next(function, phi) == value)?;
-            results.push((value, phi));
-        }
-    }
-    plan.streams.all.iter().all(|stream| stream.moves || !stream.is_store).then_some(results)
-}
-
 /// How many iterations the rounds do, and all that must hold for them to run.
-fn conditions(round: &mut Round, direction: i32, spares_last: bool) -> (Value, Vec<Comparison>) {
+fn conditions(round: &mut Round, spares_last: bool) -> (Value, Vec<Comparison>) {
     let Plan { counted, iterations, .. } = round.plan;
     let first = round.counters[&counted.counter];
-    let (low, high) = if direction > 0 { (first, counted.limit) } else { (counted.limit, first) };
-    let span = round.sse.write(Op::Subtract, &[high, low]);
-    let includes_limit = counted.test.holds(0, 0);
-    let available = round.sse.with_number(Op::Add, span, i32::from(includes_limit) - i32::from(spares_last));
+    let available = takeover::available(&mut round.sse, counted, first, spares_last);
     let done = round.sse.with_number(Op::And, available, -iterations);
     let zero = round.sse.function.constant(0);
     let mut conditions = vec![counted.test.of(first, counted.limit), Predicate::UNEQUAL.of(done, zero)];
@@ -157,22 +137,4 @@ fn absence(round: &mut Round, hazard: &Hazard, done: Value) -> Comparison {
     let lead = round.sse.write(Op::Subtract, &ends);
     let [lead, reach] = [lead, reach].map(|distance| round.sse.with_number(Op::Add, distance, slack - 1));
     Predicate::ABOVE_OR_EQUAL.of(lead, reach)
-}
-
-/// Lets `finished` go to the old loop's exit. Each result comes with what stands for it on that way.
-fn leave_early(function: &mut Function, plan: &Plan, finished: Block, results: impl Iterator<Item = (Value, Value)>) {
-    let counted = &plan.counted;
-    let source = counted.blocks().iter().find_map(|&block| counted.exit_from(function, block)).expect("it has an exit");
-    let (exit, location) = (function.target(source).block, function.location(counted.counter));
-    function.split_edge(source);
-    let mut arguments = Operands::new();
-    for (result, stand_in) in results {
-        let users: Vec<_> = function.users(result).filter(|&(user, _)| counted.is_invariant(function, user)).collect();
-        let phi = function.insert_before(function.first_after_phis(exit), Op::Phi(Class::Int), &[result]);
-        for (user, index) in users {
-            function.set_operand(user, index, phi);
-        }
-        arguments.push(stand_in);
-    }
-    function.jump(finished, exit, &arguments, location);
 }

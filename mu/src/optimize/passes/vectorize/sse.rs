@@ -1,7 +1,7 @@
 //! Writes SSE2 for operations on lanes, from several instructions where it has none.
 
 use rustc_hash::FxHashMap;
-use subx::x86::{self, Packed};
+use subx::x86::{self, Float, Number, Packed};
 
 use super::graph::{MASK, SIGNED_HALF};
 use super::lanes::Lane;
@@ -36,6 +36,12 @@ impl Sse<'_> {
         *self.written.entry((op, operands.into())).or_insert_with(|| function.insert(at, op, operands, self.location))
     }
 
+    /// Writes everything at the end of another block from now on.
+    pub fn move_to(&mut self, block: Block) {
+        (self.setup, self.block) = (block, block);
+        self.written.clear();
+    }
+
     /// It gets its operands with the block's edges.
     pub fn phi(&mut self, class: Class) -> Value {
         self.function.insert(At::End(self.block), Op::Phi(class), &[], self.location)
@@ -65,12 +71,13 @@ impl Sse<'_> {
         self.instruction(x86::Op::Packed(operation, x86::Width::Bits64), &[left, right])
     }
 
-    /// A vector with the low bits of an int in each lane.
-    pub fn broadcast(&mut self, int: Value, lane: Lane) -> Value {
-        let mut word = int;
+    /// A vector with the low bits of an int or a float in each lane.
+    pub fn broadcast(&mut self, value: Value, lane: Lane) -> Value {
+        let is_float = self.function.class(value) == Class::Float;
+        let mut word = if is_float { self.write(Op::FloatToBits, &[value]) } else { value };
         if lane != Lane::Word {
             let ones = lane.unsigned().most as u32;
-            let low = self.with_number(Op::And, int, ones.cast_signed());
+            let low = self.with_number(Op::And, word, ones.cast_signed());
             word = self.with_number(Op::Multiply, low, (u32::MAX / ones).cast_signed());
         }
         let first = self.instruction(x86::Op::Movd, &[word]);
@@ -96,7 +103,7 @@ impl Sse<'_> {
         self.on_pairs_of_words(Packed::InterleaveLow, low, high)
     }
 
-    /// An operation in which no bit depends on a higher one.
+    /// An operation on two floats, or one in which no bit depends on a higher one.
     pub fn arithmetic(&mut self, op: Op, lane: Lane, left: Value, right: Value) -> Value {
         match op {
             Op::Add => self.packed(Packed::Add, lane, left, right),
@@ -106,7 +113,7 @@ impl Sse<'_> {
             Op::Xor => self.on_pairs_of_words(Packed::Xor, left, right),
             Op::Multiply if lane == Lane::Half => self.packed(Packed::MultiplyLow, lane, left, right),
             Op::Multiply => self.half_of_products(left, right, EVEN_TO_LOW),
-            _ => unreachable!("{op:?} is no such operation"),
+            _ => self.instruction(on_floats(op), &[left, right]),
         }
     }
 
@@ -187,4 +194,24 @@ impl Sse<'_> {
         };
         self.packed(pack, lane, low, high)
     }
+}
+
+/// The operation that does to four floats what an opcode does to one.
+pub fn on_floats(op: Op) -> x86::Op {
+    let operation = match op {
+        Op::IntToFloat => return x86::Op::Convert(Number::Integer, Number::Single),
+        Op::Round => return x86::Op::Convert(Number::Single, Number::Integer),
+        Op::Truncate => return x86::Op::Truncate(Number::Single),
+        Op::FloatAdd => Float::Add,
+        Op::FloatSubtract => Float::Subtract,
+        Op::FloatMultiply => Float::Multiply,
+        Op::FloatDivide => Float::Divide,
+        Op::FloatMin => Float::Min,
+        Op::FloatMax => Float::Max,
+        Op::SquareRoot => Float::SquareRoot,
+        Op::Reciprocal => Float::Reciprocal,
+        Op::InverseSquareRoot => Float::InverseSquareRoot,
+        _ => unreachable!("{op:?} is not on floats"),
+    };
+    x86::Op::Float(operation, Number::Single)
 }
