@@ -7,10 +7,10 @@
 //!                                    v2 = load [v1-396]
 //! ```
 //!
-//! Folding and `rebase` take a part out of an index, so an `offset` by a variable may point anywhere. If it lasts across
-//! a call that may collect, its object is *pinned*: stored in a slot of its own, which is a root. One slot is enough,
-//! since a use always means the latest run of the `offset`. Any other address is the program's own, and lies inside its
-//! allocation. No pass may follow this one, as the stores seem dead.
+//! Folding and `rebase` take a part out of an index, so an `offset` by a variable may point anywhere, and so may one that
+//! another starts from. If it lasts across a call that may collect, its object is *pinned*: stored in a slot of its own,
+//! which is a root. One slot is enough, since a use always means the latest run of the `offset`. Any other address is the
+//! program's own, and lies inside its allocation. No pass may follow this one, as the stores seem dead.
 
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Access, Block, Effects, Function, Op, Regions, Slot, Value, WORD, Width};
@@ -40,10 +40,11 @@ pub fn run(function: &mut Function) -> bool {
     !pins.is_empty()
 }
 
-/// What an `offset` by a variable starts from, if that may be on the heap.
+/// What an `offset` that may point anywhere starts from, if that may be on the heap.
 fn object_behind(function: &Function, address: Value) -> Option<Value> {
     let (mut object, distance) = function.made_by(address, Op::Offset)?;
-    if function.as_constant(distance).is_some() {
+    let is_base = || function.users(address).any(|(user, _)| function.op(user) == Op::Offset);
+    if function.as_constant(distance).is_some() && !is_base() {
         return None;
     }
     while let Some((inner, _)) = function.made_by(object, Op::Offset) {

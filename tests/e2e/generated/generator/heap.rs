@@ -67,7 +67,10 @@ impl Generator {
             ));
         }
         self.litter();
-        self.observe(&format!("*{name}-kept"));
+        // Without this, only the loop keeps the array alive.
+        if self.chance(60) {
+            self.observe(&format!("*{name}-kept"));
+        }
         self.function.cost += 20 * length as usize * self.repeats;
     }
 
