@@ -90,6 +90,7 @@ impl<'a> PassManager<'a> {
         if has_loops {
             manager.tune_loops();
         }
+        manager.run(passes::REASSOCIATE);
         manager.run(passes::MULTIPLY);
         manager.run(passes::SINK);
         manager.run(passes::REINDEX);
@@ -147,6 +148,7 @@ impl<'a> PassManager<'a> {
     }
 
     fn tune_loops(&mut self) {
+        self.run_and_tidy(passes::RECURRENCES);
         let has_fewer_counters = self.run(passes::COUNTERS);
         if self.run(passes::REBASE) && has_fewer_counters {
             self.tidy();

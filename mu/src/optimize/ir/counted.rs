@@ -9,7 +9,7 @@
 //! latch:     jump header
 //! ```
 //!
-//! Edges to a block that ends the program do not count as exits.
+//! Edges to a block that ends the program do not count as exits. Only `with_any_exits` allows real ones besides.
 
 use super::flow::{Flow, LoopId};
 use super::{Block, Edge, Function, Op, Predicate, Value};
@@ -71,6 +71,11 @@ impl<'a> CountedLoop<'a> {
     pub fn has_early_exit(&self, function: &Function) -> bool {
         let bottom = self.bottom(function);
         self.blocks().iter().any(|&block| block != bottom && can_leave_from(function, self.flow, self.id, block))
+    }
+
+    /// Whether not even a failure leaves it from elsewhere than its bottom.
+    pub fn has_one_way_out(&self, function: &Function) -> bool {
+        self.blocks().iter().filter(|&&block| self.exit_from(function, block).is_some()).count() == 1
     }
 
     pub fn blocks(&self) -> &'a [Block] {

@@ -10,6 +10,7 @@ mod evaluate;
 pub mod flow;
 pub mod frequency;
 mod graph;
+pub mod linear;
 mod memory;
 mod opcode;
 mod predicate;

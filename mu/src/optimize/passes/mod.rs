@@ -29,7 +29,9 @@ mod peel;
 mod pin;
 mod promote;
 mod ranges;
+mod reassociate;
 mod rebase;
+mod recurrences;
 mod recursion;
 mod reindex;
 mod relay;
@@ -89,11 +91,13 @@ passes! {
     VECTORIZE = vectorize,
     WIDEN = widen,
     BYTES = bytes,
+    RECURRENCES = recurrences,
     COUNTERS = counters,
     REBASE = rebase,
     RELAY = relay,
     UNROLL = unroll,
     LITERALS = literals,
+    REASSOCIATE = reassociate,
     MULTIPLY = multiply,
     SINK = sink,
     REINDEX = reindex,

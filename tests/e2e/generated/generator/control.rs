@@ -41,6 +41,7 @@ pub const SHAPES: &[Statement] = &[
     Generator::vector_loop,
     Generator::loop_nest,
     Generator::walk_in_step,
+    Generator::recurrence,
     Generator::rotate,
     Generator::byte_swap,
     Generator::quotient_and_remainder,

@@ -27,6 +27,7 @@ mod observe;
 mod paths;
 mod places;
 mod primitives;
+mod recurrences;
 mod scope;
 mod sizes;
 mod style;

@@ -111,7 +111,7 @@ impl Generator {
     }
 
     /// Changes `x`, mostly without a branch.
-    fn plain_steps(&mut self, element: &Type, operands: &[&str]) {
+    pub(super) fn plain_steps(&mut self, element: &Type, operands: &[&str]) {
         for _ in 0..self.pick(&[0, 0, 1, 2]) {
             let operand = self.pick(operands);
             let step = match self.rng.u32(..8) {

@@ -57,8 +57,13 @@ impl Style {
     }
 
     pub fn of_vector_loops(seed: u64, rng: &mut Rng) -> Style {
-        let statements =
-            vec![Generator::vector_loop, Generator::vector_loop, Generator::loop_nest, Generator::walk_in_step];
+        let statements = vec![
+            Generator::vector_loop,
+            Generator::vector_loop,
+            Generator::loop_nest,
+            Generator::walk_in_step,
+            Generator::recurrence,
+        ];
         Style { statements, dead_statements: 0, ..Style::new(seed, rng) }
     }
 

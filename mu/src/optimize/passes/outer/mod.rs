@@ -43,9 +43,8 @@ pub fn run(function: &mut Function) -> bool {
     for id in nests.into_iter().filter(|&id| !is_cold[flow.loops[id].header]) {
         chosen.extend(CountedLoop::of(function, &flow, id).and_then(|it| Plan::of(function, &flow, &dominators, it)));
     }
-    for plan in &mut chosen {
-        // What an earlier nest leaves may have a new name by now.
-        plan.counted = CountedLoop::of(function, &flow, plan.counted.id).expect("its own blocks have not changed");
+    // Later nests come first, so no plan names a value that has been replaced.
+    for plan in &chosen {
         build(function, plan);
     }
     !chosen.is_empty()

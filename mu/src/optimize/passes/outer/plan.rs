@@ -31,7 +31,7 @@ pub struct Plan<'a> {
     /// How many iterations a round does.
     pub lanes: i32,
     pub store: Value,
-    /// The checks that every iteration makes and that only its counters decide. What has been proved of the next
+    /// The checks that every iteration makes of its counters. What has been proved of the next
     /// iteration may rest on them, so they come first.
     pub first_checks: Vec<Value>,
     shapes: FxHashMap<Value, Shape>,
@@ -40,8 +40,7 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn of(function: &Function, flow: &Flow, dominators: &Dominators, counted: CountedLoop<'a>) -> Option<Self> {
         let body = function.values_in(counted.blocks());
-        let exits = counted.blocks().iter().filter(|&&block| counted.exit_from(function, block).is_some()).count();
-        if body.len() > LARGEST_NEST || exits > 1 || counted.direction(function).is_none() {
+        if body.len() > LARGEST_NEST || !counted.has_one_way_out(function) || counted.direction(function).is_none() {
             return None;
         }
         let is_always_run = |value: Value| dominators.dominates(function.home(value), counted.latch);
@@ -63,12 +62,15 @@ impl<'a> Plan<'a> {
             return None;
         }
         plan.lanes = MOST_CARRIED_VECTORS / carried * LANES_OF_VECTOR;
-        let is_first_check = |&value: &Value| {
-            matches!(function.op(value), Op::Check(..))
-                && is_always_run(value)
-                && function.operands(value)[..2].iter().all(|&it| plan.follows_from_counters(function, it))
-        };
-        plan.first_checks = body.into_iter().filter(is_first_check).collect();
+        let checks = body.into_iter().filter(|&it| matches!(function.op(it), Op::Check(..)) && is_always_run(it));
+        for check in checks {
+            let (left, right) = function.pair(check);
+            match [left, right].map(|operand| plan.follows_from_counters(function, operand)) {
+                [true, true] => plan.first_checks.push(check),
+                [true, false] if plan.shape(left) != UNIFORM => return None,
+                _ => {}
+            }
+        }
         Some(plan)
     }
 

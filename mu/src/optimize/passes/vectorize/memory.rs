@@ -2,10 +2,9 @@
 
 use crate::optimize::alias::Footprint;
 use crate::optimize::ir::counted::CountedLoop;
+use crate::optimize::ir::linear::Linear;
 use crate::optimize::ir::{Block, Function, Op, Value, Width};
 
-/// How many instructions deep an address is followed.
-const DEEPEST_ADDRESS: u32 = 6;
 const MOST_TESTS: usize = 16;
 
 /// A load or store in the loop.
@@ -58,7 +57,7 @@ impl Streams {
                 }
                 continue;
             };
-            let stride = stride(function, counted, footprint.base, DEEPEST_ADDRESS)?;
+            let stride = Linear::of(function, counted, footprint.base)?.stride;
             let is_contiguous = stride.checked_abs() == Some(footprint.access.width.bytes());
             let moves = !counted.is_invariant(function, footprint.base);
             if moves && (!is_contiguous || *direction.get_or_insert(stride.signum()) != stride.signum()) {
@@ -108,21 +107,5 @@ impl Streams {
             }
         }
         (hazards.len() <= MOST_TESTS).then_some(hazards)
-    }
-}
-
-/// What a value grows by in each iteration, if that is a constant.
-fn stride(function: &Function, counted: &CountedLoop, value: Value, depth: u32) -> Option<i32> {
-    if counted.is_invariant(function, value) {
-        return Some(0);
-    }
-    let of = |operand| stride(function, counted, operand, depth.checked_sub(1)?);
-    match (function.op(value), function.operands(value)) {
-        (Op::Phi(_), _) => counted.constant_step(function, value),
-        (Op::Add | Op::Offset, &[left, right]) => Some(of(left)?.wrapping_add(of(right)?)),
-        (Op::Subtract, &[left, right]) => Some(of(left)?.wrapping_sub(of(right)?)),
-        (Op::Multiply, &[left, right]) => Some(of(left)?.wrapping_mul(function.as_constant(right)?)),
-        (Op::ShiftLeft, &[left, right]) => Some(of(left)?.wrapping_shl(function.as_constant(right)?.cast_unsigned())),
-        _ => None,
     }
 }
