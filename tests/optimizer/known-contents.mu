@@ -1,5 +1,5 @@
 # An element of a table at a known index, and the capacity of a stream in the frame, need no load.
-#: pin has 123
+#: pin has return 125
 #: pin lacks +8] {stream_headers}
 #: status 125
 

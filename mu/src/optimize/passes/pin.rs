@@ -7,31 +7,28 @@
 //!                                    v2 = load [v1-396]
 //! ```
 //!
-//! Folding and `rebase` take a part out of an index, so an `offset` by a variable may point anywhere, and so may one that
-//! another starts from. If it lasts across a call that may collect, its object is *pinned*: stored in a slot of its own,
-//! which is a root. One slot is enough, since a use always means the latest run of the `offset`. Any other address is the
-//! program's own, and lies inside its allocation. No pass may follow this one, as the stores seem dead.
+//! Passes take sums apart, so a step on the way to an address may point anywhere. That is so for an `offset`, and for the
+//! library's arithmetic on an address as an int. If such a step lasts across a call that may collect, its object is
+//! *pinned*: stored in a slot of its own, which is a root. One slot is enough, since a use always means the latest run of
+//! the step. No pass may follow this one, as the stores seem dead.
 
+use crate::optimize::ir::flow::Flow;
 use crate::optimize::ir::table::Table;
 use crate::optimize::ir::{Access, Block, Effects, Function, Op, Regions, Slot, Value, WORD, Width};
 
 const PIN: Access = Access { offset: 0, width: Width::Word, regions: Regions::FIELDS };
 
 pub fn run(function: &mut Function) -> bool {
-    let blocks: Vec<Block> = function.blocks().into_iter().collect();
-    let values = function.values_in(&blocks);
-    if !values.iter().any(|&value| function.op(value).may_collect()) {
+    if !function.all_values().iter().any(|&value| function.op(value).may_collect()) {
         return false;
     }
+    let blocks = Flow::of(function).order;
     let mut calls = Calls::of(function, &blocks);
-    let mut pins = Vec::new();
-    for address in values {
-        if let Some(object) = object_behind(function, address)
-            && calls.is_live_across_one(function, address)
-        {
-            pins.push((address, object));
-        }
-    }
+    let mut pins = steps(function, &function.values_in(&blocks));
+    pins.retain(|&(address, object)| {
+        let may_be_on_heap = !function.op(object).has(Effects::FLOATING);
+        may_be_on_heap && !is_last_step(function, address) && calls.is_live_across_one(function, address)
+    });
     for &(address, object) in &pins {
         let slot = function.slots.push(Slot { is_pinned: true, ..Slot::of_size(WORD) });
         let slot = function.floating(Op::Slot(slot));
@@ -40,17 +37,41 @@ pub fn run(function: &mut Function) -> bool {
     !pins.is_empty()
 }
 
-/// What an `offset` that may point anywhere starts from, if that may be on the heap.
-fn object_behind(function: &Function, address: Value) -> Option<Value> {
-    let (mut object, distance) = function.made_by(address, Op::Offset)?;
-    let is_base = || function.users(address).any(|(user, _)| function.op(user) == Op::Offset);
-    if function.as_constant(distance).is_some() && !is_base() {
-        return None;
+/// Each value that is computed from an address, with the object that it starts from.
+fn steps(function: &Function, values: &[Value]) -> Vec<(Value, Value)> {
+    // An address is known by its use: nothing moves within an array before its size has been loaded or stored.
+    let mut object_of = function.per_value(None);
+    for &value in values.iter().filter(|&&value| takes_address(function.op(value))) {
+        let address = function.operand(value, 0);
+        object_of[address] = Some(address);
     }
-    while let Some((inner, _)) = function.made_by(object, Op::Offset) {
-        object = inner;
+    let mut steps = Vec::new();
+    for &value in values {
+        let object = match (function.op(value), function.operands(value)) {
+            (Op::Offset, &[base, _]) => object_of[base].or(Some(base)),
+            (Op::Add, &[left, right]) => object_of[left].or(object_of[right]),
+            (Op::Subtract, &[left, right]) if object_of[right].is_none() => object_of[left],
+            _ => None,
+        };
+        if let Some(object) = object {
+            object_of[value] = Some(object);
+            steps.push((value, object));
+        }
     }
-    (!function.op(object).has(Effects::FLOATING)).then_some(object)
+    steps
+}
+
+fn takes_address(op: Op) -> bool {
+    op.access().is_some() || op == Op::CheckNull
+}
+
+/// Constants are added last. An address that has its constant, and is only passed on, lies inside its object.
+fn is_last_step(function: &Function, address: Value) -> bool {
+    let goes_further = |(user, index): (Value, usize)| match function.op(user) {
+        Op::Offset | Op::Add | Op::Subtract => true,
+        op => op.access().is_some() && index == 0,
+    };
+    function.as_constant(function.operand(address, 1)).is_some() && !function.users(address).any(goes_further)
 }
 
 /// Where the calls are that may collect.

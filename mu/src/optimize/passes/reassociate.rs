@@ -71,6 +71,7 @@ impl Timing<'_> {
         let (block, operands) = (function.home(value), function.operands(value));
         if function.op(value).is_phi() && self.flow.loop_headed_by(block).is_some() {
             let counts = |next: Value| function.made_with_constant(next, Op::Add).is_some_and(|(old, _)| old == value);
+            // What comes from another phi is at least two iterations old.
             let is_early = operands.iter().any(|&next| counts(next) || function.is_phi_of(next, block));
             return if is_early { 0 } else { CARRIED };
         }

@@ -51,16 +51,19 @@ impl Generator {
         if self.chance(60) {
             // With a counter that starts far from 0, an optimizer's base address lies outside the array.
             let counter = self.private_int(first);
+            let step = format!("{counter} <- increment");
+            let (early_step, late_step) = self.pick(&[(&*step, ""), ("", &*step)]);
             self.lines(format!(
                 "{{
                 break-if {counter} >= {}
                 var {name}-position: int <- copy {counter}
                 {name}-position <- subtract {first}
+                {early_step}
                 var {name}-item: (addr {element}) <- index {name}, {name}-position
                 populate {name}-handle, {length}
                 trace <- multiply 33
                 trace <- add *{name}-item
-                {counter} <- increment
+                {late_step}
                 loop
                 }}",
                 first + length
