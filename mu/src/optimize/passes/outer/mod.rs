@@ -71,10 +71,12 @@ fn build(function: &mut Function, plan: &Plan) {
     function.jump(last, top, &nexts, location);
 
     let resume = takeover::resume(function, counted);
-    function.insert(At::End(abandoned), Op::Rarely, &[], location);
-    for (from, arguments) in [(skipped, &firsts), (abandoned, &counters), (after, &counters)] {
-        function.jump(from, resume, arguments, location);
+    function.jump(skipped, resume, &firsts, location);
+    if !function.predecessors(abandoned).is_empty() {
+        function.insert(At::End(abandoned), Op::Rarely, &[], location);
+        function.jump(abandoned, resume, &counters, location);
     }
+    function.jump(after, resume, &counters, location);
     if let Some(results) = results {
         takeover::leave_if_finished(function, counted, after, &results, |phi| scalars[&phi]);
     }
