@@ -161,6 +161,10 @@ impl Generator {
             Type::Array(_) | Type::Stream(_) => self.line(format!("var {name}: ({} {capacity})", ty.words())),
             _ => self.line(format!("var {name}: {ty}")),
         }
+        // A stream that a slice could outlive is allocated.
+        if *ty == Type::Byte.stream() {
+            self.flags = Flags::NONE;
+        }
         self.add_variable(name, ty, Home::Memory)
     }
 }
