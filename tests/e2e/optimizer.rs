@@ -64,6 +64,28 @@ fn endless_recursion_still_fills_the_stack() {
     }
 }
 
+/// It is large enough to be compacted between passes.
+#[test]
+fn a_huge_function_keeps_its_results_and_the_line_of_its_error() {
+    let sweep = |number: u32| {
+        format!(
+            "  {{\n    var i: int <- copy 0\n    {{\n      break-if i >= size\n      add-to items[i], {number}\n      \
+             sum <- add items[i]\n      i <- increment\n      loop\n    }}\n  }}\n"
+        )
+    };
+    let sweeps: String = (1..=200).map(sweep).collect();
+    let program = format!(
+        "fn main args: (addr array addr array byte) -> _: int {{\n  var size: int <- length args\n  size <- add 36\n  \
+         var items: (handle array int)\n  populate &items, size\n  var sum: int <- copy 0\n{sweeps}  \
+         return items[sum]\n}}\n"
+    );
+    let output = run_both_ways(&Scratch::with("huge.mu", program), "huge.mu").unwrap();
+    // Each of the 37 items is 1, then 1 + 2, and so on.
+    let sum = 37 * (1..=200).map(|count| count * (count + 1) / 2).sum::<u32>();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(message.contains("huge.mu:2007") && message.contains(&format!("index {sum} ")), "{message}");
+}
+
 #[test]
 fn an_unknown_pass_is_wrong_usage() {
     let scratch = Scratch::with("hello.mu", HELLO_MU);

@@ -27,6 +27,10 @@ pub const PASSES: [&str; 2 + passes::ALL.len()] = {
 const THREADING_ROUNDS: usize = 3;
 /// Flattening a loop may let the one around it be flattened.
 const FLATTENING_ROUNDS: usize = 3;
+/// Removed instructions leave gaps, and new ones lie far from their blocks. Once a function outgrows the cache, a fresh
+/// copy costs less than the passes save on it.
+const FEWEST_GAPS_CLOSED: usize = 4096;
+const INSTRUCTIONS_PER_GAP: usize = 6;
 
 /// One function on its way through the passes.
 pub struct PassManager<'a> {
@@ -181,6 +185,9 @@ impl<'a> PassManager<'a> {
         self.run(passes::NUMBERING);
         self.run(passes::DEAD);
         self.run(passes::BRANCHES);
+        if self.function.removed_count() > FEWEST_GAPS_CLOSED.max(self.function.size() / INSTRUCTIONS_PER_GAP) {
+            self.function = compacted(&self.function);
+        }
     }
 
     /// Tells whether the pass has changed anything.

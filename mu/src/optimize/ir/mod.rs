@@ -228,6 +228,11 @@ impl Function {
         self.size
     }
 
+    /// How many instructions have been removed, and still take room.
+    pub fn removed_count(&self) -> usize {
+        self.instructions.len() - self.size - self.floating.len()
+    }
+
     /// A table with an entry for each value made so far.
     pub fn per_value<T: Clone>(&self, entry: T) -> Table<Value, T> {
         Table::filled(self.instructions.len(), entry)
